@@ -1,0 +1,49 @@
+// Top to bottom. A folder may import only from the rows below its own.
+const LAYERS = [
+  ['routes'],
+  ['components'],
+  ['workshop'],
+  ['share'],
+  ['worker'],
+  ['store'],
+  ['tools'],
+  ['harness'],
+  ['sandbox', 'model'],
+];
+
+const pointDown = LAYERS.flatMap((row, depth) =>
+  row.map((folder) => {
+    const notBelow = [...LAYERS.slice(0, depth + 1).flat(), 'cli'].filter((other) => other !== folder);
+    return {
+      name: `${folder}-imports-only-from-below`,
+      severity: 'error',
+      from: { path: `^src/${folder}/` },
+      to: { path: `^src/(${notBelow.join('|')})/` },
+    };
+  }),
+);
+
+module.exports = {
+  forbidden: [
+    ...pointDown,
+    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
+    {
+      name: 'cli-imports-only-types-of-the-app',
+      severity: 'error',
+      from: { path: '^src/cli/' },
+      to: { path: '^src/(?!cli/)', dependencyTypesNot: ['type-only'] },
+    },
+    {
+      name: 'harness-has-no-ui-or-database',
+      severity: 'error',
+      from: { path: '^src/(harness|tools)/' },
+      to: { path: 'node_modules/(svelte|idb)/' },
+    },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['browser', 'import', 'default'] },
+  },
+};

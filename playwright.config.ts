@@ -1,0 +1,24 @@
+import { defineConfig } from '@playwright/test';
+import { CHROMIUM_FLAGS, findChromium } from './src/cli/chromium';
+
+export default defineConfig({
+  testDir: 'test/browser',
+  outputDir: '.cache/playwright',
+  fullyParallel: true,
+  forbidOnly: true,
+  retries: 0,
+  workers: 2,
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  reporter: 'list',
+  use: {
+    launchOptions: {
+      executablePath: findChromium(),
+      // Behind the proxy in test/support/network-guard.ts, a second fence: no outside name resolves.
+      args: [
+        ...CHROMIUM_FLAGS,
+        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.*, EXCLUDE ::1',
+      ],
+    },
+  },
+});

@@ -1,0 +1,91 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { extname, join, posix } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+
+/** WebContainer needs a cross-origin isolated page. Safari has no `credentialless`. */
+export const ISOLATION_HEADERS: Record<string, string> = {
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Embedder-Policy': 'require-corp',
+};
+
+const MEDIA_TYPES: Record<string, string> = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript; charset=utf-8',
+  '.css': 'text/css; charset=utf-8',
+  '.json': 'application/json',
+  '.svg': 'image/svg+xml',
+  '.png': 'image/png',
+  '.wasm': 'application/wasm',
+  '.woff2': 'font/woff2',
+};
+
+export interface StaticServerOptions {
+  root: string;
+  /** 0 takes any free port. */
+  port: number;
+  headers?: Record<string, string>;
+}
+
+export interface StaticServer {
+  /** Ends with a slash. */
+  url: string;
+  close(): Promise<void>;
+}
+
+export async function serveFolder(options: StaticServerOptions): Promise<StaticServer> {
+  const server = createServer((request, response) => {
+    respond(options, request, response).catch(() => response.destroy());
+  });
+  await new Promise<void>((resolve, reject) => {
+    server.once('error', reject).listen(options.port, '127.0.0.1', resolve);
+  });
+  return {
+    url: `http://localhost:${(server.address() as AddressInfo).port}/`,
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+}
+
+async function respond(
+  { root, headers = ISOLATION_HEADERS }: StaticServerOptions,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  if (request.method !== 'GET' && request.method !== 'HEAD') {
+    response.writeHead(405, { Allow: 'GET, HEAD' }).end();
+    return;
+  }
+  const path = requestedPath(request.url ?? '/');
+  const file = path && (await stat(join(root, path)).catch(() => undefined));
+  if (!file || !file.isFile()) {
+    response.writeHead(404, { ...headers, 'Content-Type': 'text/plain' }).end('Not found');
+    return;
+  }
+  response.writeHead(200, {
+    ...headers,
+    'Content-Type': MEDIA_TYPES[extname(path)] ?? 'application/octet-stream',
+    'Content-Length': file.size,
+    'X-Content-Type-Options': 'nosniff',
+    // Vite puts a content hash in every name under assets/.
+    'Cache-Control': path.startsWith('/assets/') ? 'max-age=31536000, immutable' : 'no-cache',
+  });
+  if (request.method === 'HEAD') response.end();
+  else await pipeline(createReadStream(join(root, path)), response);
+}
+
+/** Normalized from the root, so that `..` cannot climb out of it. */
+function requestedPath(url: string): string | undefined {
+  try {
+    const decoded = decodeURIComponent(new URL(url, 'http://localhost').pathname);
+    const path = posix.normalize(decoded.replaceAll('\\', '/'));
+    return path.endsWith('/') ? `${path}index.html` : path;
+  } catch {
+    return undefined;
+  }
+}

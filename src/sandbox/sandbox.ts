@@ -1,0 +1,150 @@
+/** Where the project lies in every runtime. All paths in this interface are relative to it. */
+export const WORKSPACE = '/workspace';
+
+export const LIMITS = {
+  /** Files, folders and links in one workspace, packages included. */
+  paths: 50_000,
+  workspaceBytes: 256 * 2 ** 20,
+  fileBytes: 64 * 2 ** 20,
+  /** A command that prints more is ended. */
+  outputBytes: 16 * 2 ** 20,
+  processes: 32,
+} as const;
+
+export type FileNode =
+  | { kind: 'file'; bytes: Uint8Array; executable: boolean }
+  | { kind: 'symlink'; target: string }
+  | { kind: 'folder' };
+
+/** A `null` node removes the path and all below it. Missing parent folders are created. */
+export interface FileChange {
+  path: string;
+  node: FileNode | null;
+}
+
+export interface FileInfo {
+  path: string;
+  kind: FileNode['kind'];
+}
+
+export interface SandboxFiles {
+  /**
+   * The path with every symlink followed, whether or not its last parts exist yet.
+   * Undefined when it leads out of the workspace, or round in a circle.
+   */
+  realPath(path: string): Promise<string | undefined>;
+  /** The node at exactly this path: a symlink is not followed. */
+  read(path: string): Promise<FileNode | undefined>;
+  /** All below `folder` ('' for the root), sorted, without entering `node_modules` and `.git` folders. */
+  list(folder: string): Promise<FileInfo[]>;
+  /** Applies the changes in order. Past a limit it throws and changes nothing. */
+  apply(changes: FileChange[]): Promise<void>;
+  /** Ends every process and replaces the whole workspace. `takeChanges` starts afresh from here. */
+  reset(files: FileChange[]): Promise<void>;
+  /**
+   * The present state of each path touched since the last call, by `apply` or by a process; parents first.
+   * A path may be listed though it ended up as it was.
+   */
+  takeChanges(): Promise<FileChange[]>;
+  /** Calls back soon after `takeChanges` has something new. There is one listener; a second replaces it. */
+  watch(listener: () => void): Promise<void>;
+}
+
+export type PackageRequest =
+  { kind: 'metadata'; name: string } | { kind: 'tarball'; name: string; version: string; integrity?: string };
+
+/** The two things a sandbox asks of whoever started a command. */
+export interface SandboxHost {
+  /** Asked before the shell starts each command, with its words expanded. Answers with a reason to refuse. */
+  mayStart?(argv: string[], cwd: string): Promise<string | undefined>;
+  /** The registry's JSON or the gzipped tarball. A rejection's message is shown to whoever installs. */
+  fetchPackage?(request: PackageRequest): Promise<Uint8Array>;
+}
+
+export interface SpawnOptions extends SandboxHost {
+  cwd?: string;
+  env?: Record<string, string>;
+  /** 'closed' (the default) gives the command an empty input; 'open' waits for `write` and `endInput`. */
+  stdin?: 'closed' | 'open';
+  onOutput(stream: 'stdout' | 'stderr', bytes: Uint8Array): void;
+  /** The command is listening on a port, so it probably means to keep running. */
+  onListen?(port: number): void;
+}
+
+export interface Process {
+  /** The exit code, once all output is delivered and all writes can be read. Killed is never 0. */
+  wait(): Promise<number>;
+  write(bytes: Uint8Array): Promise<void>;
+  endInput(): Promise<void>;
+  /** Ends the command and all that it started. */
+  kill(): Promise<void>;
+}
+
+export interface TerminalSize {
+  cols: number;
+  rows: number;
+}
+
+export interface TerminalOptions extends SandboxHost, TerminalSize {
+  onOutput(text: string): void;
+}
+
+/** An interactive shell: keys in, text with escape codes out. */
+export interface Terminal {
+  write(keys: string): Promise<void>;
+  resize(size: TerminalSize): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface OpenPort {
+  port: number;
+  /** Set where a frame can load the server directly. Otherwise it is reached through `request`. */
+  url?: string;
+}
+
+export interface PortRequest {
+  method: string;
+  /** Path and query. */
+  path: string;
+  headers: [string, string][];
+  body?: Uint8Array;
+}
+
+export interface PortResponse {
+  status: number;
+  headers: [string, string][];
+  body: Uint8Array;
+}
+
+export interface SandboxPorts {
+  /** Calls back with the open ports, now and on each change. There is one listener. */
+  watch(listener: (open: OpenPort[]) => void): Promise<void>;
+  request(port: number, request: PortRequest): Promise<PortResponse>;
+}
+
+export type Runtime = 'embedded' | 'webcontainer';
+
+export interface SandboxInfo {
+  runtime: Runtime;
+  network: 'open' | 'closed';
+  /** One or two sentences for the system prompt: what runs here, and what does not. */
+  abilities: string;
+  /** Why auto did not get WebContainer. */
+  fallbackReason?: string;
+}
+
+export interface Sandbox {
+  readonly info: SandboxInfo;
+  readonly files: SandboxFiles;
+  readonly ports: SandboxPorts;
+  /** Runs a line of bash in a fresh shell. */
+  spawn(command: string, options: SpawnOptions): Promise<Process>;
+  openTerminal(options: TerminalOptions): Promise<Terminal>;
+  dispose(): Promise<void>;
+}
+
+export interface BootOptions {
+  /** Names each stage of a boot, for the user. */
+  onProgress?(stage: string): void;
+  webContainerKey?: string;
+}

@@ -1,0 +1,29 @@
+import { test as base, expect } from '@playwright/test';
+import { serveFolder } from '../../src/cli/static-server';
+import { startNetworkGuard } from './network-guard';
+
+const served = (root) => [
+  async ({}, use) => {
+    const server = await serveFolder({ root, port: 0 });
+    await use(server.url);
+    await server.close();
+  },
+  { scope: 'worker' },
+];
+
+export const test = base.extend({
+  /** The built app. */
+  appUrl: served('dist'),
+  /** The built pages of test/pages. */
+  pagesUrl: served('.cache/pages'),
+  baseURL: ({ appUrl }, use) => use(appUrl),
+  network: async ({}, use) => {
+    const guard = await startNetworkGuard();
+    await use(guard);
+    guard.close();
+    expect(guard.unexpected(), 'requests that tried to leave this machine').toEqual([]);
+  },
+  proxy: ({ network }, use) => use(network.proxy),
+});
+
+export { expect };
