@@ -1,0 +1,34 @@
+import { DEFAULT_SETTINGS, type Settings } from '../settings';
+import type { Entry, EntryOf, History } from './entry';
+
+/** The line from the root to `leaf`, which is by default the newest entry. */
+export function historyOf(entries: readonly Entry[], leaf = entries.at(-1)?.id): Entry[] {
+  const history: Entry[] = [];
+  // A parent is always older than its child, so one pass backwards finds them all.
+  let wanted: string | null | undefined = leaf;
+  for (let index = entries.length - 1; index >= 0 && wanted; index--) {
+    const entry = entries[index];
+    if (entry?.id !== wanted) continue;
+    history.push(entry);
+    wanted = entry.parent;
+  }
+  return history.reverse();
+}
+
+/** The tip of every branch, oldest first. */
+export function leavesOf(entries: readonly Entry[]): Entry[] {
+  const parents = new Set(entries.map((entry) => entry.parent));
+  return entries.filter((entry) => !parents.has(entry.id));
+}
+
+export function lastOf<Type extends Entry['type']>(history: History, type: Type): EntryOf<Type> | undefined {
+  return history.findLast((entry): entry is EntryOf<Type> => entry.type === type);
+}
+
+export function allOf<Type extends Entry['type']>(history: History, type: Type): EntryOf<Type>[] {
+  return history.filter((entry): entry is EntryOf<Type> => entry.type === type);
+}
+
+export function settingsOf(history: History): Settings {
+  return lastOf(history, 'config')?.settings ?? DEFAULT_SETTINGS;
+}

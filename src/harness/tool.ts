@@ -1,0 +1,62 @@
+import * as z from 'zod';
+import type { JsonObject, ToolSchema } from '../model/model';
+import type { Sandbox } from '../sandbox/sandbox';
+import type { Details } from './log/entry';
+import type { Log } from './log/log';
+import type { Action } from './policy/policy';
+
+export interface ToolContext {
+  callId: string;
+  sandbox: Sandbox;
+  log: Log;
+  signal: AbortSignal;
+  /** How many characters of a result the model will be sent. A tool that pages can stop there. */
+  limit: number;
+  /** Shows output while the tool is still running. */
+  onOutput(text: string): void;
+  /** Puts a further action through the policy and the user. Answers with the reason, if it is refused. */
+  authorize(action: Action): Promise<string | undefined>;
+}
+
+export interface ToolOutput {
+  /** For the model. */
+  text: string;
+  /** For the interface. */
+  details?: Details;
+  failed?: boolean;
+}
+
+export interface ToolDefinition<Input> {
+  name: string;
+  description: string;
+  /** A line for the system prompt, there only while the tool is on. It must not name another tool. */
+  guideline?: string;
+  input: z.ZodType<Input>;
+  /** Calls to 'read' tools in one reply may run together. */
+  effect: Action['effect'];
+  /** Tells the policy and the user what the call would do. It changes nothing; a throw ends the call unasked. */
+  preview?(input: Input, context: ToolContext): Promise<Partial<Action>>;
+  /** A thrown error's message goes back to the model, so it should say what to do instead. */
+  run(input: Input, context: ToolContext): Promise<ToolOutput>;
+}
+
+export type Tool = ToolDefinition<unknown> & { schema: ToolSchema };
+
+/** `parameters` is for a tool that comes with a JSON Schema of its own. */
+export function defineTool<Input>(definition: ToolDefinition<Input>, parameters?: JsonObject): Tool {
+  const { name, description, input } = definition;
+  return { ...definition, schema: { name, description, parameters: parameters ?? parametersOf(input) } };
+}
+
+/** Every token here is paid at every step, so bounds are left to validation. */
+export function parametersOf(input: z.ZodType): JsonObject {
+  const { $schema, ...schema } = z.toJSONSchema(input, {
+    io: 'input',
+    override({ jsonSchema }) {
+      for (const bound of ['minimum', 'maximum', 'exclusiveMinimum', 'minLength', 'minItems'] as const) {
+        Reflect.deleteProperty(jsonSchema, bound);
+      }
+    },
+  });
+  return schema as JsonObject;
+}

@@ -1,0 +1,130 @@
+import type { ReadBlob } from '../harness/log/blob';
+import type { Entry, History, Purpose } from '../harness/log/entry';
+import type { Project } from '../harness/prompt/project';
+import type { ApprovalAnswer, ApprovalQuestion, PlanAnswer, PlanQuestion } from '../harness/question';
+import type { Settings } from '../harness/settings';
+import type { ModelInfo, StreamEvent } from '../model/model';
+import type {
+  FileChange,
+  OpenPort,
+  PortRequest,
+  PortResponse,
+  SandboxInfo,
+  Terminal,
+  TerminalOptions,
+} from '../sandbox/sandbox';
+import type { SessionRecord } from '../store/store';
+
+export type Question = (ApprovalQuestion | PlanQuestion) & {
+  id: string;
+  /** The task of the subagent that is asking. */
+  subagent?: string;
+};
+
+/** A reply that is still arriving. */
+export interface Streaming {
+  purpose: Purpose;
+  text: string;
+  reasoning: string;
+  /** The latest event that was not text: a call being written, a retry's countdown, a model loading. */
+  status?: Exclude<StreamEvent, { type: 'text' | 'reasoning' }>;
+}
+
+export interface JobInfo {
+  id: number;
+  command: string;
+  /** Absent while it runs. */
+  exitCode?: number;
+}
+
+export interface ToolInfo {
+  name: string;
+  description: string;
+  /** The MCP server that it comes from. */
+  server?: string;
+}
+
+/** What the worker knows and the log does not: it is gone after a reload. */
+export interface LiveState {
+  running: boolean;
+  streaming?: Streaming;
+  /** The newest output of each call that is running, by call id. */
+  output: Record<string, string>;
+  question?: Question;
+  /** Messages typed during the run, which wait for its next step. */
+  queued: string[];
+  sandbox:
+    | { status: 'booting'; stage: string }
+    | { status: 'ready'; info: SandboxInfo }
+    | { status: 'failed'; message: string };
+  model?: ModelInfo;
+  project?: Project;
+  /** Every tool there is, switched on or off. */
+  tools: ToolInfo[];
+  ports: OpenPort[];
+  jobs: JobInfo[];
+  /** Things the user should know that stop nothing, such as an MCP server that did not answer. */
+  warnings: string[];
+  /** 'quota': nothing more runs until `restart`. 'crash': the worker died and was started again. */
+  problem?: { kind: 'quota' | 'storage' | 'crash'; message: string };
+}
+
+/** Replaced, never changed; a field that did not change keeps its identity. It holds only stored entries. */
+export interface SessionState extends LiveState {
+  record: SessionRecord;
+  /** Every branch. */
+  entries: readonly Entry[];
+  /** The present branch. */
+  history: History;
+  /** False while only the newest entries of a long session have been read. */
+  complete: boolean;
+  settings: Settings;
+  /** A follower only reads: another tab is writing, or this is a subagent's log. */
+  role: 'writer' | 'follower';
+}
+
+export interface UserMessage {
+  /** Each `@path` in it attaches that file. */
+  text: string;
+  images?: { mediaType: string; bytes: Uint8Array }[];
+  /** Has the model propose a plan first. */
+  plan?: boolean;
+}
+
+/** What a front end can ask for. Each rejects with a message fit to show. */
+export interface Intents {
+  /** Starts a run, or steers the one going on. It resolves once the message is taken, not when the run ends. */
+  send(message: UserMessage): Promise<void>;
+  /** Retry after an error, and Continue after a limit, a Stop or a rewind. */
+  resume(): Promise<void>;
+  /** Resolves when the run has ended. */
+  stop(): Promise<void>;
+  /** Resolves when no run is going on and all of it is stored. */
+  idle(): Promise<void>;
+  answer(questionId: string, answer: ApprovalAnswer | PlanAnswer): Promise<void>;
+  compact(): Promise<void>;
+  /** A new `runtime` moves the session's files there. */
+  configure(change: Partial<Settings>): Promise<void>;
+  /** The user's own changes to files. They are checkpointed, and the agent is told. */
+  editFiles(changes: FileChange[]): Promise<void>;
+  admit(paths: string[]): Promise<void>;
+  /** Goes back to an entry, or over to another branch's tip: files, settings and conversation together. */
+  rewind(entryId: string): Promise<void>;
+  forgetNote(noteId: string): Promise<void>;
+  readJob(id: number): Promise<string>;
+  killJob(id: number): Promise<void>;
+}
+
+/** The page's handle on one open session. */
+export interface Session extends Intents {
+  readonly state: SessionState;
+  /** Calls back at once and on each change, as a Svelte store does. */
+  subscribe(listener: (state: SessionState) => void): () => void;
+  readBlob: ReadBlob;
+  rename(title: string): Promise<void>;
+  openTerminal(options: Pick<TerminalOptions, 'cols' | 'rows' | 'onOutput'>): Promise<Terminal>;
+  requestPort(port: number, request: PortRequest): Promise<PortResponse>;
+  /** Starts the worker afresh from what is stored. */
+  restart(): Promise<void>;
+  close(): Promise<void>;
+}
