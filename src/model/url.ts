@@ -1,0 +1,71 @@
+import { PRESET_IDS, PRESETS, type PresetId } from './presets';
+
+const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
+const PRIVATE_V4 =
+  /^(10\.\d+|192\.168|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.\d+\.\d+$/;
+const PRIVATE_NAME = /^[^.[]+$|\.(local|lan|internal|home\.arpa)$|^\[f[cde]/;
+const ROUTE = /\/(chat\/completions|completions|responses|models|api\/(chat|generate|tags))$/i;
+const SECRET_PARAMETER = /key|token|secret|password/i;
+
+export const isLoopback = (url: string): boolean => LOOPBACK.test(new URL(url).hostname);
+
+/** On this machine or its network. */
+export function isLocal(url: string): boolean {
+  const { hostname } = new URL(url);
+  return LOOPBACK.test(hostname) || PRIVATE_V4.test(hostname) || PRIVATE_NAME.test(hostname);
+}
+
+/** The base URL that someone meant by what they pasted. Credentials are left out. Throws if it is no URL. */
+export function normalizeUrl(pasted: string): string {
+  const url = parse(pasted);
+  // What a server prints as its address is often the wildcard it listens on, which browsers refuse.
+  if (url.hostname === '0.0.0.0' || url.hostname === '[::]') url.hostname = 'localhost';
+  for (const name of [...url.searchParams.keys()]) {
+    if (SECRET_PARAMETER.test(name)) url.searchParams.delete(name);
+  }
+  const typed = url.pathname.replace(/\/+/g, '/').replace(/\/$/, '');
+  const path = typed.replace(ROUTE, '').replace(/(\/v1)+$/i, '/v1');
+  const known = PRESETS[presetFor(url.href)];
+  const [usual] = known.urls;
+  if (known.kind === 'hosted' && usual && /^(\/api|\/openai)?(\/v1(beta)?)?$/.test(path)) return usual;
+  // A whole chat URL shows exactly where the API is, even without a version.
+  const isExact = path !== '' || /^\/chat\/completions$/i.test(typed);
+  return `${url.origin}${isExact ? path : '/v1'}${url.search}`;
+}
+
+function parse(pasted: string): URL {
+  const text = pasted.replace(/[\s\u200b"'`<>]/g, '').replace(/^:(?=\d)/, 'localhost:');
+  const hasScheme = /^[a-z][a-z\d+.-]*:\/\//i.test(text);
+  try {
+    const url = new URL(hasScheme ? text : `http://${text}`);
+    if (!hasScheme && !isLocal(url.href) && !url.port) url.protocol = 'https:';
+    if (url.protocol === 'http:' || url.protocol === 'https:') return url;
+  } catch {
+    // Reported below, without echoing text that may be a key pasted into the wrong field.
+  }
+  throw new Error('That is not an http or https address. It should look like http://localhost:11434/v1.');
+}
+
+/** A hosted provider is known by its host, and a local server is guessed from its port. */
+export function presetFor(url: string): PresetId {
+  const { hostname, port } = new URL(url);
+  const matches = (id: PresetId): boolean =>
+    PRESETS[id].urls.some((usual) =>
+      PRESETS[id].kind === 'hosted'
+        ? new URL(usual).hostname === hostname
+        : isLocal(url) && new URL(usual).port === port,
+    );
+  return PRESET_IDS.find(matches) ?? 'custom';
+}
+
+/** A route under the base, keeping a query such as Azure's `api-version`. */
+export function apiUrl(baseUrl: string, route: string): string {
+  const { origin, pathname, search } = new URL(baseUrl);
+  return `${origin}${pathname.replace(/\/$/, '')}${route}${search}`;
+}
+
+/** A route of the server's own API, which lies beside `/v1`. */
+export function nativeUrl(baseUrl: string, route: string): string {
+  const { origin, pathname } = new URL(baseUrl);
+  return `${origin}${pathname.replace(/(\/v1)?\/?$/, '')}${route}`;
+}

@@ -1,0 +1,122 @@
+import type { Endpoint } from './endpoint';
+import { hashedId } from './ids';
+import { asObject, asText, isObject, parseJson } from './json';
+import type {
+  AssistantMessage,
+  JsonObject,
+  Message,
+  ModelRequest,
+  ToolCall,
+  ToolSchema,
+  WireBody,
+} from './model';
+import type { Quirks } from './quirks';
+
+export type WireSettings = Pick<Endpoint, 'model' | 'maxOutputTokens' | 'temperature' | 'reasoningEffort'> &
+  Partial<Pick<Endpoint, 'extraBody'>>;
+
+/** Makes the function that writes request bodies. Each message is converted once, and then looked up. */
+export function createWriter(settings: WireSettings, quirks: Quirks): (request: ModelRequest) => WireBody {
+  const toWire = memoize((message: Message) => wireMessage(message, settings.model, quirks));
+  const toTool = memoize((tool: ToolSchema): JsonObject => ({
+    type: 'function',
+    function: { name: tool.name, description: tool.description, parameters: tool.parameters },
+  }));
+  return (request) => ({
+    model: settings.model,
+    messages: request.messages.map(toWire),
+    ...(request.tools.length > 0 && { tools: request.tools.map(toTool) }),
+    ...options(request, settings, quirks),
+  });
+}
+
+function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    const value = known.get(key) ?? compute(key);
+    known.set(key, value);
+    return value;
+  };
+}
+
+function options(request: ModelRequest, settings: WireSettings, quirks: Quirks): JsonObject {
+  const limit = Math.min(request.maxOutputTokens ?? Infinity, settings.maxOutputTokens ?? Infinity);
+  const { messages, tools, model, ...extra } = settings.extraBody ?? {};
+  const fields = {
+    stream: true,
+    stream_options: extra.stream === false ? undefined : { include_usage: true },
+    [quirks.outputLimit]: limit === Infinity ? undefined : limit,
+    temperature: settings.temperature,
+    reasoning_effort: (request.tools.length > 0 && quirks.effortWithTools) || settings.reasoningEffort,
+    response_format: request.replySchema && {
+      type: 'json_schema',
+      json_schema: { name: 'reply', schema: request.replySchema },
+    },
+    ...extra,
+  };
+  const kept = Object.entries(fields).filter(([name, value]) => value != null && !quirks.omit.includes(name));
+  return Object.fromEntries(kept) as JsonObject;
+}
+
+/** Half of a surrogate pair is not Unicode, and some servers refuse the whole request over one. */
+const wellFormed = (text: string): string => text.replace(/\p{Surrogate}/gu, '\ufffd');
+
+const callId = (id: string, quirks: Quirks): string => (quirks.callId.test(id) ? id : hashedId(id));
+
+function wireMessage(message: Message, model: string, quirks: Quirks): JsonObject {
+  const text = wellFormed(message.text);
+  switch (message.role) {
+    case 'system':
+      return { role: 'system', content: text };
+    case 'user':
+      return { role: 'user', content: userContent(text, message.images ?? [], quirks) };
+    case 'tool':
+      return { role: 'tool', tool_call_id: callId(message.callId, quirks), content: text || '(no output)' };
+    case 'assistant': {
+      // Signatures hold only for the model that made them.
+      const extras = message.extras?.model === model ? message.extras : {};
+      const calls = message.calls.map((call, index) => wireCall(call, index, extras, quirks));
+      return {
+        role: 'assistant',
+        // Several providers refuse a message that is empty.
+        content: text.trim() ? text : calls.length > 0 ? null : '(no reply)',
+        ...reasoningFields(message, extras, quirks),
+        ...(calls.length > 0 && { tool_calls: calls }),
+      };
+    }
+  }
+}
+
+function userContent(text: string, images: string[], quirks: Quirks): string | JsonObject[] {
+  if (images.length === 0) return text;
+  if (!quirks.images)
+    return `${text}\n\n[${images.length} attached image(s) left out: you cannot see images.]`;
+  const parts: JsonObject[] = images.map((url) => ({ type: 'image_url', image_url: { url } }));
+  return text ? [{ type: 'text', text }, ...parts] : parts;
+}
+
+function reasoningFields(message: AssistantMessage, extras: JsonObject, quirks: Quirks): JsonObject {
+  if (quirks.reasoning === 'none') return {};
+  const reasoning = wellFormed(message.reasoning ?? '');
+  if (quirks.reasoning !== 'as-received') {
+    // DeepSeek wants the field on every message with calls, even one that another model wrote.
+    return reasoning || message.calls.length > 0 ? { [quirks.reasoning]: reasoning } : {};
+  }
+  if (extras.reasoningDetails) return { reasoning_details: extras.reasoningDetails };
+  const field = asText(extras.reasoningField);
+  return field && reasoning ? { [field]: reasoning } : {};
+}
+
+const UNSIGNED = { google: { thought_signature: 'skip_thought_signature_validator' } };
+
+function wireCall(call: ToolCall, index: number, extras: JsonObject, quirks: Quirks): JsonObject {
+  const signature = asObject(extras.signatures)[index] ?? (quirks.signatures && index === 0 && UNSIGNED);
+  // Servers parse past arguments to fill their chat template, and fail on any that are not an object.
+  const args = isObject(parseJson(call.arguments)) ? wellFormed(call.arguments) : '{}';
+  return {
+    id: callId(call.id, quirks),
+    type: 'function',
+    function: { name: call.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed', arguments: args },
+    ...(signature && { extra_content: signature }),
+  };
+}
