@@ -1,0 +1,51 @@
+import { bootChoice, type Boot, type Tab } from './auto';
+import type { BootOptions, Runtime, Sandbox } from './sandbox';
+
+const missing =
+  (runtime: Runtime): Boot =>
+  () =>
+    Promise.reject(new Error(`This build has no ${runtime} runtime.`));
+
+const RUNTIMES: Record<Runtime, Boot> = {
+  embedded: missing('embedded'),
+  webcontainer: missing('webcontainer'),
+};
+
+const FAILURE_KEY = 'tabwright.webcontainer-failure';
+
+/** Kept in sessionStorage so that a reload does not wait again. A browser may refuse access to it. */
+let failure: string | undefined;
+
+const thisTab: Tab = {
+  obstacle() {
+    if (!isSecureContext) return 'WebContainer needs HTTPS or localhost, and this page came over plain HTTP.';
+    if (!crossOriginIsolated) {
+      return 'WebContainer needs a cross-origin isolated page, and this one is embedded or lacks the COOP and COEP headers.';
+    }
+    return navigator.onLine ? undefined : 'WebContainer loads from StackBlitz, and this browser is offline.';
+  },
+  lastFailure() {
+    try {
+      return sessionStorage.getItem(FAILURE_KEY) ?? failure;
+    } catch {
+      return failure;
+    }
+  },
+  setLastFailure(reason) {
+    failure = reason;
+    try {
+      if (reason) sessionStorage.setItem(FAILURE_KEY, reason);
+      else sessionStorage.removeItem(FAILURE_KEY);
+    } catch {
+      // The variable serves until the next reload.
+    }
+  },
+};
+
+/**
+ * Starts an empty sandbox. 'auto' prefers WebContainer, and otherwise gives the embedded runtime with
+ * `info.fallbackReason`. After one failure it stops trying in this tab, until 'webcontainer' succeeds.
+ */
+export function bootSandbox(choice: 'auto' | Runtime, options: BootOptions = {}): Promise<Sandbox> {
+  return bootChoice(choice, options, RUNTIMES, thisTab);
+}
