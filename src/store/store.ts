@@ -17,9 +17,13 @@ export interface SessionRecord {
   created: number;
   updated: number;
   entryCount: number;
+  /** All that was written for it. A file that two sessions share counts in both. */
+  bytes: number;
 }
 
 export interface NewSession extends Pick<SessionRecord, 'title' | 'project' | 'origin' | 'parent'> {
+  /** An imported session brings its own id and times. */
+  identity?: Pick<SessionRecord, 'id' | 'created' | 'updated'>;
   entries: Entry[];
   blobs: HashedBytes[];
   /** `node_modules` and `.git`. */
@@ -34,6 +38,15 @@ export interface Batch {
   layer?: FileChange[];
 }
 
+/** Ties a session to a folder on the user's disk. */
+export interface FolderLink {
+  handle: FileSystemDirectoryHandle;
+  /** The hash of each file when the folder and the session last agreed on it. */
+  agreed: Map<string, string>;
+  /** What each file on disk looked like when it was last read, so that an untouched one is not read again. */
+  seen: Map<string, { hash: string; size: number; modified: number }>;
+}
+
 /** Flat and all asynchronous, so that the page can lend its in-memory store to a worker. */
 export interface Store {
   createSession(session: NewSession): Promise<SessionRecord>;
@@ -41,6 +54,11 @@ export interface Store {
   /** Newest first, subagents included. */
   listSessions(): Promise<SessionRecord[]>;
   renameSession(id: string, title: string): Promise<void>;
+  /** Hides a session and its subagents. Nothing is gone until `purge`. */
+  trashSession(id: string): Promise<void>;
+  restoreSession(id: string): Promise<void>;
+  /** Removes what was trashed up to that time, and then every blob that no session refers to. */
+  purge(trashedBy: number): Promise<void>;
 
   /** In the order written. `from` is a position in that order; a negative one counts from the end. */
   readEntries(id: string, from?: number): Promise<Entry[]>;
@@ -49,13 +67,19 @@ export interface Store {
 
   /** Makes the caller the session's one writer, and gives the token that proves it. */
   claim(id: string): Promise<string>;
+  isWriter(id: string, token: string): Promise<boolean>;
   /** Rejects with an error named 'QuotaExceededError' when storage is full, 'LostWriterError' on a stale token. */
   append(id: string, token: string, batch: Batch): Promise<void>;
 
   readWithheld(id: string, paths: string[]): Promise<FileChange[]>;
+  withhold(id: string, files: FileChange[]): Promise<void>;
   /** Takes admitted files off the withheld list. */
   releaseWithheld(id: string, paths: string[]): Promise<void>;
 
+  readFolderLink(id: string): Promise<FolderLink | undefined>;
+  writeFolderLink(id: string, link: FolderLink): Promise<void>;
+
   readPackage(key: string): Promise<Uint8Array | undefined>;
   writePackage(key: string, bytes: Uint8Array): Promise<void>;
+  clearPackages(): Promise<void>;
 }

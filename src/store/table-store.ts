@@ -1,0 +1,171 @@
+import { randomId } from '../harness/log/id';
+import type { FileChange } from '../sandbox/sandbox';
+import { entriesFromRows } from './entry-rows';
+import { storeError } from './errors';
+import { bytesIn, chunksOf, foldChanges, ownBytes, withOwnBytes } from './layer';
+import { purge } from './purge';
+import { allRows, familyOf, findRow, liveRow, recordOfRow, ROW_TABLES, type SessionRow } from './session-row';
+import type { Batch, FolderLink, Store } from './store';
+import { EVERY_KEY, keyAt, positionOf, rowsOf, TABLES, type Transact, type Transaction } from './tables';
+
+const TITLE_LENGTH = 80;
+
+/** The store, on any tables. `announce` hears of each session that has been written to. */
+export function tableStore(transact: Transact, announce: (id: string) => void = () => {}): Store {
+  async function update(id: string, change: (row: SessionRow, t: Transaction) => void): Promise<void> {
+    await transact('readwrite', [...ROW_TABLES, 'blobs', 'withheld'], async (t) => {
+      const row = await liveRow(t, id);
+      change(row, t);
+      t.put('sessions', id, row);
+    });
+    announce(id);
+  }
+
+  async function setTrashed(id: string, trashed: number | undefined): Promise<void> {
+    await transact('readwrite', ROW_TABLES, async (t) => {
+      for (const row of familyOf(id, await allRows(t))) t.put('sessions', row.id, { ...row, trashed });
+    });
+    announce(id);
+  }
+
+  const readRow = (id: string): Promise<SessionRow | undefined> =>
+    transact('readonly', ROW_TABLES, (t) => findRow(t, id));
+
+  return {
+    async createSession({ identity, title, project, origin, parent, withheld = [], ...batch }) {
+      const { id, created, updated } = identity ?? {
+        id: randomId(),
+        created: Date.now(),
+        updated: Date.now(),
+      };
+      const empty = { withheld: [], bytes: 0, entryCount: 0, layerCount: 0 };
+      const row: SessionRow = { id, title, project, origin, parent, created, updated, ...empty };
+      await transact('readwrite', TABLES, async (t) => {
+        // A trashed session keeps its id, as it may yet be restored.
+        if (await findRow(t, row.id)) row.id = randomId();
+        writeBatch(t, row, batch);
+        writeWithheld(t, row, withheld);
+        t.put('sessions', row.id, row);
+      });
+      announce(row.id);
+      return recordOfRow(row);
+    },
+
+    async getSession(id) {
+      const row = await readRow(id);
+      return row && row.trashed === undefined ? recordOfRow(row) : undefined;
+    },
+
+    async listSessions() {
+      const rows = await transact('readonly', ROW_TABLES, allRows);
+      const live = rows.filter((row) => row.trashed === undefined);
+      return live.map(recordOfRow).sort((a, b) => b.updated - a.updated);
+    },
+
+    renameSession: (id, title) => update(id, (row) => (row.title = title)),
+    trashSession: (id) => setTrashed(id, Date.now()),
+    restoreSession: (id) => setTrashed(id, undefined),
+    purge: (trashedBy) => transact('readwrite', TABLES, (t) => purge(t, trashedBy)),
+
+    async readEntries(id, from = 0) {
+      const { rows, start } = await transact('readonly', ROW_TABLES, (t) => readRows(t, id, from));
+      return entriesFromRows(rows, start);
+    },
+
+    async readBlobs(hashes) {
+      const values = await transact('readonly', ['blobs'], (t) =>
+        Promise.all(hashes.map((hash) => t.get('blobs', hash))),
+      );
+      return values.map(asBytes);
+    },
+
+    async readLayer(id) {
+      const chunks = await transact('readonly', ['layers'], (t) => t.values('layers', rowsOf(id)));
+      return foldChanges(chunks.filter(Array.isArray).flat());
+    },
+
+    async claim(id) {
+      const token = randomId();
+      await update(id, (row) => (row.writer = token));
+      return token;
+    },
+
+    isWriter: async (id, token) => (await readRow(id))?.writer === token,
+
+    append: (id, token, batch) =>
+      update(id, (row, t) => {
+        if (row.writer !== token) throw storeError('LostWriterError');
+        writeBatch(t, row, batch);
+        row.updated = Date.now();
+      }),
+
+    async readWithheld(id, paths) {
+      const files = await transact('readonly', ['withheld'], (t) =>
+        Promise.all(paths.map((path) => t.get('withheld', `${id}/${path}`))),
+      );
+      return files.filter(Boolean) as FileChange[];
+    },
+
+    withhold: (id, files) => update(id, (row, t) => writeWithheld(t, row, files)),
+
+    releaseWithheld: (id, paths) =>
+      update(id, (row, t) => {
+        row.withheld = row.withheld.filter((path) => !paths.includes(path));
+        for (const path of paths) t.delete('withheld', `${id}/${path}`);
+      }),
+
+    readFolderLink: (id) =>
+      transact('readonly', ['folders'], (t) => t.get('folders', id) as Promise<FolderLink | undefined>),
+    writeFolderLink: (id, link) => transact('readwrite', ['folders'], (t) => t.put('folders', id, link)),
+
+    readPackage: (key) => transact('readonly', ['packages'], (t) => t.get('packages', key)).then(asBytes),
+    writePackage: (key, bytes) =>
+      transact('readwrite', ['packages'], (t) => t.put('packages', key, ownBytes(bytes))),
+    clearPackages: () => transact('readwrite', ['packages'], (t) => t.delete('packages', EVERY_KEY)),
+  };
+}
+
+/** Writes the batch's rows, and counts them in `row`. */
+function writeBatch(t: Transaction, row: SessionRow, { entries, blobs, layer = [] }: Batch): void {
+  for (const entry of entries) {
+    const json = JSON.stringify(entry);
+    t.put('entries', keyAt(row.id, row.entryCount++), json);
+    row.bytes += json.length;
+    if (entry.type === 'user') row.title ||= titleFrom(entry.text);
+  }
+  for (const [hash, bytes] of new Map(blobs.map((blob) => [blob.hash, blob.bytes]))) {
+    t.put('blobs', hash, ownBytes(bytes));
+    row.bytes += bytes.length;
+  }
+  for (const chunk of chunksOf(layer)) t.put('layers', keyAt(row.id, row.layerCount++), chunk);
+  row.bytes += bytesIn(layer);
+}
+
+function writeWithheld(t: Transaction, row: SessionRow, files: FileChange[]): void {
+  for (const file of files) t.put('withheld', `${row.id}/${file.path}`, withOwnBytes(file));
+  row.withheld = [...new Set([...row.withheld, ...files.map((file) => file.path)])].sort();
+}
+
+/** A row that has gone leaves a hole, so that the others keep their positions. */
+async function readRows(
+  t: Transaction,
+  id: string,
+  from: number,
+): Promise<{ rows: unknown[]; start: number }> {
+  const count = (await findRow(t, id))?.entryCount ?? 0;
+  const start = from < 0 ? Math.max(0, count + from) : from;
+  const rows = await t.values('entries', rowsOf(id, start));
+  if (rows.length >= count - start) return { rows, start };
+  const keys = await t.keys('entries', rowsOf(id, start));
+  const byPosition = new Map(keys.map((key, index) => [positionOf(key), rows[index]]));
+  return { rows: Array.from({ length: count - start }, (_, index) => byPosition.get(start + index)), start };
+}
+
+function titleFrom(text: string): string {
+  const letters = [...(text.trim().split(/[\r\n]/, 1)[0] ?? '').slice(0, 2 * TITLE_LENGTH + 1)];
+  return letters.length > TITLE_LENGTH ? `${letters.slice(0, TITLE_LENGTH - 1).join('')}…` : letters.join('');
+}
+
+function asBytes(value: unknown): Uint8Array | undefined {
+  return ArrayBuffer.isView(value) ? (value as Uint8Array) : undefined;
+}
