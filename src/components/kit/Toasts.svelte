@@ -1,0 +1,52 @@
+<script lang="ts">
+  import Banner from './Banner.svelte';
+  import Button from './Button.svelte';
+  import { attempt, dismiss, toasts } from './toast.svelte';
+
+  /** As a popover that is shown anew for each toast, it stays above any open dialog. */
+  function raise(node: HTMLElement): void {
+    node.togglePopover(false);
+    node.togglePopover(toasts().length > 0);
+  }
+</script>
+
+<div class="toasts" popover="manual" {@attach raise}>
+  {#each toasts() as toast (toast)}
+    <div class="toast">
+      <Banner tone={toast.tone} ondismiss={() => dismiss(toast)}>
+        {toast.message}
+        {#snippet actions()}
+          {#if toast.action}
+            {const { label, run } = $derived(toast.action)}
+            <Button
+              size="sm"
+              onclick={() => {
+                void attempt(run);
+                dismiss(toast);
+              }}
+            >
+              {label}
+            </Button>
+          {/if}
+        {/snippet}
+      </Banner>
+    </div>
+  {/each}
+</div>
+
+<style>
+  .toasts {
+    inset: auto 0.75rem 0.75rem auto;
+    width: min(28rem, 100vw - 1.5rem);
+    padding: 0;
+    overflow: visible;
+    border: 0;
+    background: none;
+    color: inherit;
+  }
+  .toast {
+    margin-top: 0.5rem;
+    border-radius: var(--radius);
+    box-shadow: var(--shadow);
+  }
+</style>

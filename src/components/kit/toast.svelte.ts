@@ -1,0 +1,38 @@
+import { messageOf } from '../../harness/errors';
+import type { Tone } from './tone';
+
+export interface Toast {
+  message: string;
+  tone?: Tone;
+  action?: { label: string; run: () => unknown };
+}
+
+const SHOWN_AT_ONCE = 3;
+
+let shown = $state.raw<Toast[]>([]);
+
+export const toasts = (): Toast[] => shown;
+
+export function dismiss(toast: Toast): void {
+  shown = shown.filter((other) => other !== toast);
+}
+
+/** An error stays until it is dismissed, since it says what to do. */
+export function toast(message: string, options: Omit<Toast, 'message'> = {}): void {
+  const added = { message, ...options };
+  shown = [...shown.filter((other) => other.action || other.message !== message), added].slice(
+    -SHOWN_AT_ONCE,
+  );
+  if (options.tone !== 'danger') setTimeout(() => dismiss(added), options.action ? 10_000 : 4000);
+}
+
+/** Runs what the user asked for, and shows its error if it fails. Answers whether it worked. */
+export async function attempt(work: () => unknown): Promise<boolean> {
+  try {
+    await work();
+    return true;
+  } catch (error) {
+    toast(messageOf(error), { tone: 'danger' });
+    return false;
+  }
+}

@@ -1,0 +1,14 @@
+import { MediaQuery } from 'svelte/reactivity';
+import { remembered } from './remembered.svelte';
+
+export const THEMES = ['system', 'light', 'dark'] as const;
+export const SIZES = ['normal', 'large', 'room'] as const;
+
+export const theme = remembered('theme', (stored) => THEMES.find((name) => name === stored) ?? 'system');
+export const size = remembered('size', (stored) => SIZES.find((name) => name === stored) ?? 'normal');
+
+const systemIsDark = new MediaQuery('prefers-color-scheme: dark');
+
+/** Reactive. For what cannot be styled by CSS, such as the terminal. */
+export const isDark = (): boolean =>
+  theme.value === 'system' ? systemIsDark.current : theme.value === 'dark';
