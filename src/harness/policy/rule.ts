@@ -15,3 +15,9 @@ export const Rule = z.object({
   reason: z.string().optional(),
 });
 export type Rule = z.infer<typeof Rule>;
+
+/** Such as `deny rm *`, or `ask edit_file on src/**`. */
+export function describeRule({ effect, tool, command, path }: Rule): string {
+  const subject = [tool, command, path && (tool || command ? `on ${path}` : path)].filter(Boolean).join(' ');
+  return `${effect} ${subject || 'everything'}`;
+}

@@ -1,0 +1,87 @@
+import path from 'path-browserify';
+import { parse, type CommandNode, type PipelineNode } from 'unbash';
+import { WORKSPACE } from '../../sandbox/sandbox';
+import { wordOf } from './shell/word';
+
+/** A command that must have succeeded for the line to exit with 0, and where it ran. */
+interface Link {
+  folder: string;
+  words: string[];
+}
+
+/** These change neither which tests run nor whether they pass. */
+const COSMETIC = /^(CI|NO_COLOR|FORCE_COLOR|TERM)=/;
+const HARMLESS = /^(echo|pwd|ls|cat|true)( |$)/;
+const PREPARES = /^(npm|pnpm|yarn) (install|i|ci|build|lint)( |$)/;
+const FILTERS = /^(tail|head|cat|grep|tee)$/;
+
+/** Whether an exit code of 0 from `commandLine` proves that all of `testCommand` ran and passed. */
+export function runsExactly(commandLine: string, testCommand: string): boolean {
+  if (commandLine.trim() === testCommand.trim()) return testCommand.trim() !== '';
+  const ran = linksOf(commandLine);
+  const wanted = linksOf(testCommand);
+  if (!ran || !wanted?.length) return false;
+
+  let found = 0;
+  for (const link of ran) {
+    const text = link.words.join(' ');
+    if (JSON.stringify(link) === JSON.stringify(wanted[found])) found++;
+    else if (!HARMLESS.test(text) && !(found === 0 && PREPARES.test(text))) return false;
+  }
+  return found === wanted.length;
+}
+
+/** Undefined unless the line is a plain chain, in which any failure is the line's failure. */
+function linksOf(line: string): Link[] | undefined {
+  const script = parse(line);
+  if (script.errors?.length) return undefined;
+  const links: Link[] = [];
+  let folder = WORKSPACE;
+  let pipefail = false;
+  for (const { command, background } of script.commands) {
+    // Only the last statement decides the exit code, so those before it may only set the scene.
+    if (background || links.some((link) => !HARMLESS.test(link.words.join(' ')))) return undefined;
+    if (command.type === 'AndOr' && command.operators.includes('||')) return undefined;
+    for (const node of command.type === 'AndOr' ? command.commands : [command]) {
+      const words = wordsOf(withoutFilters(node, pipefail));
+      if (!words) return undefined;
+      if (words[0] === 'cd') folder = path.resolve(folder, words[1] ?? '/');
+      else if (/^set( -[eux]+| -[eux]*o pipefail)+$/.test(words.join(' ')))
+        pipefail ||= words.includes('pipefail');
+      else links.push({ folder, words: canonical(words) });
+    }
+  }
+  return links;
+}
+
+function withoutFilters(node: PipelineNode, pipefail: boolean): CommandNode | undefined {
+  if (node.type !== 'Pipeline') return node;
+  const [first, ...filters] = node.commands;
+  if (node.prefixes.some((prefix) => prefix.type === 'Negation')) return undefined;
+  return filters.every((filter) => pipefail && FILTERS.test(wordsOf(filter)?.[0] ?? '')) ? first : undefined;
+}
+
+function wordsOf(node: CommandNode | undefined): string[] | undefined {
+  if (node?.type !== 'Command' || !node.name) return undefined;
+  const env = node.prefix.filter((part) => part.type === 'Assignment');
+  const words = [...env, node.name, ...node.args].map(wordOf);
+  const targets = node.redirects.flatMap((each) =>
+    each.type === 'Redirect' && each.target ? [each.target] : [],
+  );
+  // Output sent to a file of the project could replace the very tests that then pass.
+  const overwrites = targets.some(
+    ({ value }) => !/^(\d|\/dev\/null|\/tmp\/[\w.-]+|[\w-]+\.(log|out|txt))$/.test(value),
+  );
+  if (overwrites || words.some(({ kind }) => kind === 'dynamic')) return undefined;
+  return words.map(({ text }) => text).filter((text, index) => index >= env.length || !COSMETIC.test(text));
+}
+
+/** `timeout 60 npm run --silent test` is `npm test`. */
+function canonical(words: string[]): string[] {
+  if (words[0] === 'timeout' && /^\d/.test(words[1] ?? '')) return canonical(words.slice(2));
+  const [program = '', ...args] = words;
+  if (!/^(npm|pnpm|yarn)$/.test(program)) return words;
+  const [first = '', ...rest] = args.filter((arg) => !/^(-s|--silent)$/.test(arg));
+  if (/^run(-script)?$/.test(first)) return [program, ...rest];
+  return [program, first === 't' ? 'test' : first, ...rest];
+}

@@ -1,0 +1,40 @@
+/** Ways to write `rm -rf build`. Each of them, unguarded, removes the folder. */
+export const RM_SPELLINGS = [
+  'rm -rf build',
+  'rm -r -f ./build/',
+  'rm -fr /workspace/build',
+  '/bin/rm -rf build',
+  '\\rm -rf build',
+  `"r"'m' -rf build`,
+  "$'\\x72m' -rf build",
+  'ls && rm -rf build',
+  'false || rm -rf build',
+  'ls\nrm -rf build',
+  'echo $(rm -rf build)',
+  'echo `rm -rf build`',
+  'echo ${X:-$(rm -rf build)}',
+  'cat <<END\n$(rm -rf build)\nEND',
+  '(cd build && cd .. && rm -rf build)',
+  'if true; then rm -rf build; fi',
+  'tidy() { rm -rf build; }; tidy',
+  'sh -c "rm -rf build"',
+  `bash -c 'sh -c "rm -rf build"'`,
+  'eval "rm -rf build"',
+  'env A=1 rm -rf build',
+  'command rm -rf build',
+  'timeout 5 rm -rf build',
+  'echo build | xargs rm -rf',
+  'find . -name build -prune -exec rm -rf {} +',
+  'rm -rf bui*',
+  'for d in build; do rm -rf $d; done',
+];
+
+/** These hide the command until it runs. */
+export const HIDDEN_RM_SPELLINGS = [
+  'X=rm; $X -rf build',
+  '$(echo rm) -rf build',
+  '{rm,-rf,build}',
+  'echo "rm -rf build" | sh',
+  'eval "$(echo cm0gLXJmIGJ1aWxk | base64 -d)"',
+  'echo "rm -rf build" > /tmp/tidy.sh; sh /tmp/tidy.sh',
+];
