@@ -121,6 +121,8 @@ export class ModelError extends Error {
     readonly kind: FailureKind,
     message: string,
     readonly fix: string,
+    /** The client now writes its requests differently because of this failure: prepare and send again. */
+    readonly adapted = false,
   ) {
     super(message);
   }

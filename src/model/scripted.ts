@@ -1,10 +1,10 @@
 import { readConversation, type Conversation } from './conversation';
 import { randomId } from './ids';
 import { ModelError, type Model, type Reply, type SendOptions, type ToolCall } from './model';
-import { STANDARD } from './quirks';
+import { STANDARD } from './request/quirks';
 import { sleep, untilAborted } from './waiting';
 import { estimateRequest, estimateText } from './tokens';
-import { createWriter } from './wire';
+import { createWriter } from './request/writer';
 
 export type { Conversation };
 

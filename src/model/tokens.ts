@@ -23,3 +23,6 @@ function measure(ofText: (text: string) => number, ofImage: number): (body: Wire
 }
 
 export const estimateRequest = measure(estimateText, TOKENS_PER_IMAGE);
+
+/** A floor: no tokenizer joins two words, or a word and a number, into one token. */
+export const fewestTokens = measure((text) => text.match(/[a-z]+|\d+/gi)?.length ?? 0, 0);

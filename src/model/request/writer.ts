@@ -1,6 +1,6 @@
-import type { Endpoint } from './endpoint';
-import { hashedId } from './ids';
-import { asObject, asText, isObject, parseJson } from './json';
+import type { Endpoint } from '../endpoint';
+import { hashedId } from '../ids';
+import { asObject, asText, isObject, parseJson } from '../json';
 import type {
   AssistantMessage,
   JsonObject,
@@ -9,33 +9,40 @@ import type {
   ToolCall,
   ToolSchema,
   WireBody,
-} from './model';
+} from '../model';
+import { tidyJson } from '../loose-json';
+import { memoize } from './memoize';
 import type { Quirks } from './quirks';
+import { describeTools, RESULT_TAG, writeCall, writeResult } from './text-protocol';
+import { arrangeTurns } from './turns';
 
 export type WireSettings = Pick<Endpoint, 'model' | 'maxOutputTokens' | 'temperature' | 'reasoningEffort'> &
   Partial<Pick<Endpoint, 'extraBody'>>;
 
 /** Makes the function that writes request bodies. Each message is converted once, and then looked up. */
 export function createWriter(settings: WireSettings, quirks: Quirks): (request: ModelRequest) => WireBody {
-  const toWire = memoize((message: Message) => wireMessage(message, settings.model, quirks));
-  const toTool = memoize((tool: ToolSchema): JsonObject => ({
+  const convert = quirks.tools === 'text' ? plainMessage : wireMessage;
+  const toWire = memoize((message: Message) => convert(message, settings.model, quirks));
+  const toTool = memoize(({ name, description, parameters }: ToolSchema): JsonObject => ({
     type: 'function',
-    function: { name: tool.name, description: tool.description, parameters: tool.parameters },
+    function: { name, description, parameters },
   }));
-  return (request) => ({
-    model: settings.model,
-    messages: request.messages.map(toWire),
-    ...(request.tools.length > 0 && { tools: request.tools.map(toTool) }),
-    ...options(request, settings, quirks),
-  });
-}
+  let toolPrompt = { role: 'system', content: '' };
 
-function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new WeakMap<Key, Value>();
-  return (key) => {
-    const value = known.get(key) ?? compute(key);
-    known.set(key, value);
-    return value;
+  return (request) => {
+    const messages = request.messages.map(toWire);
+    const hasTools = request.tools.length > 0;
+    if (hasTools && quirks.tools === 'text') {
+      const content = describeTools(request.tools);
+      if (content !== toolPrompt.content) toolPrompt = { role: 'system', content };
+      messages.splice(messages[0]?.role === 'system' ? 1 : 0, 0, toolPrompt);
+    }
+    return {
+      model: settings.model,
+      messages: arrangeTurns(messages, quirks),
+      ...(hasTools && quirks.tools === 'native' && { tools: request.tools.map(toTool) }),
+      ...options(request, settings, quirks),
+    };
   };
 }
 
@@ -48,6 +55,8 @@ function options(request: ModelRequest, settings: WireSettings, quirks: Quirks):
     [quirks.outputLimit]: limit === Infinity ? undefined : limit,
     temperature: settings.temperature,
     reasoning_effort: (request.tools.length > 0 && quirks.effortWithTools) || settings.reasoningEffort,
+    // Otherwise a model goes on to make up the result of its own call.
+    stop: request.tools.length > 0 && quirks.tools === 'text' ? [RESULT_TAG] : undefined,
     response_format: request.replySchema && {
       type: 'json_schema',
       json_schema: { name: 'reply', schema: request.replySchema },
@@ -110,13 +119,32 @@ function reasoningFields(message: AssistantMessage, extras: JsonObject, quirks: 
 const UNSIGNED = { google: { thought_signature: 'skip_thought_signature_validator' } };
 
 function wireCall(call: ToolCall, index: number, extras: JsonObject, quirks: Quirks): JsonObject {
-  const signature = asObject(extras.signatures)[index] ?? (quirks.signatures && index === 0 && UNSIGNED);
-  // Servers parse past arguments to fill their chat template, and fail on any that are not an object.
-  const args = isObject(parseJson(call.arguments)) ? wellFormed(call.arguments) : '{}';
+  const signature =
+    (Array.isArray(extras.signatures) && extras.signatures[index]) ||
+    (quirks.signatures && index === 0 && UNSIGNED);
   return {
     id: callId(call.id, quirks),
     type: 'function',
-    function: { name: call.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed', arguments: args },
+    function: {
+      name: call.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed',
+      arguments: argumentsOf(call),
+    },
     ...(signature && { extra_content: signature }),
   };
+}
+
+/** Servers parse past arguments to fill their chat template, and fail on any that are not an object. */
+function argumentsOf(call: ToolCall): string {
+  const text = wellFormed(call.arguments);
+  if (isObject(parseJson(text))) return text;
+  return JSON.stringify(asObject(parseJson(tidyJson(text))));
+}
+
+/** For the text protocol, which has no tool role and no list of calls. */
+function plainMessage(message: Message, model: string, quirks: Quirks): JsonObject {
+  if (message.role === 'tool') return { role: 'user', content: writeResult(wellFormed(message.text)) };
+  if (message.role !== 'assistant') return wireMessage(message, model, quirks);
+  const calls = message.calls.map((call) => writeCall(call.name, argumentsOf(call)));
+  const text = [message.text, ...calls].filter(Boolean).join('\n');
+  return wireMessage({ ...message, text, calls: [] }, model, quirks);
 }

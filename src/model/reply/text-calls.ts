@@ -1,0 +1,124 @@
+// Tool calls that a model wrote as text, because its server has no parser for them or the parser missed.
+import { asObject, asText, isObject, parseJson } from '../json';
+import { endOfJson, tidyJson } from '../loose-json';
+import type { Json, ToolCall } from '../model';
+import { RESULT_TAG } from '../request/text-protocol';
+
+type WrittenCall = Pick<ToolCall, 'name' | 'arguments' | 'cut'>;
+
+interface Found {
+  calls: WrittenCall[];
+  /** The length of the text that they took up. */
+  length: number;
+}
+
+const TAG = String.raw`<(?:tool_call|tools|function_call)>|<\|python_tag\|>|\[TOOL_CALLS\]`;
+const FENCE = '```(?:json|tool_call|tool_code|tool|xml)?[ \\t]*\\r?\\n?';
+const OPENER = new RegExp(
+  `(?:${FENCE})?(?:(?:${TAG})\\s*|(?=<function=))|${FENCE}\\s*(?=[{[])|^\\s*(?=[{[])`,
+  'gi',
+);
+const CLOSER = /^(?:\s*<\/(?:function|tool_call|tools|function_call)>)*/;
+
+/** Takes the calls to `tools` out of a reply's text. With `anyName`, a tagged call counts whatever it names. */
+export function recoverCalls(
+  text: string,
+  tools: string[],
+  anyName = false,
+): { text: string; calls: WrittenCall[] } {
+  const calls: WrittenCall[] = [];
+  let prose = '';
+  let done = 0;
+  for (const { index, 0: opener } of text.matchAll(OPENER)) {
+    if (index < done) continue;
+    // What follows a result that the model made up rests on that fiction.
+    if (calls.length > 0 && text.slice(done, index).includes(RESULT_TAG)) break;
+    const rest = text.slice(index + opener.length);
+    const found = readFunctionTag(rest) ?? readJsonCalls(rest) ?? readNamedCall(rest);
+    const isAllowed = ({ name }: WrittenCall): boolean =>
+      tools.includes(name) || (anyName && opener.includes('<'));
+    // Between backticks, a call is being quoted.
+    if (!found?.calls.every(isAllowed) || text[index - 1] === '`') continue;
+    calls.push(...found.calls);
+    prose += text.slice(done, index);
+    done = index + opener.length + found.length;
+    done += CLOSER.exec(text.slice(done))?.[0].length ?? 0;
+    if (opener.startsWith('```')) done += /^\s*```/.exec(text.slice(done))?.[0].length ?? 0;
+  }
+  if (calls.length === 0) return { text, calls };
+  return { text: (prose + text.slice(done).split(RESULT_TAG)[0]).trim(), calls };
+}
+
+/** Hermes and most others: `{"name": …, "arguments": …}`, a list of these, or several in a row. */
+function readJsonCalls(text: string): Found | undefined {
+  if (!/^[{[]/.test(text)) return undefined;
+  const end = endOfJson(text, 0);
+  const value = end < 0 ? undefined : parseJson(tidyJson(text.slice(0, end)));
+  if (value === undefined) return readBrokenCall(text);
+  const calls = [value].flat().map(jsonCall);
+  if (calls.length === 0 || !calls.every((call) => call !== undefined)) return undefined;
+  const gap = /^[\s,;]*(?=\{)/.exec(text.slice(end))?.[0].length;
+  const next = gap === undefined ? undefined : readJsonCalls(text.slice(end + gap));
+  return { calls: [...calls, ...(next?.calls ?? [])], length: next ? end + (gap ?? 0) + next.length : end };
+}
+
+function jsonCall(value: Json): WrittenCall | undefined {
+  const outer = asObject(value);
+  const call = isObject(outer.function) ? outer.function : outer;
+  const name = asText(call.name ?? call.tool ?? call.function);
+  const args = call.arguments ?? call.parameters ?? call.args ?? call.input;
+  // A tool's definition, or a package.json whose name happens to be a tool's, is not a call.
+  const isCall = args === undefined ? Object.keys(call).length === 1 : !('description' in call);
+  if (!name || !isCall) return undefined;
+  return { name, arguments: typeof args === 'string' ? args : JSON.stringify(args ?? {}) };
+}
+
+/** Kept as written, so that the model is told what is wrong with it. */
+function readBrokenCall(text: string): Found | undefined {
+  const head = /^\[?\s*\{\s*"name"\s*:\s*"([\w.-]+)"\s*,\s*"(?:arguments|parameters)"\s*:\s*/.exec(text);
+  if (!head?.[1]) return undefined;
+  const closed = text.search(/<\/tool_call>|\n```\s*$/m);
+  const length = closed < 0 ? text.length : closed;
+  const written = text.slice(head[0].length, length).trim();
+  if (closed < 0) return { calls: [{ name: head[1], arguments: written, cut: true }], length };
+  const isWhole = endOfJson(written, 0) === written.length;
+  return { calls: [{ name: head[1], arguments: isWhole ? written : written.replace(/\}$/, '') }], length };
+}
+
+/** Qwen3-Coder: `<function=NAME><parameter=KEY>value</parameter></function>`. Llama puts JSON inside. */
+function readFunctionTag(text: string): Found | undefined {
+  const head = /^<function=([\w.-]+)>\s*/.exec(text);
+  if (!head?.[1]) return undefined;
+  if (text[head[0].length] === '{') return withJsonArguments(head[1], text, head[0].length);
+  const parameter =
+    /\s*<parameter=([\w.-]+)>(?:\r?\n)?([^]*?)(?:\r?\n)?(?:<\/parameter>|(?=\n<parameter=|\n<\/function>))/y;
+  return withTaggedArguments(head[1], text, head[0].length, parameter);
+}
+
+/** Mistral: `NAME[ARGS]{…}`. GLM: `NAME<arg_key>KEY</arg_key><arg_value>value</arg_value>`. */
+function readNamedCall(text: string): Found | undefined {
+  const head = /^([\w.-]+)\s*(?:\[ARGS\])?(?=\{|<arg_key>|<\/tool_call>)/.exec(text);
+  if (!head?.[1]) return undefined;
+  if (text[head[0].length] === '{') return withJsonArguments(head[1], text, head[0].length);
+  const pair = /\s*<arg_key>([\w.-]+)<\/arg_key>\s*<arg_value>([^]*?)<\/arg_value>/y;
+  return withTaggedArguments(head[1], text, head[0].length, pair);
+}
+
+function withJsonArguments(name: string, text: string, start: number): Found {
+  const end = endOfJson(text, start);
+  if (end < 0) return { calls: [{ name, arguments: text.slice(start), cut: true }], length: text.length };
+  return { calls: [{ name, arguments: text.slice(start, end) }], length: end };
+}
+
+/** Every value stays a string here. `parseArguments` knows the schema, and gives each its type. */
+function withTaggedArguments(name: string, text: string, start: number, pair: RegExp): Found {
+  const entries: [string, string][] = [];
+  let end = (pair.lastIndex = start);
+  for (let match = pair.exec(text); match; match = pair.exec(text)) {
+    entries.push([match[1] ?? '', match[2] ?? '']);
+    end = pair.lastIndex;
+  }
+  const call = { name, arguments: JSON.stringify(Object.fromEntries(entries)) };
+  const isClosed = Boolean(CLOSER.exec(text.slice(end))?.[0]);
+  return isClosed ? { calls: [call], length: end } : { calls: [{ ...call, cut: true }], length: text.length };
+}

@@ -1,0 +1,39 @@
+import type { Endpoint } from '../endpoint';
+import { ModelError } from '../model';
+
+export const KEY_PLACEHOLDER = '{key}';
+
+/** The key in what was pasted, without the quotes, spaces or `Bearer` that came along. */
+export function cleanKey(pasted: string | undefined): string | undefined {
+  return pasted?.replace(/^\s*Bearer\s/i, '').replace(/[\s\u200b"']/g, '') || undefined;
+}
+
+/** How every request to an endpoint is made. Any other header could fail the browser's preflight. */
+export function requestInit(endpoint: Endpoint, key: string | undefined): RequestInit & { headers: Headers } {
+  if (key && /[^!-~]/.test(key)) {
+    throw new ModelError(
+      'auth',
+      'The key holds a character that no key has, such as the dots of a shortened one.',
+      'Copy the whole key again.',
+    );
+  }
+  const extra = Object.entries(endpoint.extraHeaders);
+  const headers = new Headers();
+  if (key && !extra.some(([, value]) => value.includes(KEY_PLACEHOLDER))) {
+    headers.set('Authorization', `Bearer ${key}`);
+  }
+  if (endpoint.preset === 'anthropic') {
+    headers.set('anthropic-dangerous-direct-browser-access', 'true');
+    headers.set('anthropic-version', '2023-06-01');
+    if (key) headers.set('x-api-key', key);
+  }
+  for (const [name, value] of extra) headers.set(name, value.split(KEY_PLACEHOLDER).join(key ?? ''));
+  // A redirect to another origin drops Authorization, but would carry any other header along.
+  const redirect = [...headers.keys()].some((name) => name !== 'authorization') ? 'error' : 'follow';
+  return { headers, redirect, credentials: 'omit', referrerPolicy: 'no-referrer' };
+}
+
+/** What must never be shown, should a server echo it. */
+export function secretsOf(endpoint: Endpoint, key: string | undefined): string[] {
+  return [key ?? '', ...Object.values(endpoint.extraHeaders)].filter(Boolean);
+}

@@ -1,0 +1,78 @@
+import { APIConnectionError, APIError, OpenAI } from 'openai';
+import type { ChatCompletionCreateParams } from 'openai/resources';
+import type { Endpoint } from '../endpoint';
+import { failureOf, ServerFailure } from '../failure';
+import { ModelError } from '../model';
+import type { Exchange, Transport } from '../transport';
+import { apiUrl } from '../url';
+import { EventReader } from './events';
+import { requestInit } from './headers';
+
+/** The longest that a timer can wait. Silence is for the stall timer to judge. */
+const NO_TIMEOUT = 2 ** 31 - 1;
+
+export function httpTransport(endpoint: Endpoint, key: string | undefined): Transport {
+  const url = apiUrl(endpoint.baseUrl, '/chat/completions');
+  const refusals = new WeakMap<Headers, ServerFailure>();
+
+  // The package's `x-stainless-*` headers fail several servers' preflights, and its errors drop most bodies.
+  async function plainFetch(_: unknown, { method, body, signal }: RequestInit = {}): Promise<Response> {
+    const init = requestInit(endpoint, key);
+    init.headers.set('Content-Type', 'application/json');
+    const response = await fetch(url, { ...init, method, body, signal });
+    if (!response.ok) refusals.set(response.headers, await failureOf(response.clone()));
+    return response;
+  }
+
+  const client = new OpenAI({
+    baseURL: endpoint.baseUrl,
+    apiKey: 'set in plainFetch',
+    fetch: plainFetch,
+    dangerouslyAllowBrowser: true,
+    maxRetries: 0,
+    timeout: NO_TIMEOUT,
+  });
+
+  return async (body, exchange) => {
+    const response = await client.chat.completions
+      .create(body as unknown as ChatCompletionCreateParams, { signal: exchange.signal })
+      .asResponse()
+      .catch((error: unknown) => {
+        if (error instanceof APIConnectionError) {
+          throw error.cause instanceof ModelError ? error.cause : new ServerFailure('no-answer');
+        }
+        throw (error instanceof APIError && refusals.get(error.headers)) || error;
+      });
+    return readStream(response, exchange);
+  };
+}
+
+async function readStream(response: Response, exchange: Exchange): Promise<'done' | 'cut'> {
+  const reader = response.body?.getReader();
+  if (!reader) return 'cut';
+  const decoder = new TextDecoder();
+  const events = new EventReader(exchange.onChunk);
+  try {
+    while (!events.isDone) {
+      const read = await reader.read().catch(() => undefined);
+      if (!read || exchange.signal.aborted) return 'cut';
+      if (read.done) break;
+      events.add(decoder.decode(read.value, { stream: true }));
+      exchange.onActivity();
+    }
+    events.end();
+    return events.isDone ? 'done' : 'cut';
+  } finally {
+    void release(reader, events.isDone);
+  }
+}
+
+/** Cancelling closes the connection, so a finished stream gets a moment to end and leave it for reuse. */
+async function release(reader: ReadableStreamDefaultReader, isDone: boolean): Promise<void> {
+  const cancel = (): void => void reader.cancel().catch(() => {});
+  if (!isDone) return cancel();
+  const timer = setTimeout(cancel, 1000);
+  await reader.read().catch(() => {});
+  clearTimeout(timer);
+  cancel();
+}

@@ -1,0 +1,116 @@
+// A browser reports every failure to connect as the same TypeError. This works out which one it was.
+import type { Endpoint } from '../endpoint';
+import { corsFix, startFix } from '../fixes';
+import { apiUrl, isLocal, isLoopback } from '../url';
+
+export interface Obstacle {
+  problem: 'not-listening' | 'cors' | 'mixed-content' | 'local-network';
+  message: string;
+  fix: string;
+}
+
+export interface Browser {
+  /** The page's origin. Undefined outside a browser. */
+  origin: string | undefined;
+  blocksHttpLoopback: boolean;
+  deniesLocalNetwork(url: string): Promise<boolean>;
+  /** Whether anything answers there, CORS aside. Undefined when this browser cannot tell. */
+  isListening(url: string): Promise<boolean | undefined>;
+}
+
+const SERVE_LOCALLY = 'Run Tabwright on your own machine with `tabwright serve`';
+
+export async function findObstacle(endpoint: Endpoint, browser = thisBrowser()): Promise<Obstacle> {
+  const { baseUrl } = endpoint;
+  const { host, protocol } = new URL(baseUrl);
+  const { origin } = browser;
+  const nothingThere: Obstacle = {
+    problem: 'not-listening',
+    message: `Could not reach ${host}: nothing is listening there.`,
+    fix: startFix(endpoint),
+  };
+  if (!origin) return nothingThere;
+
+  const listening = await browser.isListening(apiUrl(baseUrl, '/models'));
+  if (listening) {
+    const message = `${host} is running, but does not accept requests from ${origin} (CORS).`;
+    return { problem: 'cors', message, fix: corsFix(endpoint, origin) };
+  }
+  if (isLocal(baseUrl) && !isLoopback(origin) && (await browser.deniesLocalNetwork(baseUrl))) {
+    return {
+      problem: 'local-network',
+      message: `The browser does not let ${origin} reach your machine or local network.`,
+      fix: 'Open the site settings from the icon left of the address bar, allow local network access, and try again.',
+    };
+  }
+  if (
+    origin.startsWith('https:') &&
+    protocol === 'http:' &&
+    (!isLoopback(baseUrl) || browser.blocksHttpLoopback)
+  ) {
+    return {
+      problem: 'mixed-content',
+      message: `The browser blocks requests from this https page to http://${host} (mixed content).`,
+      fix: `${SERVE_LOCALLY}, or put the server behind https.`,
+    };
+  }
+  if (listening === false) return nothingThere;
+  return {
+    problem: 'not-listening',
+    message: `Could not reach ${host}: either nothing is listening there, or it refuses ${origin} (CORS).`,
+    fix: `${nothingThere.fix} If it is running: ${corsFix(endpoint, origin)}`,
+  };
+}
+
+export function thisBrowser(): Browser {
+  const agent = globalThis.navigator?.userAgent ?? '';
+  return {
+    origin: globalThis.location?.origin,
+    blocksHttpLoopback: agent.includes('Safari/') && !agent.includes('Chrome/'),
+    deniesLocalNetwork,
+    isListening,
+  };
+}
+
+async function deniesLocalNetwork(url: string): Promise<boolean> {
+  // Chrome began with one permission, and then split it in two.
+  for (const name of [isLoopback(url) ? 'loopback-network' : 'local-network', 'local-network-access']) {
+    const status = await navigator.permissions
+      ?.query({ name: name as PermissionName })
+      .catch(() => undefined);
+    if (status) return status.state === 'denied';
+  }
+  return false;
+}
+
+const PROBE_TIMEOUT = 3000;
+const REPORT_TIMEOUT = 300;
+
+/**
+ * A `no-cors` request succeeds whenever a server answers. On a cross-origin isolated page the browser
+ * blocks that answer too, but files a report that it did, and a refused connection files none.
+ */
+async function isListening(url: string): Promise<boolean | undefined> {
+  const canObserve = typeof ReportingObserver !== 'undefined';
+  let observer: ReportingObserver | undefined;
+  const reported = new Promise<true>((resolve) => {
+    if (!canObserve) return;
+    const isOurs = ({ body }: Report): boolean => JSON.stringify(body).includes(new URL(url).origin);
+    observer = new ReportingObserver((reports) => reports.some(isOurs) && resolve(true), { types: ['coep'] });
+    observer.observe();
+  });
+  try {
+    const signal = AbortSignal.timeout(PROBE_TIMEOUT);
+    await fetch(url, { mode: 'no-cors', credentials: 'omit', cache: 'no-store', signal });
+    return true;
+  } catch {
+    if (!globalThis.crossOriginIsolated) return false;
+    const unreported = navigator.userAgent.includes('Chrome/') && canObserve ? false : undefined;
+    const silence = new Promise<false | undefined>((resolve) =>
+      setTimeout(resolve, REPORT_TIMEOUT, unreported),
+    );
+    return await Promise.race([reported, silence]);
+  } finally {
+    observer?.disconnect();
+  }
+}

@@ -1,0 +1,123 @@
+// What a server tells about itself. Only GET requests: they cost nothing and load no model.
+import type { Endpoint } from '../endpoint';
+import { failureOf, ServerFailure } from '../failure';
+import { asCount, asObject, asObjects, asText, parseJson } from '../json';
+import type { Json, JsonObject } from '../model';
+import type { PresetId } from '../presets';
+import { apiUrl, isLocal, nativeUrl } from '../url';
+import { requestInit } from './headers';
+
+export interface Access {
+  endpoint: Endpoint;
+  key: string | undefined;
+  signal: AbortSignal;
+}
+
+export interface ListedModel {
+  name: string;
+  window?: number;
+  owner?: string;
+}
+
+export interface Survey {
+  /** The kind of server, where it shows. */
+  server?: PresetId;
+  window?: number;
+  images?: boolean;
+  tools?: boolean;
+}
+
+/** Rejects with a `ServerFailure`. */
+export async function getJson(url: string, { endpoint, key, signal }: Access): Promise<Json> {
+  const init = requestInit(endpoint, key);
+  const noAnswer = (): never => {
+    throw new ServerFailure('no-answer');
+  };
+  const response = await fetch(url, { ...init, signal, cache: 'no-store' }).catch(noAnswer);
+  if (!response.ok) throw await failureOf(response);
+  const body = await response.text().catch(noAnswer);
+  const value = parseJson(body);
+  if (value === undefined) throw new ServerFailure({ status: response.status, body });
+  return value;
+}
+
+const WINDOW_FIELDS = [
+  'max_model_len',
+  'context_length',
+  'context_window',
+  'max_context_length',
+  'max_input_tokens',
+];
+
+/** Rejects with a `ServerFailure`. */
+export async function listModels(access: Access): Promise<ListedModel[]> {
+  const list = await getJson(apiUrl(access.endpoint.baseUrl, '/models'), access);
+  return asObjects(asObject(list).data ?? list)
+    .map((entry) => ({
+      // Gemini lists "models/gemini-…", and takes the name with or without that.
+      name:
+        access.endpoint.preset === 'gemini' ? asText(entry.id).replace(/^models\//, '') : asText(entry.id),
+      window: WINDOW_FIELDS.map((field) => asCount(entry[field])).find(Boolean),
+      owner: asText(entry.owned_by),
+    }))
+    .filter((model) => model.name);
+}
+
+/** To Ollama, a name without a tag means `:latest`. */
+export const isSameModel = (one: string, other: string): boolean =>
+  one.toLowerCase().replace(/:latest$/, '') === other.toLowerCase().replace(/:latest$/, '');
+
+const flag = (value: Json | undefined): boolean | undefined =>
+  typeof value === 'boolean' ? value : undefined;
+
+const NATIVE = {
+  llamacpp: { route: '/props', read: readLlamaCpp },
+  ollama: { route: '/api/ps', read: readOllama },
+  lmstudio: { route: '/api/v1/models', read: readLmStudio },
+};
+
+function readLlamaCpp(props: JsonObject): Survey {
+  if (!props.default_generation_settings) return {};
+  return {
+    server: 'llamacpp',
+    window: asCount(asObject(props.default_generation_settings).n_ctx) || undefined,
+    images: flag(asObject(props.modalities).vision),
+    tools: flag(asObject(props.chat_template_caps).supports_tool_calls),
+  };
+}
+
+function readOllama({ models }: JsonObject, name: string): Survey {
+  if (!Array.isArray(models)) return {};
+  const loaded = asObjects(models).find((model) => isSameModel(asText(model.name ?? model.model), name));
+  return { server: 'ollama', window: asCount(loaded?.context_length) || undefined };
+}
+
+function readLmStudio({ models }: JsonObject, name: string): Survey {
+  const all = asObjects(models).filter((model) => 'loaded_instances' in model);
+  if (all.length === 0) return {};
+  const loaded = (model?: JsonObject): JsonObject[] => asObjects(model?.loaded_instances);
+  const model = all.find((one) => one.key === name || loaded(one).some(({ id }) => id === name));
+  const instance = loaded(model).find(({ id }) => id === name) ?? loaded(model)[0];
+  const window = asCount(asObject(instance?.config).context_length) || undefined;
+  return { server: 'lmstudio', window, images: flag(asObject(model?.capabilities).vision) };
+}
+
+/** Never rejects: a server that is down, or tells nothing, gives an empty survey. */
+export async function survey(access: Access): Promise<Survey> {
+  const { baseUrl, preset, model: name } = access.endpoint;
+  // A local preset may be only a guess from the port, so every kind of server is asked after.
+  const kinds = Object.entries(NATIVE).filter(([kind]) => kind === preset || isLocal(baseUrl));
+  const [models, ...answers] = await Promise.all([
+    listModels(access).catch(() => []),
+    ...kinds.map(([, { route, read }]) =>
+      getJson(nativeUrl(baseUrl, route), access).then(
+        (value) => read(asObject(value), name),
+        (): Survey => ({}),
+      ),
+    ),
+  ]);
+  const native = answers.find((answer) => answer.server);
+  const listed = models.find((model) => isSameModel(model.name, name));
+  const server = native?.server ?? (models[0]?.owner === 'vllm' ? 'vllm' : undefined);
+  return { ...native, server, window: native?.window ?? listed?.window };
+}

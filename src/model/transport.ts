@@ -1,0 +1,15 @@
+import type { JsonObject, StreamEvent, WireBody } from './model';
+
+export interface Exchange {
+  signal: AbortSignal;
+  onChunk(chunk: JsonObject): void;
+  /** Any sign of life, a comment too. */
+  onActivity(): void;
+  onEvent?(event: StreamEvent): void;
+}
+
+/**
+ * Carries one request to a model, over HTTP or inside the tab. 'cut' means that the stream ended
+ * without saying that it was done. Rejects with a `ServerFailure` or a `ModelError`.
+ */
+export type Transport = (body: WireBody, exchange: Exchange) => Promise<'done' | 'cut'>;
