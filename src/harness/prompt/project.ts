@@ -1,3 +1,5 @@
+import type { PolicyFile } from '../policy/policy-file';
+
 export interface Instructions {
   /** The AGENTS.md or CLAUDE.md. It governs its own folder and all below. */
   path: string;
@@ -23,4 +25,6 @@ export interface Project {
   skills: Skill[];
   brokenSkills: { path: string; reason: string }[];
   tests: TestCommand;
+  /** Its policy.json, for showing. The policy reads the file for itself. */
+  policy?: PolicyFile;
 }
