@@ -1,0 +1,66 @@
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { version } from '../../../package.json';
+import type { McpServer } from '../../harness/settings';
+import type { Tool } from '../../harness/tool';
+import { untilAborted } from '../../model/waiting';
+import { explain, statusOf } from './failure';
+import { toolOf, type CallTool } from './tool';
+
+const CONNECT_MS = 10_000;
+const CALL_MS = 120_000;
+
+interface Link {
+  client: Client;
+  transport: StreamableHTTPClientTransport;
+}
+
+export async function connect(
+  server: McpServer,
+  signal: AbortSignal,
+): Promise<{ tools: Tool[]; close(): Promise<void> }> {
+  const fail = (error: unknown): never => {
+    throw new Error(explain(server, error), { cause: error });
+  };
+  let link = await open(server, signal).catch(fail);
+
+  const call: CallTool = async (request, callSignal) => {
+    const options = { signal: callSignal, timeout: CALL_MS, resetTimeoutOnProgress: true, onprogress() {} };
+    try {
+      return await link.client.callTool(request, options);
+    } catch (error) {
+      // A restarted server has forgotten the session, and answers 404 without running the call.
+      if (statusOf(error) !== 404 || !link.transport.sessionId) return fail(error);
+      await link.client.close();
+      link = await open(server, callSignal).catch(fail);
+      return link.client.callTool(request, options).catch(fail);
+    }
+  };
+
+  async function close(): Promise<void> {
+    // A courtesy: a server that is gone has nothing left to free.
+    await untilAborted(link.transport.terminateSession(), AbortSignal.timeout(1000)).catch(() => {});
+    await link.client.close();
+  }
+
+  try {
+    const { tools } = await link.client.listTools(undefined, { signal, timeout: CONNECT_MS });
+    const distinct = new Map(tools.map((tool) => [tool.name, tool]));
+    return { tools: [...distinct.values()].map((tool) => toolOf(server, tool, call)), close };
+  } catch (error) {
+    await close();
+    return fail(error);
+  }
+}
+
+async function open(server: McpServer, signal: AbortSignal): Promise<Link> {
+  // 'auto' tries the 2026 revision, which has no handshake, and falls back to the one that has.
+  const client = new Client({ name: 'tabwright', version }, { versionNegotiation: { mode: 'auto' } });
+  const transport = new StreamableHTTPClientTransport(new URL(server.url));
+  try {
+    await untilAborted(client.connect(transport, { signal, timeout: CONNECT_MS }), signal);
+    return { client, transport };
+  } catch (error) {
+    await transport.close();
+    throw error;
+  }
+}
