@@ -31,7 +31,7 @@ export const Settings = z.object({
 
   mode: Mode.default('ask'),
   rules: z.array(Rule).default([]),
-  maxSteps: z.int().positive().default(50),
+  maxSteps: z.int().positive().default(100),
   maxTokens: z.int().positive().optional(),
   /** In US dollars. */
   maxCost: z.number().positive().optional(),

@@ -4,10 +4,12 @@ import type { Sandbox } from '../sandbox/sandbox';
 import type { Details } from './log/entry';
 import type { Log } from './log/log';
 import type { Action } from './policy/policy';
+import type { Workspace } from './workspace';
 
 export interface ToolContext {
   callId: string;
   sandbox: Sandbox;
+  workspace: Workspace;
   log: Log;
   signal: AbortSignal;
   /** How many characters of a result the model will be sent. A tool that pages can stop there. */
@@ -16,6 +18,8 @@ export interface ToolContext {
   onOutput(text: string): void;
   /** Puts a further action through the policy and the user. Answers with the reason, if it is refused. */
   authorize(action: Action): Promise<string | undefined>;
+  /** Whether the policy would allow this without asking. Nobody is asked, and nothing is logged. */
+  allows(action: Action): Promise<boolean>;
 }
 
 export interface ToolOutput {
@@ -24,6 +28,8 @@ export interface ToolOutput {
   /** For the interface. */
   details?: Details;
   failed?: boolean;
+  /** The model asked for exactly this text, so it may be clamped but never summarized. */
+  verbatim?: boolean;
 }
 
 export interface ToolDefinition<Input> {
@@ -34,6 +40,8 @@ export interface ToolDefinition<Input> {
   input: z.ZodType<Input>;
   /** Calls to 'read' tools in one reply may run together. */
   effect: Action['effect'];
+  /** Never runs beside another call, though it only reads: what it starts may write. */
+  alone?: boolean;
   /** Tells the policy and the user what the call would do. It changes nothing; a throw ends the call unasked. */
   preview?(input: Input, context: ToolContext): Promise<Partial<Action>>;
   /** A thrown error's message goes back to the model, so it should say what to do instead. */
@@ -50,7 +58,7 @@ export function defineTool<Input>(definition: ToolDefinition<Input>, parameters?
 
 /** Every token here is paid at every step, so bounds are left to validation. */
 export function parametersOf(input: z.ZodType): JsonObject {
-  const { $schema, ...schema } = z.toJSONSchema(input, {
+  const schema = z.toJSONSchema(input, {
     io: 'input',
     override({ jsonSchema }) {
       for (const bound of ['minimum', 'maximum', 'exclusiveMinimum', 'minLength', 'minItems'] as const) {
@@ -58,5 +66,6 @@ export function parametersOf(input: z.ZodType): JsonObject {
       }
     },
   });
-  return schema as JsonObject;
+  const { $schema, ...parameters } = schema;
+  return parameters as JsonObject;
 }

@@ -1,3 +1,4 @@
+import { messageOf } from '../harness/errors';
 import type { ReadBlob } from '../harness/log/blob';
 import type { Entry, History, Purpose } from '../harness/log/entry';
 import type { Project } from '../harness/prompt/project';
@@ -14,6 +15,7 @@ import type {
   TerminalOptions,
 } from '../sandbox/sandbox';
 import type { SessionRecord } from '../store/store';
+import type { JobInfo } from '../tools/commands/jobs';
 
 export type Question = (ApprovalQuestion | PlanQuestion) & {
   id: string;
@@ -23,6 +25,8 @@ export type Question = (ApprovalQuestion | PlanQuestion) & {
 
 /** A reply that is still arriving. */
 export interface Streaming {
+  /** The id of its request entry. */
+  request: string;
   purpose: Purpose;
   text: string;
   reasoning: string;
@@ -30,12 +34,7 @@ export interface Streaming {
   status?: Exclude<StreamEvent, { type: 'text' | 'reasoning' }>;
 }
 
-export interface JobInfo {
-  id: number;
-  command: string;
-  /** Absent while it runs. */
-  exitCode?: number;
-}
+export type { JobInfo };
 
 export interface ToolInfo {
   name: string;
@@ -67,6 +66,22 @@ export interface LiveState {
   warnings: string[];
   /** 'quota': nothing more runs until `restart`. 'crash': the worker died and was started again. */
   problem?: { kind: 'quota' | 'storage' | 'crash'; message: string };
+}
+
+export const IDLE: LiveState = {
+  running: false,
+  output: {},
+  queued: [],
+  sandbox: { status: 'booting', stage: 'Starting' },
+  tools: [],
+  ports: [],
+  jobs: [],
+  warnings: [],
+};
+
+export function storageProblem(error: unknown): LiveState['problem'] {
+  const full = error instanceof Error && error.name === 'QuotaExceededError';
+  return { kind: full ? 'quota' : 'storage', message: messageOf(error) };
 }
 
 /** Replaced, never changed; a field that did not change keeps its identity. It holds only stored entries. */

@@ -21,7 +21,7 @@ export const ROLES = ['system', 'tools', 'user', 'assistant', 'results', 'summar
 export type Role = (typeof ROLES)[number];
 
 /** Why the model was called. Only 'step' replies join the conversation. */
-export const Purpose = z.enum(['step', 'compact', 'digest', 'distil', 'drift', 'plan', 'wrap-up']);
+export const Purpose = z.enum(['step', 'compact', 'digest', 'distil', 'drift', 'plan']);
 export type Purpose = z.infer<typeof Purpose>;
 
 /** A wire body, as a change to an earlier one. See wire-delta.ts. */
@@ -103,11 +103,13 @@ export const Entry = z.discriminatedUnion('type', [
     images: z.array(z.object({ hash: Hash, mediaType: z.string() })).optional(),
     /** Typed while a run was going on. */
     steering: z.boolean().optional(),
+    /** The user asked for a plan first. */
+    plan: z.boolean().optional(),
   }),
 
   /** The harness speaks to the model. */
   entry('notice', {
-    source: z.enum(['verify', 'loop', 'cut-off', 'edits', 'plan', 'instructions', 'continue']),
+    source: z.enum(['verify', 'loop', 'cut-off', 'edits', 'plan', 'continue']),
     text: z.string(),
   }),
 

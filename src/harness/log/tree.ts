@@ -32,3 +32,18 @@ export function allOf<Type extends Entry['type']>(history: History, type: Type):
 export function settingsOf(history: History): Settings {
   return lastOf(history, 'config')?.settings ?? DEFAULT_SETTINGS;
 }
+
+/** What has happened since the newest entry that `isStart` accepts, or all of it if there is none. */
+export function since(history: History, isStart: (entry: Entry) => boolean): History {
+  return history.slice(history.findLastIndex(isStart) + 1);
+}
+
+/** The message that set the present task. One typed during a run only steers it. */
+export function taskOf(history: History): EntryOf<'user'> | undefined {
+  return history.findLast((entry): entry is EntryOf<'user'> => entry.type === 'user' && !entry.steering);
+}
+
+/** A reply in the conversation, as opposed to a summary or a judgement. */
+export function isStep(entry: Entry): entry is EntryOf<'assistant'> & { purpose: 'step' } {
+  return entry.type === 'assistant' && entry.purpose === 'step';
+}

@@ -71,10 +71,10 @@ export async function bodyOf(
       'from' in part ? earlier.slice(part.from, part.from + part.count) : [part],
     );
   }
-  const messages = await Promise.all(
-    parts.flatMap((part) =>
-      'blob' in part ? [readJson(part.blob)] : 'message' in part ? [part.message] : [],
-    ),
-  );
+  const messages: JsonObject[] = [];
+  for (const part of parts) {
+    if ('blob' in part) messages.push(await readJson(part.blob));
+    else if ('message' in part) messages.push(part.message);
+  }
   return { ...(await readJson(request.body.frame)), messages };
 }

@@ -1,0 +1,79 @@
+import { parseArguments } from '../../model/arguments';
+import type { ToolCall } from '../../model/model';
+import { failClosed } from '../policy/fail-closed';
+import type { Action } from '../policy/policy';
+import type { Run } from '../run';
+import type { Tool, ToolContext, ToolOutput } from '../tool';
+import { authorize } from './authorize';
+import type { Outcome } from './outcome';
+
+export interface CheckedCall {
+  /** What it would do to the files as they are now. */
+  describe(): Promise<Action>;
+  execute(): Promise<Outcome>;
+}
+
+/** Finds a call's tool and validates its arguments. Each error is written for the model. */
+export function checkCall(run: Run, call: ToolCall, limit: number): CheckedCall {
+  if (call.cut) {
+    throw new Error(
+      'Your reply was cut off inside this call, so it was not run. Send it again, in smaller parts.',
+    );
+  }
+  const tool = run.tools.find(({ name }) => name === call.name);
+  if (!tool) {
+    const names = run.tools.map(({ name }) => name).join(', ');
+    throw new Error(
+      `There is no tool named ${JSON.stringify(call.name)}. The tools are: ${names || 'none'}.`,
+    );
+  }
+  const { input, mended } = readInput(tool, call.arguments);
+  const context = contextFor(run, call.id, limit);
+  const mayWrite = tool.effect !== 'read';
+
+  return {
+    async describe() {
+      if (mayWrite) await run.workspace.checkpoint();
+      return { tool: tool.name, effect: tool.effect, ...(await tool.preview?.(input, context)) };
+    },
+    async execute() {
+      const started = performance.now();
+      const work = (): Promise<ToolOutput> => tool.run(input, context);
+      const { failed, details, ...output } = await (mayWrite ? run.workspace.asAgent(work) : work());
+      return {
+        ...output,
+        status: failed ? (run.signal.aborted ? 'interrupted' : 'error') : 'ok',
+        details: mended.length > 0 ? { ...details, mended } : details,
+        durationMs: Math.round(performance.now() - started),
+      };
+    },
+  };
+}
+
+function readInput(tool: Tool, text: string): { input: unknown; mended: string[] } {
+  const invalid = (problem: string): Error =>
+    new Error(
+      `${tool.name} was not run. ${problem}\nIts arguments are: ${JSON.stringify(tool.schema.parameters)}`,
+    );
+
+  const parsed = parseArguments(text, tool.schema.parameters);
+  if (!parsed.ok) throw invalid(parsed.error);
+  const checked = tool.input.safeParse(parsed.value);
+  if (checked.success) return { input: checked.data, mended: parsed.mended };
+  throw invalid(checked.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}.`).join(' '));
+}
+
+function contextFor(run: Run, callId: string, limit: number): ToolContext {
+  const { workspace, log, signal } = run;
+  return {
+    callId,
+    sandbox: workspace.sandbox,
+    workspace,
+    log,
+    signal,
+    limit,
+    onOutput: (text) => run.onOutput(callId, text),
+    authorize: (action) => authorize(run, callId, async () => action),
+    allows: async (action) => (await failClosed(run.pieces.policy)(action)).verdict === 'allow',
+  };
+}

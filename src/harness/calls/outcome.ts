@@ -1,0 +1,55 @@
+import type { ToolCall } from '../../model/model';
+import { wellFormed } from '../context/clamp';
+import { STOPPED } from '../context/turns';
+import { messageOf } from '../errors';
+import { blobOf } from '../log/blob';
+import type { Details, EntryOf } from '../log/entry';
+import type { Run } from '../run';
+
+/** How a call ended, before its text is cut to size. */
+export interface Outcome {
+  status: EntryOf<'result'>['status'];
+  text: string;
+  verbatim?: boolean;
+  details?: Details;
+  durationMs?: number;
+}
+
+/** Where the model can read all of a clamped output. No file lies there: it is read from the log. */
+export function outputPath(hash: string): string {
+  return `/outputs/${hash.slice(0, 8)}.txt`;
+}
+
+export function outcomeOfError(error: unknown, signal: AbortSignal): Outcome {
+  if (signal.aborted) return { status: 'interrupted', text: STOPPED };
+  return { status: 'error', text: messageOf(error) };
+}
+
+export async function recordOutcome(
+  run: Run,
+  call: ToolCall,
+  outcome: Outcome,
+  limit: number,
+): Promise<void> {
+  const { status, verbatim, details = {}, durationMs = 0 } = outcome;
+  const full = wellFormed(outcome.text);
+  let text = await run.pieces.clamp({ text: full, verbatim }, limit);
+
+  const whole = text === full ? undefined : blobOf(full);
+  if (whole && run.tools.some(({ name }) => name === 'read_file')) {
+    text += `\n[All of it is in ${outputPath(whole.hash)}: use read_file with offset and limit.]`;
+  }
+  run.log.append(
+    {
+      type: 'result',
+      callId: call.id,
+      tool: call.name,
+      status,
+      text,
+      whole: whole?.hash,
+      details,
+      durationMs,
+    },
+    whole ? [whole] : [],
+  );
+}

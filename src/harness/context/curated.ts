@@ -1,0 +1,54 @@
+import type { Message } from '../../model/model';
+import type { ReadBlob } from '../log/blob';
+import type { History } from '../log/entry';
+import { allOf, taskOf } from '../log/tree';
+import { rank } from '../memory/rank';
+import type { Pieces } from '../pieces';
+import { CHARS_PER_TOKEN, messageTokens, SUMMARY_HEADING } from '../tokens';
+import { clamp } from './clamp';
+import { tokensOf, transcriptOf, turnsOf, type Turn } from './turns';
+
+const RECENT_TURNS = 8;
+const RELEVANT_TURNS = 3;
+const NOTES_SHARE = 0.2;
+
+/**
+ * For small windows: the task, the agent's notes, the newest turns and the few older ones that bear on
+ * them. It gives up the server's prefix cache, since each request is put together anew.
+ */
+export function curatedContext(readBlob: ReadBlob): Pieces['context'] {
+  return async (history, room) => {
+    const turns = await turnsOf(history, readBlob);
+    const notes = notesMessage(history, room * NOTES_SHARE);
+    const request = taskOf(history);
+    const task = turns.filter(({ entry }) => entry === request);
+    const older = turns.slice(0, -RECENT_TURNS);
+    const query = [...task, ...turns.slice(-1)].map(transcriptOf).join('\n');
+    const relevant = rank(query, older.map(transcriptOf))
+      .flatMap(({ index }) => older[index] ?? [])
+      .filter((turn) => !task.includes(turn))
+      .slice(0, RELEVANT_TURNS);
+
+    // The task and the last turn always go in. The rest go in by priority, as long as they fit.
+    const chosen = new Set<Turn>([...task, ...turns.slice(-1)]);
+    let free = room - tokensOf([...chosen]) - (notes ? messageTokens(notes) : 0);
+    for (const turn of [...turns.slice(-RECENT_TURNS).reverse(), ...relevant]) {
+      if (chosen.has(turn) || tokensOf([turn]) > free) continue;
+      chosen.add(turn);
+      free -= tokensOf([turn]);
+    }
+
+    const messages = turns.filter((turn) => chosen.has(turn)).flatMap((turn) => turn.messages);
+    if (notes) return [notes, ...messages];
+    // Chat templates expect the user to speak first.
+    return messages[0]?.role === 'user' ? messages : [{ role: 'user', text: SUMMARY_HEADING }, ...messages];
+  };
+}
+
+function notesMessage(history: History, tokens: number): Message | undefined {
+  const forgotten = new Set(allOf(history, 'forget').map(({ note }) => note));
+  const notes = allOf(history, 'note').filter(({ id }) => !forgotten.has(id));
+  if (notes.length === 0) return undefined;
+  const list = clamp(notes.map(({ text }) => `- ${text}`).join('\n'), tokens * CHARS_PER_TOKEN);
+  return { role: 'user', text: `${SUMMARY_HEADING}\nYour notes:\n${list}` };
+}

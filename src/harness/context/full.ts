@@ -1,0 +1,46 @@
+import type { Message } from '../../model/model';
+import type { ReadBlob } from '../log/blob';
+import type { EntryOf, History } from '../log/entry';
+import { lastOf, taskOf } from '../log/tree';
+import type { Pieces } from '../pieces';
+import { CHARS_PER_TOKEN, SUMMARY_HEADING } from '../tokens';
+import { clamp, wellFormed } from './clamp';
+import { once, turnsOf } from './turns';
+
+/** The whole conversation, or all of it since the last compaction. Between compactions it only grows. */
+export function fullContext(readBlob: ReadBlob): Pieces['context'] {
+  return async (history, room) => {
+    const { compaction, dropped, kept } = splitAtCompaction(history);
+    const recent = (await turnsOf(kept, readBlob)).flatMap((turn) => turn.messages);
+    if (!compaction) return recent;
+
+    const summary = once(compaction, () => ({
+      role: 'user',
+      text: `${SUMMARY_HEADING}\n${compaction.summary}`,
+    }));
+    return [...requestsIn(dropped, room), summary, ...recent];
+  };
+}
+
+export function splitAtCompaction(history: History): {
+  compaction?: EntryOf<'compaction'>;
+  dropped: History;
+  kept: History;
+} {
+  const compaction = lastOf(history, 'compaction');
+  if (!compaction) return { dropped: [], kept: history };
+  const firstKept = history.findLastIndex(({ id }) => id === compaction.firstKept);
+  const cut = firstKept >= 0 ? firstKept : history.lastIndexOf(compaction);
+  return { compaction, dropped: history.slice(0, cut), kept: history.slice(cut) };
+}
+
+/**
+ * The user's own words are never left to a summary: their first message and their latest request stay as
+ * typed. Only one that would fill half the room by itself is clamped.
+ */
+export function requestsIn(history: History, room: number): Message[] {
+  const first = history.find((entry) => entry.type === 'user');
+  const requests = [...new Set([first, taskOf(history)])].filter((entry) => entry !== undefined);
+  const limit = Math.floor((room / 2 / requests.length) * CHARS_PER_TOKEN);
+  return requests.map(({ text }) => ({ role: 'user', text: wellFormed(clamp(text, limit)) }));
+}

@@ -1,0 +1,46 @@
+import type { Draft, EntryOf, History } from '../log/entry';
+import { allOf, isStep, since } from '../log/tree';
+
+const LISTED_PATHS = 12;
+
+/** A reply that was cut short, or is empty, is no answer. */
+export function unfinishedNotice(reply: EntryOf<'assistant'>): Draft<'notice'> | undefined {
+  const notice = (text: string): Draft<'notice'> => ({ type: 'notice', source: 'cut-off', text });
+  if (reply.finish === 'runaway') {
+    return notice(
+      'Your reply was cut off because it went on without getting anywhere. Take the next step now.',
+    );
+  }
+  if (reply.calls.length > 0) return undefined;
+  if (reply.finish === 'length')
+    return notice('Your reply was cut off at the token limit. Go on, more briefly.');
+  if (reply.text.trim() === '')
+    return notice('Your reply was empty. Take the next step, or give your answer.');
+  return undefined;
+}
+
+/** Tells the model which files changed behind its back, as what it remembers of them is now wrong. */
+export function editsNotice(history: History): Draft<'notice'> | undefined {
+  const untold = since(
+    history,
+    (entry) =>
+      (entry.type === 'request' && entry.purpose === 'step') ||
+      (entry.type === 'notice' && entry.source === 'edits'),
+  );
+  const changes = allOf(untold, 'checkpoint')
+    .flatMap(({ by, changes }) => (by === 'user' ? changes : []))
+    .filter(({ record }) => record?.kind !== 'folder');
+  if (changes.length === 0 || !history.some(isStep)) return undefined;
+
+  const latest = new Map(changes.map(({ path, record }) => [path, record ? path : `${path} (deleted)`]));
+  return {
+    type: 'notice',
+    source: 'edits',
+    text: `These files were changed by the user, or by a process of theirs: ${listOf([...latest.values()])}. Keep their changes.`,
+  };
+}
+
+export function listOf(paths: string[]): string {
+  const more = paths.length - LISTED_PATHS;
+  return paths.slice(0, LISTED_PATHS).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}

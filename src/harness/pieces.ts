@@ -1,0 +1,48 @@
+import type { Message } from '../model/model';
+import type { Draft, History } from './log/entry';
+import type { Policy } from './policy/policy';
+
+type Awaitable<Value> = Value | Promise<Value>;
+
+export interface Section {
+  name: string;
+  text: string;
+}
+
+export interface Spent {
+  steps: number;
+  tokens: number;
+  /** In US dollars. Undefined once a model with no known price has been called. */
+  cost: number | undefined;
+}
+
+export interface Pressure {
+  /** The size that the next request would have. */
+  tokens: number;
+  /** How much of that is the system prompt and the tool schemas, which no compaction shrinks. */
+  fixed: number;
+  /** Compact even if there seems to be room: the server refused the request, or the user asked. */
+  force?: 'overflow' | 'manual';
+}
+
+/** A piece decides by proposing an entry; the loop appends it. Undefined means "nothing to do". */
+export type Proposal<Type extends 'stop' | 'notice' | 'receipt' | 'compaction'> = Awaitable<
+  Draft<Type> | undefined
+>;
+
+/** Every judgement that the loop makes. Plain data goes in and out, so a piece can run anywhere. */
+export interface Pieces {
+  /** The system prompt, in named parts. */
+  prompt(): Awaitable<Section[]>;
+  /** What the model is sent of the log, given `room` tokens. */
+  context(history: History, room: number): Awaitable<Message[]>;
+  /** A summary to stand in for the older part of the log, when the window is filling up. */
+  compact(history: History, pressure: Pressure): Proposal<'compaction'>;
+  policy: Policy;
+  /** What the model is sent of a tool's output, in at most `limit` characters. */
+  clamp(output: { text: string; verbatim?: boolean }, limit: number): Awaitable<string>;
+  /** Asked before each step: a stop ends the run, and a notice warns the model. */
+  stop(history: History, spent: Spent): Proposal<'stop' | 'notice'>;
+  /** Asked when the model says it is done: a notice sends it back, and a receipt grades the answer. */
+  verify(history: History): Proposal<'notice' | 'receipt'>;
+}

@@ -1,0 +1,46 @@
+import * as z from 'zod';
+import { askAside, type CallModel } from '../call-model';
+import { clamp } from '../context/clamp';
+import { readJsonReply } from '../json-reply';
+import type { Draft, History } from '../log/entry';
+import { allOf, isStep } from '../log/tree';
+import { parametersOf } from '../tool';
+
+const EVERY_STEPS = 4;
+const THRESHOLD = 0.6;
+
+const Judgement = z.object({ drift: z.number().min(0).max(1), reason: z.string().default('') });
+const INSTRUCTION =
+  "Judge how far a coding agent's latest actions have drifted from its task. Reply with JSON alone: " +
+  '{"drift": a number from 0 (on the task) to 1 (unrelated), "reason": one sentence}.';
+
+/** Every few steps a model judges whether the work still serves the task. A judge that fails stops nothing. */
+export async function drifting(
+  callModel: CallModel,
+  task: string,
+  run: History,
+): Promise<Draft<'stop'> | undefined> {
+  const steps = run.filter(isStep);
+  if (steps.length === 0 || steps.length % EVERY_STEPS !== 0) return undefined;
+
+  const steering = allOf(run, 'user').flatMap(({ steering, text }) => (steering ? [text] : []));
+  const actions = steps
+    .slice(-EVERY_STEPS)
+    .flatMap(({ text, calls }) => [text, ...calls.map((call) => `${call.name} ${call.arguments}`)])
+    .map((action) => clamp(action, 300));
+  const reply = await askAside(callModel, 'drift', {
+    instruction: INSTRUCTION,
+    text: `Task:\n${clamp([task, ...steering].join('\n'), 2_000)}\n\nLatest actions:\n${clamp(actions.join('\n'), 4_000)}`,
+    replySchema: parametersOf(Judgement),
+  }).catch(() => undefined);
+
+  const judged = readJsonReply(reply ?? '', Judgement);
+  if (!judged.ok || judged.value.drift <= THRESHOLD) return undefined;
+  const message = `The work has drifted from the task (${judged.value.drift}, as judged by the model). ${judged.value.reason}`;
+  return {
+    type: 'stop',
+    reason: 'drift',
+    message: message.trim(),
+    fix: 'Restate the task, or continue if it is right.',
+  };
+}

@@ -1,0 +1,21 @@
+import type { CallModel } from '../call-model';
+import { since, taskOf } from '../log/tree';
+import type { Pieces } from '../pieces';
+import type { Settings } from '../settings';
+import { drifting } from './drift';
+import { overLimit } from './limits';
+import { looping, neverFinishing } from './looping';
+
+/** The reasons to stop early, cheapest first. */
+export function stopEarly(settings: () => Settings, callModel: CallModel): Pieces['stop'] {
+  return async (history, spent) => {
+    const { loopGuard, driftGuard, ...limits } = settings();
+    const run = since(history, ({ type }) => type === 'stop');
+    return (
+      overLimit(spent, limits) ??
+      neverFinishing(run) ??
+      (loopGuard ? looping(run) : undefined) ??
+      (driftGuard ? await drifting(callModel, taskOf(history)?.text ?? '', run) : undefined)
+    );
+  };
+}

@@ -1,0 +1,106 @@
+import type { ToolContext, ToolOutput } from '../../harness/tool';
+import { testCountsIn } from '../../harness/verify/test-counts';
+import type { SandboxHost } from '../../sandbox/sandbox';
+import { startCommand } from './command';
+import type { Jobs } from './jobs';
+
+/** What the tools that run commands share. */
+export interface Shell {
+  jobs: Jobs;
+  hostFor(context: ToolContext): SandboxHost;
+  isListening(port: number): boolean;
+}
+
+export const DEFAULT_TIMEOUT = 120;
+/** A server has started up once it has been quiet for this long, or has chattered for the longer time. */
+const QUIET_MS = 1_500;
+const START_UP_MS = 8_000;
+/** As `timeout` and Ctrl-C report them. */
+const CUT_SHORT_CODES = { timeout: 124, stopped: 130 };
+
+type Ending = number | 'timeout' | 'stopped' | 'background';
+
+/** Runs a command until it ends, times out, is stopped or, if `mayDetach`, turns out to be a server. */
+export async function runCommand(
+  shell: Shell,
+  context: ToolContext,
+  { line, seconds, mayDetach }: { line: string; seconds: number; mayDetach: boolean },
+): Promise<ToolOutput> {
+  const ports: number[] = [];
+  const started = Date.now();
+  let lastActive = started;
+  let inForeground = true;
+  const command = await startCommand(context.sandbox, line, {
+    ...shell.hostFor(context),
+    onText(text) {
+      lastActive = Date.now();
+      if (inForeground) context.onOutput(text);
+    },
+    onListen(port) {
+      lastActive = Date.now();
+      ports.push(port);
+    },
+  });
+
+  const keepsRunning = (): boolean =>
+    mayDetach &&
+    (ports.some(shell.isListening) || /[^&]&\s*$/.test(line)) &&
+    Date.now() - started > sleepsIn(line) + QUIET_MS &&
+    (Date.now() - lastActive > QUIET_MS || Date.now() - started > sleepsIn(line) + START_UP_MS);
+  const ending = await endingOf(command.exit, seconds, context.signal, keepsRunning);
+  inForeground = false;
+
+  if (ending === 'background') {
+    const job = shell.jobs.add(command);
+    const open = ports.filter(shell.isListening);
+    const listening = open.length > 0 ? `, listening on port ${open.join(' and ')}` : '';
+    const status = `[Still running as background job ${job}${listening}. Read its output with \`jobs ${job}\`, and end it with \`kill %${job}\`.]`;
+    return { text: withStatus(command.output(), status), details: { command: line, job } };
+  }
+
+  if (typeof ending !== 'number') await command.kill().then(() => command.exit);
+  const exitCode = typeof ending === 'number' ? ending : CUT_SHORT_CODES[ending];
+  const output = command.output();
+  return {
+    text: withStatus(output, `[${reasonFor(ending, seconds)}exit code ${exitCode}]`),
+    failed: exitCode !== 0,
+    details: { command: line, exitCode, tests: testCountsIn(output) },
+  };
+}
+
+async function endingOf(
+  exit: Promise<number>,
+  seconds: number,
+  signal: AbortSignal,
+  keepsRunning: () => boolean,
+): Promise<Ending> {
+  if (signal.aborted) return 'stopped';
+  const over = new AbortController();
+  const cutShort = new Promise<Ending>((resolve) => {
+    const limit = setTimeout(() => resolve('timeout'), seconds * 1000);
+    const poll = setInterval(() => keepsRunning() && resolve('background'), 250);
+    signal.addEventListener('abort', () => resolve('stopped'), { signal: over.signal });
+    over.signal.addEventListener('abort', () => {
+      clearTimeout(limit);
+      clearInterval(poll);
+    });
+  });
+  return Promise.race([exit, cutShort]).finally(() => over.abort());
+}
+
+/** `node server.js & sleep 3; curl …` is quiet for a while, and has more to say after that. In milliseconds. */
+function sleepsIn(line: string): number {
+  return [...line.matchAll(/\bsleep (\d+(?:\.\d+)?)/g)].reduce(
+    (sum, match) => sum + Number(match[1]) * 1000,
+    0,
+  );
+}
+
+function reasonFor(ending: Ending, seconds: number): string {
+  if (ending === 'timeout') return `timed out after ${seconds} s and was killed; `;
+  return ending === 'stopped' ? 'killed because the run was stopped; ' : '';
+}
+
+function withStatus(output: string, status: string): string {
+  return output.trim() === '' ? status : `${output.trimEnd()}\n${status}`;
+}

@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import { defineTool } from '../harness/tool';
+import type { SandboxFiles } from '../sandbox/sandbox';
+import { applyChange, previewOf, type Change } from './files/change';
+import { locate, noSuchFile } from './files/locate';
+import { replaceOnce } from './files/replace-once';
+import { decodeText } from './files/text-file';
+
+const Input = z.object({ path: z.string(), old_text: z.string(), new_text: z.string() });
+
+export const editFile = defineTool({
+  name: 'edit_file',
+  description: 'Replace old_text, which must occur exactly once, with new_text.',
+  guideline: 'To change part of a file, use edit_file.',
+  input: Input,
+  effect: 'edit',
+
+  preview: async (input, { sandbox }) => previewOf(await plan(input, sandbox.files)),
+
+  async run(input, { sandbox }) {
+    const details = await applyChange(sandbox.files, await plan(input, sandbox.files));
+    return { text: `Edited ${details.path}.`, details };
+  },
+});
+
+async function plan(
+  { path, old_text, new_text }: z.infer<typeof Input>,
+  files: SandboxFiles,
+): Promise<Change> {
+  const target = await locate(files, path);
+  if (!target.node) throw await noSuchFile(files, target.path);
+  const file = target.node.kind === 'file' ? decodeText(target.node.bytes) : undefined;
+  if (!file) throw new Error(`${path} is not a text file, so nothing was changed.`);
+
+  const after = replaceOnce(target.path, file.text, old_text, new_text);
+  if (after === file.text) throw new Error('new_text is the same as old_text, so nothing was changed.');
+  return { target, before: file.text, after, bytes: file.encode(after) };
+}

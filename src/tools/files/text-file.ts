@@ -1,0 +1,48 @@
+export interface TextFile {
+  /** Without its byte order mark. */
+  text: string;
+  /** Writes text back the way this file was saved: the same encoding, and the same mark. */
+  encode(text: string): Uint8Array;
+}
+
+const BOM = '\uFEFF';
+
+/** Undefined for a binary file. */
+export function decodeText(bytes: Uint8Array): TextFile | undefined {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return utf16(bytes, 'utf-16le');
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return utf16(bytes, 'utf-16be');
+  if (bytes.subarray(0, 8_000).includes(0)) return undefined;
+  try {
+    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+    const mark = text.startsWith(BOM) ? BOM : '';
+    return { text: text.slice(mark.length), encode: (changed) => new TextEncoder().encode(mark + changed) };
+  } catch {
+    return singleByte(bytes);
+  }
+}
+
+function utf16(bytes: Uint8Array, encoding: 'utf-16le' | 'utf-16be'): TextFile {
+  return {
+    text: new TextDecoder(encoding).decode(bytes),
+    encode(changed) {
+      const text = BOM + changed;
+      const view = new DataView(new ArrayBuffer(text.length * 2));
+      for (let at = 0; at < text.length; at++)
+        view.setUint16(at * 2, text.charCodeAt(at), encoding === 'utf-16le');
+      return new Uint8Array(view.buffer);
+    },
+  };
+}
+
+/** One character a byte. Whichever old encoding it really is, the bytes outside an edit stay as they were. */
+function singleByte(bytes: Uint8Array): TextFile {
+  return {
+    text: Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''),
+    encode(changed) {
+      const beyond = /[\u0100-\u{10ffff}]/u.exec(changed);
+      if (beyond)
+        throw new Error(`This file is not UTF-8 and cannot hold "${beyond[0]}", so nothing was changed.`);
+      return Uint8Array.from(changed, (character) => character.charCodeAt(0));
+    },
+  };
+}
