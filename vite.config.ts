@@ -1,12 +1,13 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vite';
+import { textBundles } from './build/text-bundles.ts';
 import { ISOLATION_HEADERS } from './src/cli/static-server.ts';
 
 export default defineConfig({
   // Relative URLs, so that the site works under any path.
   base: './',
   cacheDir: '.cache/vite',
-  plugins: [svelte()],
+  plugins: [svelte(), textBundles()],
   worker: { format: 'es' },
   build: { target: 'es2023', manifest: true, reportCompressedSize: false },
   server: { headers: ISOLATION_HEADERS },

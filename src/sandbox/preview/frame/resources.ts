@@ -1,0 +1,181 @@
+import { headerOf } from '../protocol';
+import { blobUrl, textOf, UNLOADABLE, type Page } from './page';
+import type { Scripts } from './scripts';
+
+const CSS_ADDRESS =
+  /(@import\s*)?(?:url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))\s*\))|(@import\s*)["']([^"']*)["']/gi;
+const SCRIPT_TYPE = /^(module|(text|application)\/javascript)?$/i;
+
+/** The attributes that load something, by the elements that have them. */
+const LOADING: [selector: string, attribute: string][] = [
+  ['script, img, source, video, audio, track, input', 'src'],
+  ['video', 'poster'],
+  ['link[rel~=stylesheet], image', 'href'],
+];
+
+/** Swaps each address on the site for a blob of its content, which is all that the frame may load. */
+export class Resources {
+  readonly #page: Page;
+  readonly #scripts: Scripts;
+  readonly #media = new Map<string, Promise<string>>();
+
+  constructor(page: Page, scripts: Scripts) {
+    this.#page = page;
+    this.#scripts = scripts;
+  }
+
+  /** For the page as it was served, before any of it runs. */
+  async prepare(source: Document, base: string): Promise<void> {
+    // Hints open connections that no policy governs, and the rest would only be refused.
+    for (const hint of source.querySelectorAll('link:not([rel~=stylesheet])')) hint.remove();
+    for (const frame of source.querySelectorAll('iframe[src], frame[src]')) {
+      this.#page.report(`The preview does not load inner frames, such as ${frame.getAttribute('src')}.`);
+      frame.removeAttribute('src');
+    }
+    for (const map of source.querySelectorAll('script[type=importmap]')) this.#takeAliases(map, base);
+    await Promise.all(
+      [...source.querySelectorAll('*')].flatMap((element) => [
+        this.#adopt(element, base),
+        this.#code(element, base),
+      ]),
+    );
+    source.head.prepend(...this.#scripts.takeImportMap());
+  }
+
+  /** For what scripts add later. */
+  watch(): void {
+    const adopt = (node: Node | null): void => {
+      if (node instanceof Element && !(node instanceof HTMLScriptElement))
+        void this.#adopt(node, document.baseURI);
+    };
+    new MutationObserver((records) => {
+      for (const { target, addedNodes } of records) {
+        adopt(target);
+        for (const node of addedNodes) {
+          if (node instanceof Element) [node, ...node.querySelectorAll('*')].forEach(adopt);
+        }
+      }
+    }).observe(document, {
+      subtree: true,
+      childList: true,
+      attributeFilter: ['src', 'srcset', 'href', 'poster', 'style'],
+    });
+    // These start loading at once, even outside the document.
+    for (const type of [HTMLImageElement, HTMLScriptElement, HTMLMediaElement])
+      this.#intercept(type.prototype, 'src');
+    this.#intercept(HTMLLinkElement.prototype, 'href');
+    window.Audio = new Proxy(Audio, {
+      construct: (Real, [src]) => Object.assign(new Real(), src && { src }),
+    });
+  }
+
+  #intercept(prototype: Element, property: string): void {
+    const real = Object.getOwnPropertyDescriptor(prototype, property);
+    const latest = new WeakMap<Element, string>();
+    const assign = async (element: Element, value: string): Promise<void> => {
+      latest.set(element, value);
+      const url = value && this.#page.own(value);
+      const address = url ? await this.#addressFor(element, url) : value;
+      document.head.append(...this.#scripts.takeImportMap());
+      if (latest.get(element) === value) real?.set?.call(element, address);
+    };
+    Object.defineProperty(prototype, property, {
+      ...real,
+      set(value) {
+        void assign(this, String(value));
+      },
+    });
+  }
+
+  async #adopt(element: Element, base: string): Promise<void> {
+    const change = async (name: string, convert: (value: string) => Promise<string>): Promise<void> => {
+      const value = element.getAttribute(name);
+      const converted = value && (await convert(value));
+      if (converted && converted !== value && element.getAttribute(name) === value) {
+        element.removeAttribute('integrity');
+        element.setAttribute(name, converted);
+      }
+    };
+    const address = async (value: string): Promise<string> => {
+      const url = this.#page.own(value, base);
+      return url ? this.#addressFor(element, url) : value;
+    };
+    for (const [selector, name] of LOADING) if (element.matches(selector)) await change(name, address);
+    await change('srcset', (list) =>
+      replaceEach(list, /(?<=^\s*|,\s+)[^\s,]\S*?(?=,?(\s|$))/g, ([one]) => address(one)),
+    );
+    await change('style', (css) => this.#css(css, base, []));
+    if (element.localName !== 'style') return;
+    const css = element.textContent;
+    const converted = await this.#css(css, base, []);
+    if (converted !== css && element.textContent === css) element.textContent = converted;
+  }
+
+  async #code(element: Element, base: string): Promise<void> {
+    for (const handler of [...element.attributes].filter(({ name }) => name.startsWith('on'))) {
+      handler.value = await this.#scripts.inline(handler.value, base);
+    }
+    if (element.localName === 'script' && SCRIPT_TYPE.test(element.getAttribute('type') ?? '')) {
+      element.textContent = await this.#scripts.inline(element.textContent, base);
+    }
+  }
+
+  #takeAliases(map: Element, base: string): void {
+    map.remove();
+    try {
+      const imports: Record<string, string> = JSON.parse(map.textContent).imports ?? {};
+      for (const [name, target] of Object.entries(imports))
+        this.#scripts.aliases.set(name, new URL(target, base).href);
+    } catch (error) {
+      this.#page.report(`The import map is not valid: ${(error as Error).message}`);
+    }
+  }
+
+  #addressFor(element: Element, url: URL): Promise<string> {
+    if (element.localName === 'script') return this.#scripts.address(url);
+    return element.localName === 'link' ? this.#stylesheet(url, []) : this.#medium(url);
+  }
+
+  async #medium({ origin, pathname, search, hash }: URL): Promise<string> {
+    const href = origin + pathname + search;
+    const address =
+      this.#media.get(href) ??
+      this.#page
+        .resource(new URL(href))
+        .then((loaded) => (loaded ? blobUrl(loaded.body, headerOf(loaded, 'content-type')) : UNLOADABLE));
+    this.#media.set(href, address);
+    return (await address) + hash;
+  }
+
+  async #stylesheet(url: URL, importers: string[]): Promise<string> {
+    const loaded = !importers.includes(url.href) && (await this.#page.resource(url));
+    if (!loaded) return UNLOADABLE;
+    return blobUrl(
+      await this.#css(textOf(loaded), url.href, [...importers, url.href]),
+      'text/css;charset=utf-8',
+    );
+  }
+
+  #css(css: string, base: string, importers: string[]): Promise<string> {
+    return replaceEach(
+      css,
+      CSS_ADDRESS,
+      async ([whole, importUrl, double, single, bare, importText, quoted]) => {
+        const reference = double ?? single ?? bare ?? quoted;
+        const url = reference && !reference.startsWith('#') && this.#page.own(reference, base);
+        if (!url) return whole;
+        if (importUrl ?? importText) return `@import url("${await this.#stylesheet(url, importers)}")`;
+        return `url("${await this.#medium(url)}")`;
+      },
+    );
+  }
+}
+
+async function replaceEach(
+  text: string,
+  pattern: RegExp,
+  replace: (match: RegExpExecArray) => Promise<string>,
+): Promise<string> {
+  const replacements = await Promise.all([...text.matchAll(pattern)].map(replace));
+  return text.replace(pattern, () => replacements.shift() ?? '');
+}

@@ -1,0 +1,96 @@
+import { headerOf, SITE_ORIGIN } from '../protocol';
+import { blobUrl, textOf, UNLOADABLE, type Page } from './page';
+import { rewriteScript } from './rewrite-script';
+
+/**
+ * Each module is fetched into a blob, and an import map leads from its address to that blob. So the browser
+ * itself links and runs them, cycles and all.
+ */
+export class Scripts {
+  /** The page's own import map. */
+  readonly aliases = new Map<string, string>();
+  readonly #page: Page;
+  readonly #modules = new Map<string, Promise<{ blob: string; imports: URL[] }>>();
+  readonly #mapped = new Set<string>();
+  #unmapped: Record<string, string> = {};
+
+  constructor(page: Page) {
+    this.#page = page;
+  }
+
+  /** Code that stands in the page. */
+  async inline(source: string, base: string): Promise<string> {
+    const { code, imports } = this.#rewrite(source, base);
+    await this.#gather(imports, new Set());
+    return code;
+  }
+
+  /** The address to load a script from, once all that it imports is here. */
+  async address(url: URL): Promise<string> {
+    await this.#gather([url], new Set());
+    return (await this.#module(url)).blob;
+  }
+
+  /** The import map for what was gathered since the last one, if anything was. */
+  takeImportMap(): HTMLScriptElement[] {
+    const imports = this.#unmapped;
+    this.#unmapped = {};
+    if (Object.keys(imports).length === 0) return [];
+    const textContent = JSON.stringify({ imports });
+    return [Object.assign(document.createElement('script'), { type: 'importmap', textContent })];
+  }
+
+  async import(specifier: string, base: string, options?: ImportCallOptions): Promise<unknown> {
+    const resolved = this.resolve(specifier, base);
+    const url = URL.canParse(resolved) && this.#page.own(resolved);
+    const address = url ? await this.address(url) : resolved;
+    document.head.append(...this.takeImportMap());
+    return import(/* @vite-ignore */ address, options);
+  }
+
+  resolve(specifier: string, base: string): string {
+    const prefix = [...this.aliases.keys()]
+      .filter((key) => key === specifier || (key.endsWith('/') && specifier.startsWith(key)))
+      .sort((a, b) => b.length - a.length)[0];
+    const aliased = prefix ? this.aliases.get(prefix) + specifier.slice(prefix.length) : specifier;
+    const bare = !/^\.{0,2}\//.test(aliased) && !URL.canParse(aliased);
+    return bare ? aliased : (this.#page.own(aliased, base)?.href ?? aliased);
+  }
+
+  #rewrite(source: string, base: string): { code: string; imports: URL[] } {
+    const imports: URL[] = [];
+    const code = rewriteScript(source, base, (specifier) => {
+      const resolved = this.resolve(specifier, base);
+      if (resolved.startsWith(`${SITE_ORIGIN}/`)) imports.push(new URL(resolved));
+      return resolved;
+    });
+    return { code, imports };
+  }
+
+  async #gather(urls: URL[], seen: Set<string>): Promise<void> {
+    const visit = async (url: URL): Promise<void> => {
+      const first = !seen.has(url.href);
+      seen.add(url.href);
+      const { blob, imports } = await this.#module(url);
+      if (!this.#mapped.has(url.href)) this.#unmapped[url.href] = blob;
+      this.#mapped.add(url.href);
+      if (first) await this.#gather(imports, seen);
+    };
+    await Promise.all(urls.map(visit));
+  }
+
+  #module(url: URL): Promise<{ blob: string; imports: URL[] }> {
+    const module =
+      this.#modules.get(url.href) ??
+      this.#page.resource(url).then((loaded) => {
+        if (!loaded) return { blob: UNLOADABLE, imports: [] };
+        const type = headerOf(loaded, 'content-type') ?? '';
+        if (/json|css/.test(type)) return { blob: blobUrl(loaded.body, type), imports: [] };
+        const { code, imports } = this.#rewrite(textOf(loaded), SITE_ORIGIN + loaded.path);
+        const named = `${code}\n//# sourceURL=${url.href}`;
+        return { blob: blobUrl(named, 'text/javascript;charset=utf-8'), imports };
+      });
+    this.#modules.set(url.href, module);
+    return module;
+  }
+}

@@ -1,0 +1,11 @@
+// Made by build/text-bundles.ts.
+
+declare module 'virtual:container-helper' {
+  const files: Record<string, string>;
+  export default files;
+}
+
+declare module 'virtual:preview-frame' {
+  const files: { 'main.js': string };
+  export default files;
+}

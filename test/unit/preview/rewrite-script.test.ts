@@ -1,0 +1,33 @@
+import { parse } from 'acorn';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { rewriteScript } from '../../../src/sandbox/preview/frame/rewrite-script';
+
+const rewrite = (source) => rewriteScript(source, '/m.js', (name) => `resolved:${name}`);
+
+test('only code is rewritten, never a string, a comment or a property that happens to be named location', () => {
+  const source = `// import './a'\nconst text = "import('./b') location.href", where = job.location, o = { location: 1 };`;
+  expect(rewrite(source)).toBe(source);
+});
+
+test('every form of import is resolved', () => {
+  expect(rewrite(`import 'a'; export * from 'b'; export { c } from 'c'; export const d = 1;`)).toBe(
+    `import "resolved:a"; export * from "resolved:b"; export { c } from "resolved:c"; export const d = 1;`,
+  );
+});
+
+test('code that parsed still parses, on the same lines', () => {
+  const place = fc.constantFrom('location', 'window.location', 'document.location', 'a.location');
+  const use = fc.constantFrom(
+    ...['@', '@ = 1', '@++', '@ += "x"', '[@] = a', '({ b: @ } = a)', '({ b: @ = 1 } = a)', '[...@] = a'],
+    ...['for (@ of a);', 'for (a of @);', 'f(@)', 'new @.a()', 'typeof @', '`${@}`', '@?.hash', 'import(@)'],
+    ...['({ location })', '({ location = @ } = a)', '(location) => @', '({ [@]: 1 })', 'import.meta.url'],
+  );
+  const line = fc.tuple(use, place).map(([text, name]) => `${text.replace('@', name)};`);
+  const property = fc.property(fc.array(line, { minLength: 1 }), (lines) => {
+    const code = rewrite(lines.join('\n'));
+    parse(code, { ecmaVersion: 'latest', sourceType: 'module' });
+    expect(code.split('\n')).toHaveLength(lines.length);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
