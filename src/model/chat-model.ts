@@ -29,7 +29,7 @@ export interface ChatModelParts {
   transport: Transport;
   secrets?: string[];
   patience?: Patience;
-  /** The window as the server tells it now. Given for servers that truncate silently, and count exactly. */
+  /** The window as the server tells it now. Given for servers that load models on demand, and truncate silently. */
   readWindow?(): Promise<number | undefined>;
   /** Why a request got no answer at all. */
   diagnose?(): Promise<{ message: string; fix: string }>;
@@ -44,7 +44,6 @@ export class ChatModel implements Model {
   private readonly callIds = new Set<string>();
   private readonly tried = new Set<string>();
   private readonly truncation = new TruncationWatch();
-  private windowIsRead = false;
 
   constructor(private readonly parts: ChatModelParts) {
     const { endpoint, info } = parts;
@@ -118,8 +117,7 @@ export class ChatModel implements Model {
   }
 
   private async giveUp(why: Explanation): Promise<ModelError> {
-    if (why.window)
-      this.info.contextWindow = Math.min(why.window, this.parts.endpoint.contextWindow ?? Infinity);
+    if (why.window) this.learnWindow(why.window);
     const { message, fix } = (why.kind === 'unreachable' && (await this.parts.diagnose?.())) || why;
     const wait = why.retryAfter ? ` It asks for a wait of ${Math.ceil(why.retryAfter / 1000)} s.` : '';
     return new ModelError(why.kind, message + wait, fix);
@@ -128,18 +126,21 @@ export class ChatModel implements Model {
   /** A reply to half a request is not an answer: the half that was dropped may have been the task. */
   private async checkWindow(body: WireBody, { usage }: Reply): Promise<void> {
     const { endpoint, readWindow } = this.parts;
-    const truncated = usage && this.truncation.wasTruncated(body, usage.input, readWindow !== undefined);
-    if (!truncated && this.windowIsRead) return;
-    this.windowIsRead = true;
-    const window =
-      (await readWindow?.()) ?? (truncated ? Math.max(nextPowerOfTwo(usage.input), 2048) : undefined);
-    if (window) this.info.contextWindow = Math.min(window, endpoint.contextWindow ?? Infinity);
-    if (!truncated) return;
+    // The model is loaded now, perhaps anew and with another window.
+    const told = await readWindow?.();
+    if (told) this.learnWindow(told);
+    if (!usage || !this.truncation.wasTruncated(body, usage.input, told)) return;
+    if (!told) this.learnWindow(Math.max(nextPowerOfTwo(usage.input), 2048));
     throw new ModelError(
       'overflow',
-      `The server silently dropped part of the request to fit its context window: the model read only ${usage.input} tokens.`,
+      `The request did not fit the context window, and the server silently dropped part of it: the model read ${usage.input} tokens.`,
       `Compact the conversation, or start a new session. ${windowFix(endpoint, this.info.contextWindow)}`,
     );
+  }
+
+  /** The user may ask for less than the server has, but not for more. */
+  private learnWindow(window: number): void {
+    this.info.contextWindow = Math.min(window, this.parts.endpoint.contextWindow ?? Infinity);
   }
 
   private makeIdsUnique(body: WireBody, { calls }: Reply): void {

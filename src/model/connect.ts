@@ -5,32 +5,50 @@ import { PRESETS } from './presets';
 import { PATIENCE, type Patience } from './retry';
 import { cleanKey, secretsOf } from './server/headers';
 import { findObstacle } from './server/reach';
-import { survey, type Survey } from './server/survey';
+import { loadedWindow, survey, type Access } from './server/survey';
 import { isLocal } from './url';
 
 /** In milliseconds. A server that is slower to describe itself is used without. */
-const SURVEY_TIMEOUT = { local: 1000, remote: 2500 };
+const SURVEY_TIMEOUT = { local: 1500, remote: 2500 };
 
 /** Does not fail because a server is down: that shows at the first `send`. */
 export async function connectModel(
-  saved: Endpoint,
-  pastedKey: string | undefined,
+  endpoint: Endpoint,
+  key: string | undefined,
   patience: Patience = PATIENCE,
 ): Promise<Model> {
-  const key = cleanKey(pastedKey);
+  if (endpoint.preset !== 'tab') return connectServer(endpoint, cleanKey(key), patience);
+  const { tabTransport } = await import('./tab/transport');
+  const info = { ...describe(endpoint), local: true };
+  return new ChatModel({
+    endpoint: { ...endpoint, images: false },
+    info,
+    transport: tabTransport(endpoint.baseUrl, info.contextWindow),
+    patience,
+  });
+}
+
+async function connectServer(saved: Endpoint, key: string | undefined, patience: Patience): Promise<Model> {
   const local = isLocal(saved.baseUrl);
-  const ask = (): Promise<Survey> =>
-    survey({ endpoint: saved, key, signal: AbortSignal.timeout(SURVEY_TIMEOUT[local ? 'local' : 'remote']) });
-  const [{ httpTransport }, found] = await Promise.all([import('./server/http'), ask()]);
-  const endpoint = { ...saved, preset: found.server ?? saved.preset };
-  const loadsOnDemand = endpoint.preset === 'ollama' || endpoint.preset === 'lmstudio';
+  const timeout = SURVEY_TIMEOUT[local ? 'local' : 'remote'];
+  const access = (): Access => ({ endpoint: saved, key, signal: AbortSignal.timeout(timeout) });
+  const [{ httpTransport }, found] = await Promise.all([import('./server/http'), survey(access())]);
+  const preset = found.server ?? saved.preset;
+  const endpoint: Endpoint = {
+    ...saved,
+    preset,
+    images: saved.images && found.images !== false,
+    // When its chat template has no place for tools, llama-server drops them without a word.
+    toolProtocol: found.tools === false ? 'text' : saved.toolProtocol,
+  };
+  const loadsOnDemand = preset === 'ollama' || preset === 'lmstudio';
   return new ChatModel({
     endpoint,
     info: { ...describe(endpoint, found.window), url: endpoint.baseUrl.replace(/\?.*/, ''), local },
     transport: httpTransport(endpoint, key),
     secrets: secretsOf(endpoint, key),
     patience,
-    readWindow: loadsOnDemand ? async () => (await ask()).window : undefined,
+    readWindow: loadsOnDemand ? () => loadedWindow(access(), preset) : undefined,
     diagnose: () => findObstacle(endpoint),
   });
 }

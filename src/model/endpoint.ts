@@ -15,6 +15,8 @@ export const Endpoint = z.object({
   /** For the 'tab' preset, where the GGUF file came from. */
   baseUrl: z.url(),
   model: z.string(),
+  /** The server's list, when it was last fetched. */
+  models: z.array(z.string()).default([]),
   /** Set by the user, and used instead of what the server says. */
   contextWindow: tokens.optional(),
   /** What the server said at the last check. Ollama and LM Studio tell only while a model is loaded. */

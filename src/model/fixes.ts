@@ -5,7 +5,7 @@ import { isLoopback } from './url';
 
 type Target = Pick<Endpoint, 'preset' | 'baseUrl' | 'model'>;
 
-export const ADVISED_WINDOW = 16_384;
+const ADVISED_WINDOW = 16_384;
 
 /** A name from a server's list ends up in a command that someone pastes into a shell. */
 function shellWord(text: string): string {
@@ -75,7 +75,7 @@ export function toolsFix({ preset }: Target): string {
     vllm: 'restart vLLM with `--enable-auto-tool-choice --tool-call-parser hermes`, or the parser for your model',
     ollama: 'use a model that has them, such as `ollama pull qwen3`',
   }[preset as string];
-  return `The text protocol describes tools in the prompt instead. For native calls, ${native ?? 'choose a model that has them'}.`;
+  return `For native tool calls, ${native ?? 'choose a model that has them'}.`;
 }
 
 export function windowFix({ preset, model }: Target, now: number): string {

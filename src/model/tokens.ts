@@ -12,7 +12,9 @@ function measure(ofText: (text: string) => number, ofImage: number): (body: Wire
   const sizeOf = (value: Json | undefined): number => {
     if (typeof value !== 'object' || value === null) return ofText(asText(value));
     if ('image_url' in value) return ofImage;
-    return Object.values(value).reduce<number>((sum, part) => sum + sizeOf(part), 0);
+    // Most chat templates leave past reasoning out.
+    const parts = Object.entries(value).filter(([field]) => !field.startsWith('reasoning'));
+    return parts.reduce((sum, [, part]) => sum + sizeOf(part), 0);
   };
   const cached = (part: Record<string, Json>): number => {
     const size = sizes.get(part) ?? sizeOf(part);

@@ -4,21 +4,32 @@ import { estimateRequest, fewestTokens } from './tokens';
 /** No server truncates below this, so a smaller count is a placeholder. */
 const SMALLEST_WINDOW = 1024;
 
+export const nextPowerOfTwo = (count: number): number => 2 ** Math.ceil(Math.log2(count));
+
 /** Notices a server that drops part of a request without saying so, from the token counts that it reports. */
 export class TruncationWatch {
-  private previous: { estimate: number; read: number } | undefined;
+  private previous: { body: WireBody; read: number } | undefined;
 
-  /** `isExact`: this server is known to count every token that the model read. */
-  wasTruncated(body: WireBody, read: number, isExact: boolean): boolean {
-    const estimate = estimateRequest(body);
-    const { previous } = this;
-    this.previous = { estimate, read };
-    if (read >= estimate * 0.75) return false;
-    const shrank = previous !== undefined && estimate > previous.estimate && read < previous.read;
-    const fillsUsualWindow = read >= SMALLEST_WINDOW && read > nextPowerOfTwo(read) * 0.99;
-    const isSuspect = isExact || fillsUsualWindow || (shrank && read >= SMALLEST_WINDOW);
-    return isSuspect && read < fewestTokens(body);
+  /** `window` is given for a server that is known to do this, once it has told its window. */
+  wasTruncated(body: WireBody, read: number, window: number | undefined): boolean {
+    const before = this.previous && isStartOf(this.previous.body, body) ? this.previous : undefined;
+    // The server counted the start of this request last time, so only what was added needs a guess.
+    const expect = (measure: typeof estimateRequest): number =>
+      measure(body) + (before ? before.read - measure(before.body) : 0);
+    const likely = expect(estimateRequest);
+    const truncated = window
+      ? likely > window || read >= window * 0.99 || (likely > window * 0.7 && read < expect(fewestTokens))
+      : looksCapped(read, before?.read ?? 0) && read < fewestTokens(body);
+    this.previous = truncated ? undefined : { body, read };
+    return truncated;
   }
 }
 
-export const nextPowerOfTwo = (count: number): number => 2 ** Math.ceil(Math.log2(count));
+function isStartOf(earlier: WireBody, later: WireBody): boolean {
+  return earlier.messages.every((message, index) => message === later.messages[index]);
+}
+
+/** The count fell though the request grew, or it is exactly the size of a usual window. */
+function looksCapped(read: number, readBefore: number): boolean {
+  return read >= SMALLEST_WINDOW && (read < readBefore || read > nextPowerOfTwo(read) * 0.99);
+}

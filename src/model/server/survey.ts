@@ -49,6 +49,8 @@ const WINDOW_FIELDS = [
   'max_input_tokens',
 ];
 
+const NOT_FOR_CHAT = /embed|rerank|whisper|\btts\b|dall-e|moderation/i;
+
 /** Rejects with a `ServerFailure`. */
 export async function listModels(access: Access): Promise<ListedModel[]> {
   const list = await getJson(apiUrl(access.endpoint.baseUrl, '/models'), access);
@@ -60,7 +62,7 @@ export async function listModels(access: Access): Promise<ListedModel[]> {
       window: WINDOW_FIELDS.map((field) => asCount(entry[field])).find(Boolean),
       owner: asText(entry.owned_by),
     }))
-    .filter((model) => model.name);
+    .filter((model) => model.name && !NOT_FOR_CHAT.test(model.name));
 }
 
 /** To Ollama, a name without a tag means `:latest`. */
@@ -102,19 +104,29 @@ function readLmStudio({ models }: JsonObject, name: string): Survey {
   return { server: 'lmstudio', window, images: flag(asObject(model?.capabilities).vision) };
 }
 
+/** Undefined unless the model is loaded. */
+export async function loadedWindow(access: Access, server: keyof typeof NATIVE): Promise<number | undefined> {
+  return (await askNative(access, server)).window;
+}
+
+function askNative(access: Access, server: keyof typeof NATIVE): Promise<Survey> {
+  const { route, read } = NATIVE[server];
+  return getJson(nativeUrl(access.endpoint.baseUrl, route), access).then(
+    (value) => read(asObject(value), access.endpoint.model),
+    () => ({}),
+  );
+}
+
 /** Never rejects: a server that is down, or tells nothing, gives an empty survey. */
 export async function survey(access: Access): Promise<Survey> {
   const { baseUrl, preset, model: name } = access.endpoint;
   // A local preset may be only a guess from the port, so every kind of server is asked after.
-  const kinds = Object.entries(NATIVE).filter(([kind]) => kind === preset || isLocal(baseUrl));
+  const kinds = (Object.keys(NATIVE) as (keyof typeof NATIVE)[]).filter(
+    (kind) => kind === preset || isLocal(baseUrl),
+  );
   const [models, ...answers] = await Promise.all([
     listModels(access).catch(() => []),
-    ...kinds.map(([, { route, read }]) =>
-      getJson(nativeUrl(baseUrl, route), access).then(
-        (value) => read(asObject(value), name),
-        (): Survey => ({}),
-      ),
-    ),
+    ...kinds.map((kind) => askNative(access, kind)),
   ]);
   const native = answers.find((answer) => answer.server);
   const listed = models.find((model) => isSameModel(model.name, name));
