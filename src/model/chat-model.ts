@@ -133,7 +133,7 @@ export class ChatModel implements Model {
     if (!told) this.learnWindow(Math.max(nextPowerOfTwo(usage.input), 2048));
     throw new ModelError(
       'overflow',
-      `The request did not fit the context window, and the server silently dropped part of it: the model read ${usage.input} tokens.`,
+      `The request filled the context window, and this server silently drops what does not fit. The model read ${usage.input} tokens.`,
       `Compact the conversation, or start a new session. ${windowFix(endpoint, this.info.contextWindow)}`,
     );
   }

@@ -1,10 +1,13 @@
 import { PRESET_IDS, PRESETS, type PresetId } from './presets';
 
+export const CHAT_ROUTE = '/chat/completions';
+
 const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 const PRIVATE_V4 =
   /^(10\.\d+|192\.168|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.\d+\.\d+$/;
 const PRIVATE_NAME = /^[^.[]+$|\.(local|lan|internal|home\.arpa)$|^\[f[cde]/;
 const ROUTE = /\/(chat\/completions|completions|responses|models|api\/(chat|generate|tags))$/i;
+const LOOKS_LIKE_A_KEY = /^[\w-]{30,}$/;
 const SECRET_PARAMETER = /key|token|secret|password/i;
 
 export const isLoopback = (url: string): boolean => LOOPBACK.test(new URL(url).hostname);
@@ -28,9 +31,8 @@ export function normalizeUrl(pasted: string): string {
   const known = PRESETS[presetFor(url.href)];
   const [usual] = known.urls;
   if (known.kind === 'hosted' && usual && /^(\/api|\/openai)?(\/v1(beta)?)?$/.test(path)) return usual;
-  // A whole chat URL shows exactly where the API is, even without a version.
-  const isExact = path !== '' || /^\/chat\/completions$/i.test(typed);
-  return `${url.origin}${isExact ? path : '/v1'}${url.search}`;
+  // An API at the very root keeps its route, or it would be given a `/v1` the next time it is read.
+  return `${url.origin}${path || (typed === CHAT_ROUTE ? typed : '/v1')}${url.search}`;
 }
 
 function parse(pasted: string): URL {
@@ -39,7 +41,7 @@ function parse(pasted: string): URL {
   try {
     const url = new URL(hasScheme ? text : `http://${text}`);
     if (!hasScheme && !isLocal(url.href) && !url.port) url.protocol = 'https:';
-    if (url.protocol === 'http:' || url.protocol === 'https:') return url;
+    if (/^https?:$/.test(url.protocol) && !LOOKS_LIKE_A_KEY.test(text)) return url;
   } catch {
     // Reported below, without echoing text that may be a key pasted into the wrong field.
   }
@@ -61,11 +63,11 @@ export function presetFor(url: string): PresetId {
 /** A route under the base, keeping a query such as Azure's `api-version`. */
 export function apiUrl(baseUrl: string, route: string): string {
   const { origin, pathname, search } = new URL(baseUrl);
-  return `${origin}${pathname.replace(/\/$/, '')}${route}${search}`;
+  return `${origin}${pathname.replace(/(\/chat\/completions|\/)$/, '')}${route}${search}`;
 }
 
 /** A route of the server's own API, which lies beside `/v1`. */
 export function nativeUrl(baseUrl: string, route: string): string {
   const { origin, pathname } = new URL(baseUrl);
-  return `${origin}${pathname.replace(/(\/v1)?\/?$/, '')}${route}`;
+  return `${origin}${pathname.replace(/(\/v1|\/chat\/completions)?\/?$/, '')}${route}`;
 }

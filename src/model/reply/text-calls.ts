@@ -15,9 +15,15 @@ interface Found {
 const TAG = String.raw`<(?:tool_call|tools|function_call)>|<\|python_tag\|>|\[TOOL_CALLS\]`;
 const FENCE = '```(?:json|tool_call|tool_code|tool|xml)?[ \\t]*\\r?\\n?';
 const OPENER = new RegExp(
-  `(?:${FENCE})?(?:(?:${TAG})\\s*|(?=<function=))|${FENCE}\\s*(?=[{[])|^\\s*(?=[{[])`,
+  [
+    `(?:${FENCE})?(?:${TAG})\\s*(?:${FENCE})?`,
+    `(?:${FENCE})?(?=<function=)`,
+    `${FENCE}\\s*(?=[{[])`,
+    '^\\s*(?=[{[])',
+  ].join('|'),
   'gi',
 );
+const FENCED_CLOSER = /^(?:\s*<\/\w+>)*(?:\s*```)?(?:\s*<\/tool_call>)?/;
 const CLOSER = /^(?:\s*<\/(?:function|tool_call|tools|function_call)>)*/;
 
 /** Takes the calls to `tools` out of a reply's text. With `anyName`, a tagged call counts whatever it names. */
@@ -42,8 +48,7 @@ export function recoverCalls(
     calls.push(...found.calls);
     prose += text.slice(done, index);
     done = index + opener.length + found.length;
-    done += CLOSER.exec(text.slice(done))?.[0].length ?? 0;
-    if (opener.startsWith('```')) done += /^\s*```/.exec(text.slice(done))?.[0].length ?? 0;
+    done += (opener.includes('```') ? FENCED_CLOSER : CLOSER).exec(text.slice(done))?.[0].length ?? 0;
   }
   if (calls.length === 0) return { text, calls };
   return { text: (prose + text.slice(done).split(RESULT_TAG)[0]).trim(), calls };

@@ -4,7 +4,7 @@ import type { Endpoint } from '../endpoint';
 import { failureOf, ServerFailure } from '../failure';
 import { ModelError } from '../model';
 import type { Exchange, Transport } from '../transport';
-import { apiUrl } from '../url';
+import { apiUrl, CHAT_ROUTE } from '../url';
 import { EventReader } from './events';
 import { requestInit } from './headers';
 
@@ -12,7 +12,7 @@ import { requestInit } from './headers';
 const NO_TIMEOUT = 2 ** 31 - 1;
 
 export function httpTransport(endpoint: Endpoint, key: string | undefined): Transport {
-  const url = apiUrl(endpoint.baseUrl, '/chat/completions');
+  const url = apiUrl(endpoint.baseUrl, CHAT_ROUTE);
   const refusals = new WeakMap<Headers, ServerFailure>();
 
   // The package's `x-stainless-*` headers fail several servers' preflights, and its errors drop most bodies.
