@@ -11,7 +11,7 @@
 
   /** Each is fetched when it is first opened, which keeps the home page small. */
   const PAGES: Partial<Record<Route['page'], () => Promise<{ default: Component }>>> = {
-    // sessions: () => import('./Sessions.svelte'),
+    sessions: () => import('./Sessions.svelte'),
     // check: () => import('./Check.svelte'),
   };
 

@@ -7,6 +7,7 @@ import { Settings } from '../harness/settings';
 import type { FileChange, FileNode } from '../sandbox/sandbox';
 import { bytesIn } from '../store/layer';
 import type { SessionRecord, Store } from '../store/store';
+import { bytesOf, textOf } from './bytes';
 import { hashSoon } from './hashing';
 import { tooLarge } from './limits';
 import { byPath, foldersAbove, isPlainPath } from './paths';
@@ -27,8 +28,9 @@ export async function createSession(store: Store, start: SessionStart): Promise<
   if (problem) throw new Error(problem);
 
   const withheld = files.filter((file) => isSecret(file) && admit !== 'all' && !admit.includes(file.path));
-  const layer = files.filter(({ path }) => isLayerPath(path));
-  const apart = new Set([...withheld, ...layer]);
+  const inLayer = files.filter(({ path }) => isLayerPath(path));
+  const layer = admit === 'all' ? inLayer : inLayer.map(withoutCredentials);
+  const apart = new Set([...withheld, ...inLayer]);
 
   const blobs: HashedBytes[] = [];
   const recordOf = async (node: FileNode): Promise<FileRecord> => {
@@ -50,8 +52,23 @@ export async function createSession(store: Store, start: SessionStart): Promise<
 }
 
 /** A package's own sample keys are no secret of the user's. */
+export function isSecretPath(path: string): boolean {
+  return !isLayerPath(path) && looksSecret(path);
+}
+
 export function isSecret({ path, node }: FileChange): boolean {
-  return node?.kind === 'file' && !isLayerPath(path) && looksSecret(path);
+  return node?.kind === 'file' && isSecretPath(path);
+}
+
+/** A clone may keep a token in its remote's URL or, on a build server, in a header. */
+function withoutCredentials({ path, node }: FileChange): FileChange {
+  const config =
+    node?.kind === 'file' && /(^|\/)\.git\/(.+\/)?(config|FETCH_HEAD)$/.test(path) && textOf(node.bytes);
+  if (!config) return { path, node };
+  const clean = config
+    .replace(/(https?:\/\/)[^/\s@]+@/gi, '$1')
+    .replace(/^[ \t]*extraheader\s*=.*\n?/gim, '');
+  return { path, node: { ...node, bytes: bytesOf(clean) } };
 }
 
 /** Sorted, with every parent folder named. */

@@ -56,12 +56,3 @@ export async function allRows(transaction: Transaction): Promise<SessionRow[]> {
   const [ids, values] = await Promise.all([transaction.keys('sessions'), transaction.values('sessions')]);
   return Promise.all(ids.map((id, index) => parseRow(transaction, id, values[index])));
 }
-
-/** A session, its subagents and theirs. */
-export function familyOf<Member extends SessionRecord>(id: string, all: readonly Member[]): Member[] {
-  const family = new Set(all.filter((member) => member.id === id));
-  for (const member of family) {
-    for (const other of all) if (other.parent?.session === member.id) family.add(other);
-  }
-  return [...family];
-}

@@ -41,8 +41,12 @@ export interface Batch {
 /** Ties a session to a folder on the user's disk. */
 export interface FolderLink {
   handle: FileSystemDirectoryHandle;
+  /** Whether what `.gitignore` lists was imported too. */
+  withIgnored: boolean;
   /** The hash of each file when the folder and the session last agreed on it. */
   agreed: Map<string, string>;
+  /** Edits on disk that have been handed to the session since. One that was merged keeps the disk's bytes. */
+  readIn: { path: string; onDisk?: string; inSession?: string; bytes?: Uint8Array; time: number }[];
   /** What each file on disk looked like when it was last read, so that an untouched one is not read again. */
   seen: Map<string, { hash: string; size: number; modified: number }>;
 }
@@ -51,6 +55,8 @@ export interface FolderLink {
 export interface Store {
   createSession(session: NewSession): Promise<SessionRecord>;
   getSession(id: string): Promise<SessionRecord | undefined>;
+  /** A trashed session still has its id, as it may be restored. */
+  isTaken(id: string): Promise<boolean>;
   /** Newest first, subagents included. */
   listSessions(): Promise<SessionRecord[]>;
   renameSession(id: string, title: string): Promise<void>;

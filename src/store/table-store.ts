@@ -2,9 +2,10 @@ import { randomId } from '../harness/log/id';
 import type { FileChange } from '../sandbox/sandbox';
 import { entriesFromRows } from './entry-rows';
 import { storeError } from './errors';
+import { familyOf } from './family';
 import { bytesIn, chunksOf, foldChanges, ownBytes, withOwnBytes } from './layer';
 import { purge } from './purge';
-import { allRows, familyOf, findRow, liveRow, recordOfRow, ROW_TABLES, type SessionRow } from './session-row';
+import { allRows, findRow, liveRow, recordOfRow, ROW_TABLES, type SessionRow } from './session-row';
 import type { Batch, FolderLink, Store } from './store';
 import { EVERY_KEY, keyAt, positionOf, rowsOf, TABLES, type Transact, type Transaction } from './tables';
 
@@ -41,8 +42,7 @@ export function tableStore(transact: Transact, announce: (id: string) => void = 
       const empty = { withheld: [], bytes: 0, entryCount: 0, layerCount: 0 };
       const row: SessionRow = { id, title, project, origin, parent, created, updated, ...empty };
       await transact('readwrite', TABLES, async (t) => {
-        // A trashed session keeps its id, as it may yet be restored.
-        if (await findRow(t, row.id)) row.id = randomId();
+        if (identity && (await findRow(t, id))) throw new Error(`There already is a session ${id}.`);
         writeBatch(t, row, batch);
         writeWithheld(t, row, withheld);
         t.put('sessions', row.id, row);
@@ -55,6 +55,8 @@ export function tableStore(transact: Transact, announce: (id: string) => void = 
       const row = await readRow(id);
       return row && row.trashed === undefined ? recordOfRow(row) : undefined;
     },
+
+    isTaken: async (id) => (await readRow(id)) !== undefined,
 
     async listSessions() {
       const rows = await transact('readonly', ROW_TABLES, allRows);

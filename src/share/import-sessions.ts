@@ -1,0 +1,104 @@
+import { blobsOf, type Entry } from '../harness/log/entry';
+import { randomId } from '../harness/log/id';
+import { Log } from '../harness/log/log';
+import { historyOf, settingsOf } from '../harness/log/tree';
+import type { Settings } from '../harness/settings';
+import type { SessionRecord, Store } from '../store/store';
+import type { Export, ExportedSession } from './read-export';
+
+/** What someone else's settings would let happen here unasked, in words for the user. */
+export function libertiesOf({ sessions }: Export): string[] {
+  const all = sessions
+    .filter(({ head }) => !head.parent)
+    .map(({ entries }) => settingsOf(historyOf(entries)));
+  return [...new Set(all.flatMap(liberties))];
+}
+
+function liberties({ mode, rules, runtime, mcpServers }: Settings): string[] {
+  const allows = mode === 'auto' || mode === 'auto-edit' || rules.some(({ effect }) => effect === 'allow');
+  return [
+    ...(allows ? ['Lets the agent act without asking'] : []),
+    ...(runtime === 'webcontainer' ? ['Runs in WebContainer, where the network is open'] : []),
+    ...mcpServers.map(({ url }) => `Connects to the MCP server ${url}`),
+  ];
+}
+
+/** The log with one more entry, if it needs one, that takes those liberties back. */
+function withSafeSettings(entries: Entry[]): Entry[] {
+  const log = new Log(entries);
+  const settings = settingsOf(log.history);
+  if (liberties(settings).length === 0) return entries;
+  const rules = settings.rules.filter(({ effect }) => effect !== 'allow');
+  const mode = settings.mode === 'read-only' ? 'read-only' : 'ask';
+  log.append({ type: 'config', settings: { ...settings, mode, rules, runtime: 'embedded', mcpServers: [] } });
+  return [...log.entries];
+}
+
+export interface Imported {
+  /** Without subagents. */
+  added: SessionRecord[];
+  /** Already here with all of the export's entries, and so left alone. */
+  present: SessionRecord[];
+}
+
+/** Never changes a session that is here: where the export differs from it, a copy is added. */
+export async function importSessions(
+  store: Store,
+  read: Export,
+  settings: 'keep' | 'safe',
+): Promise<Imported> {
+  const imported: Imported = { added: [], present: [] };
+  const ids = new Set(read.sessions.map(({ head }) => head.session));
+  const roots = read.sessions.filter(({ head }) => !head.parent || !ids.has(head.parent.session));
+
+  for (const root of roots) {
+    const here = await store.getSession(root.head.session);
+    if (here && (await hasAll(store, root, read))) {
+      imported.present.push(here);
+      continue;
+    }
+    const family = new Set([root]);
+    for (const { head } of family) {
+      for (const other of read.sessions) if (other.head.parent?.session === head.session) family.add(other);
+    }
+    const newIds = new Map<string, string>();
+    for (const { head } of family)
+      if (await store.isTaken(head.session)) newIds.set(head.session, randomId());
+    const idOf = (id: string): string => newIds.get(id) ?? id;
+
+    for (const member of family) {
+      const { session, title, project, parent, created, updated } = member.head;
+      const entries = member.entries.map((entry) => withSubagentIds(entry, idOf));
+      const isRoot = member === root;
+      const record = await store.createSession({
+        identity: { id: idOf(session), created, updated },
+        title,
+        project,
+        origin: isRoot ? 'import' : 'subagent',
+        parent: parent && !isRoot ? { ...parent, session: idOf(parent.session) } : undefined,
+        entries: settings === 'safe' && isRoot ? withSafeSettings(entries) : entries,
+        blobs: entries.flatMap(blobsOf).flatMap((hash) => {
+          const bytes = read.blobs.get(hash);
+          return bytes ? [{ hash, bytes }] : [];
+        }),
+        layer: member.layer,
+      });
+      if (isRoot) imported.added.push(record);
+    }
+  }
+  return imported;
+}
+
+/** Blobs count too, so that a whole export can make good an earlier import of one that was cut short. */
+async function hasAll(store: Store, { head, entries }: ExportedSession, { blobs }: Export): Promise<boolean> {
+  const whole = (await store.readEntries(head.session)).filter(({ type }) => type !== 'damaged');
+  const ids = new Set(whole.map(({ id }) => id));
+  if (!entries.every(({ id, type }) => ids.has(id) || type === 'damaged')) return false;
+  const hashes = new Set(entries.flatMap(blobsOf).filter((hash) => blobs.has(hash)));
+  return (await store.readBlobs([...hashes])).every(Boolean);
+}
+
+function withSubagentIds(entry: Entry, idOf: (id: string) => string): Entry {
+  if (entry.type !== 'result' || !entry.details.subagents) return entry;
+  return { ...entry, details: { ...entry.details, subagents: entry.details.subagents.map(idOf) } };
+}

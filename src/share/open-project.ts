@@ -1,0 +1,39 @@
+import { filesOf } from '../harness/log/files';
+import type { FolderLink, SessionRecord, Store } from '../store/store';
+import { hashSoon } from './hashing';
+import { createSession } from './new-session';
+import type { SourceFolder } from './source';
+import { readProject, type Extra, type Skipped, type Survey } from './survey';
+
+export interface Offer {
+  source: SourceFolder;
+  origin: 'folder' | 'zip';
+}
+
+/** Reads what was surveyed into a new session, and ties that to its folder where the browser allows. */
+export async function openProject(
+  store: Store,
+  { source, origin }: Offer,
+  { found, wanted }: Pick<Survey, 'found'> & { wanted: Extra[] },
+  onProgress?: (done: number) => void,
+): Promise<{ record: SessionRecord; skipped: Skipped[] }> {
+  const { files, skipped } = await readProject(found, onProgress);
+  const record = await createSession(store, { project: source.name, origin, files });
+  if (!source.handle) return { record, skipped };
+
+  const agreed = new Map<string, string>();
+  for (const [path, file] of filesOf(await store.readEntries(record.id))) {
+    if (file.kind === 'file') agreed.set(path, file.hash);
+  }
+  for (const { path, node } of await store.readWithheld(record.id, record.withheld)) {
+    if (node?.kind === 'file') agreed.set(path, await hashSoon(node.bytes));
+  }
+  const seen: FolderLink['seen'] = new Map();
+  for (const { path, opened } of found) {
+    const hash = agreed.get(path);
+    if (hash && opened) seen.set(path, { hash, size: opened.size, modified: opened.modified ?? 0 });
+  }
+  const withIgnored = wanted.includes('ignored');
+  await store.writeFolderLink(record.id, { handle: source.handle, withIgnored, agreed, readIn: [], seen });
+  return { record, skipped };
+}

@@ -1,0 +1,51 @@
+import * as z from 'zod';
+import { ORIGINS } from '../store/session-row';
+import { bytesOf, fromBase64, textOf, toBase64 } from './bytes';
+import { isPlainPath } from './paths';
+
+/**
+ * An export is JSONL: the header; for each session its own line, its entries and its layer; then the blobs.
+ * An entry's line is the entry itself. Every other line is known by its first key.
+ */
+export const FORMAT = 'tabwright-sessions';
+export const VERSION = 1;
+
+export const Header = z.object({ format: z.literal(FORMAT), version: z.int() });
+
+const Id = z.string().regex(/^[\w-]{1,64}$/);
+
+export const SessionLine = z.object({
+  session: Id,
+  title: z.string(),
+  project: z.string(),
+  origin: z.enum(ORIGINS).catch('import'),
+  parent: z.object({ session: Id, callId: z.string() }).optional(),
+  created: z.number().min(0).max(8e15),
+  updated: z.number().min(0).max(8e15),
+});
+export type SessionLine = z.infer<typeof SessionLine>;
+
+const Contents = z.union([z.object({ text: z.string() }), z.object({ base64: z.string() })]);
+type Contents = z.infer<typeof Contents>;
+
+export const BlobLine = z.object({ blob: z.string() }).and(Contents);
+
+export const LayerLine = z
+  .object({ layer: z.string().refine(isPlainPath) })
+  .and(
+    z.union([
+      z.object({ kind: z.literal('file'), executable: z.boolean() }).and(Contents),
+      z.object({ kind: z.literal('symlink'), target: z.string() }),
+      z.object({ kind: z.literal('folder') }),
+    ]),
+  );
+
+/** Text stays text, so that an export can be read and searched. */
+export function encodeContents(bytes: Uint8Array): Contents {
+  const text = textOf(bytes);
+  return text === undefined ? { base64: toBase64(bytes) } : { text };
+}
+
+export function decodeContents(contents: Contents): Uint8Array {
+  return 'text' in contents ? bytesOf(contents.text) : fromBase64(contents.base64);
+}
