@@ -16,11 +16,17 @@ export interface Spent {
   cost: number | undefined;
 }
 
-export interface Pressure {
+/** In tokens. */
+export interface Space {
+  /** The most that a request should hold. */
+  limit: number;
+  /** How much of that the system prompt and the tool schemas take. */
+  fixed: number;
+}
+
+export interface Pressure extends Space {
   /** The size that the next request would have. */
   tokens: number;
-  /** How much of that is the system prompt and the tool schemas, which no compaction shrinks. */
-  fixed: number;
   /** Compact even if there seems to be room: the server refused the request, or the user asked. */
   force?: 'overflow' | 'manual';
 }
@@ -34,8 +40,8 @@ export type Proposal<Type extends 'stop' | 'notice' | 'receipt' | 'compaction'> 
 export interface Pieces {
   /** The system prompt, in named parts. */
   prompt(): Awaitable<Section[]>;
-  /** What the model is sent of the log, given `room` tokens. */
-  context(history: History, room: number): Awaitable<Message[]>;
+  /** What the model is sent of the log. */
+  context(history: History, space: Space): Awaitable<Message[]>;
   /** A summary to stand in for the older part of the log, when the window is filling up. */
   compact(history: History, pressure: Pressure): Proposal<'compaction'>;
   policy: Policy;

@@ -1,7 +1,6 @@
 import type { Model } from '../model/model';
 import type { CallModel } from './call-model';
 import { clamp } from './context/clamp';
-import { requestLimit } from './context/budget';
 import { compactWhenFull } from './context/compact';
 import { curatedContext } from './context/curated';
 import { digestLongResults } from './context/digest';
@@ -53,13 +52,10 @@ export async function standardPieces(parts: PieceParts): Promise<Pieces> {
   };
   if (context === 'full') return pieces;
 
-  const curated = curatedContext(log.readBlob);
-  const digest = digestLongResults(model, callModel, () => taskOf(log.history)?.text ?? '');
   return {
     ...pieces,
-    context: (history, room) =>
-      curated(history, room - Math.max(0, requestLimit(model.info) - curatedBudget)),
+    context: curatedContext(log.readBlob, curatedBudget),
     compact: () => undefined,
-    clamp: digest,
+    clamp: digestLongResults(model, callModel, () => taskOf(log.history)?.text ?? ''),
   };
 }

@@ -2,7 +2,7 @@ import type { Message, ModelRequest } from '../model/model';
 import type { Role } from './log/entry';
 
 export const CHARS_PER_TOKEN = 4;
-const MESSAGE_OVERHEAD = 5;
+const MESSAGE_OVERHEAD = 8;
 const IMAGE_TOKENS = 800;
 
 /** Marks the message that stands in for compacted history. */

@@ -17,17 +17,17 @@ export async function buildRequest(
     messages: systemMessages(sections),
     tools: run.tools.map((tool) => tool.schema),
   };
-  const fixed = totalOf(tokensByRole(opening));
+  const space = { limit: requestLimit(run.model.info), fixed: totalOf(tokensByRole(opening)) };
 
   const assemble = async (): Promise<StepRequest & { tokens: number }> => {
-    const conversation = await pieces.context(log.history, requestLimit(run.model.info) - fixed);
+    const conversation = await pieces.context(log.history, space);
     const request = { ...opening, messages: [...opening.messages, ...conversation] };
     return { ...request, sections, tokens: totalOf(tokensByRole(request)) };
   };
 
   const request = await assemble();
   const tokens = calibrate(request.tokens, log.history);
-  const compaction = await pieces.compact(log.history, { tokens, fixed, force });
+  const compaction = await pieces.compact(log.history, { ...space, tokens, force });
   if (!compaction) return request;
   log.append(compaction);
   return assemble();

@@ -3,18 +3,27 @@ import { isStep } from '../log/tree';
 import { totalOf } from '../tokens';
 
 /** Some servers leave cached tokens out of their count, so a low figure is believed only so far. */
-const LEAST_RATIO = 0.75;
+const LEAST_RATIO = 0.85;
 const MOST_RATIO = 3;
 
 /** Corrects an estimate by the server's own count of the last request. Only what was added since is a guess. */
 export function calibrate(estimate: number, history: History): number {
+  const last = lastCount(history);
+  if (!last) return estimate;
+  const ratio = countedPerEstimated(history);
+  const added = estimate - last.estimated;
+  const counted = added < 0 ? estimate * ratio : last.counted + added * Math.max(ratio, 1);
+  return Math.ceil(Math.max(counted, estimate * LEAST_RATIO));
+}
+
+export function countedPerEstimated(history: History): number {
+  const last = lastCount(history);
+  return last ? Math.min(Math.max(last.counted / last.estimated, LEAST_RATIO), MOST_RATIO) : 1;
+}
+
+function lastCount(history: History): { counted: number; estimated: number } | undefined {
   const reply = history.findLast(isStep);
   const request = reply && history.findLast(({ id }) => id === reply.request);
-  if (!reply || reply.usage.estimated || request?.type !== 'request') return estimate;
-
-  const estimatedThen = totalOf(request.tokens);
-  const ratio = Math.min(Math.max(reply.usage.input / estimatedThen, LEAST_RATIO), MOST_RATIO);
-  const added = estimate - estimatedThen;
-  const counted = added < 0 ? estimate * ratio : reply.usage.input + added * Math.max(ratio, 1);
-  return Math.ceil(Math.max(counted, estimate * LEAST_RATIO));
+  if (!reply || reply.usage.estimated || request?.type !== 'request') return undefined;
+  return { counted: reply.usage.input, estimated: totalOf(request.tokens) };
 }

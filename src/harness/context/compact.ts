@@ -16,8 +16,8 @@ const LONGEST_SUMMARY = 2_000;
 
 /** When the window fills, summarizes the older turns. It cuts between turns, so a call keeps its result. */
 export function compactWhenFull(model: Model, callModel: CallModel, readBlob: ReadBlob): Pieces['compact'] {
-  return async (history, { tokens, fixed, force }) => {
-    if (!force && tokens <= requestLimit(model.info)) return undefined;
+  return async (history, { tokens, limit, fixed, force }) => {
+    if (!force && tokens <= limit) return undefined;
 
     // After a refusal, all that is known of the window is that it is smaller than that request.
     const contextWindow = Math.min(model.info.contextWindow, force === 'overflow' ? tokens : Infinity);

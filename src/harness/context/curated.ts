@@ -1,23 +1,28 @@
 import type { Message } from '../../model/model';
 import type { ReadBlob } from '../log/blob';
 import type { History } from '../log/entry';
-import { allOf, taskOf } from '../log/tree';
+import { taskOf } from '../log/tree';
+import { notesOf } from '../memory/notes';
 import { rank } from '../memory/rank';
 import type { Pieces } from '../pieces';
 import { CHARS_PER_TOKEN, messageTokens, SUMMARY_HEADING } from '../tokens';
+import { countedPerEstimated } from './calibrate';
 import { clamp } from './clamp';
 import { tokensOf, transcriptOf, turnsOf, type Turn } from './turns';
 
 const RECENT_TURNS = 8;
 const RELEVANT_TURNS = 3;
 const NOTES_SHARE = 0.2;
+/** Sizes are estimates until the server has counted. */
+const MARGIN = 0.92;
 
 /**
  * For small windows: the task, the agent's notes, the newest turns and the few older ones that bear on
  * them. It gives up the server's prefix cache, since each request is put together anew.
  */
-export function curatedContext(readBlob: ReadBlob): Pieces['context'] {
-  return async (history, room) => {
+export function curatedContext(readBlob: ReadBlob, budget: number): Pieces['context'] {
+  return async (history, { limit, fixed }) => {
+    const room = (Math.min(limit, budget) * MARGIN) / Math.max(1, countedPerEstimated(history)) - fixed;
     const turns = await turnsOf(history, readBlob);
     const notes = notesMessage(history, room * NOTES_SHARE);
     const request = taskOf(history);
@@ -46,9 +51,11 @@ export function curatedContext(readBlob: ReadBlob): Pieces['context'] {
 }
 
 function notesMessage(history: History, tokens: number): Message | undefined {
-  const forgotten = new Set(allOf(history, 'forget').map(({ note }) => note));
-  const notes = allOf(history, 'note').filter(({ id }) => !forgotten.has(id));
+  const notes = notesOf(history);
   if (notes.length === 0) return undefined;
-  const list = clamp(notes.map(({ text }) => `- ${text}`).join('\n'), tokens * CHARS_PER_TOKEN);
+  const list = clamp(
+    notes.map(({ text }) => `- ${text}`).join('\n'),
+    Math.max(tokens, 100) * CHARS_PER_TOKEN,
+  );
   return { role: 'user', text: `${SUMMARY_HEADING}\nYour notes:\n${list}` };
 }

@@ -7,9 +7,12 @@ import { CHARS_PER_TOKEN, SUMMARY_HEADING } from '../tokens';
 import { clamp, wellFormed } from './clamp';
 import { once, turnsOf } from './turns';
 
+/** A long system prompt may leave no room at all, and the request must still be there. */
+const LEAST_ROOM = 1_000;
+
 /** The whole conversation, or all of it since the last compaction. Between compactions it only grows. */
 export function fullContext(readBlob: ReadBlob): Pieces['context'] {
-  return async (history, room) => {
+  return async (history, { limit, fixed }) => {
     const { compaction, dropped, kept } = splitAtCompaction(history);
     const recent = (await turnsOf(kept, readBlob)).flatMap((turn) => turn.messages);
     if (!compaction) return recent;
@@ -18,7 +21,7 @@ export function fullContext(readBlob: ReadBlob): Pieces['context'] {
       role: 'user',
       text: `${SUMMARY_HEADING}\n${compaction.summary}`,
     }));
-    return [...requestsIn(dropped, room), summary, ...recent];
+    return [...requestsIn(dropped, limit - fixed), summary, ...recent];
   };
 }
 
@@ -41,6 +44,6 @@ export function splitAtCompaction(history: History): {
 export function requestsIn(history: History, room: number): Message[] {
   const first = history.find((entry) => entry.type === 'user');
   const requests = [...new Set([first, taskOf(history)])].filter((entry) => entry !== undefined);
-  const limit = Math.floor((room / 2 / requests.length) * CHARS_PER_TOKEN);
+  const limit = Math.floor((Math.max(room, LEAST_ROOM) / 2 / requests.length) * CHARS_PER_TOKEN);
   return requests.map(({ text }) => ({ role: 'user', text: wellFormed(clamp(text, limit)) }));
 }

@@ -9,7 +9,7 @@ import type { Instructions, Skill } from './project';
 /** All that the prompt is computed from. Nothing in it is written by hand twice, so it cannot go stale. */
 export interface PromptFacts {
   role: 'agent' | 'subagent';
-  tools: Pick<Tool, 'guideline'>[];
+  tools: Pick<Tool, 'guideline' | 'effect'>[];
   sandbox: SandboxInfo;
   /** The day and no finer, since a prompt that changes is one that the server cannot cache. */
   date: string;
@@ -35,7 +35,10 @@ export function promptSections(facts: PromptFacts): Section[] {
       name: 'tools',
       text: facts.tools.flatMap(({ guideline }) => (guideline ? [`- ${guideline}`] : [])).join('\n'),
     },
-    { name: 'runtime', text: facts.sandbox.abilities },
+    {
+      name: 'runtime',
+      text: facts.tools.some(({ effect }) => effect === 'command') ? facts.sandbox.abilities : '',
+    },
     ...instructionSections(facts.instructions, facts.instructionsLimit),
     { name: 'skills', text: skillList(facts.skills) },
     { name: 'your instructions', text: facts.userInstructions.trim() },

@@ -90,7 +90,7 @@ async function endingOf(
 
 /** `node server.js & sleep 3; curl …` is quiet for a while, and has more to say after that. In milliseconds. */
 function sleepsIn(line: string): number {
-  return [...line.matchAll(/\bsleep (\d+(?:\.\d+)?)/g)].reduce(
+  return [...line.matchAll(/(?<=[^&>]&\s.*)\bsleep (\d+(?:\.\d+)?)/gs)].reduce(
     (sum, match) => sum + Number(match[1]) * 1000,
     0,
   );
