@@ -1,0 +1,77 @@
+import { openStore } from '../store/open';
+import { watchSession } from '../store/writer-lock';
+import { INTENTS } from './protocol';
+import type { Intents, Session } from './session';
+import { SessionView } from './session-view';
+import type { SessionOptions } from './start-worker';
+import { Writer } from './writer';
+
+export type { SessionOptions };
+
+/** Opens a stored session. It is shown at once; a worker starts when this tab becomes its one writer. */
+export async function openSession(id: string, options: SessionOptions = {}): Promise<Session> {
+  const store = await openStore();
+  const view = await SessionView.open(store, id);
+  const writer = new Writer(store, view, options);
+
+  const unwatch = watchSession(
+    id,
+    coalesced(async () => {
+      if (view.state.role === 'follower') await view.catchUp();
+      await view.rereadRecord();
+    }),
+  );
+
+  const intents = Object.fromEntries(
+    INTENTS.map((name) => [
+      name,
+      async (...args: unknown[]) => Reflect.apply((await writer.worker()).calls[name], undefined, args),
+    ]),
+  ) as unknown as Intents;
+
+  return {
+    ...intents,
+    get state() {
+      return view.state;
+    },
+    subscribe: (listener) => view.subscribe(listener),
+    readBlob: async (hash) => (await store.readBlobs([hash]))[0],
+    async rename(title) {
+      await store.renameSession(id, title);
+      await view.rereadRecord();
+    },
+    async openTerminal(terminal) {
+      const worker = await writer.worker();
+      await sandboxReady(view);
+      return (await worker.sandbox()).openTerminal({ ...terminal, fetchPackage: worker.calls.fetchPackage });
+    },
+    requestPort: async (port, request) =>
+      (await (await writer.worker()).sandbox()).ports.request(port, request),
+    restart: () => writer.restart(),
+    async close() {
+      unwatch();
+      await writer.close();
+    },
+  };
+}
+
+function sandboxReady(view: SessionView): Promise<void> {
+  let unsubscribe = (): void => {};
+  return new Promise<void>((resolve, reject) => {
+    unsubscribe = view.subscribe(({ sandbox }) => {
+      if (sandbox.status === 'ready') resolve();
+      if (sandbox.status === 'failed') reject(new Error(sandbox.message));
+    });
+  }).finally(() => unsubscribe());
+}
+
+/** Runs `work` soon after a call, once for a whole burst of them. */
+function coalesced(work: () => Promise<void>): () => void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  return () => {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      work().catch(() => {});
+    }, 100);
+  };
+}

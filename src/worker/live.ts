@@ -1,0 +1,94 @@
+import type { Entry, Purpose } from '../harness/log/entry';
+import type { StreamEvent } from '../model/model';
+import type { Update } from './protocol';
+import { IDLE, type LiveState } from './session';
+
+/** Tokens and output are gathered for this long, so that a fast stream cannot flood the page. */
+const GATHER_MS = 30;
+const SHOWN_OUTPUT = 20_000;
+
+/** Keeps the page up to date with what the log does not hold, and with each entry once it is stored. */
+export class Live {
+  #state: LiveState = IDLE;
+  #unsent: Partial<LiveState> = {};
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #position: number;
+  readonly #post: (update: Update) => void;
+
+  /** `position` is the number of entries already stored. */
+  constructor(position: number, post: (update: Update) => void) {
+    this.#position = position;
+    this.#post = post;
+  }
+
+  get state(): LiveState {
+    return this.#state;
+  }
+
+  set(change: Partial<LiveState>): void {
+    this.#change(change);
+    this.#send([]);
+  }
+
+  /** A streamed reply or a call's live output leaves in the same update that brings its entry. */
+  stored(entries: Entry[]): void {
+    for (const entry of entries) {
+      const { streaming, output } = this.#state;
+      if (entry.type === 'stop') this.#change({ streaming: undefined, output: {} });
+      if (entry.type === 'assistant' && entry.request === streaming?.request)
+        this.#change({ streaming: undefined });
+      if (entry.type === 'result' && Object.hasOwn(output, entry.callId)) {
+        const { [entry.callId]: _finished, ...running } = output;
+        this.#change({ output: running });
+      }
+    }
+    this.#send(entries);
+  }
+
+  stream(request: string, purpose: Purpose, event: StreamEvent | { type: 'start' }): void {
+    const fresh = { request, purpose, text: '', reasoning: '' };
+    const current = this.#state.streaming?.request === request ? this.#state.streaming : fresh;
+    switch (event.type) {
+      case 'start':
+        return this.#soon({ streaming: fresh });
+      case 'retry':
+        return this.#soon({ streaming: { ...fresh, status: event } });
+      case 'call':
+      case 'progress':
+        return this.#soon({ streaming: { ...current, status: event } });
+      case 'text':
+      case 'reasoning':
+        return this.#soon({
+          streaming: { ...current, status: undefined, [event.type]: current[event.type] + event.text },
+        });
+    }
+  }
+
+  print(callId: string, text: string): void {
+    const { output } = this.#state;
+    const earlier = Object.hasOwn(output, callId) ? output[callId] : '';
+    this.#soon({ output: { ...output, [callId]: (earlier + text).slice(-SHOWN_OUTPUT) } });
+  }
+
+  warn(warning: string): void {
+    if (!this.#state.warnings.includes(warning)) this.set({ warnings: [...this.#state.warnings, warning] });
+  }
+
+  #soon(change: Partial<LiveState>): void {
+    this.#change(change);
+    this.#timer ??= setTimeout(() => this.#send([]), GATHER_MS);
+  }
+
+  #change(change: Partial<LiveState>): void {
+    this.#state = { ...this.#state, ...change };
+    Object.assign(this.#unsent, change);
+  }
+
+  #send(entries: Entry[]): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#post({ position: this.#position, entries, live: this.#unsent });
+    this.#position += entries.length;
+    this.#unsent = {};
+  }
+}

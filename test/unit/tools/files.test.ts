@@ -1,0 +1,132 @@
+import { expect, test } from 'vitest';
+import { file } from '../../support/files';
+import { call, calls, faultIn, hosted, replies } from '../../support/hosted';
+
+test.each(['../x', '/etc/x', 'a/../../x', '..\\x', '~/x', 'C:\\x', '/workspace2/x', 'out/x'])(
+  'the path %s cannot leave the workspace',
+  async (path) => {
+    const script = replies(calls(call('write_file', { path, content: 'x' }), call('read_file', { path })));
+    const session = await hosted({ files: { out: { kind: 'symlink', target: '..' } }, script });
+    await session.run();
+    expect(session.results()).toEqual(Array(2).fill(expect.stringContaining('outside the workspace')));
+  },
+);
+
+test.each(['./src/a.js', '/workspace/src/a.js', 'src\\a.js', 'x/../src//a.js'])(
+  '%s names src/a.js',
+  async (path) => {
+    const session = await hosted({
+      files: { 'src/a.js': 'found' },
+      script: replies(call('read_file', { path })),
+    });
+    await session.run();
+    expect(session.results()).toEqual(['found']);
+  },
+);
+
+test('reading says what it found when that is no text', async () => {
+  const read = (path) => call('read_file', { path });
+  const files = { 'src/Cart.ts': '', 'logo.png': new Uint8Array([137, 0, 1]) };
+  const script = replies(read('cart.js'), read('.'), read('logo.png'), read('src/Cart.ts'));
+  const session = await hosted({ files, script });
+  await session.run();
+  expect(session.results()).toEqual([
+    'There is no file cart.js. Did you mean src/Cart.ts?',
+    'logo.png\nsrc/\nsrc/Cart.ts',
+    '[logo.png is a binary file of 3 bytes.]',
+    '[The file is empty.]',
+  ]);
+});
+
+test.each([
+  ['many lines', Array.from({ length: 2_000 }, (_, index) => `line ${index}`).join('\n')],
+  ['one huge line', Array.from({ length: 2_000 }, (_, index) => `😀${index}`).join('')],
+])('long output (%s) is clamped to head and tail, and all of it can be paged through', async (_, output) => {
+  let path;
+  const script = ({ last }) => {
+    if (last.role === 'user') return call('bash', { command: 'cat big.txt' });
+    const offset = path ? /offset (\d+)/.exec(last.text)?.[1] : 1;
+    path ??= /\/outputs\/\w+\.txt/.exec(last.text)[0];
+    return offset ? call('read_file', { path, offset: Number(offset) }) : { text: 'Read it all.' };
+  };
+  const session = await hosted({
+    files: { 'big.txt': output },
+    script,
+    info: { contextWindow: 8_000 },
+    settings: { compaction: false },
+  });
+  await session.run();
+
+  const [clamped, ...pages] = session.results();
+  expect(clamped.length).toBeLessThan(5_000);
+  expect(clamped).toContain(output.slice(0, 12));
+  expect(clamped).toContain(`${output.slice(-12)}\n[exit code 0]`);
+  const joined = pages.map((page) => page.replace(/\n\[Lines .*$/, '')).join('');
+  expect(joined.replaceAll('\n', '')).toBe(`${output}[exit code 0]`.replaceAll('\n', ''));
+  expect(session.requests.map(faultIn).filter(Boolean)).toEqual([]);
+});
+
+test('a write keeps the executable bit, and asks with its diff', async () => {
+  const session = await hosted({
+    files: { 'run.sh': file('run.sh', 'old\n', true).node },
+    settings: { mode: 'ask' },
+    script: replies(call('write_file', { path: 'run.sh', content: 'new\n' })),
+    answer: () => ({ answer: 'once' }),
+  });
+  await session.run();
+  expect(session.questions[0].action.diff).toBe('--- a/run.sh\n+++ b/run.sh\n@@ -1,1 +1,1 @@\n-old\n+new\n');
+  expect(await session.sandbox.files.read('run.sh')).toEqual(file('run.sh', 'new\n', true).node);
+});
+
+test("the agent is told of the user's edit, and cannot overwrite it unread", async () => {
+  const write = call('write_file', { path: 'a.js', content: 'agent' });
+  const read = call('read_file', { path: 'a.js' });
+  const session = await hosted({
+    files: { 'a.js': 'first' },
+    script: replies(read, { text: 'Seen.' }, calls(read, write), write),
+  });
+  await session.run();
+  await session.editFiles([file('a.js', 'mine')]);
+  await session.run();
+
+  expect(session.all('notice').map(({ text }) => text)).toEqual([
+    expect.stringMatching(/changed by the user.*a\.js/),
+  ]);
+  expect(session.results()).toEqual([
+    'first',
+    'mine',
+    expect.stringContaining('The user has changed a.js'),
+    'Wrote a.js.',
+  ]);
+});
+
+test('an edit is asked about again if the file changed while the question was open', async () => {
+  const session = await hosted({
+    files: { 'a.js': 'one\ntwo\n' },
+    settings: { mode: 'ask' },
+    script: replies(call('edit_file', { path: 'a.js', old_text: 'two', new_text: '2' })),
+    async answer({ again }, { editFiles }) {
+      if (!again) await editFiles([file('a.js', 'mine\ntwo\n')]);
+      return { answer: 'once' };
+    },
+  });
+  await session.run();
+  expect(session.questions.map(({ action }) => action.diff.includes('mine'))).toEqual([false, true]);
+  expect(session.sandbox.text('a.js')).toBe('mine\n2\n');
+});
+
+test('@path attaches a file, and an address attaches nothing', async () => {
+  const files = { 'src/a.js': 'AAA', 'my notes.md': 'BBB', 'b.js': 'CCC' };
+  const session = await hosted({ files, script: replies() });
+  await session.run('See @src/a.js, @"my notes.md", @nothing and me@b.js');
+  expect(session.last('user').attachments.map(({ path }) => path)).toEqual(['src/a.js', 'my notes.md']);
+  expect(session.requests[0].messages[1].content).toMatch(/AAA.*BBB/s);
+});
+
+test('a pasted image reaches the model', async () => {
+  const session = await hosted({ script: replies() });
+  await session.run('What is this?', {
+    images: [{ mediaType: 'image/png', bytes: new Uint8Array([1, 2, 3]) }],
+  });
+  expect(JSON.stringify(session.requests[0])).toContain('data:image/png;base64,AQID');
+});
