@@ -1,0 +1,30 @@
+import ignore from 'ignore';
+import picomatch from 'picomatch/posix';
+import { readText } from '../../harness/project/text';
+import type { SandboxFiles } from '../../sandbox/sandbox';
+
+/** Models give `src/*.js` as a path as readily as `src`. */
+export function splitGlob(path: string): { root: string; glob?: string } {
+  const parts = path.trim().split('/');
+  const first = parts.findIndex((part) => /[*?{]/.test(part));
+  if (first < 0) return { root: path.trim() };
+  return { root: parts.slice(0, first).join('/'), glob: parts.slice(first).join('/') };
+}
+
+/** The files below a folder. What .gitignore names is left out, unless the folder itself is among that. */
+export async function candidatesIn(
+  files: SandboxFiles,
+  folder: string,
+  glob: string | undefined,
+): Promise<string[]> {
+  const [listing, gitignore = ''] = await Promise.all([files.list(folder), readText(files, '.gitignore')]);
+  const rules = ignore({ allowRelativePaths: true }).add(gitignore);
+  const insisted = folder !== '' && rules.ignores(`${folder}/`);
+  const fits = glob ? picomatch(glob.includes('/') ? glob : `**/${glob}`, { dot: true }) : () => true;
+  return listing
+    .filter(({ kind }) => kind === 'file')
+    .map(({ path }) => path)
+    .filter(
+      (path) => fits(folder ? path.slice(folder.length + 1) : path) && (insisted || !rules.ignores(path)),
+    );
+}
