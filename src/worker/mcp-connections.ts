@@ -35,7 +35,7 @@ export function mcpConnections(): (servers: McpServer[], signal: AbortSignal) =>
         open.delete(key);
         return {
           tools: [],
-          failures: [`The MCP server "${server.name}" gave no tools. ${messageOf(error)}`],
+          failures: [messageOf(error)],
         };
       }
     };

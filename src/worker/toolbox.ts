@@ -9,6 +9,7 @@ import { fanOut } from '../tools/fan-out';
 import { note } from '../tools/note';
 import { readFile } from '../tools/read-file';
 import { runTests } from '../tools/run-tests';
+import { search } from '../tools/search';
 import { searchMemory } from '../tools/search-memory';
 import type { StartSubagent } from '../tools/subagents';
 import { writeFile } from '../tools/write-file';
@@ -30,6 +31,7 @@ export function builtInTools({ shell, project, pastSessions, startSubagent, endp
     editFile,
     bash(shell),
     runTests(shell, async () => (await project()).tests),
+    search,
     calculator,
     note,
     searchMemory(pastSessions),
