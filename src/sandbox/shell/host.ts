@@ -46,7 +46,7 @@ export interface ProgramRequest {
   onOutput: OutputListener;
   /** Ctrl-C, `kill`, `timeout` or a closed pipe. End the program and resolve; the shell picks the exit code. */
   signal: AbortSignal;
-  /** Set when stdout goes straight to a terminal. */
+  /** Set when stdout and stderr both go straight to a terminal. */
   terminal?: TerminalSize;
 }
 
@@ -56,8 +56,8 @@ export interface ShellRuntime extends SandboxHost {
   /** Runs `node`, and any script whose first line names it. Resolves once its output and writes are delivered. */
   runNode(request: ProgramRequest): Promise<number>;
   /**
-   * For a runtime with a real npm and an open network. It gets npx, yarn, pnpm, npm (but for running scripts,
-   * which stays here so that `mayStart` sees them), and project binaries, whose argv[0] is their full path.
+   * For a runtime with a real npm and an open network. It gets npx, yarn, pnpm, python3, curl to the outside, npm
+   * (but for scripts, which run here so that `mayStart` sees them), and project binaries, by their full path.
    */
   runNative?(request: ProgramRequest): Promise<number>;
   /** Lets `curl localhost:PORT` reach a server in the sandbox. Rejects when nothing listens there. */

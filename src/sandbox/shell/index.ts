@@ -1,30 +1,31 @@
-import { Bash, defineCommand, type IFileSystem } from 'just-bash/browser';
 import { WORKSPACE } from '../sandbox.ts';
+import { SIGNALS } from './errors.ts';
 import type { ShellHost } from './host.ts';
+import { createShell } from './language/interpreter.ts';
 import { Pipe } from './pipe.ts';
+import type { Descriptors } from './streams.ts';
+import { createSystem, DEFAULT_ENV } from './system.ts';
 
 export type { Input, OutputListener, ProgramRequest, ShellFs, ShellHost, ShellRuntime } from './host.ts';
 export { Pipe };
 
 /** Runs bash source in a fresh shell. Resolves with its exit code once its background jobs have ended too. */
 export async function runShell(command: string, host: ShellHost): Promise<number> {
-  const signal = host.signal ?? new AbortController().signal;
-  const node = defineCommand('node', async (args, { cwd, exportedEnv = {}, stdin }) => {
-    const output = { stdout: '', stderr: '' };
-    const exitCode = await host.runNode({
-      argv: ['node', ...args],
-      cwd,
-      env: exportedEnv,
-      stdin: Pipe.of(Uint8Array.from(String(stdin), (char) => char.charCodeAt(0))),
-      onOutput: (stream, bytes) => (output[stream] += new TextDecoder().decode(bytes)),
-      signal,
-    });
-    return { ...output, exitCode };
-  });
-  const fs = host.fs as IFileSystem;
-  const bash = new Bash({ fs, cwd: host.cwd ?? WORKSPACE, env: host.env, customCommands: [node] });
-  const result = await bash.exec(command, { signal, rawScript: true });
-  host.onOutput('stdout', new TextEncoder().encode(result.stdout));
-  host.onOutput('stderr', new TextEncoder().encode(result.stderr));
-  return result.exitCode;
+  const { cwd = WORKSPACE, signal = new AbortController().signal } = host;
+  const descriptors: Descriptors = new Map([
+    [0, { input: host.stdin ?? Pipe.of() }],
+    [1, { output: { write: async (bytes: Uint8Array) => host.onOutput('stdout', bytes) } }],
+    [2, { output: { write: async (bytes: Uint8Array) => host.onOutput('stderr', bytes) } }],
+  ]);
+  const system = createSystem(host);
+  const shell = createShell(system, { cwd, env: { ...DEFAULT_ENV, ...host.env }, descriptors, signal });
+  const killJobs = (): void => system.processes.killJobs(SIGNALS.KILL);
+  signal.addEventListener('abort', killJobs);
+  const { interpreter } = shell;
+  const status = await interpreter.runToExit(shell, () =>
+    interpreter.runSource(shell, { text: command, file: '' }),
+  );
+  await system.processes.allEnded();
+  signal.removeEventListener('abort', killJobs);
+  return signal.aborted ? 128 + SIGNALS.KILL : status;
 }

@@ -1,0 +1,52 @@
+import type { Call } from './call.ts';
+import { reasonOf, throwIfKilled } from './errors.ts';
+import type { ProgramRequest } from './host.ts';
+import { withChildSignal } from './processes.ts';
+
+/** Hands a call to a program of the runtime's, wired to the call's pipes and files. */
+export function runProgram(
+  call: Call,
+  argv: string[],
+  program: (request: ProgramRequest) => Promise<number>,
+): Promise<void> {
+  return withChildSignal(call.signal, async (controller) => {
+    const writing = new Set<Promise<void>>();
+    let failure: unknown;
+    async function write(stream: 'stdout' | 'stderr', bytes: Uint8Array): Promise<void> {
+      try {
+        await call[stream].write(bytes);
+      } catch (error) {
+        failure ??= error;
+        controller.abort(error);
+      }
+    }
+    call.status = await program({
+      argv,
+      cwd: call.cwd,
+      env: call.env,
+      stdin: call.stdin,
+      signal: controller.signal,
+      terminal: call.stderr.terminal && call.stdout.terminal,
+      onOutput(stream, bytes) {
+        const written = write(stream, bytes);
+        writing.add(written);
+        void written.then(() => writing.delete(written));
+      },
+    });
+    await Promise.all(writing);
+    throwIfKilled(call.signal);
+    if (failure) await call.complain(`write error: ${reasonOf(failure)}`);
+  });
+}
+
+export function node(call: Call): Promise<void> {
+  return runProgram(call, ['node', ...call.args], (request) => call.system.runtime.runNode(request));
+}
+
+/** Runs the command natively if the runtime can. Answers whether it did. */
+export async function ranNatively(call: Call, name = call.name): Promise<boolean> {
+  const { runtime } = call.system;
+  const runNative = runtime.runNative?.bind(runtime);
+  if (runNative) await runProgram(call, [name, ...call.args], runNative);
+  return runNative !== undefined;
+}
