@@ -4,13 +4,16 @@
   import Empty from '../components/kit/Empty.svelte';
   import Lazy from '../components/kit/Lazy.svelte';
   import Toasts from '../components/kit/Toasts.svelte';
-  import { size, theme } from '../components/shell/appearance.svelte';
+  import { applyAppearance } from '../components/shell/appearance.svelte';
   import { routeOf, type Route } from '../components/shell/route';
   import SiteFrame from '../components/shell/SiteFrame.svelte';
   import Home from './Home.svelte';
 
-  /** Each is fetched when it is first opened, which keeps the home page small. */
+  // Every page but home is fetched when it is first opened.
+  const loadSession = (): Promise<typeof import('./Session.svelte')> => import('./Session.svelte');
+  const loadDemo = (): Promise<typeof import('./Demo.svelte')> => import('./Demo.svelte');
   const PAGES: Partial<Record<Route['page'], () => Promise<{ default: Component }>>> = {
+    settings: () => import('./Settings.svelte'),
     sessions: () => import('./Sessions.svelte'),
     // check: () => import('./Check.svelte'),
   };
@@ -18,10 +21,7 @@
   let route = $state.raw(routeOf(location.hash));
   const load = $derived(PAGES[route.page]);
 
-  $effect.pre(() => {
-    document.documentElement.dataset.theme = theme.value;
-    document.documentElement.dataset.size = size.value;
-  });
+  $effect.pre(applyAppearance);
 
   function onhashchange(): void {
     route = routeOf(location.hash);
@@ -31,15 +31,25 @@
 
 <svelte:window {onhashchange} />
 
-<SiteFrame page={route.page}>
-  {#if route.page === 'home'}
-    <Home />
-  {:else if load}
-    <Lazy {load}>{#snippet children(page)}<page.default />{/snippet}</Lazy>
-  {:else}
-    <Empty title="There is no page at this address">
-      {#snippet actions()}<Button href="#/">Go to the home page</Button>{/snippet}
-    </Empty>
-  {/if}
-</SiteFrame>
+{#if route.page === 'session'}
+  {const id = $derived(route.id)}
+  {#key id}
+    <Lazy load={loadSession}>{#snippet children(page)}<page.default {id} />{/snippet}</Lazy>
+  {/key}
+{:else if route.page === 'demo'}
+  <Lazy load={loadDemo}>{#snippet children(page)}<page.default />{/snippet}</Lazy>
+{:else}
+  <SiteFrame page={route.page}>
+    {#if route.page === 'home'}
+      <Home />
+    {:else if load}
+      <Lazy {load}>{#snippet children(page)}<page.default />{/snippet}</Lazy>
+    {:else}
+      <h1 class="visually-hidden">Not found</h1>
+      <Empty title="There is no page at this address">
+        {#snippet actions()}<Button href="#/">Go to the home page</Button>{/snippet}
+      </Empty>
+    {/if}
+  </SiteFrame>
+{/if}
 <Toasts />

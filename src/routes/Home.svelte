@@ -1,3 +1,95 @@
-<script lang="ts"></script>
+<script lang="ts">
+  import Play from '@lucide/svelte/icons/play';
+  import Illustration from '../components/home/Illustration.svelte';
+  import Button from '../components/kit/Button.svelte';
+  import OpenProject from '../components/projects/OpenProject.svelte';
+  import RecentSessions from '../components/projects/RecentSessions.svelte';
 
-<div class="page"><h1>A coding agent that lives in a browser tab, with nothing hidden.</h1></div>
+  const PROMISES = {
+    'See what the model saw':
+      'Choose any step to read the exact request, section by section, with what changed and what came back.',
+    'Rewind anything':
+      'Go back to any step, files and conversation together. Try another model or message, then compare the branches.',
+    'Keep it to yourself':
+      'There is no account and no server of ours. Sessions stay in this browser, and requests go to the model you choose.',
+  };
+</script>
+
+<div class="page">
+  <section class="hero">
+    <div class="pitch">
+      <h1>A coding agent in a browser tab, with nothing hidden.</h1>
+      <p class="muted">
+        It reads your code, edits it and runs the tests in a sandbox, with a local model or any
+        OpenAI-compatible endpoint.
+      </p>
+      <div class="row wrap">
+        <Button variant="primary" size="lg" icon={Play} href="#/demo">Run the demo</Button>
+        <span class="note muted small">
+          No key needed. The model is scripted,<br />and its tools really run.
+        </span>
+      </div>
+    </div>
+    <Illustration />
+  </section>
+
+  <section class="stack">
+    <h2>Work on your own code</h2>
+    <OpenProject />
+  </section>
+  <RecentSessions />
+
+  <div class="promises">
+    {#each Object.entries(PROMISES) as [title, text] (title)}
+      <section>
+        <h2>{title}</h2>
+        <p class="muted">{text}</p>
+      </section>
+    {/each}
+  </div>
+</div>
+
+<style>
+  .page {
+    gap: 2.25rem;
+    width: min(100%, 64rem);
+    padding-top: clamp(1.5rem, 6vw, 4rem);
+  }
+  .hero,
+  .promises {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(var(--column), 100%), 1fr));
+    gap: 1.5rem 3rem;
+  }
+  .hero {
+    --column: 23rem;
+    align-items: center;
+    margin-bottom: 0.75rem;
+  }
+  .pitch {
+    display: flex;
+    flex-direction: column;
+    gap: 1.25rem;
+  }
+  h1 {
+    font-size: clamp(1.875rem, 4.4vw, 2.75rem);
+    font-weight: 650;
+    letter-spacing: -0.035em;
+    line-height: 1.08;
+  }
+  .pitch p {
+    font-size: var(--text-lg);
+  }
+  .note {
+    margin-left: 0.375rem;
+  }
+  .promises {
+    --column: 15rem;
+    padding-top: 2rem;
+    border-top: 1px solid var(--border);
+  }
+  .promises h2 {
+    margin-bottom: 0.375rem;
+    font-size: var(--text-md);
+  }
+</style>

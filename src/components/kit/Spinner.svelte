@@ -1,3 +1,5 @@
+<script lang="ts"></script>
+
 <span aria-hidden="true"></span>
 
 <style>

@@ -6,7 +6,10 @@
   let { page, children }: { page: Route['page']; children: Snippet } = $props();
 
   const LINKS = { demo: 'Demo', sessions: 'Sessions', settings: 'Settings' };
+  const TITLES: Partial<Record<Route['page'], string>> = { ...LINKS, check: 'Runtime check' };
 </script>
+
+<svelte:head><title>{TITLES[page] ? `${TITLES[page]} · ` : ''}Tabwright</title></svelte:head>
 
 <header class="row">
   <a class="brand row" href="#/"><Logo /> Tabwright</a>

@@ -12,3 +12,15 @@ const systemIsDark = new MediaQuery('prefers-color-scheme: dark');
 /** Reactive. For what cannot be styled by CSS, such as the terminal. */
 export const isDark = (): boolean =>
   theme.value === 'system' ? systemIsDark.current : theme.value === 'dark';
+
+const SCALES = { normal: 1, large: 1.15, room: 1.35 };
+const browserRem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+
+/** Reactive. One rem in pixels, for layout that is computed in code. */
+export const rem = (): number => browserRem * SCALES[size.value];
+
+/** Run it as an effect. */
+export function applyAppearance(): void {
+  document.documentElement.dataset.theme = theme.value;
+  document.documentElement.style.fontSize = `${SCALES[size.value] * 100}%`;
+}

@@ -1,0 +1,46 @@
+import { search, type Command } from '../palette/command';
+
+export interface Suggestion {
+  title: string;
+  hint?: string;
+  /** The text before the caret, once this is accepted. */
+  completed: string;
+  command?: Command;
+}
+
+/** What could finish the `/command` or `@path` that ends at the caret. */
+export function suggestionsFor(
+  beforeCaret: string,
+  commands: Command[],
+  paths: () => string[],
+): Suggestion[] {
+  const slash = /^\/([\w-]*)$/.exec(beforeCaret)?.[1]?.toLowerCase();
+  if (slash !== undefined) {
+    const matching = commands.filter((command) => command.slash?.startsWith(slash));
+    const exactFirst = matching.sort((a, b) => Number(b.slash === slash) - Number(a.slash === slash));
+    return exactFirst.map((command) => {
+      const title = `/${command.slash}`;
+      return { title, hint: command.title, completed: `${title} `, command };
+    });
+  }
+
+  const typed = /(?<=^|[\s(])@[^\s@]*$/.exec(beforeCaret)?.[0];
+  if (!typed) return [];
+  const start = beforeCaret.slice(0, -typed.length);
+  return search(paths(), typed.replace(/^@"?(\.\/)?/, ''), (path) => path, 30).map((path) => ({
+    title: path,
+    completed: `${start}@${/\s/.test(path) ? `"${path}"` : path} `,
+  }));
+}
+
+/** Text that only starts like a command, as `/api/cart is slow` does, is a message. */
+export function slashCommandIn(
+  text: string,
+  commands: Command[],
+): { command: Command; rest: string } | undefined {
+  const [, name, rest = ''] = /^\/([\w-]+)(?:\s+(.*))?$/s.exec(text) ?? [];
+  const command = name && commands.find(({ slash }) => slash === name.toLowerCase());
+  if (command) return { command, rest };
+  if (name && !rest) throw new Error(`There is no command /${name}. Type / to see them all.`);
+  return undefined;
+}

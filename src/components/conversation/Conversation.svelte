@@ -1,0 +1,79 @@
+<script lang="ts">
+  import ArrowDown from '@lucide/svelte/icons/arrow-down';
+  import Play from '@lucide/svelte/icons/play';
+  import RotateCw from '@lucide/svelte/icons/rotate-cw';
+  import { lastOf } from '../../harness/log/tree';
+  import Button from '../kit/Button.svelte';
+  import { attempt } from '../kit/toast.svelte';
+  import VirtualList from '../kit/VirtualList.svelte';
+  import { useView } from '../session/view.svelte';
+  import Row from './Row.svelte';
+  import { transcriptOf, unfinishedOf } from './transcript';
+  import Welcome from './Welcome.svelte';
+
+  const view = useView();
+
+  const rows = $derived(transcriptOf(view.history));
+  const lastMessage = $derived(lastOf(view.history, 'user'));
+  const unfinished = $derived(view.writer && !view.running && !view.past && unfinishedOf(view.history));
+
+  let anchor = $state.raw<{ key: string; offset: number }>();
+
+  // Sending a message, or choosing a moment, shows the end again.
+  $effect(() => {
+    void [lastMessage, view.cursor];
+    anchor = undefined;
+  });
+</script>
+
+<div class="conversation">
+  <VirtualList label="Conversation" items={rows} bind:anchor>
+    {#snippet children(row)}<Row {row} />{/snippet}
+    {#snippet footer()}
+      {#if !lastMessage && view.steps.length === 0 && !view.running}<Welcome />{/if}
+      <div class="end row wrap">
+        {#if unfinished}
+          <Button
+            variant="primary"
+            icon={unfinished === 'retry' ? RotateCw : Play}
+            onclick={() => attempt(() => view.session.resume())}
+          >
+            {unfinished === 'retry' ? 'Retry' : 'Continue'}
+          </Button>
+          {#if unfinished === 'retry'}<Button href="#/settings">Endpoint settings</Button>{/if}
+          {#if unfinished === 'fork'}
+            <span class="muted small">Or first change the model, a setting or a file.</span>
+          {/if}
+        {/if}
+      </div>
+    {/snippet}
+  </VirtualList>
+  {#if anchor}
+    <div class="newest">
+      <Button icon={ArrowDown} label="Go to the newest" onclick={() => (anchor = undefined)} />
+    </div>
+  {/if}
+</div>
+
+<style>
+  .conversation {
+    position: relative;
+    display: flex;
+    flex: 1 1 0;
+    flex-direction: column;
+    min-height: 3rem;
+  }
+  .end {
+    max-width: 52rem;
+    margin-inline: auto;
+    padding: 0.625rem var(--margin) 0.625rem var(--gutter);
+  }
+  .newest {
+    position: absolute;
+    right: 1rem;
+    bottom: 0.5rem;
+    display: flex;
+    border-radius: var(--radius);
+    box-shadow: var(--shadow);
+  }
+</style>

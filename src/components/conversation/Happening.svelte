@@ -1,0 +1,57 @@
+<script lang="ts">
+  import CircleAlert from '@lucide/svelte/icons/circle-alert';
+  import CornerDownRight from '@lucide/svelte/icons/corner-down-right';
+  import FilePen from '@lucide/svelte/icons/file-pen';
+  import FoldVertical from '@lucide/svelte/icons/fold-vertical';
+  import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import GitBranch from '@lucide/svelte/icons/git-branch';
+  import StickyNote from '@lucide/svelte/icons/sticky-note';
+  import { formatCount, plural } from '../kit/format';
+  import Markdown from '../markdown/Markdown.svelte';
+  import Aside from './Aside.svelte';
+  import { pathsOf, type Happening } from './transcript';
+  import { someOf } from './words';
+
+  let { entry }: { entry: Happening } = $props();
+
+  const NOTICES = {
+    verify: 'The harness sent the model back to test its work',
+    loop: 'The harness told the model that it is repeating itself',
+    'cut-off': 'The harness told the model that its reply was cut off',
+    edits: 'The harness told the model about your edits',
+    plan: 'The harness told the model where the plan stands',
+    instructions: 'The harness gave the model this folder’s instructions',
+    continue: 'The harness told the model to go on',
+  };
+  const TRIGGERS = {
+    full: 'as the window was filling',
+    overflow: 'as the request did not fit',
+    manual: 'as you asked',
+  };
+</script>
+
+{#if entry.type === 'notice'}
+  <Aside icon={CornerDownRight} text={NOTICES[entry.source]}><Markdown text={entry.text} /></Aside>
+{:else if entry.type === 'compaction'}
+  <Aside
+    icon={FoldVertical}
+    text="Compacted the context from {formatCount(entry.tokensBefore)} tokens, {TRIGGERS[entry.trigger]}"
+  >
+    <Markdown text={entry.summary} />
+  </Aside>
+{:else if entry.type === 'checkpoint'}
+  {const paths = $derived(pathsOf(entry))}
+  {#if entry.by === 'import'}
+    <Aside icon={FolderOpen} text="Opened {plural(paths.length, 'file')}" />
+  {:else}
+    <Aside icon={FilePen} text="You changed {someOf(paths) || 'a folder'}" />
+  {/if}
+{:else if entry.type === 'note'}
+  <Aside icon={StickyNote} text="The {entry.by} kept a note"><Markdown text={entry.text} /></Aside>
+{:else if entry.type === 'rewind'}
+  <Aside icon={GitBranch} text="Came back to this point, with the files as they were" />
+{:else}
+  <Aside icon={CircleAlert} text="An entry here could not be read. The rest is intact.">
+    {entry.problem}
+  </Aside>
+{/if}

@@ -1,0 +1,35 @@
+<script lang="ts">
+  import MessageSquareCode from '@lucide/svelte/icons/message-square-code';
+  import Plug from '@lucide/svelte/icons/plug';
+  import { filesOf } from '../../harness/log/files';
+  import Button from '../kit/Button.svelte';
+  import Empty from '../kit/Empty.svelte';
+  import { attempt } from '../kit/toast.svelte';
+  import { useView } from '../session/view.svelte';
+
+  const view = useView();
+
+  const tasks = $derived.by(() => {
+    if (filesOf(view.branch).size === 0) return ['Write a CSV parser with tests'];
+    const testing = view.state.project?.tests.runnable ? ['Run the tests and fix what fails'] : [];
+    return ['Explain how this project works', ...testing];
+  });
+</script>
+
+{#if !view.writer}
+  <Empty icon={MessageSquareCode} title="Nothing has been said yet" />
+{:else if view.model}
+  <Empty icon={MessageSquareCode} title="What should the agent do?">
+    It works on a copy of your files, in a sandbox in this tab. You can go back to any step.
+    {#snippet actions()}
+      {#each tasks as text (text)}
+        <Button onclick={() => attempt(() => view.send({ text }))}>{text}</Button>
+      {/each}
+    {/snippet}
+  </Empty>
+{:else}
+  <Empty icon={Plug} title="Connect a model to begin">
+    The button is below the message box: a local server such as Ollama, or any OpenAI-compatible endpoint. The
+    files and the terminal work without one.
+  </Empty>
+{/if}

@@ -1,0 +1,39 @@
+<script lang="ts">
+  import Banner from '../kit/Banner.svelte';
+  import Empty from '../kit/Empty.svelte';
+  import { formatCount, plural } from '../kit/format';
+  import { revealed } from '../kit/inert';
+  import PartList from './PartList.svelte';
+  import { tokensIn } from './parts';
+  import type { Inspected } from './request';
+
+  let { inspected, scale, largest }: { inspected: Inspected; scale: number; largest: number } = $props();
+
+  const { change, parts } = $derived(inspected);
+</script>
+
+{#if change}
+  {const reusable = $derived(Math.round(tokensIn(parts.slice(0, change.samePrefix)) * scale))}
+  {#if change.compaction}
+    <Banner tone="accent" title="The context was compacted.">
+      It held {formatCount(change.compaction.tokensBefore)} tokens. What was dropped is still in the log, but the
+      model no longer sees it.
+    </Banner>
+  {/if}
+  <p class="muted small">
+    The first {plural(reusable, 'token')} are as in step {change.since}, so a server can reuse its cache for
+    them.
+    {#if change.added.length + change.dropped.length === 0}The messages and tools are the same.{/if}
+  </p>
+  {#each change.options as option (option)}<p class="small">Now <code>{revealed(option)}</code></p>{/each}
+  <PartList title="Dropped" parts={change.dropped} {scale} {largest} />
+  <PartList
+    title={change.compaction ? 'In its place' : 'Added'}
+    parts={change.added}
+    unfolded={change.added.length <= 6}
+    {scale}
+    {largest}
+  />
+{:else}
+  <Empty title="All of it is new">There is no earlier request of this kind to compare with.</Empty>
+{/if}

@@ -1,0 +1,77 @@
+<script lang="ts">
+  import SquareTerminal from '@lucide/svelte/icons/square-terminal';
+  import { filesOf } from '../../harness/log/files';
+  import { lastOf } from '../../harness/log/tree';
+  import Inspector from '../inspector/Inspector.svelte';
+  import Banner from '../kit/Banner.svelte';
+  import Empty from '../kit/Empty.svelte';
+  import Lazy from '../kit/Lazy.svelte';
+  import { filePaths } from './commands';
+  import { useView, type Pane } from './view.svelte';
+
+  /** Hands a pane the moment on show. All but the inspector are fetched when first opened. */
+  let { pane }: { pane: Pane } = $props();
+
+  const view = useView();
+  const { session } = view;
+
+  const { state: current, history } = $derived(view);
+  const readonly = $derived(view.past || !view.writer);
+  const sandbox = $derived(current.sandbox);
+  const paths = $derived(filePaths(view));
+  const ports = $derived(current.ports);
+  const checkpoint = $derived(lastOf(history, 'checkpoint'));
+
+  async function readFile(path: string): Promise<Uint8Array | undefined> {
+    const record = filesOf(history).get(path);
+    return record?.kind === 'file' ? session.readBlob(record.hash) : undefined;
+  }
+</script>
+
+{#if pane === 'inspector'}
+  <Inspector />
+{:else if pane === 'files'}
+  <Lazy load={() => import('../files/FilesPane.svelte')}>
+    {#snippet children(files)}<files.default
+        {session}
+        state={current}
+        {history}
+        {readonly}
+        open={view.file}
+      />{/snippet}
+  </Lazy>
+{:else if pane === 'changes'}
+  <Lazy load={() => import('../files/ChangesPane.svelte')}>
+    {#snippet children(changes)}<changes.default {session} state={current} {history} {readonly} />{/snippet}
+  </Lazy>
+{:else if pane === 'preview'}
+  <Lazy load={() => import('../preview/PreviewPane.svelte')}>
+    {#snippet children(preview)}
+      <preview.default
+        ports={view.past ? [] : ports}
+        request={session.requestPort}
+        {paths}
+        {readFile}
+        revision={checkpoint}
+      />
+    {/snippet}
+  </Lazy>
+{:else if view.writer && sandbox.status === 'ready'}
+  {#if view.past}<div class="note"><Banner>The terminal always works on the present files.</Banner></div>{/if}
+  {#key sandbox}
+    <Lazy load={() => import('../terminal/TerminalPane.svelte')}>
+      {#snippet children(terminal)}<terminal.default open={session.openTerminal} />{/snippet}
+    </Lazy>
+  {/key}
+{:else}
+  <Empty
+    icon={SquareTerminal}
+    title={view.writer ? 'The terminal waits for the sandbox' : 'This view has no sandbox'}
+  />
+{/if}
+
+<style>
+  .note {
+    padding: 0.5rem;
+  }
+</style>

@@ -1,0 +1,162 @@
+<script lang="ts">
+  import { tick, untrack } from 'svelte';
+  import type { Session } from '../../worker/session';
+  import Conversation from '../conversation/Conversation.svelte';
+  import Dock from '../dock/Dock.svelte';
+  import { takesText, withMod } from '../kit/keys';
+  import Lazy from '../kit/Lazy.svelte';
+  import Tabs from '../kit/Tabs.svelte';
+  import Palette from '../palette/Palette.svelte';
+  import NameDialog from '../projects/NameDialog.svelte';
+  import Ribbon from '../ribbon/Ribbon.svelte';
+  import { rem } from '../shell/appearance.svelte';
+  import { remembered } from '../shell/remembered.svelte';
+  import { announcementOf } from './announcement';
+  import { commandsFor, placesIn } from './commands';
+  import Header from './Header.svelte';
+  import Notices from './Notices.svelte';
+  import Panes from './Panes.svelte';
+  import { Replay } from './replay.svelte';
+  import Shortcuts from './Shortcuts.svelte';
+  import Splitter from './Splitter.svelte';
+  import { PANE_IDS, PANES, provideView, View } from './view.svelte';
+
+  let { session }: { session: Session } = $props();
+
+  const view = provideView(new View(untrack(() => session)));
+  const replay = new Replay(view);
+  const split = remembered('split', (stored) => Number(stored) || 48);
+
+  let width = $state(innerWidth);
+  /** The same bound as the `session` container queries. */
+  const narrow = $derived(width < 50 * rem());
+  const paneVisible = $derived(!narrow || view.front === 'pane');
+
+  const commands = $derived(commandsFor(view, replay));
+  const title = $derived(view.state.record.title || 'New session');
+  const tabs = $derived([
+    ...(narrow
+      ? [{ id: 'conversation' as const, label: 'Conversation', count: view.state.question ? 1 : 0 }]
+      : []),
+    ...PANE_IDS.map((id) => ({
+      id,
+      label: PANES[id],
+      count: id === 'preview' ? view.state.ports.length : 0,
+    })),
+  ]);
+
+  $effect(() => session.subscribe((state) => (view.state = state)));
+
+  const onclose = (): void => void (view.dialog = undefined);
+  const loadCompare = (): Promise<typeof import('../branches/Compare.svelte')> =>
+    import('../branches/Compare.svelte');
+
+  async function write(): Promise<void> {
+    [view.cursor, view.front] = [undefined, 'conversation'];
+    await tick();
+    document.querySelector<HTMLElement>('textarea[name=message]')?.focus();
+  }
+
+  const KEYS: Record<string, () => unknown> = {
+    '/': write,
+    '[': () => replay.step(-1),
+    ']': () => replay.step(1),
+    '?': () => (view.dialog = 'keys'),
+    Escape: () => view.choose(undefined),
+  };
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.defaultPrevented || document.querySelector('dialog[open], [role=menu]:popover-open')) return;
+    const plain = !withMod(event) && !takesText(event.target);
+    if (withMod(event) && event.key.toLowerCase() === 'k') view.dialog = 'palette';
+    else if (plain && KEYS[event.key]) KEYS[event.key]?.();
+    else return;
+    event.preventDefault();
+  }
+</script>
+
+<svelte:head><title>{view.state.question ? '● ' : ''}{title} · Tabwright</title></svelte:head>
+<svelte:window {onkeydown} />
+
+{#snippet paneTabs()}
+  <Tabs
+    label="Panes"
+    {tabs}
+    selected={paneVisible ? view.pane : 'conversation'}
+    onselect={(id) => (id === 'conversation' ? (view.front = id) : view.show(id))}
+  />
+{/snippet}
+
+<div class="workbench" bind:clientWidth={width}>
+  <Header {title} {commands} />
+  <main>
+    <Ribbon {replay} />
+    {#if narrow}{@render paneTabs()}{/if}
+    <div class="columns" style:grid-template-columns={narrow ? '100%' : `${split.value}% 1px minmax(0, 1fr)`}>
+      <div class="column" hidden={narrow && paneVisible}>
+        <h2 class="visually-hidden">Conversation</h2>
+        <Notices />
+        <Conversation />
+        <Dock {commands} playing={replay.playing} />
+      </div>
+      {#if !narrow}<Splitter bind:percent={split.value} />{/if}
+      <div class="column" hidden={!paneVisible}>
+        {#if !narrow}{@render paneTabs()}{/if}
+        <Panes shown={paneVisible ? view.pane : undefined} />
+      </div>
+    </div>
+    <p class="visually-hidden" aria-live="polite">{announcementOf(view.state)}</p>
+  </main>
+</div>
+
+{#if view.dialog === 'palette'}
+  {const everything = untrack(() => [...commands, ...placesIn(view)])}
+  <Palette commands={everything} {onclose} />
+{:else if view.dialog === 'compare'}
+  <Lazy load={loadCompare}>{#snippet children(compare)}<compare.default {onclose} />{/snippet}</Lazy>
+{:else if view.dialog === 'rename'}
+  <NameDialog
+    title="Rename this session"
+    label="Name"
+    action="Rename"
+    initial={untrack(() => title)}
+    onsubmit={(name) => session.rename(name)}
+    {onclose}
+  />
+{:else if view.dialog === 'keys'}
+  <Shortcuts {onclose} />
+{/if}
+
+<style>
+  .workbench,
+  main,
+  .column {
+    display: flex;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+  }
+  .workbench {
+    position: fixed;
+    inset: 0;
+    background: var(--surface);
+    container: session / inline-size;
+  }
+  main {
+    --gutter: 2.75rem;
+    --margin: 1rem;
+    flex: 1;
+  }
+  .columns {
+    display: grid;
+    flex: 1;
+    grid-template-rows: minmax(0, 1fr);
+    min-height: 0;
+  }
+  @container session (width < 50rem) {
+    main {
+      --gutter: 2rem;
+      --margin: 0.5rem;
+    }
+  }
+</style>

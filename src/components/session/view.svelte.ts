@@ -1,0 +1,113 @@
+import { createContext } from 'svelte';
+import type { EntryOf, History } from '../../harness/log/entry';
+import type { ModelChoice } from '../../harness/settings';
+import type { Session, SessionState, UserMessage } from '../../worker/session';
+import { saved } from '../endpoints/saved.svelte';
+import { stepsOf, type Step } from '../ribbon/steps';
+
+export const PANES = {
+  inspector: 'Inspector',
+  files: 'Files',
+  changes: 'Changes',
+  terminal: 'Terminal',
+  preview: 'Preview',
+} as const;
+export type Pane = keyof typeof PANES;
+export const PANE_IDS = Object.keys(PANES) as Pane[];
+
+/** Reactive. */
+export function defaultModel(): ModelChoice | undefined {
+  const endpoint = saved.default;
+  return endpoint && { kind: 'endpoint', endpoint: endpoint.id, name: endpoint.model };
+}
+
+/** What the user is looking at in a session: which moment, and which pane. None of it is stored. */
+export class View {
+  readonly session: Session;
+  #state: SessionState | undefined = $state.raw();
+
+  /** The last entry on show. Without one, the view follows the present. */
+  cursor: string | undefined = $state();
+  pane: Pane = $state('files');
+  /** A narrow screen has room for only one of the two. */
+  front: 'conversation' | 'pane' = $state('conversation');
+  file: { path: string } | undefined = $state.raw();
+  /** The next message asks for a plan. */
+  planFirst = $state(false);
+  dialog: 'palette' | 'compare' | 'runtime' | 'rename' | 'keys' | undefined = $state();
+
+  /** The present branch. Derived, so that a streamed token recomputes nothing below. */
+  readonly branch: History = $derived(this.state.history);
+  readonly entries = $derived(this.state.entries);
+  readonly settings = $derived(this.state.settings);
+  readonly model = $derived(this.settings.model ?? defaultModel());
+  readonly running = $derived(this.state.running);
+  readonly writer = $derived(this.state.role === 'writer');
+  readonly steps: Step[] = $derived(stepsOf(this.branch));
+
+  readonly #end = $derived(this.cursor ? this.branch.findLastIndex(({ id }) => id === this.cursor) : -1);
+  readonly past = $derived(this.#end >= 0);
+  /** The branch up to the moment on show. */
+  readonly history: History = $derived(this.past ? this.branch.slice(0, this.#end + 1) : this.branch);
+  /** The newest model call of that moment. */
+  readonly step: Step | undefined = $derived.by(() => {
+    const request = this.history.findLast(({ type }) => type === 'request');
+    return this.steps.findLast((step) => step.request === request);
+  });
+
+  constructor(session: Session) {
+    this.session = session;
+    if (session.state.history.some(({ type }) => type === 'request')) this.pane = 'inspector';
+  }
+
+  get state(): SessionState {
+    return this.#state ?? this.session.state;
+  }
+
+  set state(next: SessionState) {
+    this.#state = next;
+  }
+
+  /** A step's moment is when its reply had arrived and none of its calls had run. */
+  choose(step: Step | undefined): void {
+    this.cursor = step?.reply?.id ?? step?.request.id;
+  }
+
+  /** Past the last step lies the present. */
+  move(by: 1 | -1): void {
+    const index = (this.step?.number ?? 0) - 1;
+    this.choose(this.steps[this.past ? Math.max(0, index + by) : by < 0 ? index : -1]);
+  }
+
+  show(pane: Pane): void {
+    this.pane = pane;
+    this.front = 'pane';
+  }
+
+  openFile(path: string): void {
+    this.file = { path };
+    this.show('files');
+  }
+
+  /** Sends with the model on show, which a new session has not stored yet. */
+  async send(message: UserMessage): Promise<void> {
+    const { model, session } = this;
+    if (!model) throw new Error('Connect a model first, below the message box.');
+    if (!session.state.settings.model) await session.configure({ model });
+    await session.send(message);
+  }
+
+  async rewind(entryId: string): Promise<void> {
+    if (this.running) await this.session.stop();
+    await this.session.rewind(entryId);
+    this.cursor = undefined;
+  }
+
+  /** Goes back to just before an entry, so that what happened there can go another way. */
+  async rewindBefore(entry: EntryOf<'request' | 'user'>): Promise<void> {
+    if (!entry.parent) throw new Error('Nothing comes before this. Start a new session instead.');
+    await this.rewind(entry.parent);
+  }
+}
+
+export const [useView, provideView] = createContext<View>();

@@ -1,0 +1,21 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import Opening from '../components/shell/Opening.svelte';
+  import { sessionHref } from '../components/shell/route';
+  import { messageOf } from '../harness/errors';
+  import { startDemo } from '../share/demo';
+
+  let problem = $state<string>();
+
+  onMount(() => {
+    let left = false;
+    startDemo().then(
+      // Replaced, so that Back leads home and not to another demo.
+      (id) => left || location.replace(sessionHref(id)),
+      (error) => (problem = messageOf(error)),
+    );
+    return () => (left = true);
+  });
+</script>
+
+<Opening what="the demo" {problem} />

@@ -1,0 +1,29 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import { outsideEdits } from '../components/files/outside-edits';
+  import Workbench from '../components/session/Workbench.svelte';
+  import Opening from '../components/shell/Opening.svelte';
+  import { messageOf } from '../harness/errors';
+  import { openSession } from '../worker/client';
+  import type { Session } from '../worker/session';
+
+  let { id }: { id: string } = $props();
+
+  let session = $state.raw<Session>();
+  let problem = $state<string>();
+
+  onMount(() => {
+    const opening = openSession(id, { beforeTurn: () => outsideEdits(id) });
+    opening.then(
+      (opened) => (session = opened),
+      (error) => (problem = messageOf(error)),
+    );
+    return () => void opening.then((opened) => opened.close()).catch(() => {});
+  });
+</script>
+
+{#if session}
+  <Workbench {session} />
+{:else}
+  <Opening what="the session" {problem} />
+{/if}
