@@ -73,7 +73,13 @@ function withoutCredentials({ path, node }: FileChange): FileChange {
 
 /** Sorted, with every parent folder named. */
 function withFolders(files: FileChange[]): { path: string; node: FileNode }[] {
-  const nodes = new Map(files.flatMap(({ path, node }) => (node ? [[path, node] as const] : [])));
+  const nodes = new Map<string, FileNode>();
+  for (const { path, node } of files) {
+    if (!node) continue;
+    if ((nodes.get(path) ?? node).kind !== node.kind)
+      throw new Error(`The project has two things named ${path}.`);
+    nodes.set(path, node);
+  }
   for (const path of [...nodes.keys()]) {
     if (!isPlainPath(path)) throw new Error(`The path ${JSON.stringify(path)} is not inside the project.`);
     for (const folder of foldersAbove(path)) {

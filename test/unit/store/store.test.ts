@@ -5,7 +5,6 @@ import { openDB } from 'idb';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { blobOf } from '../../../src/harness/log/blob';
 import { filesOf } from '../../../src/harness/log/files';
-import { Log } from '../../../src/harness/log/log';
 import { historyOf } from '../../../src/harness/log/tree';
 import { createSession } from '../../../src/share/new-session';
 import { DATABASE, indexedDbTables } from '../../../src/store/indexed-db';
@@ -13,7 +12,8 @@ import { foldChanges } from '../../../src/store/layer';
 import { memoryTables } from '../../../src/store/memory';
 import { tableStore } from '../../../src/store/table-store';
 import { keyAt } from '../../../src/store/tables';
-import { file } from '../../support/files';
+import { file, textsOf } from '../../support/files';
+import { storedSession } from '../../support/stored-session';
 
 afterEach(() => {
   vi.restoreAllMocks();
@@ -25,18 +25,7 @@ function freshDatabase() {
   return indexedDbTables();
 }
 
-async function started(tables, files = [file('a.txt', 'a')]) {
-  const store = tableStore(tables);
-  const { id } = await createSession(store, { project: 'p', origin: 'folder', files });
-  const token = await store.claim(id);
-  const log = new Log(await store.readEntries(id));
-  log.subscribe((entry, blobs) => store.append(id, token, { entries: [entry], blobs }));
-  const say = (...texts) => {
-    for (const text of texts) log.append({ type: 'user', text });
-    return log.stored();
-  };
-  return { store, id, token, log, say };
-}
+const started = (tables, files = [file('a.txt', 'a')]) => storedSession(files, { store: tableStore(tables) });
 
 describe.each([
   ['IndexedDB', freshDatabase],
@@ -70,6 +59,14 @@ describe.each([
     await store.releaseWithheld(id, ['.env']);
     expect((await store.getSession(id)).withheld).toEqual([]);
     expect(await store.readWithheld(id, ['.env'])).toEqual([]);
+  });
+
+  test("a clone's tokens do not come along with .git", async () => {
+    const config = '[remote]\n\turl = https://me:t0ken@host.example/r\n[http]\n\textraheader = AUTH: t0ken\n';
+    const { store, id } = await started(await open(), [file('.git/config', config)]);
+    expect(textsOf(await store.readLayer(id))).toEqual({
+      '.git/config': '[remote]\n\turl = https://host.example/r\n[http]\n',
+    });
   });
 
   test('a deleted session can be restored until it is purged, with its subagents and unshared blobs', async () => {
@@ -121,10 +118,10 @@ describe.each([
 
   test('an entry of an unknown type keeps its blobs through a purge', async () => {
     const tables = await open();
-    const { store, id, token } = await started(tables);
+    const { store, id } = await started(tables);
     const blob = blobOf('from the future');
     const entry = { id: 'x', parent: null, time: 1, type: 'hologram', data: blob.hash };
-    await store.append(id, token, { entries: [entry], blobs: [blob] });
+    await store.append(id, await store.claim(id), { entries: [entry], blobs: [blob] });
     await store.trashSession((await started(tables)).id);
     await store.purge(Date.now());
     expect(await store.readBlobs([blob.hash])).toEqual([blob.bytes]);
@@ -151,7 +148,7 @@ test('a batch that does not fit is stored not at all, and says why', async () =>
   log.append({ type: 'user', text: 'big' }, [blobOf('big')]);
   await expect(log.stored()).rejects.toMatchObject({
     name: 'QuotaExceededError',
-    message: /storage is full/,
+    message: expect.stringContaining('storage is full'),
   });
   expect(await store.readEntries(id)).toHaveLength(2);
 });

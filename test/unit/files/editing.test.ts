@@ -1,0 +1,49 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { copyOf, freePath, moved } from '../../../src/components/files/file-edits';
+import { forEditor, forSaving } from '../../../src/components/files/text-file';
+import { filtered, rowsOf, treeOf } from '../../../src/components/files/tree-rows';
+import { filesOf } from '../../../src/harness/log/files';
+import { filesFrom, textsOf } from '../../support/files';
+import { storedSession } from '../../support/stored-session';
+
+test('any text comes out of the editor exactly as it went in', () => {
+  const texts = fc.string({ unit: fc.constantFrom('a', '\n', '\r\n', '\r', '\ufeff') });
+  const property = fc.property(texts, (text) => {
+    const { shown, format } = forEditor(text);
+    return forSaving(shown, format) === text;
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test('a line added to a CRLF file ends in CRLF, and its BOM stays in front', () => {
+  const { shown, format } = forEditor('\ufeffa\r\n');
+  expect(forSaving(`new\n${shown}`, format)).toBe('\ufeffnew\r\na\r\n');
+});
+
+async function project() {
+  const texts = { 'b10.js': '', 'b9.js': '', 'src/Cart.js': 'c', 'src/node_modules/x.js': 'x', 'src2/a': '' };
+  const session = await storedSession(filesFrom(texts));
+  return { ...session, table: filesOf(session.log.history) };
+}
+
+test('the tree has folders first and numbers in order, and a search keeps the folders above a match', async () => {
+  const { table } = await project();
+  const paths = (files, isOpen) => rowsOf(treeOf(files), isOpen).map(({ path }) => path);
+  expect(paths(table, (path) => path === 'src')).toEqual(['src', 'src/Cart.js', 'src2', 'b9.js', 'b10.js']);
+  expect(paths(filtered(table, 'cart SRC'), () => true)).toEqual(['src', 'src/Cart.js']);
+});
+
+test('a new path is taken as meant, and never replaces anything', async () => {
+  const { table } = await project();
+  expect(['./src\\a.js', '/workspace/a/'].map((typed) => freePath(typed, table))).toEqual(['src/a.js', 'a']);
+  for (const typed of ['../a', '', 'b9.js', 'b9.js/a', 'src', '.git/x'])
+    expect(() => freePath(typed, table)).toThrow();
+});
+
+test('a folder moves with its packages, and not into itself', async () => {
+  const { table, store, id } = await project();
+  const copy = await copyOf('src', table, store, id);
+  expect(textsOf(moved(copy, 'src', 'lib'))).toEqual({ 'lib/Cart.js': 'c', 'lib/node_modules/x.js': 'x' });
+  expect(() => moved(copy, 'src', 'src/inner')).toThrow('into itself');
+});
