@@ -17,8 +17,6 @@ export default defineConfig({
       // Behind the proxy in test/support/network-guard.ts, a second fence: no outside name resolves.
       args: [
         ...CHROMIUM_FLAGS,
-        // Chromium asks its vendor about every form that it sees.
-        '--autofill-server-url=data:,',
         '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.*, EXCLUDE ::1',
       ],
     },

@@ -9,6 +9,11 @@ export default defineConfig({
   cacheDir: '.cache/vite',
   plugins: [svelte(), textBundles()],
   worker: { format: 'es' },
-  build: { target: 'es2023', manifest: true, reportCompressedSize: false },
+  build: {
+    target: 'es2023',
+    manifest: true,
+    reportCompressedSize: false,
+    rolldownOptions: { input: ['index.html', 'headless.html'] },
+  },
   server: { headers: ISOLATION_HEADERS },
 });

@@ -2,5 +2,11 @@ import { defineConfig } from 'vite';
 
 export default defineConfig({
   publicDir: false,
-  build: { ssr: 'src/cli/main.ts', outDir: 'lib/cli', target: 'node20' },
+  build: {
+    ssr: 'src/cli/main.ts',
+    outDir: 'lib/cli',
+    target: 'node20',
+    // Beside main.js, so that every part is as far from the package's root as its source is.
+    rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } },
+  },
 });

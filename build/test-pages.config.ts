@@ -8,7 +8,8 @@ const pages = readdirSync(root).filter((name) => name.endsWith('.html'));
 
 /** Pages that hand one layer of the product, such as a sandbox, to a browser test. They never ship. */
 export default mergeConfig(
-  app,
+  // Merging would add the app's own pages to these.
+  { ...app, build: { ...app.build, rolldownOptions: {} } },
   defineConfig({
     root,
     publicDir: resolve('public'),

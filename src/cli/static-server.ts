@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { isIPv6, type AddressInfo } from 'node:net';
 import { extname, join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 
@@ -16,6 +16,9 @@ const MEDIA_TYPES: Record<string, string> = {
   '.js': 'text/javascript; charset=utf-8',
   '.css': 'text/css; charset=utf-8',
   '.json': 'application/json',
+  '.webmanifest': 'application/manifest+json',
+  '.md': 'text/markdown; charset=utf-8',
+  '.txt': 'text/plain; charset=utf-8',
   '.svg': 'image/svg+xml',
   '.png': 'image/png',
   '.wasm': 'application/wasm',
@@ -26,7 +29,11 @@ export interface StaticServerOptions {
   root: string;
   /** 0 takes any free port. */
   port: number;
+  /** The address to listen on. Only this machine by default. */
+  host?: string;
   headers?: Record<string, string>;
+  /** Sees each request first, and returns a promise for those that it answers itself. */
+  intercept?(request: IncomingMessage, response: ServerResponse): Promise<void> | undefined;
 }
 
 export interface StaticServer {
@@ -37,13 +44,20 @@ export interface StaticServer {
 
 export async function serveFolder(options: StaticServerOptions): Promise<StaticServer> {
   const server = createServer((request, response) => {
-    respond(options, request, response).catch(() => response.destroy());
+    const answer = options.intercept?.(request, response) ?? respond(options, request, response);
+    answer.catch(() => response.destroy());
   });
+  const { host = '127.0.0.1' } = options;
   await new Promise<void>((resolve, reject) => {
-    server.once('error', reject).listen(options.port, '127.0.0.1', resolve);
+    server.once('error', reject).listen(options.port, host, resolve);
   });
+  const name = ['127.0.0.1', '0.0.0.0', '::'].includes(host)
+    ? 'localhost'
+    : isIPv6(host)
+      ? `[${host}]`
+      : host;
   return {
-    url: `http://localhost:${(server.address() as AddressInfo).port}/`,
+    url: `http://${name}:${(server.address() as AddressInfo).port}/`,
     close: () =>
       new Promise((resolve) => {
         server.close(() => resolve());

@@ -1,0 +1,117 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { constants } from 'node:os';
+import { buffer } from 'node:stream/consumers';
+import type { FileChange } from '../sandbox/sandbox';
+import { builtApp } from './installation';
+import { launchChromium } from './launch';
+import { pack, unpack } from './pack';
+import type { Host, Job, Outcome, Routes } from './protocol';
+import { serveFolder } from './static-server';
+import { UsageError } from './usage';
+
+/** How long the page gets to wind a run up after Ctrl-C. */
+const WIND_UP_MS = 3000;
+
+export interface Result {
+  exitCode: number;
+  /** Ended by a signal, in which case nothing is to be written. */
+  interrupted: boolean;
+  changes: FileChange[];
+  exported?: Uint8Array;
+  /** Why the latest request to the outside got no answer, if it got none. */
+  unreachable?: string;
+}
+
+/** Does a job in the built app, in headless Chromium. `readFiles` runs while the browser starts. */
+export async function drive(
+  job: Job,
+  readFiles: () => FileChange[],
+  answers: Partial<Host>,
+): Promise<Result> {
+  const result: Result = { exitCode: 1, interrupted: false, changes: [] };
+  // Other programs on this machine can reach the port too, but they are not told these paths.
+  const secret = `/${randomUUID()}`;
+  const routes: Routes = {
+    files: `${secret}/files`,
+    export: `${secret}/export`,
+    relay: `${secret}/relay?to=`,
+  };
+  let files: FileChange[] = [];
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { url = '', method } = request;
+    if (url.startsWith(routes.relay)) {
+      const target = new URL(decodeURIComponent(url.slice(routes.relay.length)));
+      result.unreachable = undefined;
+      result.unreachable = await (await import('./relay')).relay(target, request, response);
+      return;
+    }
+    if (url === routes.export) result.exported = await buffer(request);
+    else if (method === 'POST') result.changes = unpack(await buffer(request));
+    else response.write(Buffer.concat(pack(files)));
+    response.end();
+  }
+
+  const server = await serveFolder({
+    root: builtApp(),
+    port: 0,
+    intercept: (request, response) =>
+      request.url?.startsWith(secret) ? answer(request, response) : undefined,
+  });
+  let finish: (outcome: Outcome) => void = () => {};
+  const finished = new Promise<Outcome>((resolve) => (finish = resolve));
+  const interrupted = onInterrupt((exitCode) => {
+    Object.assign(result, { interrupted: true, exitCode });
+    setTimeout(() => finish({ exitCode }), WIND_UP_MS);
+  });
+  const host: Partial<Host> = {
+    ...answers,
+    start: () => ({ job, routes }),
+    interrupted: () => interrupted,
+    finish,
+  };
+
+  const launched = launchChromium();
+  const opened = launched.then(async (browser) => {
+    const page = await browser.newPage({ serviceWorkers: 'block' });
+    page.on('crash', () => finish({ error: 'The browser crashed. It may have run out of memory.' }));
+    page.on('close', () => finish({ error: 'The browser closed before the work was done.' }));
+    await page.exposeFunction('callHost', (name: keyof Host, args: unknown[]) =>
+      (host[name] as (...args: unknown[]) => unknown)(...args),
+    );
+    await page.goto(`${server.url}headless.html`, { timeout: 0 });
+  });
+  opened.catch((error: Error) => finish({ error: error.message }));
+
+  try {
+    // Reading blocks, so the browser's process is first given a moment to be spawned.
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    files = readFiles();
+    if (job.kind === 'run') void import('./relay');
+    const outcome = await finished;
+    if (result.interrupted) return result;
+    if ('error' in outcome) throw outcome.usage ? new UsageError(outcome.error) : new Error(outcome.error);
+    return { ...result, exitCode: outcome.exitCode };
+  } finally {
+    // The browser is not waited for: Playwright ends it, and removes its profile, as this process exits.
+    await launched.catch(() => {});
+    await server.close();
+  }
+}
+
+/** The first signal asks for a tidy end; a second does not wait for it. */
+function onInterrupt(listener: (exitCode: number) => void): Promise<void> {
+  let asked = false;
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+      process.on(signal, () => {
+        const exitCode = 128 + constants.signals[signal];
+        if (asked) process.exit(exitCode);
+        asked = true;
+        listener(exitCode);
+        resolve();
+      });
+    }
+  });
+}

@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type { Browser } from 'playwright-core';
+import { CHROMIUM_FLAGS, findChromium } from './chromium';
+
+const GET_ONE =
+  'Install Chromium or Chrome, set CHROME_PATH to one, or run `npx playwright-core install chromium`.';
+
+/** A browser that can reach only this process, which makes its requests for it. */
+export async function launchChromium(): Promise<Browser> {
+  // `import` would first scan all of this large CommonJS package for its exports.
+  const { chromium } = createRequire(import.meta.url)('playwright-core') as typeof import('playwright-core');
+  const executablePath = findChromium();
+  if (executablePath && !existsSync(executablePath)) {
+    throw new Error(`CHROME_PATH is ${executablePath}, and there is nothing there. ${GET_ONE}`);
+  }
+  const launch = (chromiumSandbox: boolean): Promise<Browser> =>
+    chromium.launch({
+      executablePath,
+      chromiumSandbox,
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      args: [
+        ...CHROMIUM_FLAGS,
+        '--no-proxy-server',
+        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost',
+      ],
+    });
+  try {
+    // Chromium's own sandbox does not start as root, nor in many containers.
+    return await (process.getuid?.() === 0 ? launch(false) : launch(true).catch(() => launch(false)));
+  } catch (error) {
+    const cause = executablePath
+      ? `${executablePath} did not start: ${String(error).split('\n')[0]}`
+      : 'No Chromium was found.';
+    throw new Error(`${cause}\n${GET_ONE}`, { cause: error });
+  }
+}

@@ -1,0 +1,59 @@
+import type { Entry } from '../harness/log/entry';
+import type { ApprovalAnswer, ApprovalQuestion } from '../harness/question';
+
+interface CommonJob {
+  registry?: string;
+  /** Whether the page sends the changed files back. */
+  write: boolean;
+}
+
+export interface ExecJob extends CommonJob {
+  kind: 'exec';
+  command: string;
+  stdin: boolean;
+}
+
+export interface RunJob extends CommonJob {
+  kind: 'run';
+  task: string;
+  project: string;
+  url: string;
+  model: string;
+  key?: string;
+  yes: boolean;
+  maxSteps?: number;
+  contextWindow?: number;
+  admit: string[];
+  export: boolean;
+}
+
+export type Job = ExecJob | RunJob;
+
+/** What the headless page can ask of the command line. Files go by HTTP instead, which is far faster. */
+export interface Host {
+  start(): { job: Job; routes: Routes };
+  /** Settles when the user presses Ctrl-C. */
+  interrupted(): Promise<void>;
+  finish(outcome: Outcome): void;
+
+  output(stream: 'stdout' | 'stderr', bytes: Uint8Array): Promise<void>;
+  /** Undefined at the end of the input. */
+  input(): Promise<Uint8Array | undefined>;
+
+  entries(entries: Entry[]): void;
+  withheld(paths: string[]): void;
+  warn(message: string): void;
+  approve(question: ApprovalQuestion & { subagent?: string }): Promise<ApprovalAnswer>;
+}
+
+/** Paths on the page's own origin that only it is told. */
+export interface Routes {
+  /** GET gives the folder, packed; POST takes the changes, packed. */
+  files: string;
+  /** POST takes the exported session. */
+  export: string;
+  /** Followed by an encoded URL. */
+  relay: string;
+}
+
+export type Outcome = { exitCode: number } | { error: string; usage?: boolean };

@@ -1,0 +1,63 @@
+import { parseArgs, type ParseArgsConfig } from 'node:util';
+
+export const DEFAULT_PORT = 4178;
+
+export const USAGE = `Usage:
+  tabwright serve [--port N] [--host ADDRESS]
+  tabwright run --url BASE --model M [options] "task"
+  tabwright exec [options] "command"
+
+serve   Serves the app and prints its URL.
+  --port N                  ${DEFAULT_PORT} by default; 0 takes any free port
+  --host ADDRESS            127.0.0.1 by default; 0.0.0.0 lets your network in
+
+run     Gives the agent a task on a copy of a folder, and prints its answer.
+        The key comes from OPENAI_API_KEY. A task of - is read from stdin.
+  --url BASE                an OpenAI-compatible endpoint, such as http://localhost:11434/v1
+  --model M                 the model's name there
+  --yes                     allow whatever would ask
+  --json                    print the log as JSONL in place of the answer
+  --max-steps N             stop after this many steps
+  --context-window TOKENS   the model's window, where the server does not tell
+  --admit PATH              let the agent have a secret-looking file; can be repeated
+  --export FILE             save the session, to open it in the app
+
+exec    Runs a command in the sandbox on a copy of a folder.
+
+run and exec:
+  --dir D                   the folder; the current one by default
+  --write                   copy the changes back into the folder
+  --registry URL            where packages come from; npm's own setting by default
+
+run exits with 0 when the model finished, 1 after a limit or an error, and 2 on bad usage.
+exec exits with the command's code.
+`;
+
+export class UsageError extends Error {}
+
+type Options = NonNullable<ParseArgsConfig['options']>;
+type Parsed<Known extends Options> = ReturnType<typeof parseArgs<{ options: Known; allowPositionals: true }>>;
+
+export function parse<Known extends Options>(args: string[], options: Known): Parsed<Known> {
+  try {
+    return parseArgs({ args, options, allowPositionals: true });
+  } catch (error) {
+    const { message, code } = error as NodeJS.ErrnoException;
+    const unknown = code === 'ERR_PARSE_ARGS_UNKNOWN_OPTION' && /'(.+?)'/.exec(message)?.[1];
+    if (!unknown) throw new UsageError(message);
+    throw new UsageError(
+      `There is no option ${unknown}. If it is part of a task or command, put that in quotes.`,
+    );
+  }
+}
+
+export function wholeNumber(
+  flag: string,
+  text: string | undefined,
+  least: number,
+  most = 2 ** 31,
+): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+  throw new UsageError(`${flag} needs a whole number from ${least} to ${most}, not "${text}".`);
+}

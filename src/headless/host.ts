@@ -1,0 +1,44 @@
+import { pack, unpack } from '../cli/pack';
+import type { Host, Routes } from '../cli/protocol';
+import type { FileChange } from '../sandbox/sandbox';
+import { sameBytes } from '../share/bytes';
+
+declare global {
+  /** Put here by the command line before the page loads. */
+  var callHost: ((name: string, args: unknown[]) => Promise<unknown>) | undefined;
+}
+
+export function ask<Name extends keyof Host>(
+  name: Name,
+  ...args: Parameters<Host[Name]>
+): Promise<Awaited<ReturnType<Host[Name]>>> {
+  return globalThis.callHost?.(name, args) as Promise<Awaited<ReturnType<Host[Name]>>>;
+}
+
+export async function receiveFiles(routes: Routes): Promise<FileChange[]> {
+  const response = await fetch(routes.files, { cache: 'no-store' });
+  return unpack(new Uint8Array(await response.arrayBuffer()));
+}
+
+export async function send(route: string, body: Blob): Promise<void> {
+  await fetch(route, { method: 'POST', body });
+}
+
+/** Sends what turns `before` into `after`, with each deleted path listed. */
+export function sendChanges(routes: Routes, before: FileChange[], after: FileChange[]): Promise<void> {
+  const gone = new Map(before.map(({ path, node }) => [path, node]));
+  const changed = after.filter(({ path, node }) => {
+    const was = gone.get(path);
+    gone.delete(path);
+    return !same(was, node);
+  });
+  const changes = [...changed, ...[...gone.keys()].map((path) => ({ path, node: null }))];
+  return send(routes.files, new Blob(pack(changes) as BlobPart[]));
+}
+
+function same(a: FileChange['node'] | undefined, b: FileChange['node']): boolean {
+  if (a === b) return true;
+  if (a?.kind === 'symlink' && b?.kind === 'symlink') return a.target === b.target;
+  if (a?.kind !== 'file' || b?.kind !== 'file') return a?.kind === b?.kind;
+  return a.executable === b.executable && sameBytes(a.bytes, b.bytes);
+}

@@ -1,0 +1,14 @@
+import type { Outcome } from '../cli/protocol';
+import { messageOf } from '../harness/errors';
+import { ask } from './host';
+
+async function work(): Promise<Outcome> {
+  const { job, routes } = await ask('start');
+  if (job.kind === 'exec') return (await import('./exec')).exec(job, routes);
+  return (await import('./run')).run(job, routes);
+}
+
+// A visitor's browser has no host, and this page then does nothing.
+if (globalThis.callHost) {
+  await ask('finish', await work().catch((error: unknown) => ({ error: messageOf(error) })));
+}
