@@ -1,5 +1,6 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vite';
+import { embeddedScripts } from './build/embedded-scripts.ts';
 import { textBundles } from './build/text-bundles.ts';
 import { ISOLATION_HEADERS } from './src/cli/static-server.ts';
 
@@ -7,7 +8,7 @@ export default defineConfig({
   // Relative URLs, so that the site works under any path.
   base: './',
   cacheDir: '.cache/vite',
-  plugins: [svelte(), textBundles()],
+  plugins: [svelte(), textBundles(), embeddedScripts()],
   worker: { format: 'es' },
   build: {
     target: 'es2023',

@@ -7,7 +7,7 @@ const missing =
     Promise.reject(new Error(`This build has no ${runtime} runtime.`));
 
 const RUNTIMES: Record<Runtime, Boot> = {
-  embedded: missing('embedded'),
+  embedded: async (options) => (await import('./embedded')).bootEmbedded(options),
   webcontainer: missing('webcontainer'),
 };
 

@@ -1,0 +1,117 @@
+import { readFile } from 'node:fs/promises';
+import { basename, resolve } from 'node:path';
+import { build, transform, type BuildOptions, type Plugin as BuildPlugin } from 'esbuild';
+import type { Plugin } from 'vite';
+
+const INDEX = 'virtual:embedded-scripts';
+const SOURCE = resolve(import.meta.dirname, '../src/sandbox/embedded');
+
+/** Scripts that a worker starts from. Each stands alone. */
+const STARTERS = { supervisor: 'supervisor/main.ts', starter: 'worker/starter.ts' };
+
+/** Chunks that are asked for by name. The rest are shared code, and the targets of `import()`. */
+const NAMED_CHUNKS = {
+  worker: 'worker/main.ts',
+  process: 'node/process/run.ts',
+  typescript: 'node/compile/typescript.ts',
+};
+
+const COMMON: BuildOptions = {
+  absWorkingDir: SOURCE,
+  outdir: 'out',
+  bundle: true,
+  write: false,
+  minify: true,
+  platform: 'browser',
+  target: 'es2023',
+  legalComments: 'none',
+  metafile: true,
+};
+
+const libraryFixes: BuildPlugin = {
+  name: 'library-fixes',
+  setup(bundler) {
+    // readable-stream asks for the `process` package, whose `nextTick` knows nothing of our event loop.
+    bundler.onResolve({ filter: /^process\/$/ }, () => ({
+      path: resolve(SOURCE, 'node/process/next-tick.cjs'),
+    }));
+    // inspect reads the prototypes of an empty async generator, which therefore has to stay one.
+    bundler.onLoad({ filter: /node-inspect-extracted.dist/ }, async ({ path }) => ({
+      contents: (await readFile(path, 'utf8')).replaceAll('async function*(){}', '(0,eval)("($&)")'),
+    }));
+  },
+};
+
+interface Script {
+  code: string;
+  imports: string[];
+}
+
+/**
+ * The sandboxed frame can fetch nothing and starts only classic workers, so its code reaches it as text.
+ * This serves that text as modules which the page imports on demand.
+ */
+export function embeddedScripts(): Plugin {
+  let bundled: Promise<Map<string, Script>> | undefined;
+  return {
+    name: 'embedded-scripts',
+    resolveId: (id) => (id.startsWith(INDEX) ? `\0${id}` : undefined),
+    async load(id) {
+      if (!id.startsWith(`\0${INDEX}`)) return undefined;
+      const scripts = await (bundled ??= bundleScripts());
+      const script = scripts.get(id.split('/sandbox-')[1] ?? '');
+      if (script) return `export default ${JSON.stringify(script.code)};`;
+      const entries = [...scripts].map(
+        ([name, { imports }]) =>
+          `'${name}': { imports: ${JSON.stringify(imports)}, load: () => import('${INDEX}/sandbox-${name}') }`,
+      );
+      return `export default { ${entries.join(',\n')} };`;
+    },
+    handleHotUpdate({ file, server }) {
+      if (file.startsWith(resolve(SOURCE, '..'))) void server.restart();
+    },
+  };
+}
+
+export async function bundleScripts(): Promise<Map<string, Script>> {
+  const [starters, chunks] = await Promise.all([bundleStarters(), bundleChunks()]);
+  return new Map([...starters, ...chunks]);
+}
+
+async function bundleStarters(): Promise<[string, Script][]> {
+  const { outputFiles = [] } = await build({ ...COMMON, entryPoints: STARTERS, format: 'iife' });
+  return outputFiles.map(({ path, text }) => [basename(path, '.js'), { code: text, imports: [] }]);
+}
+
+async function bundleChunks(): Promise<[string, Script][]> {
+  const { outputFiles = [], metafile } = await build({
+    ...COMMON,
+    entryPoints: NAMED_CHUNKS,
+    format: 'esm',
+    splitting: true,
+    // Without native async, a chunk runs on whichever Promise it is given: see node/blocking/world.ts.
+    supported: { 'async-await': false, 'async-generator': false, 'for-await': false },
+    plugins: [libraryFixes],
+    alias: {
+      'node:path': 'path-browserify',
+      'node:querystring': 'unenv/node/querystring',
+      'node:zlib': './worker/no-zlib.ts',
+    },
+  });
+  return Promise.all(
+    outputFiles.map(async ({ path, text }): Promise<[string, Script]> => {
+      const imports = (metafile?.outputs[`out/${basename(path)}`]?.imports ?? [])
+        .filter(({ kind, external }) => kind === 'import-statement' && !external)
+        .map((imported) => basename(imported.path, '.js'));
+      return [basename(path, '.js'), { code: await toChunk(text), imports }];
+    }),
+  );
+}
+
+/** The body of a function of `module`, `require` and `importChunk`, as worker/chunks.ts runs it. */
+async function toChunk(esm: string): Promise<string> {
+  const { code } = await transform(esm, { format: 'cjs', minify: true, target: 'es2023' });
+  return code
+    .replace(/\bimport\("\.\/([\w.-]+)\.js"\)/g, 'importChunk("$1")')
+    .replace(/\brequire\("\.\/([\w.-]+)\.js"\)/g, 'require("$1")');
+}

@@ -1,0 +1,78 @@
+import scripts from 'virtual:embedded-scripts';
+import type { PageApi, SupervisorApi } from './protocol.ts';
+import { connect, type Peer } from './rpc.ts';
+import { withImports } from './script-graph.ts';
+
+export interface Frame {
+  supervisor: Peer<SupervisorApi>;
+  close(reason: Error): void;
+}
+
+const PULSE_MS = 500;
+/** Counted in pulses, not in time, so that a sleeping laptop or a stalled page does not look like a crash. */
+const MISSED_PULSES = 10;
+
+const graph = Object.fromEntries(Object.entries(scripts).map(([name, { imports }]) => [name, imports]));
+const downloads = new Map<string, Promise<string>>();
+
+function script(name: string): Promise<string> {
+  const download = downloads.get(name) ?? scripts[name]?.load().then((module) => module.default);
+  if (!download) return Promise.reject(new Error(`The runtime has no script named ${name}.`));
+  downloads.set(name, download);
+  return download.catch((cause: unknown) => {
+    downloads.delete(name);
+    throw new Error('Part of the runtime could not be downloaded. Check the connection and reload.', {
+      cause,
+    });
+  });
+}
+
+/** Starts the supervisor in its isolated frame. `onCrash` is called if the browser later ends the frame's process. */
+export async function openFrame(page: Omit<PageApi, 'script'>, onCrash: () => void): Promise<Frame> {
+  // All at once, since each script that is asked for only when needed costs a round trip.
+  for (const name of withImports(graph, ['starter', 'worker', ...firstScripts()]))
+    script(name).catch(() => {});
+
+  const iframe = document.createElement('iframe');
+  iframe.hidden = true;
+  iframe.title = 'Sandbox';
+  iframe.src = new URL('sandbox.html', document.baseURI).href;
+  const loaded = new Promise((resolve) => iframe.addEventListener('load', resolve, { once: true }));
+  document.body.append(iframe);
+
+  const calls = new MessageChannel();
+  const pulse = new MessageChannel();
+  const supervisor = connect<SupervisorApi, PageApi>(calls.port1, { ...page, script });
+  let timer: ReturnType<typeof setInterval> | undefined;
+  const close = (reason: Error): void => {
+    clearInterval(timer);
+    supervisor.close(reason);
+    pulse.port1.close();
+    iframe.remove();
+  };
+
+  try {
+    const [source] = await Promise.all([script('supervisor'), loaded]);
+    if (!iframe.contentWindow?.length) throw new Error('sandbox.html did not load');
+    iframe.contentWindow[0]?.postMessage(source, '*', [calls.port2, pulse.port2]);
+
+    let missed = 0;
+    let onSilence = (): void => close(new Error('its frame does not answer'));
+    pulse.port1.onmessage = ({ data: failure }) => (failure ? close(new Error(failure)) : (missed = 0));
+    timer = setInterval(
+      () => (++missed > MISSED_PULSES ? onSilence() : pulse.port1.postMessage(null)),
+      PULSE_MS,
+    );
+    await supervisor.call('boot', graph);
+    onSilence = onCrash;
+    return { supervisor, close };
+  } catch (cause) {
+    close(cause as Error);
+    throw new Error(`The embedded runtime could not start: ${(cause as Error).message}`, { cause });
+  }
+}
+
+/** What a first `npm test` needs. A chunk behind an `import()` is named after its file, with a hash added. */
+function firstScripts(): string[] {
+  return Object.keys(graph).filter((name) => /^(process$|shell-job-|node-job-)/.test(name));
+}

@@ -1,0 +1,181 @@
+import {
+  WORKSPACE,
+  type BootOptions,
+  type FileChange,
+  type OpenPort,
+  type Sandbox,
+  type SandboxInfo,
+  type SpawnOptions,
+} from '../sandbox.ts';
+import { encode, NO_BYTES, trimmed } from './bytes.ts';
+import { openFrame, type Frame } from './frame.ts';
+import { KnownFiles } from './known-files.ts';
+import { killedBy, type Job, type PageApi, type SupervisorApi } from './protocol.ts';
+import type { Peer } from './rpc.ts';
+
+const INFO: SandboxInfo = {
+  runtime: 'embedded',
+  network: 'closed',
+  abilities:
+    'The sandbox has bash, git, npm and Node 20 (TypeScript runs directly). ' +
+    'It has no network, Python, native addons or bundlers.',
+};
+
+const CRASHED =
+  '\nThe command was ended: the sandbox crashed, most likely out of memory. ' +
+  'It has been restarted with the files as last saved.\n';
+
+/** Starts the embedded runtime. It needs a document, so it runs on the page's main thread. */
+export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox> {
+  const jobs = new Map<number, SpawnOptions>();
+  const known = new KnownFiles();
+  /** Applied by the page and not yet taken, so still owed to `takeChanges` after a crash. */
+  let untaken: FileChange[][] = [];
+  let nextJob = 0;
+  let openPorts: OpenPort[] = [];
+  let onFiles: (() => void) | undefined;
+  let onPorts: ((open: OpenPort[]) => void) | undefined;
+  let changesWaiting = false;
+  let crashes = 0;
+
+  const page: Omit<PageApi, 'script'> = {
+    output: (id, stream, bytes) => stream !== 'message' && jobs.get(id)?.onOutput(stream, bytes),
+    listening: (id, port) => jobs.get(id)?.onListen?.(port),
+    mayStart: async (id, argv, cwd) => jobs.get(id)?.mayStart?.(argv, cwd),
+    async fetchPackage(id, request) {
+      const bytes = await jobs.get(id)?.fetchPackage?.(request);
+      if (!bytes) throw new Error('Packages cannot be installed from this command.');
+      return bytes;
+    },
+    filesChanged() {
+      changesWaiting = true;
+      onFiles?.();
+    },
+    portsChanged(open) {
+      openPorts = open;
+      onPorts?.(open);
+    },
+  };
+
+  async function restart(crashed: Promise<Frame>): Promise<Frame> {
+    crashes++;
+    (await crashed).close(new Error('The sandbox crashed.'));
+    for (const job of jobs.values()) job.onOutput('stderr', encode(CRASHED));
+    page.portsChanged([]);
+    const fresh = await open();
+    await fresh.supervisor.call('reset', known.all());
+    await fresh.supervisor.call('apply', untaken.flat());
+    return fresh;
+  }
+
+  const open = (): Promise<Frame> => openFrame(page, () => (frame = restart(frame)));
+  onProgress?.('Starting the embedded runtime');
+  let frame = open();
+  await frame;
+
+  /** A call that a crash cut short is made again on the new frame. */
+  const call: Peer<SupervisorApi>['call'] = async (name, ...args) => {
+    const before = crashes;
+    try {
+      return await (await frame).supervisor.call(name, ...args);
+    } catch (error) {
+      if (crashes === before) throw error;
+      return (await frame).supervisor.call(name, ...args);
+    }
+  };
+
+  async function start(job: Job, options: SpawnOptions): Promise<{ id: number; exited: Promise<number> }> {
+    const { supervisor } = await frame;
+    const id = nextJob++;
+    jobs.set(id, options);
+    const exited = supervisor
+      .call('run', id, job, options.mayStart !== undefined)
+      .catch(() => killedBy('SIGKILL'))
+      .then(({ code }) => {
+        jobs.delete(id);
+        return code;
+      });
+    return { id, exited };
+  }
+
+  return {
+    info: INFO,
+    files: {
+      realPath: (path) => call('realPath', path),
+      read: (path) => call('read', path),
+      list: (folder) => call('list', folder),
+      async apply(changes) {
+        await call('apply', changes.map(compact));
+        untaken.push(changes);
+      },
+      async reset(files) {
+        await call('reset', files.map(compact));
+        known.reset(files);
+        untaken = [];
+        changesWaiting = false;
+      },
+      async takeChanges() {
+        const changes = await call('takeChanges');
+        known.record(changes);
+        untaken = [];
+        changesWaiting = false;
+        return changes;
+      },
+      async watch(listener) {
+        onFiles = listener;
+        if (changesWaiting) listener();
+      },
+    },
+    ports: {
+      async watch(listener) {
+        onPorts = listener;
+        listener(openPorts);
+      },
+      request: (port, request) => call('request', port, request),
+    },
+    async spawn(command, options) {
+      const { cwd = '', env = {} } = options;
+      const stdin = { bytes: NO_BYTES, ended: options.stdin !== 'open' };
+      const folder = cwd.startsWith('/') ? cwd : `${WORKSPACE}/${cwd}`.replace(/\/\.?$/, '');
+      const { id, exited } = await start({ kind: 'shell', command, cwd: folder, env, stdin }, options);
+      return {
+        wait: () => exited,
+        write: (bytes) => call('input', id, trimmed(bytes)),
+        endInput: () => call('input', id, null),
+        kill: async () => void (jobs.has(id) && (await call('kill', id))),
+      };
+    },
+    async openTerminal(options) {
+      const decoder = new TextDecoder();
+      const onOutput = (_: string, bytes: Uint8Array): void =>
+        options.onOutput(decoder.decode(bytes, { stream: true }));
+      const launch = (): ReturnType<typeof start> =>
+        start({ kind: 'terminal', ...size }, { ...options, onOutput });
+      let size = { cols: options.cols, rows: options.rows };
+      let shell = await launch();
+      let closed = false;
+      return {
+        async write(keys) {
+          // After a reset or a crash, the next key brings a new shell.
+          if (!closed && !jobs.has(shell.id)) shell = await launch();
+          await call('send', shell.id, { type: 'keys', keys });
+        },
+        async resize({ cols, rows }) {
+          size = { cols, rows };
+          await call('send', shell.id, { type: 'resize', size });
+        },
+        async close() {
+          closed = true;
+          if (jobs.has(shell.id)) await call('kill', shell.id);
+        },
+      };
+    },
+    async dispose() {
+      (await frame).close(new Error('The sandbox has been shut down.'));
+    },
+  };
+}
+
+function compact({ path, node }: FileChange): FileChange {
+  return { path, node: node?.kind === 'file' ? { ...node, bytes: trimmed(node.bytes) } : node };
+}

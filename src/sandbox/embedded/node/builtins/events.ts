@@ -1,0 +1,103 @@
+import { EventEmitter } from 'events';
+import { abortError, lacking, named } from '../errors.ts';
+import type { Callback } from '../program.ts';
+
+/** The `events` package, with what Node has added since. */
+export { EventEmitter };
+
+type Source = EventEmitter | EventTarget;
+
+const errorMonitor = Symbol('events.errorMonitor');
+const { emit } = EventEmitter.prototype;
+
+EventEmitter.prototype.emit = function (this: EventEmitter, event, ...args) {
+  if (event === 'error') emit.call(this, errorMonitor, ...args);
+  return emit.call(this, event, ...args);
+};
+
+/** Returns the function that stops listening. */
+function listen(source: Source | undefined, event: string, listener: Callback): () => void {
+  if (!source) return () => {};
+  if ('on' in source) {
+    source.on(event, listener);
+    return () => source.removeListener(event, listener);
+  }
+  source.addEventListener(event, listener);
+  return () => source.removeEventListener(event, listener);
+}
+
+function on(
+  source: Source,
+  event: string,
+  { signal, close = [] }: { signal?: AbortSignal; close?: string[] } = {},
+): AsyncIterableIterator<unknown[]> {
+  if (signal?.aborted) throw abortError(signal);
+  const queue: unknown[][] = [];
+  const waiting: (() => void)[] = [];
+  let ending: { error?: unknown } | undefined;
+  const wake = (): void => waiting.splice(0).forEach((resume) => resume());
+  const end = (how: { error?: unknown }): void => {
+    ending ??= how;
+    for (const stop of stops) stop();
+    wake();
+  };
+  const stops = [
+    listen(source, event, (...args) => queue.push(args) && wake()),
+    listen(event !== 'error' && 'on' in source ? source : undefined, 'error', (error) => end({ error })),
+    listen(signal, 'abort', () => end({ error: abortError(signal) })),
+    ...close.map((name) => listen(source, name, () => end({}))),
+  ];
+  return {
+    async next() {
+      while (queue.length === 0 && !ending) await new Promise<void>((resume) => waiting.push(resume));
+      if (queue.length > 0) return { done: false, value: queue.shift() as unknown[] };
+      const last = ending ?? {};
+      ending = {};
+      if ('error' in last) throw last.error;
+      return { done: true, value: undefined };
+    },
+    async return() {
+      end({});
+      return { done: true, value: undefined };
+    },
+    [Symbol.asyncIterator]() {
+      return this;
+    },
+  };
+}
+
+function once(source: Source, event: string, { signal }: { signal?: AbortSignal } = {}): Promise<unknown[]> {
+  return new Promise((resolve, reject) => {
+    if (signal?.aborted) throw abortError(signal);
+    const settle = <Value>(how: (value: Value) => void, value: Value): void => {
+      for (const stop of stops) stop();
+      how(value);
+    };
+    const stops = [
+      listen(source, event, (...args) => settle(resolve, args)),
+      listen(event !== 'error' && 'on' in source ? source : undefined, 'error', (error) =>
+        settle(reject, error),
+      ),
+      listen(signal, 'abort', () => settle(reject, abortError(signal))),
+    ];
+  });
+}
+
+export const events = Object.assign(EventEmitter, named({ EventEmitter }), {
+  ...lacking('events', 'EventEmitterAsyncResource'),
+  on,
+  once,
+  errorMonitor,
+  captureRejectionSymbol: Symbol.for('nodejs.rejection'),
+  getEventListeners: (emitter: EventEmitter, event: string) => emitter.listeners(event),
+  getMaxListeners: (source: Source) =>
+    'on' in source ? source.getMaxListeners() : EventEmitter.defaultMaxListeners,
+  setMaxListeners(most: number, ...sources: Source[]) {
+    if (sources.length === 0) EventEmitter.defaultMaxListeners = most;
+    for (const source of sources) if ('on' in source) source.setMaxListeners(most);
+  },
+  addAbortListener(signal: AbortSignal, listener: Callback) {
+    if (signal.aborted) queueMicrotask(listener);
+    return { [Symbol.dispose]: listen(signal, 'abort', listener) };
+  },
+});

@@ -1,0 +1,73 @@
+import { StringDecoder } from 'string_decoder';
+import punycode from 'unenv/node/punycode';
+import querystring from 'unenv/node/querystring';
+import { codedError, named } from '../errors.ts';
+import type { Loader } from '../modules/loader.ts';
+import type { Program } from '../program.ts';
+import { createTestModule } from '../test/index.ts';
+import { createAssert } from './assert/index.ts';
+import { createBuffer } from './buffer.ts';
+import { createConsole } from './console.ts';
+import { events } from './events.ts';
+import { createFs } from './fs/index.ts';
+import { constants as fsConstants } from './fs/values.ts';
+import { createOs, osConstants } from './os.ts';
+import { createPath } from './path.ts';
+import { consumers, streams, webStreams } from './stream.ts';
+import { createTimers } from './timers.ts';
+import { types } from './types.ts';
+import { createUrl } from './url.ts';
+import { createUtil } from './util.ts';
+
+type Factory = (program: Program, loader: Loader) => unknown;
+
+const member =
+  (module: string, name: string): Factory =>
+  (program) =>
+    program.builtin<Record<string, unknown>>(module)[name];
+
+const BUILTINS: Record<string, Factory> = {
+  assert: createAssert,
+  'assert/strict': member('assert', 'strict'),
+  buffer: createBuffer,
+  console: createConsole,
+  constants: () => ({ ...fsConstants, ...osConstants.errno, ...osConstants.signals }),
+  events: () => events,
+  fs: createFs,
+  'fs/promises': member('fs', 'promises'),
+  module: (_, loader) => loader.commonJs.Module,
+  os: createOs,
+  path: (program) => createPath(() => program.cwd),
+  'path/posix': member('path', 'posix'),
+  'path/win32': member('path', 'win32'),
+  process: (program) => program.process,
+  punycode: () => punycode,
+  querystring: () => querystring,
+  stream: () => streams,
+  'stream/consumers': () => consumers,
+  'stream/promises': member('stream', 'promises'),
+  'stream/web': webStreams,
+  string_decoder: () => named({ StringDecoder }),
+  test: createTestModule,
+  // A copy, so that mocking it leaves the runtime's own timers alone.
+  timers: (program) => ({ ...program.builtin<object>('internal/timers') }),
+  'timers/promises': member('timers', 'promises'),
+  url: (program) => createUrl(() => program.cwd),
+  util: createUtil,
+  'util/types': () => types,
+  'internal/timers': createTimers,
+};
+
+export const BUILTIN_NAMES = Object.keys(BUILTINS).filter((name) => !name.startsWith('internal/'));
+
+/** Each built-in module is made when a program first asks for it. */
+export function builtinsOf(program: Program, loader: Loader): Program['builtin'] {
+  const made = new Map<string, unknown>();
+  return <Exports>(name: string) => {
+    if (!Object.hasOwn(BUILTINS, name)) {
+      throw codedError(Error, 'ERR_UNKNOWN_BUILTIN_MODULE', `No such built-in module: node:${name}`);
+    }
+    if (!made.has(name)) made.set(name, BUILTINS[name]?.(program, loader));
+    return made.get(name) as Exports;
+  };
+}

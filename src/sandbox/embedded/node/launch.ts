@@ -1,0 +1,42 @@
+import type { Kernel } from '../kernel.ts';
+import type { Exit, NodeJob } from '../protocol.ts';
+import type { Chunks, Instance, World } from '../worker/chunks.ts';
+import type { Compiler } from './compile/compiler.ts';
+import type { Realm } from './realm.ts';
+
+export interface Faults {
+  onError?(error: unknown): void;
+  onRejection?(reason: unknown, promise: Promise<unknown>): void;
+  /** Calls back once every rejection so far has been reported. */
+  afterReports(callback: () => void): void;
+}
+
+/** What outlives a process, so that the next one starts warm. */
+export interface Engine {
+  chunks: Chunks;
+  world: World;
+  faults: Faults;
+  compiler: Compiler;
+  realm: Realm;
+  /** Set inside `execSync`, where the browser's own promises cannot run: see blocking/world.ts. */
+  blocking?: boolean;
+}
+
+export interface Surroundings extends Engine {
+  job: NodeJob;
+  kernel: Kernel;
+  /** This process's own copy of the runtime. */
+  instance: Instance;
+}
+
+/** Runs a process on built-in modules of its own, then takes back all that it did to the globals. */
+export async function launch(job: NodeJob, kernel: Kernel, engine: Engine): Promise<Exit> {
+  const restore = engine.realm.enter();
+  try {
+    const instance = engine.chunks.instance(engine.world);
+    const { runProcess } = instance.require<{ runProcess(given: Surroundings): Promise<Exit> }>('process');
+    return await runProcess({ ...engine, job, kernel, instance });
+  } finally {
+    restore();
+  }
+}

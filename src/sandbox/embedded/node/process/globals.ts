@@ -1,0 +1,52 @@
+import { Buffer } from '../builtins/buffer.ts';
+import { requireFunction } from '../errors.ts';
+import type { Callback, Program } from '../program.ts';
+import { lazily } from './process-object.ts';
+
+const BODY_READERS = ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'];
+
+/** Adds Node's globals to the realm, which takes them away again when the process is over. */
+export function installGlobals(program: Program): void {
+  const { loop, process } = program;
+  const timers = program.builtin<typeof import('node:timers')>('timers');
+  const { setTimeout, clearTimeout, setInterval, clearInterval, setImmediate, clearImmediate } = timers;
+  Object.assign(
+    globalThis,
+    { setTimeout, clearTimeout, setInterval, clearInterval, setImmediate, clearImmediate },
+    {
+      global: globalThis,
+      queueMicrotask(callback: unknown) {
+        requireFunction('callback', callback);
+        queueMicrotask(() => loop.attempt(callback));
+      },
+      fetch: (...args: unknown[]) => program.builtin<Callback>('internal/fetch')(...args),
+    },
+  );
+  for (const [name, value] of Object.entries({ process, Buffer, Promise })) {
+    Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
+  }
+  lazily(globalThis, 'console', () => program.builtin('console'), false);
+  lazily(globalThis, 'crypto', () => program.builtin('internal/webcrypto'), false);
+
+  AbortSignal.timeout = (milliseconds) => {
+    const controller = new AbortController();
+    const reason = new DOMException('The operation was aborted due to timeout', 'TimeoutError');
+    setTimeout(() => controller.abort(reason), milliseconds).unref();
+    return controller.signal;
+  };
+
+  // The browser finishes these in its own time, which the event loop would take for having nothing to do.
+  keepAliveDuring(program, WebAssembly, ['compile', 'instantiate']);
+  for (const { prototype } of [Blob, Request, Response]) keepAliveDuring(program, prototype, BODY_READERS);
+}
+
+export function keepAliveDuring({ loop }: Program, owner: object, names: string[]): void {
+  const methods = owner as Record<string, (...args: unknown[]) => Promise<unknown>>;
+  for (const name of names) {
+    const method = methods[name];
+    if (!method) continue;
+    methods[name] = function (this: unknown, ...args) {
+      return loop.wait(method.apply(this, args));
+    };
+  }
+}

@@ -1,0 +1,154 @@
+import picomatch from 'picomatch/posix';
+import type { ProgramRequest } from '../../../shell/index.ts';
+import { decode, encode, NO_BYTES } from '../../bytes.ts';
+import type { FileSystem } from '../../files/file-system.ts';
+import type { Kernel } from '../../kernel.ts';
+import type { Exit } from '../../protocol.ts';
+import type { NodeOptions } from '../arguments.ts';
+import type { FailureReport, TestEvent } from './events.ts';
+import { elapsedSince, Report } from './report.ts';
+
+const SCRIPT = /(?<!\.d)\.[cm]?[jt]s$/;
+const TEST_NAME = /\/(test|test-[^/]+|[^/]+[._-]test)\.\w+$/;
+
+/** `node --test`: each file runs in a process of its own, and reports here. This runs no code of the project's. */
+export async function runTestFiles(
+  options: NodeOptions,
+  request: ProgramRequest,
+  kernel: Kernel,
+): Promise<number> {
+  const { cwd, env, signal, onOutput } = request;
+  const { flags, run } = options;
+  // Gathered until the next pause, so that a thousand results do not make a thousand messages.
+  let unprinted = { stdout: '', stderr: '' };
+  const flush = (): void => {
+    for (const stream of ['stdout', 'stderr'] as const)
+      if (unprinted[stream]) onOutput(stream, encode(unprinted[stream]));
+    unprinted = { stdout: '', stderr: '' };
+  };
+  const print = (stream: 'stdout' | 'stderr', text: string): void => {
+    if (!unprinted.stdout && !unprinted.stderr) queueMicrotask(flush);
+    unprinted[stream] += text;
+  };
+
+  try {
+    const found = findTestFiles(kernel.files, cwd, run.kind === 'tests' ? run.paths : []);
+    const [shard = 1, shards = 1] = flags['test-shard']?.at(-1)?.split('/').map(Number) ?? [];
+    const report = new Report({
+      flags,
+      cwd,
+      env,
+      terminal: request.terminal !== undefined,
+      files: kernel.files,
+      print,
+    });
+    for (const file of found.filter((_, index) => index % shards === shard - 1)) {
+      if (!signal.aborted) await runFile(file, options, request, kernel, report);
+    }
+    return report.finish() ? 0 : 1;
+  } catch (error) {
+    print('stderr', `${(error as Error).message}\n`);
+    return 1;
+  } finally {
+    flush();
+  }
+}
+
+async function runFile(
+  file: string,
+  options: NodeOptions,
+  request: ProgramRequest,
+  kernel: Kernel,
+  report: Report,
+): Promise<void> {
+  const started = performance.now();
+  const text = { stdout: new TextDecoder(), stderr: new TextDecoder() };
+  const partial = { stdout: '', stderr: '' };
+  const seen = { results: 0, failures: 0 };
+
+  function output(stream: 'stdout' | 'stderr' | 'message', bytes: Uint8Array): void {
+    if (stream !== 'message') {
+      const all = partial[stream] + text[stream].decode(bytes, { stream: true });
+      const end = all.lastIndexOf('\n') + 1;
+      partial[stream] = all.slice(end);
+      if (end > 0) report.add({ type: `test:${stream}`, message: all.slice(0, end) });
+      return;
+    }
+    for (const event of JSON.parse(decode(bytes)) as TestEvent[]) {
+      if (event.type === 'test:pass' || event.type === 'test:fail') seen.results++;
+      if (event.type === 'test:fail' && !event.todo) seen.failures++;
+      report.add(event);
+    }
+  }
+
+  const { cwd, env, signal } = request;
+  const args = [...options.execArgv.filter((arg) => arg !== '--test'), file];
+  const job = {
+    args,
+    cwd,
+    env: { ...env, NODE_TEST_CONTEXT: 'child-v8' },
+    stdin: { bytes: NO_BYTES, ended: true },
+  };
+  const child = kernel.spawn(
+    { kind: 'node', messages: 'test-events', ...job },
+    { output, input: async () => undefined },
+  );
+  const kill = (): void => child.send({ type: 'signal', signal: 'SIGKILL' });
+  const limit = Number(options.flags['test-timeout']?.at(-1));
+  const timer = limit > 0 ? setTimeout(kill, limit) : undefined;
+  signal.addEventListener('abort', kill);
+  const exit = await child.exited;
+  signal.removeEventListener('abort', kill);
+  clearTimeout(timer);
+
+  for (const stream of ['stdout', 'stderr'] as const) if (partial[stream]) output(stream, encode('\n'));
+  // The file stands as a test itself when it held none, or failed in a way that none of them shows.
+  if (exit.code === 0 ? seen.results > 0 : seen.failures > 0 && !exit.signal) return;
+  const failure = exit.code === 0 ? undefined : fileFailure(exit, limit);
+  const result = {
+    name: file,
+    nesting: 0,
+    testNumber: 0,
+    duration: elapsedSince(started),
+    location: `${file}:1:1`,
+    failure,
+  };
+  report.add({ type: 'test:start', name: file, nesting: 0 });
+  report.add({ type: failure ? 'test:fail' : 'test:pass', ...result });
+}
+
+function fileFailure({ code, signal }: Exit, limit: number): FailureReport {
+  const timedOut = signal === 'SIGKILL' && limit > 0;
+  const message = timedOut ? `test timed out after ${limit}ms` : 'test failed';
+  const ending = timedOut
+    ? []
+    : [`exitCode: ${signal ? '~' : code}`, `signal: ${signal ? `'${signal}'` : '~'}`];
+  const yaml = [...ending, `error: '${message}'`, "code: 'ERR_TEST_FAILURE'"];
+  return { type: timedOut ? 'testTimeoutFailure' : 'testCodeFailure', message, text: `'${message}'`, yaml };
+}
+
+/** Node 20's rules, and the globs and TypeScript files of later versions. */
+function findTestFiles(files: FileSystem, cwd: string, given: string[]): string[] {
+  const found = new Set<string>();
+  const search = (top: string, wanted: (path: string) => boolean): void =>
+    files.volume.walk(top, (path, { kind }) => {
+      if (kind !== 'folder' && wanted(path)) found.add(path);
+      return path === top || !path.endsWith('/node_modules');
+    });
+  const isTest = (top: string) => (path: string) =>
+    SCRIPT.test(path) && (TEST_NAME.test(path) || path.slice(top.lastIndexOf('/')).includes('/test/'));
+
+  for (const name of given.length > 0 ? given : ['.']) {
+    const path = name.startsWith('/') ? name : `${cwd}/${name.replace(/^\.\//, '')}`;
+    const target = files.find(path);
+    const before = found.size;
+    if (target?.inode.kind === 'file') found.add(target.path);
+    else if (target) search(target.path, isTest(target.path));
+    else {
+      const matches = picomatch(name.replace(/^\.\//, ''));
+      search(cwd, (file) => matches(name.startsWith('/') ? file : file.slice(cwd.length + 1)));
+    }
+    if (!target && found.size === before) throw new Error(`Could not find '${path}'`);
+  }
+  return [...found].sort();
+}

@@ -1,0 +1,32 @@
+import type { ScriptGraph } from '../protocol.ts';
+
+/** The runtime's own code, which only the page can download. Each script is asked for once. */
+export class Scripts {
+  readonly graph: ScriptGraph;
+  /** Whether all of them are here. */
+  atHand = false;
+  readonly #download: (name: string) => Promise<string>;
+  readonly #sources = new Map<string, Promise<string>>();
+
+  constructor(graph: ScriptGraph, download: (name: string) => Promise<string>) {
+    this.graph = graph;
+    this.#download = download;
+  }
+
+  async get(names: string[]): Promise<Record<string, string>> {
+    const entries = names.map(async (name) => [name, await this.#source(name)]);
+    return Object.fromEntries(await Promise.all(entries));
+  }
+
+  async getAll(): Promise<void> {
+    await this.get(Object.keys(this.graph));
+    this.atHand = true;
+  }
+
+  #source(name: string): Promise<string> {
+    const source = this.#sources.get(name) ?? this.#download(name);
+    this.#sources.set(name, source);
+    source.catch(() => this.#sources.delete(name));
+    return source;
+  }
+}
