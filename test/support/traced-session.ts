@@ -41,7 +41,6 @@ export const result = (tool, status, durationMs) => ({
 /** A run with a denied command and a subagent. All that was said in it holds the word PRIVATE. */
 export const TRACED = {
   id: 'main',
-  title: 'PRIVATE title',
   history: historyAt(
     'm',
     [0, user('PRIVATE task')],
@@ -68,7 +67,6 @@ export const TRACED = {
   subagents: [
     {
       id: 'sub',
-      title: 'PRIVATE errand',
       callId: 'delegate-1',
       history: historyAt('s', [420, user('PRIVATE errand')], [430, request()], [780, reply()], [790, stop()]),
       subagents: [],

@@ -1,11 +1,10 @@
 import type { ToolCall } from '../../model/model';
-import type { Entry, EntryOf, History } from '../log/entry';
+import type { Entry, EntryOf, History, StopReason } from '../log/entry';
 import { allOf, lastOf } from '../log/tree';
 
 /** A session's branch, with the sessions that its calls started. */
 export interface TracedSession {
   id: string;
-  title: string;
   history: History;
   subagents: (TracedSession & { callId: string })[];
 }
@@ -50,6 +49,8 @@ function runsOf(history: History): Entry[][] {
   return runs;
 }
 
+const STATUS_OF: Partial<Record<StopReason, Span['status']>> = { done: 'ok', error: 'error' };
+
 function runSpan(entries: Entry[], session: TracedSession, now: number | undefined): Span {
   const [first, last] = [entries[0], entries.at(-1)];
   const stop = lastOf(entries, 'stop');
@@ -58,7 +59,10 @@ function runSpan(entries: Entry[], session: TracedSession, now: number | undefin
   const lastSign = stop?.reason === 'interrupted' ? entries.findLast(showsLife) : last;
   const limit: Limit = { time: (isOpen ? now : undefined) ?? lastSign?.time ?? 0, isOpen };
 
-  const children = [...chatSpans(entries, limit), ...toolSpans(entries, session, limit, now)];
+  // In the log's order, since a fast step takes less than the clock's one millisecond.
+  const tools = toolSpans(entries, session, limit, now);
+  const children = chatSpans(entries, limit).flatMap((chat) => [chat, ...(tools.get(chat.id) ?? [])]);
+  const ending = stop?.reason ?? 'done';
   return {
     kind: 'run',
     id: first?.id ?? '',
@@ -67,14 +71,8 @@ function runSpan(entries: Entry[], session: TracedSession, now: number | undefin
     stop,
     start: first?.time ?? 0,
     end: Math.max(first?.time ?? 0, limit.time),
-    status: isOpen
-      ? 'open'
-      : stop?.reason === 'error'
-        ? 'error'
-        : !stop || stop.reason === 'done'
-          ? 'ok'
-          : 'interrupted',
-    children: children.sort((a, b) => a.start - b.start),
+    status: isOpen ? 'open' : (STATUS_OF[ending] ?? 'interrupted'),
+    children,
   };
 }
 
@@ -110,10 +108,16 @@ function chatSpans(entries: Entry[], limit: Limit): Span[] {
   });
 }
 
-function toolSpans(entries: Entry[], session: TracedSession, limit: Limit, now: number | undefined): Span[] {
+/** By the id of the request whose reply made the calls. */
+function toolSpans(
+  entries: Entry[],
+  session: TracedSession,
+  limit: Limit,
+  now: number | undefined,
+): Map<string, Span[]> {
   const results = new Map(allOf(entries, 'result').map((result) => [result.callId, result]));
   const approvals = allOf(entries, 'approval');
-  return allOf(entries, 'assistant').flatMap((reply) => {
+  const spansOfCalls = (reply: EntryOf<'assistant'>): Span[] => {
     let earlierEnd = reply.time;
     return reply.calls.map((call): Span => {
       const result = results.get(call.id);
@@ -138,7 +142,8 @@ function toolSpans(entries: Entry[], session: TracedSession, limit: Limit, now: 
         children,
       };
     });
-  });
+  };
+  return new Map(allOf(entries, 'assistant').map((reply) => [reply.request, spansOfCalls(reply)]));
 }
 
 function approvalSpan(approval: EntryOf<'approval'>): Span {
