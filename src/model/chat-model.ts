@@ -1,5 +1,5 @@
 import { attempt } from './attempt';
-import type { Endpoint } from './endpoint';
+import { protocolOf, type Endpoint } from './endpoint';
 import { explain, type Explanation } from './explain';
 import { ServerFailure } from './failure';
 import { windowFix } from './fixes';
@@ -49,7 +49,7 @@ export class ChatModel implements Model {
     const { endpoint, info } = parts;
     const usual = quirksOf(endpoint.preset);
     this.info = info;
-    this.quirks = { ...usual, tools: endpoint.toolProtocol, images: usual.images && endpoint.images };
+    this.quirks = { ...usual, tools: protocolOf(endpoint), images: usual.images && endpoint.images };
     this.write = createWriter(endpoint, this.quirks);
   }
 

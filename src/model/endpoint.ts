@@ -30,10 +30,16 @@ export const Endpoint = z.object({
   extraBody: z.record(z.string(), z.json()).default({}),
   /** 'text' describes tools in the prompt, for servers and models that have no tool calls. */
   toolProtocol: z.enum(['native', 'text']).default('native'),
+  /** The models for which the connection check chose the text protocol. */
+  textOnly: z.array(z.string()).default([]),
   images: z.boolean().default(true),
 });
 
 export type Endpoint = z.infer<typeof Endpoint>;
+
+export function protocolOf({ toolProtocol, textOnly, model }: Endpoint): Endpoint['toolProtocol'] {
+  return textOnly.includes(model) ? 'text' : toolProtocol;
+}
 
 /** Throws an error that says what a URL should look like, if this is none. */
 export function endpointFromUrl(url: string, model: string): Endpoint {

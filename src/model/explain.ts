@@ -68,7 +68,8 @@ export function explain({ seen }: ServerFailure, circumstances: Circumstances): 
   const retryAfter = seen.retryAfter ?? waitInWords(seen.body);
   const { cause, ...verdict } = judge(status, seen.body.slice(0, 8000), retryAfter, circumstances);
   const words = redact(refusal.words, secrets).replace(/\s+/g, ' ').slice(0, MAX_WORDS);
-  const message = `${server} ${cause}${status && status >= 400 ? ` (HTTP ${status})` : ''}${words ? `: ${words}` : '.'}`;
+  const code = status && status >= 400 && endpoint.preset !== 'tab' ? ` (HTTP ${status})` : '';
+  const message = `${server} ${cause}${code}${words ? `: ${words}` : '.'}`;
   return { ...verdict, message, retryAfter };
 }
 

@@ -1,7 +1,7 @@
 // What to do about each failure, for each server. Commands and settings stand between backticks.
 import type { Endpoint } from './endpoint';
 import { PRESETS } from './presets';
-import { isLoopback } from './url';
+import { isLocal, isLoopback } from './url';
 
 type Target = Pick<Endpoint, 'preset' | 'baseUrl' | 'model'>;
 
@@ -35,25 +35,32 @@ export function startFix({ preset, baseUrl, model }: Target): string {
   }
 }
 
-export function corsFix({ preset }: Target, origin: string): string {
+export function corsFix({ preset, baseUrl }: Target, origin: string): string {
+  const allowed = shellWord(origin);
+  const forOllama = `start it with \`OLLAMA_ORIGINS=${allowed} ollama serve\``;
   switch (preset) {
     case 'ollama':
       return (
-        `Quit Ollama, and start it with \`OLLAMA_ORIGINS=${origin} ollama serve\`. ` +
-        `For the macOS app, run \`launchctl setenv OLLAMA_ORIGINS ${origin}\` and reopen it; ` +
+        `Quit Ollama, and ${forOllama}. ` +
+        `For the macOS app, run \`launchctl setenv OLLAMA_ORIGINS ${allowed}\` and reopen it; ` +
         `on Windows, run \`setx OLLAMA_ORIGINS ${origin}\` and reopen it.`
       );
     case 'lmstudio':
       return 'Run `lms server start --cors`, or turn on Enable CORS in the server settings of LM Studio.';
     case 'llamacpp':
-      return `Restart llama-server with \`--cors-origins ${origin}\`.`;
+      return `Restart llama-server with \`--cors-origins ${allowed}\`.`;
     case 'vllm':
       return `Restart vLLM with \`--allowed-origins '["${origin}"]'\`.`;
     default:
-      return PRESETS[preset].kind === 'hosted'
-        ? 'Check the key and its credit, since some providers hide a refusal from browsers. Remove any extra headers.'
-        : `Have the server answer OPTIONS and every other request with \`Access-Control-Allow-Origin: ${origin}\` ` +
-            'and `Access-Control-Allow-Headers: authorization, content-type`, adding any extra headers you set.';
+      if (PRESETS[preset].kind === 'hosted') {
+        return 'Check the key and its credit, since some providers hide a refusal from browsers. Remove any extra headers.';
+      }
+      // A server that refuses the page cannot be asked what it is.
+      return (
+        `Have the server answer OPTIONS and every other request with \`Access-Control-Allow-Origin: ${origin}\` ` +
+        'and `Access-Control-Allow-Headers: authorization, content-type`, adding any extra headers you set.' +
+        (isLocal(baseUrl) ? ` If it is Ollama, ${forOllama}.` : '')
+      );
   }
 }
 

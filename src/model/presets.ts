@@ -63,5 +63,5 @@ export const PRESETS: Record<PresetId, Preset> = {
   deepseek: hosted('DeepSeek', 'https://api.deepseek.com', 'https://platform.deepseek.com/api_keys'),
   mistral: hosted('Mistral', 'https://api.mistral.ai/v1', 'https://console.mistral.ai/api-keys'),
   custom: { label: 'Other server', kind: 'other', urls: [], window: 32_768 },
-  tab: { label: 'In this tab', kind: 'other', urls: [], window: 4096 },
+  tab: { label: 'In this tab', kind: 'other', urls: [], window: 8192 },
 };

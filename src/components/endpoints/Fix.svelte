@@ -3,10 +3,13 @@
 
   /** Commands and settings stand between backticks in `text`. */
   let { text }: { text: string } = $props();
+
+  // A full stop after a command's box would wrap onto a line of its own.
+  const parts = $derived(text.replace(/`\.(?= |$)/g, '`').split('`'));
 </script>
 
 <p>
-  {#each text.split('`') as part, index (index)}
+  {#each parts as part, index (index)}
     {#if index % 2 === 0}{part}{:else}<span class="command">
         <code>{part}</code><CopyButton text={() => part} label="Copy {part}" />
       </span>{/if}

@@ -13,7 +13,7 @@
   let open = $state(false);
 
   $effect(() => {
-    if (Object.keys(errors).some((field) => field !== 'address' && field !== 'model')) open = true;
+    if (Object.keys(errors).some((field) => !['address', 'key', 'model'].includes(field))) open = true;
   });
 </script>
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Pencil from '@lucide/svelte/icons/pencil';
   import Trash from '@lucide/svelte/icons/trash-2';
-  import type { Endpoint } from '../../model/endpoint';
+  import { protocolOf, type Endpoint } from '../../model/endpoint';
   import { PRESETS } from '../../model/presets';
   import { isKeyRemembered, keyFor } from '../../store/endpoints';
   import Badge from '../kit/Badge.svelte';
@@ -26,7 +26,7 @@
     [
       endpoint.preset !== 'tab' && endpoint.baseUrl,
       window && `${formatCount(window)} tokens`,
-      endpoint.toolProtocol === 'text' && 'text protocol',
+      protocolOf(endpoint) === 'text' && 'text protocol',
       hasKey && (isKeyRemembered(endpoint) ? 'key remembered' : 'key kept for this tab'),
     ].filter(Boolean),
   );

@@ -31,7 +31,11 @@
 </Field>
 
 <div class="key">
-  <Field label={keyPage ? 'API key' : 'API key (optional)'} hint="It goes to this address only.">
+  <Field
+    label={keyPage ? 'API key' : 'API key (optional)'}
+    hint="It goes to this address only."
+    error={form.errors.key}
+  >
     <input
       type="password"
       {...VERBATIM}

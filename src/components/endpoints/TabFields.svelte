@@ -10,6 +10,13 @@
   const draft = $derived(form.draft);
   const isFile = $derived(draft.address.startsWith('file:///'));
   let chooser: HTMLInputElement;
+
+  const SUGGESTION = 'https://huggingface.co/Qwen/Qwen3-0.6B-GGUF/resolve/main/Qwen3-0.6B-Q8_0.gguf';
+
+  function useLink(link: string): void {
+    form.openFiles([]);
+    draft.address = link;
+  }
 </script>
 
 <p class="muted small">
@@ -18,7 +25,11 @@
 </p>
 <div class="row wrap">
   <Button icon={FolderOpen} onclick={() => chooser.click()}>Open a GGUF file</Button>
-  {#if isFile}<span class="mono truncate">{fileName(draft.address)}</span>{/if}
+  {#if isFile}
+    <span class="mono truncate">{fileName(draft.address)}</span>
+  {:else}
+    <Button variant="ghost" onclick={() => useLink(SUGGESTION)}>Suggest one: Qwen3 0.6B, 640 MB</Button>
+  {/if}
   <input
     bind:this={chooser}
     type="file"
@@ -34,12 +45,6 @@
     inputmode="url"
     spellcheck="false"
     placeholder="https://huggingface.co/…/model.gguf"
-    bind:value={
-      () => (isFile ? '' : draft.address),
-      (link) => {
-        form.openFiles([]);
-        draft.address = link;
-      }
-    }
+    bind:value={() => (isFile ? '' : draft.address), useLink}
   />
 </Field>

@@ -9,7 +9,7 @@ import { normalizeUrl, presetFor } from '../../model/url';
 /** An endpoint as its form holds it: as typed, and perhaps not yet valid. */
 export interface Draft extends Pick<
   Endpoint,
-  'id' | 'preset' | 'model' | 'models' | 'toolProtocol' | 'images'
+  'id' | 'preset' | 'model' | 'models' | 'textOnly' | 'toolProtocol' | 'images'
 > {
   label: string;
   address: string;
@@ -41,6 +41,7 @@ export function draftOf(endpoint: Partial<Endpoint> & Pick<Endpoint, 'preset'>):
       .join('\n'),
     extraBody: Object.keys(extraBody).length > 0 ? JSON.stringify(extraBody, null, 2) : '',
     toolProtocol: endpoint.toolProtocol ?? 'native',
+    textOnly: endpoint.textOnly ?? [],
     images: endpoint.images ?? true,
   };
 }

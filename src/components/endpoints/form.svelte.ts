@@ -12,7 +12,7 @@ export class EndpointForm {
   draft: Draft = $state(draftOf({ preset: 'custom' }));
   key = $state('');
   remember = $state(false);
-  errors: DraftErrors = $state.raw({});
+  errors: DraftErrors & { key?: string } = $state.raw({});
   findings: Finding[] = $state.raw([]);
   /** What a running check is waiting for. */
   progress: string | undefined = $state();
@@ -80,15 +80,19 @@ export class EndpointForm {
     this.edited();
     let endpoint = this.read();
     if (!endpoint) return;
+    if (PRESETS[endpoint.preset].kind === 'hosted' && !this.key) {
+      this.errors = { key: `${PRESETS[endpoint.preset].label} needs a key.` };
+      return;
+    }
     const { signal } = this.work;
     this.progress = 'Connecting';
     try {
       for (const file of this.files) await keepFile(addressOf(file), file);
       if (!endpoint.model) await this.fetchModels();
+      if (this.findings.length > 0) return;
       endpoint = this.read() ?? endpoint;
       const { checkConnection } = await import('../../model/check/check');
       signal.throwIfAborted();
-      this.findings = [];
       const result = await checkConnection(endpoint, this.key, {
         signal,
         onFinding: (finding) => (this.findings = [...this.findings, finding]),

@@ -77,9 +77,11 @@ export async function checkConnection(
       if (event.type === 'progress') onProgress?.(event.text);
       if (event.type === 'retry') onProgress?.(event.reason);
     };
-    const trial = await tryTools(result.endpoint, key, { signal, onEvent });
+    const others = draft.textOnly.filter((name) => name !== draft.model);
+    const trial = await tryTools(learn({ textOnly: others }), key, { signal, onEvent });
+    if (trial.protocol !== draft.toolProtocol) learn({ textOnly: [...others, draft.model] });
     note({ status: 'ok', message: `${draft.model} answers.` });
-    note(toolFinding(learn({ toolProtocol: trial.protocol }), trial.reply));
+    note(toolFinding(result.endpoint, trial.reply));
   } catch (error) {
     signal.throwIfAborted();
     return note(await faultOf(error, result.endpoint, key));
@@ -130,7 +132,7 @@ function toolFinding(endpoint: Endpoint, { calls, finish, reasoning }: Reply): F
     message,
     fix,
   });
-  if (endpoint.toolProtocol === 'text') {
+  if (endpoint.textOnly.includes(endpoint.model)) {
     const outcome = calls.length > 0 ? 'and it made a call that way' : 'but it made no call that way either';
     return warn(`It has no native tool calls, so it gets the text protocol, ${outcome}.`, toolsFix(endpoint));
   }

@@ -17,7 +17,7 @@ export function describeTools(tools: ToolSchema[]): string {
 
 To call one, write exactly this, and then stop:
 ${writeCall('TOOL_NAME', '{"ARGUMENT": "VALUE"}')}
-Its result comes back between ${RESULT_TAG} tags. When you need no more tools, answer in plain text.`;
+Its result comes back between ${RESULT_TAG} tags; never write those yourself. When you need no more tools, answer in plain text.`;
 }
 
 export function writeCall(name: string, args: string): string {

@@ -4,7 +4,7 @@ import { findLocalServers } from '../../../src/model/check/discover';
 import { endpointFromUrl } from '../../../src/model/endpoint';
 import { findObstacle } from '../../../src/model/server/reach';
 import { startEndpoint } from '../../support/endpoint';
-import { serve, signal } from './support';
+import { serve, signal, task, tools } from './support';
 
 const calls = () => ({ calls: [{ name: 'read_file', arguments: { path: 'notes.txt' } }] });
 const writes = () => ({
@@ -23,7 +23,7 @@ async function check(script, options) {
 test('a good server passes, and what it told is kept', async () => {
   expect(await check(calls, ollama(16_384))).toMatchObject({
     faults: [],
-    endpoint: { preset: 'ollama', models: ['test-model'], reportedWindow: 16_384, toolProtocol: 'native' },
+    endpoint: { preset: 'ollama', models: ['test-model'], reportedWindow: 16_384, textOnly: [] },
   });
 });
 
@@ -49,9 +49,16 @@ test.each([
   ['ignores', { text: 'I have no tools.' }],
 ])('the text protocol is chosen for a server that %s tools', async (_, reply) => {
   expect(await check(({ body }) => (body.tools ? reply : writes()))).toMatchObject({
-    endpoint: { toolProtocol: 'text' },
+    endpoint: { textOnly: ['test-model'] },
     faults: [{ status: 'warning', problem: 'no-tools' }],
   });
+});
+
+test('the text protocol holds only for the model that needs it, and only while it does', async () => {
+  const settings = { textOnly: ['other', 'test-model'] };
+  const { model } = await serve(calls, { settings: { ...settings, model: 'third' } });
+  expect(model.prepare({ messages: [task], tools }).tools).toHaveLength(tools.length);
+  expect((await check(calls, { settings })).endpoint.textOnly).toEqual(['other']);
 });
 
 test("a model's name cannot add a command to the fix", async () => {

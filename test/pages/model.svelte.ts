@@ -1,0 +1,15 @@
+// The endpoint settings, the picker, and `worker.ask` to send one request from a worker as a session does.
+import { wrap } from 'comlink';
+import { mount } from 'svelte';
+import EndpointSettings from '../../src/components/endpoints/EndpointSettings.svelte';
+import ModelPicker from '../../src/components/endpoints/ModelPicker.svelte';
+import * as store from '../../src/store/endpoints';
+import '../../src/styles/base.css';
+import '../../src/styles/tokens.css';
+
+const picker = $state({ value: undefined, onchange: (choice) => (picker.value = choice) });
+mount(EndpointSettings, { target: document.querySelector('#settings') });
+mount(ModelPicker, { target: document.querySelector('#picker'), props: picker });
+
+const worker = wrap(new Worker(new URL('./model-worker.ts', import.meta.url), { type: 'module' }));
+Object.assign(window, { store, worker, choice: () => $state.snapshot(picker.value) });

@@ -1,0 +1,13 @@
+import { defineConfig } from '@playwright/test';
+import usual from '../../playwright.config';
+
+/** Checks against real servers and a real model. They download much and take minutes, so `npm test` skips them. */
+export default defineConfig(usual, {
+  testDir: '.',
+  outputDir: '../../.cache/playwright-real',
+  globalSetup: './install.ts',
+  fullyParallel: false,
+  workers: 1,
+  timeout: 600_000,
+  expect: { timeout: 300_000 },
+});
