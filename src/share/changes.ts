@@ -1,6 +1,8 @@
 import type { ReadBlob } from '../harness/log/blob';
 import type { FileRecord, History } from '../harness/log/entry';
-import { changesBetween, filesOf, type FileTable } from '../harness/log/files';
+import { applyChanges, changesBetween, type FileTable } from '../harness/log/files';
+import { allOf } from '../harness/log/tree';
+import { looksSecret } from '../harness/policy/secrets';
 import type { FileChange, FileNode } from '../sandbox/sandbox';
 import { foldersAbove } from './paths';
 
@@ -11,9 +13,18 @@ export interface Change {
   after?: FileRecord;
 }
 
-/** The project as the user brought it, admitted secrets included. */
+/** The project as the user brought it. A secret that they admitted later was always part of it. */
 export function importedFiles(history: History): FileTable {
-  return filesOf(history.filter((entry) => entry.type === 'checkpoint' && entry.by === 'import'));
+  const files: FileTable = new Map();
+  for (const { by, changes } of allOf(history, 'checkpoint')) {
+    if (by === 'import') applyChanges(files, changes);
+    if (by === 'user')
+      applyChanges(
+        files,
+        changes.filter(({ path }) => !files.has(path) && looksSecret(path)),
+      );
+  }
+  return files;
 }
 
 export function changedFiles(before: FileTable, after: FileTable): Change[] {

@@ -74,3 +74,9 @@ test('reverting a file never takes other files along', async () => {
   await edit([gone('a/b')]);
   expect(await revert()).toEqual([gone('a'), file('a', 'one')]);
 });
+
+test('an admitted secret is no change, and so stays out of the patch', async () => {
+  const { log, edit } = await storedSession([file('.env', 'KEY=1')]);
+  await edit([file('.env', 'KEY=1'), file('a', 'mine')], 'user');
+  expect(changesIn(log).map(({ path }) => path)).toEqual(['a']);
+});
