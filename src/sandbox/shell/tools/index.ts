@@ -5,18 +5,29 @@ import { curl, wget } from './curl.ts';
 import { date } from './date.ts';
 import { FILE_CHANGE_TOOLS } from './file-changes.ts';
 import { FILE_FACT_TOOLS } from './file-facts.ts';
+import { find } from './find.ts';
 import { grep } from './grep.ts';
 import { LAUNCHERS } from './launchers.ts';
 import { LINE_TOOLS } from './lines.ts';
 import { ls } from './ls.ts';
 import { MACHINE_TOOLS } from './machine.ts';
+import { sed } from './sed/sed.ts';
+import type { SELDOM_TOOLS } from './seldom.ts';
 import { SLICE_TOOLS } from './slices.ts';
 import { sort } from './sort.ts';
 
 /** Tools whose code is fetched when one of them is first used. */
-function lazily(names: string, load: () => Promise<Tool>): Record<string, Tool> {
-  const tool: Tool = async (call) => (await load())(call);
-  return Object.fromEntries(names.split(' ').map((name) => [name, tool]));
+function lazily<const Name extends string>(
+  names: Name[],
+  load: (name: Name) => Promise<Tool>,
+): Record<string, Tool> {
+  return Object.fromEntries(
+    names.map((name): [string, Tool] => [name, async (call) => (await load(name))(call)]),
+  );
+}
+
+async function seldom(name: keyof typeof SELDOM_TOOLS): Promise<Tool> {
+  return (await import('./seldom.ts')).SELDOM_TOOLS[name];
 }
 
 export const TOOLS: Record<string, Tool> = {
@@ -26,9 +37,14 @@ export const TOOLS: Record<string, Tool> = {
   ...LINE_TOOLS,
   ...MACHINE_TOOLS,
   ...SLICE_TOOLS,
-  ...{ curl, wget, date, grep, egrep: grep, fgrep: grep, ls, sort, node, npm, npx },
+  ...{ curl, wget, date, find, grep, egrep: grep, fgrep: grep, ls, sed, sort, node, npm, npx },
+  ...lazily(['awk', 'gawk', 'bc', 'cmp', 'diff', 'patch', 'rg', 'hexdump', 'od', 'xxd'], seldom),
   ...lazily(
-    'jq find sed awk diff column expand unexpand fold join split strings od file expr sha256sum',
+    ['tar', 'gzip', 'gunzip', 'zcat', 'md5sum', 'sha1sum', 'sha256sum', 'sha512sum', 'shasum'],
+    seldom,
+  ),
+  ...lazily(
+    ['jq', 'column', 'expand', 'unexpand', 'fold', 'join', 'split', 'strings', 'file', 'expr'],
     async () => (await import('./toolbox.ts')).runFromToolbox,
   ),
 };
