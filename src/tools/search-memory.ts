@@ -13,9 +13,11 @@ export function searchMemory(sessions: () => Promise<PastSession[]>): Tool {
     input: z.object({ query: z.string().trim().min(1) }),
     async run({ query }, { log }) {
       const earlier = await sessions();
-      // A note of an earlier session may have been deleted from this one.
-      const deletions = { id: '', title: '', entries: log.entries.filter(({ type }) => type === 'forget') };
-      const hits = recall(query, [...earlier, deletions]).slice(0, MAX_HITS);
+      // This session counts too: its notes may have left the context, and it may have deleted others'.
+      const present = { id: '', title: '', entries: log.entries };
+      const hits = recall(query, [...earlier, present])
+        .filter(({ session, kind }) => session !== present || kind === 'note')
+        .slice(0, MAX_HITS);
       if (hits.length > 0) return { text: hits.map(describe).join('\n\n') };
       return {
         text:
@@ -29,5 +31,6 @@ export function searchMemory(sessions: () => Promise<PastSession[]>): Tool {
 
 function describe({ session, kind, time, text }: Memory): string {
   const day = new Date(time).toISOString().slice(0, 10);
-  return `[${kind} of ${day}, in session "${session.title || session.id}"]\n${text}`;
+  const source = session.id ? `session "${session.title || session.id}"` : 'this session';
+  return `[${kind} of ${day}, in ${source}]\n${text}`;
 }

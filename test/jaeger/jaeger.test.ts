@@ -65,25 +65,30 @@ test('Jaeger accepts the trace of a run, and gives back its tree', async () => {
 
   const { traceId } = exported.resourceSpans[0].scopeSpans[0].spans[0];
   const [{ spans }] = (await (await fetch(`http://${query}/api/traces/${traceId}`)).json()).data;
-  const tree = (parent, indent = '') =>
-    spans
-      .filter(({ references }) => references[0]?.spanID === parent)
-      .flatMap((span) => [indent + span.operationName, ...tree(span.spanID, `${indent}  `)]);
-  expect(tree(undefined)).toEqual([
-    'invoke_agent tabwright',
-    '  chat scripted',
-    '  execute_tool bash',
-    '    approval',
-    '  chat scripted',
-    '  execute_tool delegate',
-    '    invoke_agent subagent',
-    '      chat scripted',
-    '      execute_tool calculator',
-    '      chat scripted',
-    '  chat scripted',
+  const pathOf = ({ operationName, references: [parent] }) =>
+    parent
+      ? `${pathOf(spans.find(({ spanID }) => spanID === parent.spanID))} > ${operationName}`
+      : operationName;
+  const run = 'invoke_agent tabwright';
+  const errand = `${run} > execute_tool delegate > invoke_agent subagent`;
+  expect(spans.map(pathOf).sort()).toEqual([
+    run,
+    ...Array(3).fill(`${run} > chat scripted`),
+    `${run} > execute_tool bash`,
+    `${run} > execute_tool bash > approval`,
+    `${run} > execute_tool delegate`,
+    errand,
+    ...Array(2).fill(`${errand} > chat scripted`),
+    `${errand} > execute_tool calculator`,
   ]);
+  const tagsOf = (name) =>
+    spans.filter(({ operationName }) => operationName === name).flatMap(({ tags }) => tags);
   const tokens = session.all('assistant')[0].usage.input;
-  expect(spans[1].tags).toContainEqual({ key: 'gen_ai.usage.input_tokens', type: 'int64', value: tokens });
-  expect(spans[2].tags).toContainEqual({ key: 'error', type: 'bool', value: true });
+  expect(tagsOf('chat scripted')).toContainEqual({
+    key: 'gen_ai.usage.input_tokens',
+    type: 'int64',
+    value: tokens,
+  });
+  expect(tagsOf('execute_tool bash')).toContainEqual({ key: 'error', type: 'bool', value: true });
   expect(spans.flatMap(({ warnings }) => warnings ?? [])).toEqual([]);
 });

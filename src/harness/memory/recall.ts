@@ -26,8 +26,10 @@ export function recall(query: string, sessions: PastSession[]): Memory[] {
   const memories = sessions
     .flatMap((session) => memoriesOf(session, forgotten))
     .sort((a, b) => a.time - b.time);
-  // A fork repeats its origin, and a run can end on the words of its note.
-  const distinct = [...new Map(memories.map((memory) => [memory.text, memory])).values()];
+  // A fork repeats its origin.
+  const distinct = [
+    ...new Map(memories.map((memory) => [`${memory.kind} ${memory.time} ${memory.text}`, memory])).values(),
+  ];
   return rank(
     query,
     distinct.map(({ text }) => text),

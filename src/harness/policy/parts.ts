@@ -17,8 +17,10 @@ export interface Part {
 
 export async function partsOf(action: Action, files: SandboxFiles): Promise<Part[]> {
   const { tool, effect, command, paths = [] } = action;
-  const access = effect === 'read' ? 'read' : 'write';
-  const whole: Part = { effect, label: paths[0] ?? tool, touches: paths.map((path) => ({ access, path })) };
+  // An edit reads its file too: whether it matches tells what is in there.
+  const accesses: Touch['access'][] = effect === 'read' ? ['read'] : ['read', 'write'];
+  const touches = paths.flatMap((path) => accesses.map((access) => ({ access, path })));
+  const whole: Part = { effect, label: paths[0] ?? tool, touches };
   if (command === undefined || (effect !== 'command' && effect !== 'tests')) return [whole];
 
   const parts = await partsOfSteps(stepsOf(command), WORKSPACE, files);

@@ -141,6 +141,7 @@ describe('deny rules', () => {
   test.each([
     read('private/key.txt'),
     read('PRIVATE/key.txt', 'search'),
+    edit('private/key.txt'),
     bash('cat private/key.txt'),
     bash('cd src && cat ../private/key.txt'),
     bash('cat shortcut/key.txt'),

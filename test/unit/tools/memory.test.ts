@@ -49,3 +49,11 @@ test('memory names the source of each hit, and never returns a deleted note', as
   log.append({ type: 'forget', note: cents.id });
   expect(await hits()).toEqual([request]);
 });
+
+test('of the present session, memory gives the notes and not the request being answered', async () => {
+  const log = new Log();
+  log.append({ type: 'user', text: 'What was the codename?' });
+  await note.run({ text: 'The codename is Heron.' }, { log });
+  const { text } = await searchMemory(async () => []).run({ query: 'codename' }, { log });
+  expect(text).toMatch(/^\[note of .*, in this session\]\nThe codename is Heron.$/);
+});
