@@ -12,7 +12,7 @@
 
   <section class="stack">
     <h2>Models</h2>
-    <EndpointSettings />
+    <div class="card"><EndpointSettings /></div>
   </section>
 
   <section class="stack">

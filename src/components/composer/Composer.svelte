@@ -187,7 +187,7 @@
     min-width: 0;
   }
   select {
-    padding-inline: 0.25rem;
+    flex: none;
     border-color: transparent;
     color: var(--muted);
     font-size: var(--text-xs);
@@ -195,6 +195,6 @@
     field-sizing: content;
   }
   select:hover {
-    background: var(--hover);
+    background-color: var(--hover);
   }
 </style>

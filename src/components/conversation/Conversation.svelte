@@ -40,7 +40,9 @@
           >
             {unfinished === 'retry' ? 'Retry' : 'Continue'}
           </Button>
-          {#if unfinished === 'retry'}<Button href="#/settings">Endpoint settings</Button>{/if}
+          {#if unfinished === 'retry'}<Button onclick={() => (view.dialog = 'models')}>
+              Model settings
+            </Button>{/if}
           {#if unfinished === 'fork'}
             <span class="muted small">Or first change the model, a setting or a file.</span>
           {/if}

@@ -29,7 +29,10 @@
   </Empty>
 {:else}
   <Empty icon={Plug} title="Connect a model to begin">
-    The button is below the message box: a local server such as Ollama, or any OpenAI-compatible endpoint. The
+    Use a local server such as Ollama, any OpenAI-compatible endpoint, or a small model inside this tab. The
     files and the terminal work without one.
+    {#snippet actions()}
+      <Button variant="primary" onclick={() => (view.dialog = 'models')}>Choose a provider</Button>
+    {/snippet}
   </Empty>
 {/if}

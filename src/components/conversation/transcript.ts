@@ -55,6 +55,7 @@ export function transcriptOf(history: History): Row[] {
         Object.assign(calls.get(entry.callId) ?? {}, { [entry.type]: entry });
         break;
       case 'checkpoint':
+        if (entry.changes.length === 0) break;
         if (entry.by !== 'agent') rows.push({ key, kind: 'happening', entry });
         else if (acting) acting.changed = acting.changed.concat(pathsOf(entry));
         break;

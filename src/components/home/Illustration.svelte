@@ -1,10 +1,8 @@
 <script lang="ts">
-  import type { Role } from '../../harness/log/entry';
   import RoleMark from '../kit/RoleMark.svelte';
+  import { ROLE_NAMES, STACK } from '../kit/roles';
 
-  const ROLES: Role[] = ['system', 'tools', 'user', 'summary', 'assistant', 'results'];
-
-  /** Percent of the window for each of `ROLES`: a run that fills up, is compacted, and goes on. */
+  /** Percent of the window for each of `STACK`: a run that fills up, is compacted, and goes on. */
   const STEPS = [
     [9, 11, 4, 0, 0, 0],
     [9, 11, 4, 0, 2, 7],
@@ -25,7 +23,7 @@
     <div class="plot">
       {#each STEPS as shares, step (step)}
         <div class="bar" style:animation-delay="{step * 70}ms">
-          {#each ROLES as role, index (role)}
+          {#each STACK as role, index (role)}
             {#if shares[index]}<span style:height="{shares[index]}%" style:background="var(--role-{role})"
               ></span>{/if}
           {/each}
@@ -33,7 +31,7 @@
       {/each}
     </div>
     <p class="legend row wrap muted small">
-      {#each ROLES as role (role)}<span class="row"><RoleMark {role} />{role}</span>{/each}
+      {#each STACK as role (role)}<span class="row"><RoleMark {role} />{ROLE_NAMES[role]}</span>{/each}
     </p>
   </div>
   <figcaption class="muted small">

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { ROLES } from '../../harness/log/entry';
   import { formatCompact, formatCount } from '../kit/format';
   import { revealed } from '../kit/inert';
+  import { STACK } from '../kit/roles';
   import { rem } from '../shell/appearance.svelte';
   import { ceilingOf, labelOf, sizeOf, type Step } from './steps';
 
@@ -96,7 +96,7 @@
         >
           <div class="plot">
             <div class="bar" style:height="{(total / ceiling) * 100}%">
-              {#each ROLES.filter((role) => byRole[role] > 0) as role (role)}
+              {#each STACK.filter((role) => byRole[role] > 0) as role (role)}
                 <span style:flex-grow={byRole[role]} style:background-color="var(--role-{role})"></span>
               {/each}
             </div>

@@ -3,14 +3,14 @@
   import Play from '@lucide/svelte/icons/play';
   import StepBack from '@lucide/svelte/icons/chevron-left';
   import StepForward from '@lucide/svelte/icons/chevron-right';
-  import { ROLES } from '../../harness/log/entry';
   import Button from '../kit/Button.svelte';
   import { formatCompact, formatCount } from '../kit/format';
   import RoleMark from '../kit/RoleMark.svelte';
+  import { ROLE_NAMES, STACK } from '../kit/roles';
   import type { Replay } from '../session/replay.svelte';
   import { useView } from '../session/view.svelte';
   import Bars from './Bars.svelte';
-  import { ROLE_NAMES, sizeOf } from './steps';
+  import { sizeOf } from './steps';
 
   let { replay }: { replay: Replay } = $props();
 
@@ -89,7 +89,7 @@
         <span class="muted">Context</span>
       {/if}
       <span class="gauge grow" aria-hidden="true">
-        {#each ROLES as role (role)}
+        {#each STACK as role (role)}
           <span
             style:width="{size ? (size.byRole[role] / window) * 100 : 0}%"
             style:background="var(--role-{role})"
@@ -98,7 +98,7 @@
       </span>
     </div>
     <ul class="legend plain-list" aria-label="What fills the context">
-      {#each ROLES as role (role)}
+      {#each STACK as role (role)}
         <li class="row">
           <RoleMark {role} />
           <span class="grow muted">{ROLE_NAMES[role]}</span>

@@ -12,15 +12,6 @@ export interface Step {
   compaction?: EntryOf<'compaction'>;
 }
 
-export const ROLE_NAMES: Record<Role, string> = {
-  system: 'System',
-  tools: 'Tools',
-  user: 'User',
-  assistant: 'Assistant',
-  results: 'Results',
-  summary: 'Summary',
-};
-
 export const PURPOSE_NAMES: Record<Purpose, string> = {
   step: 'answer',
   compact: 'summarize',

@@ -26,6 +26,10 @@
     const record = filesOf(history).get(path);
     return record?.kind === 'file' ? session.readBlob(record.hash) : undefined;
   }
+
+  function onselect(requestId: string): void {
+    view.choose(view.steps.find(({ request }) => request.id === requestId));
+  }
 </script>
 
 {#if pane === 'inspector'}
@@ -43,6 +47,14 @@
 {:else if pane === 'changes'}
   <Lazy load={() => import('../files/ChangesPane.svelte')}>
     {#snippet children(changes)}<changes.default {session} state={current} {history} {readonly} />{/snippet}
+  </Lazy>
+{:else if pane === 'trace'}
+  <Lazy load={() => import('../trace/TracePane.svelte')}>
+    {#snippet children(trace)}<trace.default state={current} {history} {onselect} />{/snippet}
+  </Lazy>
+{:else if pane === 'harness'}
+  <Lazy load={() => import('../harness/HarnessPane.svelte')}>
+    {#snippet children(harness)}<harness.default {session} state={current} {history} {readonly} />{/snippet}
   </Lazy>
 {:else if pane === 'preview'}
   <Lazy load={() => import('../preview/PreviewPane.svelte')}>

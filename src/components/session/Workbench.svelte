@@ -4,20 +4,17 @@
   import Conversation from '../conversation/Conversation.svelte';
   import Dock from '../dock/Dock.svelte';
   import { takesText, withMod } from '../kit/keys';
-  import Lazy from '../kit/Lazy.svelte';
   import Tabs from '../kit/Tabs.svelte';
-  import Palette from '../palette/Palette.svelte';
-  import NameDialog from '../projects/NameDialog.svelte';
   import Ribbon from '../ribbon/Ribbon.svelte';
   import { rem } from '../shell/appearance.svelte';
   import { remembered } from '../shell/remembered.svelte';
   import { announcementOf } from './announcement';
-  import { commandsFor, placesIn } from './commands';
+  import { commandsFor } from './commands';
+  import Dialogs from './Dialogs.svelte';
   import Header from './Header.svelte';
   import Notices from './Notices.svelte';
   import Panes from './Panes.svelte';
   import { Replay } from './replay.svelte';
-  import Shortcuts from './Shortcuts.svelte';
   import Splitter from './Splitter.svelte';
   import { PANE_IDS, PANES, provideView, View } from './view.svelte';
 
@@ -46,10 +43,6 @@
   ]);
 
   $effect(() => session.subscribe((state) => (view.state = state)));
-
-  const onclose = (): void => void (view.dialog = undefined);
-  const loadCompare = (): Promise<typeof import('../branches/Compare.svelte')> =>
-    import('../branches/Compare.svelte');
 
   async function write(): Promise<void> {
     [view.cursor, view.front] = [undefined, 'conversation'];
@@ -109,23 +102,7 @@
   </main>
 </div>
 
-{#if view.dialog === 'palette'}
-  {const everything = untrack(() => [...commands, ...placesIn(view)])}
-  <Palette commands={everything} {onclose} />
-{:else if view.dialog === 'compare'}
-  <Lazy load={loadCompare}>{#snippet children(compare)}<compare.default {onclose} />{/snippet}</Lazy>
-{:else if view.dialog === 'rename'}
-  <NameDialog
-    title="Rename this session"
-    label="Name"
-    action="Rename"
-    initial={untrack(() => title)}
-    onsubmit={(name) => session.rename(name)}
-    {onclose}
-  />
-{:else if view.dialog === 'keys'}
-  <Shortcuts {onclose} />
-{/if}
+<Dialogs {commands} />
 
 <style>
   .workbench,

@@ -48,6 +48,7 @@ function runCommands(view: View): Command[] {
       title: 'Plan before acting',
       run: (text) => (text ? view.send({ text, plan: true }) : (view.planFirst = true)),
     },
+    { slash: 'model', title: 'Connect or change the model', run: () => (view.dialog = 'models') },
     { slash: 'compact', title: 'Compact the context', run: () => session.compact() },
     { slash: 'stop', title: 'Stop the run', run: () => session.stop() },
     { slash: 'continue', title: 'Continue the run', run: () => session.resume() },

@@ -1,6 +1,7 @@
 import { createContext } from 'svelte';
 import type { EntryOf, History } from '../../harness/log/entry';
 import type { ModelChoice } from '../../harness/settings';
+import type { Endpoint } from '../../model/endpoint';
 import type { Session, SessionState, UserMessage } from '../../worker/session';
 import { saved } from '../endpoints/saved.svelte';
 import { stepsOf, type Step } from '../ribbon/steps';
@@ -11,15 +12,20 @@ export const PANES = {
   changes: 'Changes',
   terminal: 'Terminal',
   preview: 'Preview',
+  trace: 'Trace',
+  harness: 'Harness',
 } as const;
 export type Pane = keyof typeof PANES;
 export const PANE_IDS = Object.keys(PANES) as Pane[];
 
+export const choiceOf = ({ id, model }: Endpoint): ModelChoice => ({
+  kind: 'endpoint',
+  endpoint: id,
+  name: model,
+});
+
 /** Reactive. */
-export function defaultModel(): ModelChoice | undefined {
-  const endpoint = saved.default;
-  return endpoint && { kind: 'endpoint', endpoint: endpoint.id, name: endpoint.model };
-}
+export const defaultModel = (): ModelChoice | undefined => saved.default && choiceOf(saved.default);
 
 /** What the user is looking at in a session: which moment, and which pane. None of it is stored. */
 export class View {
@@ -34,7 +40,7 @@ export class View {
   file: { path: string } | undefined = $state.raw();
   /** The next message asks for a plan. */
   planFirst = $state(false);
-  dialog: 'palette' | 'compare' | 'runtime' | 'rename' | 'keys' | undefined = $state();
+  dialog: 'palette' | 'models' | 'compare' | 'runtime' | 'rename' | 'keys' | undefined = $state();
 
   /** The present branch. Derived, so that a streamed token recomputes nothing below. */
   readonly branch: History = $derived(this.state.history);
@@ -57,7 +63,8 @@ export class View {
 
   constructor(session: Session) {
     this.session = session;
-    if (session.state.history.some(({ type }) => type === 'request')) this.pane = 'inspector';
+    const { record, history } = session.state;
+    if (record.origin === 'demo' || history.some(({ type }) => type === 'request')) this.pane = 'inspector';
   }
 
   get state(): SessionState {
@@ -92,7 +99,7 @@ export class View {
   /** Sends with the model on show, which a new session has not stored yet. */
   async send(message: UserMessage): Promise<void> {
     const { model, session } = this;
-    if (!model) throw new Error('Connect a model first, below the message box.');
+    if (!model) throw new Error('Connect a model first.');
     if (!session.state.settings.model) await session.configure({ model });
     await session.send(message);
   }
