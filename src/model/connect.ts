@@ -5,7 +5,7 @@ import { PRESETS } from './presets';
 import { PATIENCE, type Patience } from './retry';
 import { cleanKey, secretsOf } from './server/headers';
 import { findObstacle } from './server/reach';
-import { loadedWindow, survey, type Access } from './server/survey';
+import { loadedWindow, survey, type Access, type Survey } from './server/survey';
 import { isLocal } from './url';
 
 /** In milliseconds. A server that is slower to describe itself is used without. */
@@ -32,25 +32,45 @@ async function connectServer(saved: Endpoint, key: string | undefined, patience:
   const local = isLocal(saved.baseUrl);
   const timeout = SURVEY_TIMEOUT[local ? 'local' : 'remote'];
   const access = (): Access => ({ endpoint: saved, key, signal: AbortSignal.timeout(timeout) });
-  const [{ httpTransport }, found] = await Promise.all([import('./server/http'), survey(access())]);
-  const preset = found.server ?? saved.preset;
-  const endpoint: Endpoint = {
-    ...saved,
-    preset,
-    images: saved.images && found.images !== false,
-    // When its chat template has no place for tools, llama-server drops them without a word.
-    toolProtocol: found.tools === false ? 'text' : saved.toolProtocol,
+  const [{ httpTransport }, first] = await Promise.all([import('./server/http'), survey(access())]);
+
+  function modelFor(found: Survey): Model {
+    const preset = found.server ?? saved.preset;
+    const endpoint: Endpoint = {
+      ...saved,
+      preset,
+      images: saved.images && found.images !== false,
+      // When its chat template has no place for tools, llama-server drops them without a word.
+      toolProtocol: found.tools === false ? 'text' : saved.toolProtocol,
+    };
+    const loadsOnDemand = preset === 'ollama' || preset === 'lmstudio';
+    return new ChatModel({
+      endpoint,
+      info: { ...describe(endpoint, found.window), url: endpoint.baseUrl.replace(/\?.*/, ''), local },
+      transport: httpTransport(endpoint, key),
+      secrets: secretsOf(endpoint, key),
+      patience,
+      readWindow: loadsOnDemand ? () => loadedWindow(access(), preset) : undefined,
+      diagnose: () => findObstacle(endpoint),
+    });
+  }
+
+  let [known, model] = [first, modelFor(first)];
+  return {
+    get info() {
+      return model.info;
+    },
+    prepare: (request) => model.prepare(request),
+    send: (body, options) => model.send(body, options),
+    async refresh() {
+      if (!local) return;
+      const found = await survey(access());
+      const hasChanged =
+        (found.window && found.window !== known.window) ||
+        (found.server && (found.server !== known.server || found.tools !== known.tools));
+      if (hasChanged) [known, model] = [found, modelFor(found)];
+    },
   };
-  const loadsOnDemand = preset === 'ollama' || preset === 'lmstudio';
-  return new ChatModel({
-    endpoint,
-    info: { ...describe(endpoint, found.window), url: endpoint.baseUrl.replace(/\?.*/, ''), local },
-    transport: httpTransport(endpoint, key),
-    secrets: secretsOf(endpoint, key),
-    patience,
-    readWindow: loadsOnDemand ? () => loadedWindow(access(), preset) : undefined,
-    diagnose: () => findObstacle(endpoint),
-  });
 }
 
 function describe(endpoint: Endpoint, told?: number): Omit<ModelInfo, 'local'> {

@@ -97,6 +97,8 @@ export interface Model {
   prepare(request: ModelRequest): WireBody;
   /** Rejects with a `ModelError`, or with the signal's reason. */
   send(body: WireBody, options: SendOptions): Promise<Reply>;
+  /** For the start of a run: a local server may have been restarted, with another model or window. */
+  refresh?(): Promise<void>;
 }
 
 export type FailureKind =

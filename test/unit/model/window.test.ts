@@ -56,6 +56,18 @@ test("Ollama's window is corrected once the model has loaded", async () => {
   expect(model.info.contextWindow).toBe(32_768);
 });
 
+test('a server that was restarted with a larger window is followed, and an unchanged one keeps its cache', async () => {
+  const props = { default_generation_settings: { n_ctx: 2048 } };
+  const { model } = await serve(hello, { routes: { '/props': props } });
+  const wire = () => model.prepare({ messages: [task], tools: [] }).messages[0];
+  const before = wire();
+  await model.refresh();
+  expect(wire()).toBe(before);
+  props.default_generation_settings.n_ctx = 16_384;
+  await model.refresh();
+  expect(model.info.contextWindow).toBe(16_384);
+});
+
 test('llama.cpp gets the text protocol when its template would drop the tools', async () => {
   const props = { default_generation_settings: {}, chat_template_caps: { supports_tool_calls: false } };
   const { model, server } = await serve(hello, { routes: { '/props': props } });
