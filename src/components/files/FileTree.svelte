@@ -35,8 +35,9 @@
 
   /** The folders that the user has turned away from how they start. */
   const toggled = new SvelteSet<string>();
-  let startOpen: boolean | undefined;
-  const opensByItself = $derived(files.size > 0 && (startOpen ??= files.size <= FEW));
+  /** Settled by the first files there are, so that the tree does not fold up as the project grows. */
+  const hasFiles = $derived(files.size > 0);
+  const opensByItself = $derived(hasFiles && untrack(() => files.size <= FEW));
   const isOpen = (path: string): boolean => query !== '' || toggled.has(path) !== opensByItself;
   const setOpen = (path: string, open: boolean): unknown =>
     open === opensByItself ? toggled.delete(path) : toggled.add(path);

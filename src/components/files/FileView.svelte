@@ -87,7 +87,7 @@
 
   function download(): void {
     if (loaded?.bytes)
-      saveFile(nameOf(path), new Blob([loaded.bytes as BlobPart], { type: 'application/octet-stream' }));
+      saveFile(nameOf(path), new Blob([loaded.bytes.slice()], { type: 'application/octet-stream' }));
   }
 </script>
 

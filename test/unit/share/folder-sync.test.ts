@@ -18,7 +18,7 @@ async function linked(onDisk) {
     hash: async (path) => (path in onDisk ? blobOf(onDisk[path]).hash : undefined),
     read: async (path) => blobOf(onDisk[path]).bytes,
     write: async (path, bytes) => void (onDisk[path] = Buffer.from(bytes).toString()),
-    remove: async (path) => void delete onDisk[path],
+    remove: async (path) => Reflect.deleteProperty(onDisk, path),
   };
   const pair = () => ({ disk, link, withheld, history: session.log.history, readBlob: session.log.readBlob });
   return {
