@@ -47,7 +47,8 @@ function encode(
     name: nameOf(span),
     kind: span.kind === 'chat' ? KIND.client : KIND.internal,
     startTimeUnixNano: nanoseconds(span.start),
-    endTimeUnixNano: nanoseconds(span.end),
+    // The log counts whole milliseconds, and Jaeger warns of a span that ends as it starts.
+    endTimeUnixNano: nanoseconds(span.end, 1000n),
     attributes: encodeAttributes({
       ...attributesOf(span, options.prices),
       ...(options.content && contentOf(span)),
@@ -60,7 +61,8 @@ function encode(
 }
 
 /** As a string: the number is past what a double holds exactly. */
-const nanoseconds = (milliseconds: number): string => String(BigInt(Math.round(milliseconds)) * 1_000_000n);
+const nanoseconds = (milliseconds: number, plus = 0n): string =>
+  String(BigInt(Math.round(milliseconds)) * 1_000_000n + plus);
 
 function encodeAttributes(attributes: Attributes): JsonObject[] {
   return Object.entries(attributes).flatMap(([key, value]) =>
