@@ -1,10 +1,9 @@
-import type { FsStat } from 'just-bash/browser';
 import { systemError } from './errors.ts';
-import type { ShellFs } from './host.ts';
+import type { ShellFs, Stat } from './host.ts';
 import { folderOf, joinPath, resolvePath } from './paths.ts';
 import { compareText, decode } from './text.ts';
 
-export type Stat = FsStat;
+export type { Stat };
 export type Kind = 'file' | 'folder' | 'symlink';
 
 export interface Entry {
@@ -88,5 +87,8 @@ export async function walk(fs: ShellFs, cwd: string, start: string, walker: Walk
   if (start === '') throw systemError('ENOENT');
   const path = resolvePath(cwd, start);
   const name = start.split('/').findLast(Boolean) ?? start;
-  await visit({ name, kind: kindOf(await fs.lstat(path)), path, shown: start, depth: 0 }, []);
+  await visit(
+    { name, kind: kindOf(await fs.lstat(path)), path, shown: start.replace(/\/+$/, '/'), depth: 0 },
+    [],
+  );
 }

@@ -97,7 +97,7 @@ export function formatFloat(value: number, conversion: Conversion): string {
   return 'EFG'.includes(type) ? text.toUpperCase() : text;
 }
 
-const CONVERSION = /%([-+ #0']*)(\d+|\*)?(?:\.(\d*|\*))?(?:hh?|ll?|L)?(\([^)]*\)T|.|$)/gs;
+const CONVERSION = /%([-+ #0']*)(\d+|\*)?(?:\.(\d*|\*))?(?:(?:hh?|ll?|L)(?=[diouxXfg]))?(\([^)]*\)T|.|$)/gs;
 
 /** Fills in a printf format. `star` gives the number that a `*` stands for. */
 export function fillFormat(

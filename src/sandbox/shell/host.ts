@@ -1,30 +1,37 @@
-import type { IFileSystem } from 'just-bash/browser';
 import type { PortRequest, PortResponse, SandboxHost, TerminalSize } from '../sandbox.ts';
 
+export interface Stat {
+  isFile: boolean;
+  isDirectory: boolean;
+  isSymbolicLink: boolean;
+  mode: number;
+  size: number;
+  mtime: Date;
+}
+
 /**
- * The part of just-bash's file system that the shell needs. Paths are absolute; the project lies in
- * WORKSPACE, and /tmp should be writable. An error has a `code` such as ENOENT, or its message starts with one.
- * The shell serves /dev/null and its kin itself, and never changes bytes that it was given or has handed over.
+ * Paths are absolute; the project lies in WORKSPACE, and /tmp should be writable. An error has a `code` such as
+ * ENOENT, or its message starts with one. The shell serves /dev/null and its kin itself, and never changes bytes
+ * that it was given or has handed over.
  */
-export type ShellFs = Pick<
-  IFileSystem,
-  | 'readFileBuffer'
-  | 'stat'
-  | 'lstat'
-  | 'readdir'
-  | 'readdirWithFileTypes'
-  | 'mkdir'
-  | 'rm'
-  | 'mv'
-  | 'chmod'
-  | 'symlink'
-  | 'readlink'
-  | 'realpath'
-  | 'utimes'
-> & {
+export interface ShellFs {
+  readFileBuffer(path: string): Promise<Uint8Array>;
   writeFile(path: string, bytes: Uint8Array): Promise<void>;
   appendFile(path: string, bytes: Uint8Array): Promise<void>;
-};
+  stat(path: string): Promise<Stat>;
+  lstat(path: string): Promise<Stat>;
+  readdir(path: string): Promise<string[]>;
+  /** Saves an `lstat` for each entry. */
+  readdirWithFileTypes?(path: string): Promise<({ name: string } & Omit<Stat, 'mode' | 'size' | 'mtime'>)[]>;
+  mkdir(path: string, options?: { recursive?: boolean }): Promise<void>;
+  rm(path: string, options?: { recursive?: boolean; force?: boolean }): Promise<void>;
+  mv(from: string, to: string): Promise<void>;
+  chmod(path: string, mode: number): Promise<void>;
+  symlink(target: string, path: string): Promise<void>;
+  readlink(path: string): Promise<string>;
+  realpath(path: string): Promise<string>;
+  utimes(path: string, atime: Date, mtime: Date): Promise<void>;
+}
 
 export interface Input {
   /** 'finite' is a file, a heredoc or a pipe, fit to be read ahead. 'interactive' may never end. */

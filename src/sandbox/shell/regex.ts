@@ -26,7 +26,7 @@ const GNU_ESCAPES: Record<string, string> = {
   W: '[^\\p{L}\\p{N}_]',
   s: '[ \\t-\\r]',
   S: '[^ \\t-\\r]',
-  b: '\\b',
+  b: `(?:(?<=${WORD_CHAR})(?!${WORD_CHAR})|(?<!${WORD_CHAR})(?=${WORD_CHAR}))`,
   B: '\\B',
   '<': `(?<!${WORD_CHAR})(?=${WORD_CHAR})`,
   '>': `(?<=${WORD_CHAR})(?!${WORD_CHAR})`,
@@ -112,6 +112,8 @@ function fromPosix(pattern: string, extended: boolean, backslash: 'literal' | 'e
       atoms.push(bracket.source);
       at += bracket.length - 1;
     } else if (escaped && /[1-9]/.test(char)) atoms.push(`(?:\\${char})`);
+    else if (escaped && char === 'b' && /^\w(?![*?{\\])/.test(rest)) atoms.push(`(?<!${WORD_CHAR})`);
+    else if (escaped && char === 'b' && /^\w$/.test(atoms.at(-1) ?? '')) atoms.push(`(?!${WORD_CHAR})`);
     else atoms.push((escaped && GNU_ESCAPES[char]) || escapeRegex(char));
   }
   if (groups.length > 0) throw new Failure('Unmatched ( or \\(', 2);

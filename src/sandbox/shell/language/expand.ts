@@ -56,13 +56,13 @@ async function expandPart(shell: Shell, part: WordPart, quoted: boolean): Promis
     case 'ParameterExpansion':
       return expandParameter(shell, part, quoted, operand);
     case 'CommandExpansion':
-      return result(await substituteCommand(shell, part.script));
+      return result(await substituteCommand(shell, part));
     case 'ArithmeticExpansion':
       return result(
         String(await expandArithmetic(shell, part.text.replace(/^\$\(\((.*)\)\)$|^\$\[(.*)\]$/s, '$1$2'))),
       );
     case 'ProcessSubstitution':
-      return [{ kind: 'quoted', text: await substituteProcess(shell, part.operator, part.script) }];
+      return [{ kind: 'quoted', text: await substituteProcess(shell, part) }];
   }
 }
 

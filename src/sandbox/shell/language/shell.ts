@@ -61,6 +61,7 @@ export class Shell {
   aliases = new Map<string, string>();
   traps = new Map<string, string>();
   folderStack: string[] = [];
+  history: readonly string[] = [];
   /** The jobs that this very shell started, which `wait` waits for. */
   children: Job[] = [];
   lastJob: Job | undefined;

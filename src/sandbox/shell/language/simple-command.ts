@@ -17,6 +17,9 @@ async function trace(shell: Shell, line: string): Promise<void> {
 }
 
 export async function runSimpleCommand(shell: Shell, command: Command): Promise<number> {
+  // The parser takes `name (` for the start of a function, and lets it pass when none follows.
+  if (command.suffix.length === 0 && /^[ \t]*\(/.test(shell.source.text.slice(command.end)))
+    throw new Fatal("syntax error: unexpected token '('", 2);
   shell.substitutionStatus = undefined;
   let argv: string[] = [];
   // `declare a=(…)` needs more than a string can carry.

@@ -43,8 +43,6 @@ export const TOOLS: Record<string, Tool> = {
     ['tar', 'gzip', 'gunzip', 'zcat', 'md5sum', 'sha1sum', 'sha256sum', 'sha512sum', 'shasum'],
     seldom,
   ),
-  ...lazily(
-    ['jq', 'column', 'expand', 'unexpand', 'fold', 'join', 'split', 'strings', 'file', 'expr'],
-    async () => (await import('./toolbox.ts')).runFromToolbox,
-  ),
+  ...lazily(['column', 'expand', 'fold', 'join', 'split', 'strings', 'file', 'expr'], seldom),
+  ...lazily(['jq'], async () => (await import('./jq.ts')).jq),
 };

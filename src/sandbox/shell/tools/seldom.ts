@@ -5,10 +5,14 @@ import { gzip, tar } from './archives.ts';
 import { awk } from './awk/awk.ts';
 import { bc } from './bc.ts';
 import { checksum, hexdump, od, xxd } from './bytes.ts';
+import { expr } from './expr.ts';
+import { file } from './file.ts';
+import { column, expand, fold, join, split, strings } from './layout.ts';
 import { rg } from './rg.ts';
 
 /** The tools that a first visit does not need, as one chunk. */
 export const SELDOM_TOOLS = {
   ...{ awk, gawk: awk, bc, cmp, diff, patch, rg, hexdump, od, xxd, tar, gzip, gunzip: gzip, zcat: gzip },
   ...{ md5sum: checksum, sha1sum: checksum, sha256sum: checksum, sha512sum: checksum, shasum: checksum },
+  ...{ column, expand, fold, join, split, strings, file, expr },
 } satisfies Record<string, Tool>;

@@ -117,7 +117,11 @@ const tail: Tool = async (call) => {
   const options = parseOptions(args, `${HEAD_OPTIONS} f|F|follow`, { number: 'n' });
   const followed = new Map<string, number>();
   await eachHeaded(call, options, async (input, amount, unit, name) => {
-    if (options.has('f') && name !== '-') followed.set(name, (await call.read(name)).length);
+    if (options.has('f') && name !== '-') {
+      const present = await readAll(input, call.signal);
+      followed.set(name, present.length);
+      input.unread(present);
+    }
     if (amount.startsWith('+')) {
       await takeFirst(call, input, parseSize(amount) - 1, unit);
       for (let chunk; (chunk = await readChunk(input, call.signal));) await call.print(chunk);

@@ -13,7 +13,9 @@ function describe(name: string, variable: Variable): string {
   const flags = { scalar: '', indexed: 'a', associative: 'A' }[kind] + [...attributes].sort().join('');
   const head = `declare -${flags || '-'} ${name}`;
   if (kind === 'scalar') return items.size > 0 ? `${head}=${quoted('0')}` : head;
-  const elements = keysOf(variable).map((key) => `[${key}]=${quoted(key)}`);
+  const elements = keysOf(variable).map(
+    (key) => `[${/^[\w.-]+$/.test(key) ? key : JSON.stringify(key)}]=${quoted(key)}`,
+  );
   return `${head}=(${elements.join(' ')}${kind === 'associative' && items.size > 0 ? ' ' : ''})`;
 }
 

@@ -99,6 +99,8 @@ export const SETTINGS: Record<string, Builtin> = {
   async unalias(call, shell) {
     for (const name of call.args) if (!shell.aliases.delete(name)) await call.complain(`${name}: not found`);
   },
+  history: (call, shell) =>
+    call.printLines(shell.history.map((line, index) => `${String(index + 1).padStart(5)}  ${line}`)),
   async umask(call) {
     if (call.args.length > 0 && Number(call.args[0]) !== 22)
       throw new Failure('is always 022 in this sandbox; use chmod');
