@@ -27,7 +27,10 @@ export function suggestionsFor(
   const typed = /(?<=^|[\s(])@[^\s@]*$/.exec(beforeCaret)?.[0];
   if (!typed) return [];
   const start = beforeCaret.slice(0, -typed.length);
-  return search(paths(), typed.replace(/^@"?(\.\/)?/, ''), (path) => path, 30).map((path) => ({
+  const query = typed.replace(/^@"?(\.\/)?/, '');
+  // A path typed in full needs no help, and Enter should then send.
+  if (paths().includes(query)) return [];
+  return search(paths(), query, (path) => path, 30).map((path) => ({
     title: path,
     completed: `${start}@${/\s/.test(path) ? `"${path}"` : path} `,
   }));

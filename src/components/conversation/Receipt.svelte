@@ -4,6 +4,7 @@
   import ShieldCheck from '@lucide/svelte/icons/shield-check';
   import type { EntryOf } from '../../harness/log/entry';
   import { revealed } from '../kit/inert';
+  import Sentence from '../kit/Sentence.svelte';
   import { toneStyle } from '../kit/tone';
   import TestCounts from './TestCounts.svelte';
   import { someOf } from './words';
@@ -16,7 +17,7 @@
     <strong class="row">
       {#if entry.verified}<ShieldCheck /> Verified{:else}<ShieldAlert /> Unverified{/if}
     </strong>
-    <span class="reason">{revealed(entry.reason)}</span>
+    <span class="reason"><Sentence text={entry.reason} /></span>
     {#if entry.tests}<TestCounts tests={entry.tests} />{/if}
   </p>
   {#if entry.changedTests.length > 0}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
+  import RoleMark from '../kit/RoleMark.svelte';
   import { useView } from '../session/view.svelte';
   import Aside from './Aside.svelte';
   import Happening from './Happening.svelte';
@@ -38,6 +39,8 @@
         {number}
       </button>
     {/if}
+  {:else if row.kind === 'user'}
+    <span class="mark"><RoleMark role="user" /></span>
   {/if}
   <div class="content">
     {#if row.kind === 'step'}
@@ -77,6 +80,11 @@
     flex-direction: column;
     grid-column: 2;
     gap: 0.375rem;
+  }
+  .mark {
+    display: flex;
+    justify-self: center;
+    margin-top: 0.95rem;
   }
   .number {
     justify-self: center;

@@ -4,6 +4,7 @@
   import Fix from '../endpoints/Fix.svelte';
   import Banner from '../kit/Banner.svelte';
   import { revealed } from '../kit/inert';
+  import Sentence from '../kit/Sentence.svelte';
   import Markdown from '../markdown/Markdown.svelte';
   import Aside from './Aside.svelte';
 
@@ -32,7 +33,7 @@
   <Aside icon={Scissors} text="What had arrived of the reply"><Markdown text={entry.partial} /></Aside>
 {/if}
 <Banner {tone} title={TITLES[entry.reason]}>
-  {#if entry.reason !== 'stopped'}{revealed(entry.message ?? '')}{/if}
+  {#if entry.reason !== 'stopped'}<Sentence text={entry.message ?? ''} />{/if}
   {#if entry.fix}<div class="more"><Fix text={revealed(entry.fix)} /></div>{/if}
   {#if entry.summary}<div class="more"><Markdown text={entry.summary} /></div>{/if}
 </Banner>

@@ -94,7 +94,6 @@
     padding: 0.4375rem 0.375rem 0.4375rem 0.75rem;
     border-radius: var(--radius);
     background: var(--sunken);
-    box-shadow: inset 2px 0 var(--role-user);
   }
   .said {
     display: flex;

@@ -8,6 +8,7 @@
   import Diff from '../kit/Diff.svelte';
   import { revealed } from '../kit/inert';
   import { MOD, takesText, withMod } from '../kit/keys';
+  import Sentence from '../kit/Sentence.svelte';
   import Prompt from './Prompt.svelte';
 
   interface Props {
@@ -76,7 +77,7 @@
     </div>
   {/if}
   <p class="muted small">
-    {revealed(decision.reason)}
+    <Sentence text={decision.reason} />
     {#if decision.rule}Rule: <code>{revealed(describeRule(decision.rule))}</code>{/if}
   </p>
 
@@ -86,18 +87,19 @@
         Allow once <kbd aria-hidden="true">{MOD} ↵</kbd>
       </Button>
       <Button onclick={() => onanswer({ answer: 'deny' })}>Deny <kbd aria-hidden="true">{MOD} ⌫</kbd></Button>
-      <span class="grow"></span>
-      {#if decision.grant}
-        <Button
-          variant="ghost"
-          size="sm"
-          title="Adds the rule: {decision.grant.map(describeRule).join(', ')} ({MOD} Shift Enter)"
-          onclick={() => onanswer({ answer: 'session' })}
-        >
-          Allow for this session
-        </Button>
-      {/if}
-      <Button variant="ghost" size="sm" onclick={() => (words = '')}>Say why not…</Button>
+      <div class="more row">
+        {#if decision.grant}
+          <Button
+            variant="ghost"
+            size="sm"
+            title="Adds the rule: {decision.grant.map(describeRule).join(', ')} ({MOD} Shift Enter)"
+            onclick={() => onanswer({ answer: 'session' })}
+          >
+            Allow for this session
+          </Button>
+        {/if}
+        <Button variant="ghost" size="sm" onclick={() => (words = '')}>Say why not…</Button>
+      </div>
     {:else}
       <form class="row grow" onsubmit={denyWithWords}>
         <input
@@ -118,6 +120,10 @@
 <style>
   h2 {
     font-size: var(--text-md);
+  }
+  .more {
+    gap: 0;
+    margin-left: auto;
   }
   .hand {
     display: flex;
@@ -141,6 +147,9 @@
   @container session (width < 50rem) {
     kbd {
       display: none;
+    }
+    .more {
+      margin-left: -0.5rem;
     }
   }
 </style>

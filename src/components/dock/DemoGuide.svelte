@@ -3,8 +3,8 @@
   import { demoCaption, isDemoFinished, restartWithOwnModel } from '../../share/demo';
   import ModelPicker from '../endpoints/ModelPicker.svelte';
   import Button from '../kit/Button.svelte';
+  import Sentence from '../kit/Sentence.svelte';
   import { attempt } from '../kit/toast.svelte';
-  import Markdown from '../markdown/Markdown.svelte';
   import { defaultModel, useView } from '../session/view.svelte';
   import { goTo, sessionHref } from '../shell/route';
 
@@ -28,16 +28,16 @@
     <div class="caption" aria-live="polite">
       {#if caption}
         <span class="eyebrow">{caption.part}</span>
-        <Markdown text={caption.text} />
+        <Sentence text={caption.text} />
       {/if}
     </div>
     {#if finished}
       <div class="offer row wrap">
         <strong class="invite">Now try this project with your own model.</strong>
         <ModelPicker value={choice} onchange={(chosen) => (choice = chosen)} />
-        <Button variant="primary" disabled={!choice} onclick={() => attempt(() => choice && restart(choice))}>
-          Start
-        </Button>
+        {#if choice}<Button variant="primary" onclick={() => attempt(() => choice && restart(choice))}>
+            Start
+          </Button>{/if}
       </div>
     {/if}
   </section>
@@ -52,10 +52,11 @@
     font-size: var(--text-sm);
   }
   .eyebrow {
+    margin-right: 0.25rem;
     color: var(--accent);
   }
   .offer {
-    padding-block: 0.25rem;
+    padding-block: 0.375rem 0.125rem;
   }
   .invite {
     flex: 1 1 auto;

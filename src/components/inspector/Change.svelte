@@ -3,17 +3,18 @@
   import Empty from '../kit/Empty.svelte';
   import { formatCount, plural } from '../kit/format';
   import { revealed } from '../kit/inert';
+  import type { Step } from '../ribbon/steps';
   import PartList from './PartList.svelte';
   import { tokensIn } from './parts';
   import type { Inspected } from './request';
 
-  let { inspected, scale, largest }: { inspected: Inspected; scale: number; largest: number } = $props();
+  let { inspected, step, largest }: { inspected: Inspected; step: Step; largest: number } = $props();
 
   const { change, parts } = $derived(inspected);
 </script>
 
 {#if change}
-  {const reusable = $derived(Math.round(tokensIn(parts.slice(0, change.samePrefix)) * scale))}
+  {const reusable = $derived(tokensIn(parts.slice(0, change.samePrefix), step))}
   {#if change.compaction}
     <Banner tone="accent" title="The context was compacted.">
       It held {formatCount(change.compaction.tokensBefore)} tokens. What was dropped is still in the log, but the
@@ -26,12 +27,12 @@
     {#if change.added.length + change.dropped.length === 0}The messages and tools are the same.{/if}
   </p>
   {#each change.options as option (option)}<p class="small">Now <code>{revealed(option)}</code></p>{/each}
-  <PartList title="Dropped" parts={change.dropped} {scale} {largest} />
+  <PartList title="Dropped" parts={change.dropped} {step} {largest} />
   <PartList
     title={change.compaction ? 'In its place' : 'Added'}
     parts={change.added}
     unfolded={change.added.length <= 6}
-    {scale}
+    {step}
     {largest}
   />
 {:else}

@@ -57,7 +57,7 @@
 {#if step && inspected}
   {const { body, parts, change } = $derived(inspected)}
   {const { model, purpose } = $derived(step.request)}
-  {const { scale, counted } = $derived(sizeOf(step))}
+  {const { counted } = $derived(sizeOf(step))}
   {const largest = $derived(parts.reduce((most, part) => Math.max(most, part.tokens), 1))}
   <div class="bar row wrap">
     <h3 class="numeric">Step {step.number}</h3>
@@ -70,11 +70,18 @@
   <section class="body stack" tabindex="0" aria-label="Step {step.number}">
     {#if tab === 'request'}
       {#each Object.entries(GROUPS) as [title, belongs] (title)}
-        <PartList {title} parts={parts.filter(belongs)} fresh={change?.added} {scale} {largest} />
+        <PartList
+          {title}
+          parts={parts.filter(belongs)}
+          fresh={change?.added}
+          gathered={title === 'Tools'}
+          {step}
+          {largest}
+        />
       {/each}
       <p class="options muted small mono">{revealed(optionsOf(body).join(', ').slice(0, 2000))}</p>
     {:else if tab === 'change'}
-      <Change {inspected} {scale} {largest} />
+      <Change {inspected} {step} {largest} />
     {:else if tab === 'json'}
       <RawJson {body} />
     {:else if step.reply}

@@ -6,60 +6,78 @@
   import { revealed } from '../kit/inert';
   import Output from '../kit/Output.svelte';
   import RoleMark from '../kit/RoleMark.svelte';
+  import type { Step } from '../ribbon/steps';
   import { tokensIn, type Part } from './parts';
 
   interface Props {
     title: string;
     parts: Part[];
-    /** Turns an estimate into its share of the server's count. */
-    scale: number;
+    step: Step;
     /** The size of a part whose bar is full. */
     largest: number;
     fresh?: Part[];
     unfolded?: boolean;
+    /** Starts as one line that names them all. */
+    gathered?: boolean;
   }
 
-  let { title, parts, scale, largest, fresh = [], unfolded = false }: Props = $props();
+  let { title, parts, step, largest, fresh = [], unfolded = false, gathered = false }: Props = $props();
 
   let limit = $state(40);
   const hidden = $derived(Math.max(0, parts.length - limit));
 </script>
 
+{#snippet list()}
+  <ul class="plain-list">
+    {#if hidden > 0}
+      <li>
+        <Button variant="ghost" size="sm" onclick={() => (limit *= 5)}>
+          Show earlier ({formatCount(hidden)})
+        </Button>
+      </li>
+    {/if}
+    {#each parts.slice(hidden) as part, index (hidden + index)}
+      <li>
+        <Fold open={unfolded}>
+          {#snippet summary()}
+            <RoleMark role={part.role} />
+            <span class="name mono truncate">{revealed(part.name)}</span>
+            <span class="grow muted truncate">{revealed(part.preview)}</span>
+            {#if fresh.includes(part)}<Badge tone="accent">new</Badge>{/if}
+            <span class="meter">
+              <span
+                style:width="{Math.min(1, part.tokens / largest) * 100}%"
+                style:background="var(--role-{part.role})"
+              ></span>
+            </span>
+            <span class="tokens small numeric">{formatCount(tokensIn([part], step))}</span>
+          {/snippet}
+          <div class="text"><Output text={revealed(part.text)} /></div>
+        </Fold>
+      </li>
+    {/each}
+  </ul>
+{/snippet}
+
 {#if parts.length > 0}
   <section aria-label={title}>
     <div class="head row">
       <h3 class="eyebrow grow">{title}</h3>
-      <span class="muted small numeric">{plural(Math.round(tokensIn(parts) * scale), 'token')}</span>
+      <span class="muted small numeric">{plural(tokensIn(parts, step), 'token')}</span>
     </div>
-    <ul class="plain-list">
-      {#if hidden > 0}
-        <li>
-          <Button variant="ghost" size="sm" onclick={() => (limit *= 5)}>
-            Show earlier ({formatCount(hidden)})
-          </Button>
-        </li>
+    <div class="box">
+      {#if gathered}
+        <Fold children={list}>
+          {#snippet summary()}
+            <RoleMark role="tools" />
+            <span class="name mono">{plural(parts.length, 'schema')}</span>
+            <span class="grow muted truncate">{revealed(parts.map(({ name }) => name).join(', '))}</span>
+          {/snippet}
+        </Fold>
+      {:else}
+        {@render list()}
       {/if}
-      {#each parts.slice(hidden) as part, index (hidden + index)}
-        <li>
-          <Fold open={unfolded}>
-            {#snippet summary()}
-              <RoleMark role={part.role} />
-              <span class="name mono truncate">{revealed(part.name)}</span>
-              <span class="grow muted truncate">{revealed(part.preview)}</span>
-              {#if fresh.includes(part)}<Badge tone="accent">new</Badge>{/if}
-              <span class="meter">
-                <span
-                  style:width="{Math.min(1, part.tokens / largest) * 100}%"
-                  style:background="var(--role-{part.role})"
-                ></span>
-              </span>
-              <span class="tokens small numeric">{formatCount(Math.round(part.tokens * scale))}</span>
-            {/snippet}
-            <div class="text"><Output text={revealed(part.text)} /></div>
-          </Fold>
-        </li>
-      {/each}
-    </ul>
+    </div>
   </section>
 {/if}
 
@@ -67,7 +85,7 @@
   .head {
     margin-bottom: 0.3125rem;
   }
-  ul {
+  .box {
     --fold-padding: 0.1875rem 0.5rem 0.1875rem 0.625rem;
     --output-height: 24rem;
     overflow: hidden;
@@ -75,6 +93,7 @@
     border-radius: var(--radius);
     font-size: var(--text-sm);
   }
+  ul:not(:first-child),
   li + li,
   .text {
     border-top: 1px solid var(--border);

@@ -3,6 +3,7 @@ import { estimateTokens, messageTokens, SUMMARY_HEADING } from '../../harness/to
 import { readConversation } from '../../model/conversation';
 import { asObject, asObjects, asText } from '../../model/json';
 import type { Json, JsonObject, Message, WireBody } from '../../model/model';
+import { scaled, type Step } from '../ribbon/steps';
 
 /** A piece of a request: a section of the system prompt, a tool's schema or a message. */
 export interface Part {
@@ -41,7 +42,11 @@ function promptParts(prompt: string, sections: Json | undefined): Part[] {
     parts.push(textPart('system', asText(section.name), text));
     rest = rest.slice(text.length).trimStart();
   }
-  return rest ? [...parts, textPart('system', parts.length > 0 ? 'the rest' : 'prompt', rest)] : parts;
+  if (rest) parts.push(textPart('system', parts.length > 0 ? 'the rest' : 'prompt', rest));
+  // The sections share the cost of being a message, so that they add up to what the ribbon shows.
+  const share =
+    messageTokens({ role: 'system', text: prompt }) / parts.reduce((sum, { tokens }) => sum + tokens, 0);
+  return parts.map((part) => ({ ...part, tokens: part.tokens * share }));
 }
 
 function toolPart(tool: JsonObject): Part {
@@ -97,4 +102,6 @@ export function optionsOf({ messages, tools, ...options }: WireBody): string[] {
   return Object.entries(options).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
 }
 
-export const tokensIn = (parts: Part[]): number => parts.reduce((sum, { tokens }) => sum + tokens, 0);
+export function tokensIn(parts: Part[], step: Step): number {
+  return Math.round(parts.reduce((sum, { role, tokens }) => sum + scaled(step, role, tokens), 0));
+}

@@ -23,7 +23,7 @@
   let scrolled = $state(0);
 
   const pitch = $derived(
-    Math.floor(Math.min(5.5 * rem(), Math.max(0.625 * rem(), width / (steps.length || 1)))),
+    Math.floor(Math.min(6 * rem(), Math.max(0.625 * rem(), width / (steps.length || 1)))),
   );
   const first = $derived(Math.max(0, Math.floor(scrolled / pitch) - 2));
   const shown = $derived(steps.slice(first, first + Math.ceil(width / pitch) + 4));
@@ -167,7 +167,7 @@
     display: flex;
     align-items: end;
     height: var(--plot);
-    padding-inline: 10%;
+    padding-inline: 12%;
   }
   [aria-selected='true'] .plot {
     box-shadow: 0 2px var(--text);

@@ -111,13 +111,13 @@
 
 <style>
   .ribbon {
-    --plot: 3.75rem;
+    --plot: clamp(3.5rem, 9dvh, 6rem);
     display: grid;
     flex: none;
     grid-template-columns: minmax(6.75rem, auto) minmax(0, 1fr) 15.5rem;
     align-items: center;
     gap: 0 1.25rem;
-    min-height: 6.25rem;
+    min-height: calc(var(--plot) + 2.3125rem);
     padding: 0.25rem 1rem;
     border-bottom: 1px solid var(--border);
   }
@@ -132,7 +132,9 @@
     gap: 0.1875rem;
   }
   .waiting {
-    padding: 1.25rem 0;
+    display: grid;
+    place-items: center;
+    height: var(--plot);
     border-top: 1px dotted var(--border-strong);
     border-bottom: 1px solid var(--border-strong);
     text-align: center;
@@ -167,7 +169,7 @@
       font-size: var(--text-xs);
     }
     .waiting {
-      padding: 0.25rem 0;
+      height: auto;
       border: 0;
       text-align: start;
     }

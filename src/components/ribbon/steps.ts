@@ -10,6 +10,8 @@ export interface Step {
   reply?: EntryOf<'assistant'>;
   /** The compaction that came between the step before and this one. */
   compaction?: EntryOf<'compaction'>;
+  /** What turns our estimates into the server's tokens: for the prompt and tools, and for the messages. */
+  scales: { fixed: number; messages: number };
 }
 
 export const PURPOSE_NAMES: Record<Purpose, string> = {
@@ -21,6 +23,8 @@ export const PURPOSE_NAMES: Record<Purpose, string> = {
   plan: 'plan',
 };
 
+const UNSCALED = { fixed: 1, messages: 1 };
+
 export function stepsOf(history: History): Step[] {
   const steps: Step[] = [];
   const byRequest = new Map<string, Step>();
@@ -28,7 +32,7 @@ export function stepsOf(history: History): Step[] {
   for (const entry of history) {
     if (entry.type === 'compaction') compaction = entry;
     if (entry.type === 'request') {
-      const step = { number: steps.length + 1, request: entry, compaction };
+      const step = { number: steps.length + 1, request: entry, compaction, scales: UNSCALED };
       steps.push(step);
       byRequest.set(entry.id, step);
       compaction = undefined;
@@ -38,7 +42,34 @@ export function stepsOf(history: History): Step[] {
       if (step) step.reply = entry;
     }
   }
+  calibrate(steps);
   return steps;
+}
+
+const countOf = ({ reply }: Step): number => (reply && !reply.usage.estimated ? reply.usage.input : 0);
+
+/**
+ * A server counts only the whole request. The prompt and tools keep the share that they had when first
+ * counted, since they have not changed, and the messages get the rest. An uncounted step borrows the last scales.
+ */
+function calibrate(steps: Step[]): void {
+  const known = new Map<string, Step['scales']>();
+  for (const step of steps) {
+    const { model, tokens } = step.request;
+    const [count, estimate, fixed] = [countOf(step), totalOf(tokens), tokens.system + tokens.tools];
+    const key = `${fixed} ${model.name}`;
+    const last = known.get(key);
+    if (count === 0 || estimate === 0) step.scales = last ?? UNSCALED;
+    else if (last && count > fixed * last.fixed && estimate > fixed) {
+      step.scales = { fixed: last.fixed, messages: (count - fixed * last.fixed) / (estimate - fixed) };
+    } else step.scales = { fixed: count / estimate, messages: count / estimate };
+    if (count > 0) known.set(key, step.scales);
+  }
+}
+
+/** An estimate for a part of this step's request, in the server's tokens. */
+export function scaled({ scales }: Step, role: Role, estimate: number): number {
+  return estimate * (role === 'system' || role === 'tools' ? scales.fixed : scales.messages);
 }
 
 /** What the model did, in a word or two. */
@@ -55,23 +86,17 @@ export interface Size {
   byRole: Record<Role, number>;
   /** The total is the server's own count. */
   counted: boolean;
-  /** Turns an estimate of a part into its share of `total`. */
-  scale: number;
 }
 
-/** A server counts only the whole request, so our estimates of the parts are scaled to that count. */
-export function sizeOf({ request, reply }: Step): Size {
-  const estimate = totalOf(request.tokens);
-  const count = reply && !reply.usage.estimated ? reply.usage.input : 0;
-  const total = count || estimate;
-  const scale = estimate > 0 ? total / estimate : 1;
-  const parts = ROLES.map((role) => [role, Math.round(request.tokens[role] * scale)]);
-  return { total, byRole: Object.fromEntries(parts), counted: count > 0, scale };
+export function sizeOf(step: Step): Size {
+  const parts = ROLES.map((role) => [role, Math.round(scaled(step, role, step.request.tokens[role]))]);
+  const byRole = Object.fromEntries(parts);
+  return { total: countOf(step) || totalOf(byRole), byRole, counted: countOf(step) > 0 };
 }
 
 /** The top of the ribbon: the window itself, unless that would flatten every bar. */
 export function ceilingOf(peak: number, window: number): number {
   if (peak > window / 3) return Math.max(peak, window);
-  const unit = 10 ** Math.floor(Math.log10(Math.max(peak, 100))) / 2;
+  const unit = 10 ** Math.floor(Math.log10(Math.max(peak, 100))) / 5;
   return Math.ceil((peak + 1) / unit) * unit;
 }

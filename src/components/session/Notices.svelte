@@ -3,6 +3,7 @@
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';
   import { revealed } from '../kit/inert';
+  import Sentence from '../kit/Sentence.svelte';
   import { attempt } from '../kit/toast.svelte';
   import StorageNotice from '../projects/StorageNotice.svelte';
   import { sessionHref } from '../shell/route';
@@ -70,7 +71,7 @@
 
   {#if untestable && !dismissed.has(untestable)}
     <Banner title="Tests cannot run here." ondismiss={() => dismissed.add(untestable)}>
-      {revealed(untestable)} Answers that change code will be marked unverified.
+      <Sentence text={untestable} /> Answers that change code will be marked unverified.
     </Banner>
   {/if}
 </div>

@@ -3,6 +3,7 @@
   import type { Session } from '../../worker/session';
   import Conversation from '../conversation/Conversation.svelte';
   import Dock from '../dock/Dock.svelte';
+  import { revealed } from '../kit/inert';
   import { takesText, withMod } from '../kit/keys';
   import Tabs from '../kit/Tabs.svelte';
   import Ribbon from '../ribbon/Ribbon.svelte';
@@ -98,7 +99,7 @@
         <Panes shown={paneVisible ? view.pane : undefined} />
       </div>
     </div>
-    <p class="visually-hidden" aria-live="polite">{announcementOf(view.state)}</p>
+    <p class="visually-hidden" aria-live="polite">{revealed(announcementOf(view.state))}</p>
   </main>
 </div>
 

@@ -17,7 +17,7 @@ function started() {
 
 function step(log, calls = [], usage = { input: 200, output: 5 }) {
   const tokens = { system: 60, tools: 30, user: 10, assistant: 0, results: 0, summary: 0 };
-  const request = log.append({ type: 'request', purpose: 'step', tokens });
+  const request = log.append({ type: 'request', purpose: 'step', model: { name: 'm' }, tokens });
   log.append({
     type: 'assistant',
     request: request.id,
@@ -28,22 +28,21 @@ function step(log, calls = [], usage = { input: 200, output: 5 }) {
 }
 
 describe('the ribbon', () => {
-  test('stacks a bar up to the server’s own count, where there is one', () => {
+  test('stacks a bar up to the server’s own count, and keeps an unchanged prompt the same size', () => {
     const { log } = started();
-    step(log);
     step(log, [], { input: 999, output: 5, estimated: true });
-    const [counted, estimated] = stepsOf(log.history).map(sizeOf);
-    expect(counted).toMatchObject({
-      total: 200,
-      counted: true,
-      byRole: { system: 120, tools: 60, user: 20 },
-    });
-    expect(estimated).toMatchObject({ total: 100, counted: false });
+    step(log);
+    step(log, [], { input: 230, output: 5 });
+    expect(stepsOf(log.history).map(sizeOf)).toMatchObject([
+      { total: 100, counted: false },
+      { total: 200, counted: true, byRole: { system: 120, tools: 60, user: 20 } },
+      { total: 230, counted: true, byRole: { system: 120, tools: 60, user: 50 } },
+    ]);
   });
 
   test('reaches to the window once that is near, and keeps small bars readable before', () => {
     expect([ceilingOf(1200, 128_000), ceilingOf(3000, 8000), ceilingOf(9000, 8000)]).toEqual([
-      1500, 8000, 9000,
+      1400, 8000, 9000,
     ]);
   });
 });

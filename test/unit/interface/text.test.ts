@@ -109,6 +109,8 @@ describe('the message box', () => {
     ]);
   });
 
+  test('leaves a path alone once it is typed in full', () => expect(completions('@src/cart.js')).toEqual([]));
+
   test('leaves an e-mail address alone', () => expect(completions('me@cart')).toEqual([]));
 
   test('offers the command that was typed in full before longer ones', () => {
