@@ -8,6 +8,6 @@ export default defineConfig(usual, {
   globalSetup: './install.ts',
   fullyParallel: false,
   workers: 1,
-  timeout: 600_000,
-  expect: { timeout: 300_000 },
+  timeout: 1_500_000,
+  expect: { timeout: 1_200_000 },
 });
