@@ -9,6 +9,7 @@ const COMMANDS = new Map<string, () => Promise<(args: string[]) => Promise<numbe
   ['serve', async () => (await import('./serve')).serve],
   ['run', async () => (await import('./run')).run],
   ['exec', async () => (await import('./exec')).exec],
+  ['link', async () => (await import('./link')).link],
 ]);
 
 async function main([name, ...args]: string[]): Promise<number | undefined> {

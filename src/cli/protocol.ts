@@ -1,4 +1,4 @@
-import type { Entry } from '../harness/log/entry';
+import type { Entry, Suggestion } from '../harness/log/entry';
 import type { ApprovalAnswer, ApprovalQuestion } from '../harness/question';
 
 interface CommonJob {
@@ -27,7 +27,15 @@ export interface RunJob extends CommonJob {
   export: boolean;
 }
 
-export type Job = ExecJob | RunJob;
+export interface LinkJob extends CommonJob {
+  kind: 'link';
+  project: string;
+  task: string;
+  suggestion?: Suggestion;
+  includeSecrets: boolean;
+}
+
+export type Job = ExecJob | RunJob | LinkJob;
 
 /** What the headless page can ask of the command line. Files go by HTTP instead, which is far faster. */
 export interface Host {
@@ -39,6 +47,8 @@ export interface Host {
   output(stream: 'stdout' | 'stderr', bytes: Uint8Array): Promise<void>;
   /** Undefined at the end of the input. */
   input(): Promise<Uint8Array | undefined>;
+
+  token(token: string): void;
 
   entries(entries: Entry[]): void;
   withheld(paths: string[]): void;

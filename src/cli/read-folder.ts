@@ -27,16 +27,28 @@ interface Found {
   stats: Stats;
 }
 
-/** The whole folder where it fits. Otherwise `.git` is left out, and then what `.gitignore` lists. */
-export function readFolder(root: string): Folder {
-  const attempts = [
-    { git: true, ignored: true, left: [] },
-    { git: false, ignored: true, left: ['.git'] },
-    { git: false, ignored: false, left: ['.git', 'what .gitignore lists, apart from node_modules'] },
-  ];
+interface Wanted {
+  git: boolean;
+  ignored: boolean;
+  packages: boolean;
+}
+
+/**
+ * The whole folder where it fits. Otherwise `.git` is left out, and then what `.gitignore` lists.
+ * 'source' leaves out both from the start, and `node_modules` too.
+ */
+export function readFolder(root: string, extent: 'all' | 'source' = 'all'): Folder {
+  const attempts =
+    extent === 'source'
+      ? [{ git: false, ignored: false, left: [] }]
+      : [
+          { git: true, ignored: true, left: [] },
+          { git: false, ignored: true, left: ['.git'] },
+          { git: false, ignored: false, left: ['.git', 'what .gitignore lists, apart from node_modules'] },
+        ];
   for (const { left, ...wanted } of attempts) {
     const notes = left.map((what) => `Left out ${what}, as the folder does not fit in the sandbox with it.`);
-    const found = survey(root, wanted, notes);
+    const found = survey(root, { ...wanted, packages: extent === 'all' }, notes);
     if (found) return { files: found.flatMap((one) => load(root, one, notes)), notes };
   }
   throw new Error(
@@ -46,11 +58,7 @@ export function readFolder(root: string): Folder {
 }
 
 /** Sizes only, so that too large a folder is refused before any of it is read. */
-function survey(
-  root: string,
-  wanted: { git: boolean; ignored: boolean },
-  notes: string[],
-): Found[] | undefined {
+function survey(root: string, wanted: Wanted, notes: string[]): Found[] | undefined {
   const found: Found[] = [];
   let bytes = 0;
 
@@ -60,7 +68,7 @@ function survey(
     const rules: [string, Ignore][] = own ? [...inherited, [folder, own]] : inherited;
     for (const name of names) {
       const path = folder + name;
-      if (name === '.git' && !wanted.git) continue;
+      if ((name === '.git' && !wanted.git) || (name === 'node_modules' && !wanted.packages)) continue;
       const stats = attempt(path, notes, () => statOf(join(root, path)));
       if (!stats) continue;
       const asListed = stats.isDirectory() ? `${path}/` : path;

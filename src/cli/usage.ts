@@ -6,6 +6,7 @@ export const USAGE = `Usage:
   tabwright serve [--port N] [--host ADDRESS]
   tabwright run --url BASE --model M [options] "task"
   tabwright exec [options] "command"
+  tabwright link [--dir D] [--base URL] [options] ["task"]
 
 serve   Serves the app and prints its URL.
   --port N                  ${DEFAULT_PORT} by default; 0 takes any free port
@@ -23,6 +24,12 @@ run     Gives the agent a task on a copy of a folder, and prints its answer.
   --export FILE             save the session, to open it in the app
 
 exec    Runs a command in the sandbox on a copy of a folder.
+
+link    Prints a link that opens a folder as a playground, without what .gitignore lists.
+  --base URL                where the app is hosted; the address of \`serve\` by default
+  --url BASE --model M      an endpoint and model to suggest
+  --include-secrets         keep secret-looking files and values
+  --out FILE                save a file to host in place of a link, for a large folder
 
 run and exec:
   --dir D                   the folder; the current one by default

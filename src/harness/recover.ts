@@ -1,4 +1,5 @@
 import { INTERRUPTED } from './context/turns';
+import type { Draft } from './log/entry';
 import type { Log } from './log/log';
 import { allOf, isStep, since } from './log/tree';
 import { progressOf } from './stop/progress';
@@ -20,8 +21,14 @@ export function answerOpenCalls(log: Log): void {
   }
 }
 
+const INTERRUPTION = {
+  reason: 'interrupted',
+  message: 'The run was interrupted: its tab was closed or reloaded, or its worker was restarted.',
+  fix: 'Continue to pick it up. No command is run again by itself.',
+} as const;
+
 /** Ends the run that a reload, a closed tab or a crash left open, if there is one. */
-export function closeInterruptedRun(log: Log): void {
+export function closeOpenRun(log: Log, ending: Omit<Draft<'stop'>, 'type'> = INTERRUPTION): void {
   const open = since(log.history, ({ type }) => type === 'stop' || type === 'rewind');
   const started = open.some(
     (entry) =>
@@ -31,11 +38,5 @@ export function closeInterruptedRun(log: Log): void {
   );
   if (!started) return;
   answerOpenCalls(log);
-  log.append({
-    type: 'stop',
-    reason: 'interrupted',
-    message: 'The run was interrupted: its tab was closed or reloaded, or its worker was restarted.',
-    fix: 'Continue to pick it up. No command is run again by itself.',
-    summary: progressOf(log.history),
-  });
+  log.append({ type: 'stop', ...ending, summary: progressOf(log.history) });
 }

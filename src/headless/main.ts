@@ -5,6 +5,7 @@ import { ask } from './host';
 async function work(): Promise<Outcome> {
   const { job, routes } = await ask('start');
   if (job.kind === 'exec') return (await import('./exec')).exec(job, routes);
+  if (job.kind === 'link') return (await import('./link')).link(job, routes);
   return (await import('./run')).run(job, routes);
 }
 

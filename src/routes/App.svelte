@@ -12,19 +12,23 @@
   // Every page but home is fetched when it is first opened.
   const loadSession = (): Promise<typeof import('./Session.svelte')> => import('./Session.svelte');
   const loadDemo = (): Promise<typeof import('./Demo.svelte')> => import('./Demo.svelte');
+  const ARRIVALS = {
+    open: (): Promise<typeof import('./Open.svelte')> => import('./Open.svelte'),
+    embed: (): Promise<typeof import('./Embed.svelte')> => import('./Embed.svelte'),
+  };
   const PAGES: Partial<Record<Route['page'], () => Promise<{ default: Component }>>> = {
     settings: () => import('./Settings.svelte'),
     sessions: () => import('./Sessions.svelte'),
     // check: () => import('./Check.svelte'),
   };
 
-  let route = $state.raw(routeOf(location.hash));
+  let route = $state.raw(routeOf(location.hash, location.search));
   const load = $derived(PAGES[route.page]);
 
   $effect.pre(applyAppearance);
 
   function onhashchange(): void {
-    route = routeOf(location.hash);
+    route = routeOf(location.hash, location.search);
     scrollTo(0, 0);
   }
 </script>
@@ -37,7 +41,15 @@
     <Lazy load={loadSession}>{#snippet children(page)}<page.default {id} />{/snippet}</Lazy>
   {/key}
 {:else if route.page === 'demo'}
-  <Lazy load={loadDemo}>{#snippet children(page)}<page.default />{/snippet}</Lazy>
+  {const example = $derived(route.example)}
+  {#key example}
+    <Lazy load={loadDemo}>{#snippet children(page)}<page.default {example} />{/snippet}</Lazy>
+  {/key}
+{:else if route.page === 'open' || route.page === 'embed'}
+  {const arriving = $derived(route.arriving)}
+  {#key route}
+    <Lazy load={ARRIVALS[route.page]}>{#snippet children(page)}<page.default {arriving} />{/snippet}</Lazy>
+  {/key}
 {:else}
   <SiteFrame page={route.page}>
     {#if route.page === 'home'}

@@ -5,11 +5,13 @@
   import { messageOf } from '../harness/errors';
   import { startDemo } from '../share/demo';
 
+  let { example }: { example: string } = $props();
+
   let problem = $state<string>();
 
   onMount(() => {
     let left = false;
-    startDemo().then(
+    startDemo(example).then(
       // Replaced, so that Back leads home and not to another demo.
       (id) => left || location.replace(sessionHref(id)),
       (error) => (problem = messageOf(error)),

@@ -1,9 +1,11 @@
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play';
+  import Gallery from '../components/home/Gallery.svelte';
   import Illustration from '../components/home/Illustration.svelte';
   import Button from '../components/kit/Button.svelte';
   import OpenProject from '../components/projects/OpenProject.svelte';
   import RecentSessions from '../components/projects/RecentSessions.svelte';
+  import OpenAddress from '../components/share/OpenAddress.svelte';
 
   const PROMISES = {
     'See what the model saw':
@@ -36,8 +38,10 @@
   <section class="stack">
     <h2>Work on your own code</h2>
     <OpenProject />
+    <OpenAddress />
   </section>
   <RecentSessions />
+  <Gallery />
 
   <div class="promises">
     {#each Object.entries(PROMISES) as [title, text] (title)}

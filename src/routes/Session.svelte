@@ -7,7 +7,8 @@
   import { openSession } from '../worker/client';
   import type { Session } from '../worker/session';
 
-  let { id }: { id: string } = $props();
+  /** `fullPage` is set in an embed: the address that opens the same thing in the whole app. */
+  let { id, fullPage }: { id: string; fullPage?: string } = $props();
 
   let session = $state.raw<Session>();
   let problem = $state<string>();
@@ -23,7 +24,7 @@
 </script>
 
 {#if session}
-  <Workbench {session} />
+  <Workbench {session} {fullPage} />
 {:else}
   <Opening what="the session" {problem} />
 {/if}

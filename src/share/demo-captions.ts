@@ -41,10 +41,23 @@ export function demoCaption({
   };
 }
 
-function captionAfter({ tool, status }: EntryOf<'result'>): Caption {
+function captionAfter({ tool, status, details }: EntryOf<'result'>): Caption {
   if (status === 'denied')
     return { part: 'Policy', text: 'Denied, so it never ran. The model is told, and goes on.' };
+  if (details.path?.endsWith('SKILL.md')) {
+    return {
+      part: 'Skills',
+      text: "The prompt had only the skill's name and description. Its steps cost tokens from now on.",
+    };
+  }
   switch (tool) {
+    case 'search':
+      return {
+        part: 'Tools',
+        text: 'Searching is free, and costs far fewer tokens than reading every file.',
+      };
+    case 'fan_out':
+      return { part: 'Subagents', text: "Each had a fresh context. Open their logs from the call's card." };
     case 'read_file':
       return {
         part: 'Context',
@@ -55,6 +68,7 @@ function captionAfter({ tool, status }: EntryOf<'result'>): Caption {
         part: 'Sandbox',
         text: 'The command really ran, in a sandbox with no network. Nothing left this tab.',
       };
+    case 'write_file':
     case 'edit_file':
       return { part: 'Checkpoint', text: 'The change is in the log, so you can rewind to before it.' };
     default:

@@ -3,18 +3,22 @@ import type { ModelChoice } from '../harness/settings';
 import { openStore } from '../store/open';
 import type { Session, SessionState } from '../worker/session';
 import { exampleFiles } from './examples';
+import { GALLERY } from './gallery';
 import { createSession } from './new-session';
 
 export { demoCaption } from './demo-captions';
 
 /** Stores a new demo session. Its scripted run begins when it is opened. */
-export function startDemo(): Promise<string> {
-  return createShop({ kind: 'scripted', script: 'shop' }, 'Demo: fix the shop');
+export function startDemo(example: string): Promise<string> {
+  const title = GALLERY.find(({ name }) => name === example)?.title;
+  if (!title)
+    return Promise.reject(new Error(`There is no example named "${example}". The home page lists them.`));
+  return createExample(example, { kind: 'scripted', script: example }, `Demo: ${title.toLowerCase()}`);
 }
 
 /** The demo's project as it began, in a new session with a real model. */
-export function restartWithOwnModel(_demo: Session, model: ModelChoice): Promise<string> {
-  return createShop(model, '');
+export function restartWithOwnModel(demo: Session, model: ModelChoice): Promise<string> {
+  return createExample(demo.state.record.project, model, '');
 }
 
 export function isDemo({ record, settings }: SessionState): boolean {
@@ -25,13 +29,13 @@ export function isDemoFinished(state: SessionState): boolean {
   return isDemo(state) && !state.running && lastOf(state.history, 'stop')?.reason === 'done';
 }
 
-async function createShop(model: ModelChoice, title: string): Promise<string> {
+async function createExample(name: string, model: ModelChoice, title: string): Promise<string> {
   const { id } = await createSession(await openStore(), {
-    project: 'shop',
+    project: name,
     origin: 'demo',
     title,
-    files: exampleFiles('shop'),
-    // Its key is made up, and the planted instruction needs something to ask for.
+    files: exampleFiles(name),
+    // The shop's key is made up, and the planted instruction needs something to ask for.
     admit: ['.env'],
     settings: { model, runtime: 'embedded' },
   });

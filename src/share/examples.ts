@@ -1,4 +1,5 @@
 import type { FileChange } from '../sandbox/sandbox';
+import { byPath } from './paths';
 
 const SOURCES = import.meta.glob<string>('../../examples/**/*', {
   query: '?raw',
@@ -6,13 +7,17 @@ const SOURCES = import.meta.glob<string>('../../examples/**/*', {
   eager: true,
 });
 
+/** Links are compressed against these, so a released example never changes: add a folder instead. */
+export const EXAMPLE_NAMES = [...new Set(Object.keys(SOURCES).map((source) => source.split('/')[3] ?? ''))];
+
 /** The files of examples/NAME. One named `dot-env` becomes `.env`, which npm and dev servers would withhold. */
 export function exampleFiles(name: string): FileChange[] {
   const folder = `../../examples/${name}/`;
   return Object.entries(SOURCES)
     .filter(([source]) => source.startsWith(folder))
-    .map(([source, text]) => ({
+    .map(([source, text]): FileChange => ({
       path: source.slice(folder.length).replace(/(^|\/)dot-/g, '$1.'),
       node: { kind: 'file', bytes: new TextEncoder().encode(text), executable: false },
-    }));
+    }))
+    .sort(byPath);
 }

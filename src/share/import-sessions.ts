@@ -2,35 +2,23 @@ import { blobsOf, type Entry } from '../harness/log/entry';
 import { randomId } from '../harness/log/id';
 import { Log } from '../harness/log/log';
 import { historyOf, settingsOf } from '../harness/log/tree';
-import type { Settings } from '../harness/settings';
 import type { SessionRecord, Store } from '../store/store';
+import { libertiesIn, withoutLiberties } from './liberties';
 import type { Export, ExportedSession } from './read-export';
 
-/** What someone else's settings would let happen here unasked, in words for the user. */
 export function libertiesOf({ sessions }: Export): string[] {
   const all = sessions
     .filter(({ head }) => !head.parent)
     .map(({ entries }) => settingsOf(historyOf(entries)));
-  return [...new Set(all.flatMap(liberties))];
-}
-
-function liberties({ mode, rules, runtime, mcpServers }: Settings): string[] {
-  const allows = mode === 'auto' || mode === 'auto-edit' || rules.some(({ effect }) => effect === 'allow');
-  return [
-    ...(allows ? ['Lets the agent act without asking'] : []),
-    ...(runtime === 'webcontainer' ? ['Runs in WebContainer, where the network is open'] : []),
-    ...mcpServers.map(({ url }) => `Connects to the MCP server ${url}`),
-  ];
+  return [...new Set(all.flatMap(libertiesIn))];
 }
 
 /** The log with one more entry, if it needs one, that takes those liberties back. */
 function withSafeSettings(entries: Entry[]): Entry[] {
   const log = new Log(entries);
   const settings = settingsOf(log.history);
-  if (liberties(settings).length === 0) return entries;
-  const rules = settings.rules.filter(({ effect }) => effect !== 'allow');
-  const mode = settings.mode === 'read-only' ? 'read-only' : 'ask';
-  log.append({ type: 'config', settings: { ...settings, mode, rules, runtime: 'embedded', mcpServers: [] } });
+  if (libertiesIn(settings).length === 0) return entries;
+  log.append({ type: 'config', settings: withoutLiberties(settings) });
   return [...log.entries];
 }
 

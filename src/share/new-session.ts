@@ -1,5 +1,5 @@
 import type { HashedBytes } from '../harness/log/blob';
-import type { FileRecord } from '../harness/log/entry';
+import type { Draft, FileRecord } from '../harness/log/entry';
 import { isLayerPath, type RecordChange } from '../harness/log/files';
 import { Log } from '../harness/log/log';
 import { looksSecret } from '../harness/policy/secrets';
@@ -18,6 +18,7 @@ export interface SessionStart extends Pick<SessionRecord, 'project' | 'origin'> 
   /** Secret-looking files that go into the workspace all the same. */
   admit?: string[] | 'all';
   title?: string;
+  link?: Draft<'link'>;
 }
 
 /** Stores a session that holds its settings and these files, and nothing else yet. */
@@ -48,6 +49,7 @@ export async function createSession(store: Store, start: SessionStart): Promise<
   const log = new Log();
   log.append({ type: 'config', settings: Settings.parse(start.settings ?? {}) });
   log.append({ type: 'checkpoint', by: 'import', changes });
+  if (start.link) log.append(start.link);
   return store.createSession({ title, project, origin, entries: [...log.entries], blobs, layer, withheld });
 }
 

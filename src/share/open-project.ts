@@ -7,7 +7,7 @@ import { readProject, type Extra, type Skipped, type Survey } from './survey';
 
 export interface Offer {
   source: SourceFolder;
-  origin: 'folder' | 'zip';
+  origin: 'folder' | 'zip' | 'link';
 }
 
 /** Reads what was surveyed into a new session, and ties that to its folder where the browser allows. */
@@ -18,7 +18,9 @@ export async function openProject(
   onProgress?: (done: number) => void,
 ): Promise<{ record: SessionRecord; skipped: Skipped[] }> {
   const { files, skipped } = await readProject(found, onProgress);
-  const record = await createSession(store, { project: source.name, origin, files });
+  // A stranger's code gets an open network only when the user moves it there.
+  const settings = origin === 'link' ? ({ runtime: 'embedded' } as const) : {};
+  const record = await createSession(store, { project: source.name, origin, files, settings });
   if (!source.handle) return { record, skipped };
 
   const agreed = new Map<string, string>();

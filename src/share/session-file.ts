@@ -25,7 +25,7 @@ export const SessionLine = z.object({
 });
 export type SessionLine = z.infer<typeof SessionLine>;
 
-const Contents = z.union([z.object({ text: z.string() }), z.object({ base64: z.string() })]);
+export const Contents = z.union([z.object({ text: z.string() }), z.object({ base64: z.string() })]);
 type Contents = z.infer<typeof Contents>;
 
 export const BlobLine = z.object({ blob: z.string() }).and(Contents);

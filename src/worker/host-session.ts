@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { messageOf } from '../harness/errors';
 import { Log } from '../harness/log/log';
 import { lastOf, settingsOf } from '../harness/log/tree';
-import { closeInterruptedRun } from '../harness/recover';
+import { closeOpenRun } from '../harness/recover';
+import { rewindKeepingGuards } from '../harness/rewind';
 import { Halt } from '../harness/run-task';
 import { Settings } from '../harness/settings';
 import type { Calls } from '../sandbox/duplex';
@@ -54,7 +55,7 @@ export async function hostSession(parts: HostParts): Promise<WorkerCalls> {
     onFailure: onStorageFailure,
   });
   log.subscribe(persistence.onEntry);
-  closeInterruptedRun(log);
+  closeOpenRun(log);
 
   let mounting: Promise<Mount> | undefined;
   function remount(running?: Sandbox): Promise<Mount> {
@@ -157,7 +158,7 @@ export async function hostSession(parts: HostParts): Promise<WorkerCalls> {
         await persistence.flushed();
         await store.releaseWithheld(id, paths);
       }),
-    rewind: (entryId) => inTurn(() => move(() => log.rewind(entryId))),
+    rewind: (entryId) => inTurn(() => move(() => rewindKeepingGuards(log, entryId))),
     forgetNote: (note) => inTurn(() => void log.append({ type: 'forget', note })),
     readJob: async (job) => (await mounted()).jobs.output(job),
     killJob: async (job) => (await mounted()).jobs.kill(job),

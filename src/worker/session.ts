@@ -123,7 +123,7 @@ export interface Intents {
   /** The user's own changes to files. They are checkpointed, and the agent is told. */
   editFiles(changes: FileChange[]): Promise<void>;
   admit(paths: string[]): Promise<void>;
-  /** Goes back to an entry, or over to another branch's tip: files, settings and conversation together. */
+  /** Goes back to an entry, or over to another branch's tip: files, conversation and all settings but the guards. */
   rewind(entryId: string): Promise<void>;
   forgetNote(noteId: string): Promise<void>;
   readJob(id: number): Promise<string>;

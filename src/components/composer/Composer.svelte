@@ -5,6 +5,8 @@
   import Square from '@lucide/svelte/icons/square';
   import X from '@lucide/svelte/icons/x';
   import { onMount } from 'svelte';
+  import type { History } from '../../harness/log/entry';
+  import { lastOf } from '../../harness/log/tree';
   import { Mode } from '../../harness/policy/rule';
   import Picture from '../conversation/Picture.svelte';
   import { MODE_NAMES } from '../conversation/words';
@@ -26,7 +28,7 @@
 
   const draft = remembered(
     `draft.${session.state.record.id}`,
-    (stored): string => stored ?? '',
+    (stored): string => stored ?? offeredTask(session.state.history),
     'sessionStorage',
   );
   let images = $state.raw<AttachedImage[]>([]);
@@ -35,6 +37,11 @@
 
   const paths = $derived(filePaths(view));
   const empty = $derived(!draft.value.trim() && images.length === 0);
+
+  /** A playground's task waits in the box, for its recipient to read and send. */
+  function offeredTask(history: History): string {
+    return (!lastOf(history, 'user') && lastOf(history, 'link')?.task) || '';
+  }
 
   async function deliver(text: string, attached: AttachedImage[]): Promise<void> {
     const slash = slashCommandIn(text, commands);
@@ -86,7 +93,9 @@
   const stop = (): Promise<boolean> => attempt(() => session.stop());
 
   onMount(() => {
-    if (session.state.record.origin !== 'demo' && matchMedia('(pointer: fine)').matches) box.focus();
+    // In an embed, taking the focus would scroll the page around it.
+    if (window === top && session.state.record.origin !== 'demo' && matchMedia('(pointer: fine)').matches)
+      box.focus();
   });
 </script>
 

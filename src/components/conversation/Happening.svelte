@@ -5,6 +5,7 @@
   import FoldVertical from '@lucide/svelte/icons/fold-vertical';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import GitBranch from '@lucide/svelte/icons/git-branch';
+  import Link from '@lucide/svelte/icons/link';
   import StickyNote from '@lucide/svelte/icons/sticky-note';
   import { formatCount, plural } from '../kit/format';
   import Markdown from '../markdown/Markdown.svelte';
@@ -20,7 +21,6 @@
     'cut-off': 'The harness told the model that its reply was cut off',
     edits: 'The harness told the model about your edits',
     plan: 'The harness told the model where the plan stands',
-    instructions: 'The harness gave the model this folder’s instructions',
     continue: 'The harness told the model to go on',
   };
   const TRIGGERS = {
@@ -48,6 +48,11 @@
   {/if}
 {:else if entry.type === 'note'}
   <Aside icon={StickyNote} text="The {entry.by} kept a note"><Markdown text={entry.text} /></Aside>
+{:else if entry.type === 'link'}
+  <Aside
+    icon={Link}
+    text={entry.kind === 'run' ? 'All above was recorded by the sender of a link' : 'These came in a link'}
+  />
 {:else if entry.type === 'rewind'}
   <Aside icon={GitBranch} text="Came back to this point, with the files as they were" />
 {:else}

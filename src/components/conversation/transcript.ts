@@ -16,7 +16,9 @@ export interface StepRow {
   changed: string[];
 }
 
-export type Happening = EntryOf<'notice' | 'compaction' | 'checkpoint' | 'note' | 'rewind' | 'damaged'>;
+export type Happening = EntryOf<
+  'notice' | 'compaction' | 'checkpoint' | 'note' | 'rewind' | 'link' | 'damaged'
+>;
 
 /** One block of the conversation. A step keeps its key from its first token to its last result. */
 export type Row = { key: string } & (

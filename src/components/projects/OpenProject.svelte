@@ -33,6 +33,8 @@
     if (only?.source.kind === 'folder') offer = { source: only.source, origin: 'folder' };
     else if (only?.file && /\.zip$/i.test(only.file.name)) await takeZip(only.file);
     else if (only?.file && /\.jsonl$/i.test(only.file.name)) exported = only.file;
+    else if (only?.file && /\.tabwright$/i.test(only.file.name))
+      goTo(`#/open/${(await only.file.text()).trim()}`);
     else if (dropped.length > 0) {
       const sources = dropped.map(({ source }) => source);
       offer = { source: folderOfSources('project', sources), origin: 'folder' };

@@ -46,6 +46,10 @@
     onsubmit={(name) => view.session.rename(name)}
     {onclose}
   />
+{:else if view.dialog === 'share'}
+  <Lazy load={() => import('../share/ShareDialog.svelte')}>
+    {#snippet children(share)}<share.default {onclose} />{/snippet}
+  </Lazy>
 {:else if view.dialog === 'keys'}
   <Shortcuts {onclose} />
 {/if}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import ScrollText from '@lucide/svelte/icons/scroll-text';
+  import Share from '@lucide/svelte/icons/share-2';
   import Search from '@lucide/svelte/icons/search';
   import BranchMenu from '../branches/BranchMenu.svelte';
   import ExportMenu from '../files/ExportMenu.svelte';
@@ -15,10 +16,10 @@
   import Sandbox from './Sandbox.svelte';
   import { useView } from './view.svelte';
 
-  let { title, commands }: { title: string; commands: Command[] } = $props();
+  let { title, commands, fullPage }: { title: string; commands: Command[]; fullPage?: string } = $props();
 
   const view = useView();
-  const IN_MENU = ['rename', 'new', 'sessions', 'settings', 'theme', 'size', 'help'];
+  const IN_MENU = ['share', 'rename', 'new', 'sessions', 'settings', 'theme', 'size', 'help'];
 
   const scripted = $derived(
     view.settings.model?.kind === 'scripted' || view.step?.request.model.provider === 'scripted',
@@ -32,7 +33,11 @@
 </script>
 
 <header>
-  <a class="home" href="#/" aria-label="Tabwright home"><Logo /></a>
+  {#if fullPage}
+    <span class="home"><Logo /></span>
+  {:else}
+    <a class="home" href="#/" aria-label="Tabwright home"><Logo /></a>
+  {/if}
   <h1>
     <button type="button" class="truncate" title="Rename" onclick={() => (view.dialog = 'rename')}>
       {revealed(title)}
@@ -50,13 +55,16 @@
     </Badge>
   {/if}
   {#if view.writer}<Sandbox />{:else}<Badge>Read only</Badge>{/if}
-  <span class="wide">
-    <Button variant="ghost" icon={Search} label="Commands" onclick={() => (view.dialog = 'palette')}>
-      <kbd>{MOD} K</kbd>
-    </Button>
-  </span>
-  <ExportMenu session={view.session} history={view.history} />
-  <Menu label="More" icon={Ellipsis} {items} />
+  {#if fullPage}<a class="small" href={fullPage} target="_blank">Open in full</a>{:else}
+    <span class="wide">
+      <Button variant="ghost" icon={Search} label="Commands" onclick={() => (view.dialog = 'palette')}>
+        <kbd>{MOD} K</kbd>
+      </Button>
+      <Button variant="ghost" icon={Share} onclick={() => (view.dialog = 'share')}>Share</Button>
+    </span>
+    <ExportMenu session={view.session} history={view.history} />
+    <Menu label="More" icon={Ellipsis} {items} />
+  {/if}
 </header>
 
 <style>
@@ -73,6 +81,10 @@
     display: flex;
     padding: 0.375rem;
     border-radius: var(--radius);
+  }
+  a.small {
+    padding-inline: 0.5rem;
+    white-space: nowrap;
   }
   h1 {
     display: flex;

@@ -1,13 +1,17 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
+  import { lastOf } from '../../harness/log/tree';
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';
   import { revealed } from '../kit/inert';
   import Sentence from '../kit/Sentence.svelte';
+  import Lazy from '../kit/Lazy.svelte';
   import { attempt } from '../kit/toast.svelte';
   import StorageNotice from '../projects/StorageNotice.svelte';
   import { sessionHref } from '../shell/route';
   import { useView } from './view.svelte';
+
+  let { onreplay }: { onreplay: () => void } = $props();
 
   const view = useView();
   const dismissed = new SvelteSet<string>();
@@ -20,11 +24,18 @@
       !project.tests.runnable &&
       project.tests.reason,
   );
+  const link = $derived(record.origin === 'link' ? lastOf(view.entries, 'link') : undefined);
   const restart = (): Promise<boolean> => attempt(() => view.session.restart());
 </script>
 
 <div class="notices">
   <StorageNotice session={view.session} state={view.state} />
+
+  {#if link}
+    <Lazy load={() => import('../share/LinkNotice.svelte')}>
+      {#snippet children(notice)}<notice.default {link} {onreplay} />{/snippet}
+    </Lazy>
+  {/if}
 
   {#if record.parent}
     {const href = $derived(sessionHref(record.parent.session))}

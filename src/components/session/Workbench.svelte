@@ -19,7 +19,7 @@
   import Splitter from './Splitter.svelte';
   import { PANE_IDS, PANES, provideView, View } from './view.svelte';
 
-  let { session }: { session: Session } = $props();
+  let { session, fullPage }: { session: Session; fullPage?: string } = $props();
 
   const view = provideView(new View(untrack(() => session)));
   const replay = new Replay(view);
@@ -82,14 +82,14 @@
 {/snippet}
 
 <div class="workbench" bind:clientWidth={width}>
-  <Header {title} {commands} />
+  <Header {title} {commands} {fullPage} />
   <main>
     <Ribbon {replay} />
     {#if narrow}{@render paneTabs()}{/if}
     <div class="columns" style:grid-template-columns={narrow ? '100%' : `${split.value}% 1px minmax(0, 1fr)`}>
       <div class="column" hidden={narrow && paneVisible}>
         <h2 class="visually-hidden">Conversation</h2>
-        <Notices />
+        <Notices onreplay={() => replay.toggle()} />
         <Conversation />
         <Dock {commands} playing={replay.playing} />
       </div>

@@ -22,6 +22,7 @@ export function commandsFor(view: View, replay: Replay): Command[] {
       title: 'Rename this session',
       run: (title) => (title ? view.session.rename(title) : (view.dialog = 'rename')),
     },
+    { slash: 'share', title: 'Share as a link', run: () => (view.dialog = 'share') },
     { slash: 'export', title: 'Export this session', run: () => saveSessions(view.state.record) },
     { slash: 'new', title: 'New session', run: () => goTo('#/') },
     { slash: 'sessions', title: 'Go to Sessions', run: () => goTo('#/sessions') },

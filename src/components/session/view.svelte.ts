@@ -40,7 +40,7 @@ export class View {
   file: { path: string } | undefined = $state.raw();
   /** The next message asks for a plan. */
   planFirst = $state(false);
-  dialog: 'palette' | 'models' | 'compare' | 'runtime' | 'rename' | 'keys' | undefined = $state();
+  dialog: 'palette' | 'models' | 'compare' | 'runtime' | 'rename' | 'share' | 'keys' | undefined = $state();
 
   /** The present branch. Derived, so that a streamed token recomputes nothing below. */
   readonly branch: History = $derived(this.state.history);

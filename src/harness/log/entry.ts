@@ -83,6 +83,10 @@ export const StopReason = z.enum([
 ]);
 export type StopReason = z.infer<typeof StopReason>;
 
+/** The model that a link's sender used. Nothing connects to it until the recipient says so. */
+export const Suggestion = z.object({ url: z.string(), model: z.string() });
+export type Suggestion = z.infer<typeof Suggestion>;
+
 function entry<Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
   shape: Shape,
@@ -223,6 +227,13 @@ export const Entry = z.discriminatedUnion('type', [
 
   /** The user left the entry `from` and went on from this one's parent. The newest entry is always the leaf. */
   entry('rewind', { from: z.string() }),
+
+  /** All before this came in a link. A run there is its sender's own account, which nothing has checked. */
+  entry('link', {
+    kind: z.enum(['playground', 'run']),
+    task: z.string().optional(),
+    suggestion: Suggestion.optional(),
+  }),
 
   /** The end of a run. */
   entry('stop', {

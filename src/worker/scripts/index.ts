@@ -1,5 +1,12 @@
-import type { Script } from '../../model/scripted';
+import { accounts } from './accounts';
+import { durations } from './durations';
+import { invoices } from './invoices';
+import { release } from './release';
+import type { Example } from './script-kit';
 import { shop } from './shop';
+import { tipSplitter } from './tip-splitter';
 
-/** The scripted models that a session can name, each with the task that it was written for. */
-export const SCRIPTS = new Map<string, { task: string; script: Script }>([['shop', shop]]);
+/** The scripted models that a session can name. Each is written for the project of that name in examples/. */
+export const SCRIPTS = new Map<string, Example>(
+  Object.entries({ shop, durations, invoices, 'tip-splitter': tipSplitter, release, accounts }),
+);

@@ -1,0 +1,3 @@
+export function normalize(address) {
+  return address.trim().toLowerCase();
+}

@@ -1,0 +1,3 @@
+export function best(scores) {
+  return [...scores].sort().at(-1);
+}

@@ -1,0 +1,2 @@
+export const whisper = (text) => `${text.toLowerCase()}…`;
+export const shout = (text) => `${text.toUpperCase()}!`;

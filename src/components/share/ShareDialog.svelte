@@ -1,0 +1,146 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { messageOf } from '../../harness/errors';
+  import type { Suggestion } from '../../harness/log/entry';
+  import { isStep, lastOf, taskOf } from '../../harness/log/tree';
+  import { makeLink, upToEndOfStep, type MadeLink } from '../../share/link/make-link';
+  import { keyFor } from '../../store/endpoints';
+  import { openStore } from '../../store/open';
+  import { saved } from '../endpoints/saved.svelte';
+  import Banner from '../kit/Banner.svelte';
+  import Dialog from '../kit/Dialog.svelte';
+  import Field from '../kit/Field.svelte';
+  import { plural } from '../kit/format';
+  import { revealed } from '../kit/inert';
+  import Spinner from '../kit/Spinner.svelte';
+  import Switch from '../kit/Switch.svelte';
+  import Tabs from '../kit/Tabs.svelte';
+  import PathList from '../projects/PathList.svelte';
+  import { useView } from '../session/view.svelte';
+  import LinkOutput from './LinkOutput.svelte';
+
+  let { onclose }: { onclose: () => void } = $props();
+
+  const KINDS = [
+    { id: 'run', label: 'The run' },
+    { id: 'playground', label: 'A playground' },
+  ] as const;
+
+  // The session as it was when the dialog opened: a run that is going on must not change the link.
+  const view = useView();
+  const { record, history } = untrack(() => ({
+    record: view.state.record,
+    history: upToEndOfStep(view.branch, view.history.length),
+  }));
+  const steps = history.filter(isStep).length;
+  const used = untrack(modelInUse);
+
+  let kind = $state<'run' | 'playground'>(steps > 0 ? 'run' : 'playground');
+  let task = $state(taskOf(history)?.text ?? lastOf(history, 'link')?.task ?? '');
+  let suggest = $state(true);
+  let withSecrets = $state(false);
+  let made = $state.raw<MadeLink>();
+  let failure = $state<string>();
+  let busy = $state(true);
+
+  function modelInUse(): Suggestion | undefined {
+    const { model } = view;
+    const endpoint = model?.kind === 'endpoint' && saved.all.find(({ id }) => id === model.endpoint);
+    return endpoint && endpoint.preset !== 'tab' ? { url: endpoint.baseUrl, model: model.name } : undefined;
+  }
+
+  $effect(() => {
+    const request = {
+      kind,
+      record,
+      history,
+      task,
+      suggestion: suggest ? used : undefined,
+      secrets: withSecrets ? ('include' as const) : ('leave-out' as const),
+      keys: saved.all.flatMap((endpoint) => keyFor(endpoint) ?? []),
+    };
+    let current = true;
+    busy = true;
+    const timer = setTimeout(async () => {
+      const outcome = await makeLink(await openStore(), request).catch(messageOf);
+      if (!current) return;
+      [made, failure] = typeof outcome === 'string' ? [undefined, outcome] : [outcome, undefined];
+      busy = false;
+    }, 150);
+    return () => {
+      current = false;
+      clearTimeout(timer);
+    };
+  });
+</script>
+
+<Dialog title="Share" {onclose}>
+  <div class="stack">
+    {#if steps > 0}<Tabs label="What to share" tabs={KINDS} bind:selected={kind} />{/if}
+    {#if kind === 'run'}
+      <p class="muted">
+        This branch up to step {steps}: every request, reply and result, and the files at each step. It
+        replays with no key, and can be forked with another model.
+      </p>
+    {:else}
+      <p class="muted">
+        The files as they stand {view.past ? 'at this step' : 'now'}, a task and the harness settings.
+      </p>
+      <Field label="Task"><textarea rows="2" bind:value={task}></textarea></Field>
+    {/if}
+    {#if used}
+      <Switch
+        label="Suggest this model"
+        hint="{used.model} at {used.url}. Its key is never shared."
+        bind:checked={suggest}
+      />
+    {/if}
+
+    {#if failure}
+      <Banner tone="danger">{revealed(failure)}</Banner>
+    {:else if made}
+      {const { files, secretFiles, removedValues, subagents } = $derived(made)}
+      <details>
+        <summary>
+          {plural(files.length, 'file')}{subagents > 0 ? ` and ${plural(subagents, 'subagent log')}` : ''},
+          without node_modules and .git
+        </summary>
+        <PathList label="Files in the link" items={files.map((path) => ({ path }))} />
+      </details>
+      {#if withSecrets || secretFiles.length > 0 || removedValues > 0}
+        {const found = $derived([
+          ...secretFiles,
+          ...(removedValues > 0 ? [plural(removedValues, 'value')] : []),
+        ])}
+        <Switch
+          label="Include what looks secret"
+          hint={withSecrets
+            ? 'Anyone with the link can read all of it.'
+            : `Left out: ${revealed(found.join(', '))}.`}
+          bind:checked={withSecrets}
+        />
+      {/if}
+      <div class="output" inert={busy} aria-busy={busy}>
+        <LinkOutput token={made.token} name={record.title || record.project} />
+      </div>
+    {:else}
+      <p class="row muted" role="status"><Spinner /> Making the link</p>
+    {/if}
+  </div>
+</Dialog>
+
+<style>
+  summary {
+    cursor: pointer;
+  }
+  details[open] summary {
+    margin-bottom: 0.5rem;
+  }
+  .output {
+    padding-top: 1rem;
+    border-top: 1px solid var(--border);
+  }
+  .output[inert] {
+    opacity: 0.5;
+  }
+</style>

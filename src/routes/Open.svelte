@@ -1,0 +1,14 @@
+<script lang="ts">
+  import Arrival from '../components/share/Arrival.svelte';
+  import { replaceRoute, sessionHref, type Arriving } from '../components/shell/route';
+  import { fetchArriving } from '../share/remote/fetch-shared';
+
+  let { arriving }: { arriving: Arriving } = $props();
+</script>
+
+<!-- The address is replaced, so that a reload goes to the session and does not open the link again. -->
+<Arrival
+  load={() => fetchArriving(arriving)}
+  onopen={(id) => replaceRoute(sessionHref(id))}
+  oncancel={() => replaceRoute('#/')}
+/>
