@@ -1,0 +1,102 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { packToken } from '../../../src/share/link/token';
+import { fetchArriving } from '../../../src/share/remote/fetch-shared';
+import { readProject, surveyProject } from '../../../src/share/survey';
+
+afterEach(() => vi.unstubAllGlobals());
+
+/** Opens an address against a stand-in for the web, which answers as GitHub's documentation says. */
+async function open(from, answers) {
+  vi.stubGlobal('navigator', { onLine: true });
+  vi.stubGlobal('location', new URL('https://app.example/'));
+  vi.stubGlobal('fetch', async (url) => {
+    const answer = answers[url.replace('https://', '')];
+    if (answer instanceof Error) throw answer;
+    if (answer instanceof Response) return answer;
+    return answer === undefined
+      ? new Response('', { status: 404 })
+      : new Response(answer.at ? answer : JSON.stringify(answer));
+  });
+  const fetched = await fetchArriving({ from });
+  if (fetched.kind !== 'project') return fetched;
+  const { files } = await readProject((await surveyProject(fetched.offer.source)).found);
+  const shown = ({ bytes, executable, target }) =>
+    target ?? (bytes && new TextDecoder().decode(bytes) + (executable ? '*' : ''));
+  return Object.fromEntries(
+    files.filter(({ node }) => node.kind !== 'folder').map(({ path, node }) => [path, shown(node)]),
+  );
+}
+
+const TREES = 'api.github.com/repos/o/r/git/trees';
+const RAW = 'raw.githubusercontent.com/o/r';
+const blob = (path, mode = '100644') => ({ path, mode, type: 'blob', sha: 'b', size: 1 });
+const tree = (...items) => ({ truncated: false, tree: items });
+
+test.each([
+  'https://github.com/o/r',
+  'github.com/o/r.git',
+  ' git@github.com:o/r.git ',
+  'https://www.github.com/o/r/issues/1',
+])('%s opens the repository', async (address) => {
+  const files = await open(address, {
+    [`${TREES}/HEAD?recursive=1`]: tree(blob('a #1.js'), blob('run', '100755'), blob('link', '120000')),
+    [`${RAW}/HEAD/a%20%231.js`]: 'A',
+    [`${RAW}/HEAD/run`]: 'R',
+    [`${RAW}/HEAD/link`]: 'run',
+  });
+  expect(files).toEqual({ 'a #1.js': 'A', run: 'R*', link: 'run' });
+});
+
+test('a folder opens, on a branch with a slash in its name', async () => {
+  const files = await open('https://github.com/o/r/tree/fix/one/lib', {
+    [`${TREES}/fix/one?recursive=1`]: tree(blob('lib/a.js'), blob('library.js')),
+    [`${RAW}/fix/one/lib/a.js`]: 'A',
+  });
+  expect(files).toEqual({ 'a.js': 'A' });
+});
+
+test('a listing that is cut short opens nothing, but a folder in that repository does open', async () => {
+  const answers = {
+    [`${TREES}/main?recursive=1`]: { truncated: true, tree: [blob('some.js')] },
+    [`${TREES}/main`]: tree({ path: 'lib', mode: '040000', type: 'tree', sha: 'abc' }),
+    [`${TREES}/abc?recursive=1`]: tree(blob('a.js')),
+    [`${RAW}/main/lib/a.js`]: 'A',
+  };
+  await expect(open('github.com/o/r/tree/main', answers)).rejects.toThrow('cut the list of files short');
+  expect(await open('github.com/o/r/tree/main/lib', answers)).toEqual({ 'a.js': 'A' });
+});
+
+test('a gist opens, with a truncated file fetched whole', async () => {
+  const files = {
+    'a.js': { size: 1, content: 'A', raw_url: 'https://gist.example/a' },
+    'big.js': { size: 5, content: 'WHO', truncated: true, raw_url: 'https://gist.example/big' },
+  };
+  const answers = { 'api.github.com/gists/abc123': { files }, 'gist.example/big': 'WHOLE' };
+  expect(await open('https://gist.github.com/o/abc123#file-a-js', answers)).toEqual({
+    'a.js': 'A',
+    'big.js': 'WHOLE',
+  });
+});
+
+test('a rate limit says how long to wait, and a missing repository what else to try', async () => {
+  const headers = {
+    'x-ratelimit-remaining': '0',
+    'x-ratelimit-reset': String(Math.floor(Date.now() / 1000) + 20 * 60),
+  };
+  const limited = { [`${TREES}/HEAD?recursive=1`]: new Response('', { status: 403, headers }) };
+  await expect(open('github.com/o/r', limited)).rejects.toThrow(/rate limit.*Try again in \d+ min/);
+  await expect(open('github.com/o/r', {})).rejects.toThrow('For a private one, download it as a zip');
+});
+
+test('a hosted file opens however it was saved, and anything else says what it is not', async () => {
+  const token = packToken({ some: 'value' });
+  expect(await open('https://host.example/f', { 'host.example/f': `\uFEFF${token}\r\n` })).toEqual({
+    kind: 'link',
+    token,
+  });
+  await expect(open('https://host.example/f', { 'host.example/f': '<html>' })).rejects.toThrow(
+    "the file's raw address",
+  );
+  await expect(open('https://host.example/f', { 'host.example/f': new TypeError() })).rejects.toThrow('CORS');
+  await expect(open('javascript:alert(1)', {})).rejects.toThrow('not a web address');
+});
