@@ -16,7 +16,7 @@ import type { Settings } from './settings';
 import { stopEarly } from './stop/stop';
 import type { Tool } from './tool';
 import { requireReceipt } from './verify/receipt';
-import { watchTestSetup } from './verify/test-setup';
+import { testSetupOf } from './verify/test-setup';
 import type { Workspace } from './workspace';
 
 export interface PieceParts {
@@ -32,10 +32,9 @@ export interface PieceParts {
 }
 
 /** The product's own set of pieces, for one run. Any other set makes another agent out of the same loop. */
-export async function standardPieces(parts: PieceParts): Promise<Pieces> {
-  const { role, log, model, callModel, policy, settings } = parts;
+export function standardPieces(parts: PieceParts): Pieces {
+  const { role, log, model, callModel, policy, workspace, project, settings } = parts;
   const { context, curatedBudget, compaction, verify } = settings();
-  const testSetup = await watchTestSetup(parts);
 
   const pieces: Pieces = {
     prompt: computedPrompt(parts),
@@ -48,7 +47,10 @@ export async function standardPieces(parts: PieceParts): Promise<Pieces> {
     clamp: ({ text }, limit) => clamp(text, limit),
     stop: stopEarly(settings, callModel),
     // A subagent's changes are its parent's to answer for.
-    verify: verify && role === 'agent' ? requireReceipt(testSetup) : () => undefined,
+    verify:
+      verify && role === 'agent'
+        ? requireReceipt(async () => testSetupOf(log, workspace, await project()))
+        : () => undefined,
   };
   if (context === 'full') return pieces;
 

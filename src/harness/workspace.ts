@@ -13,6 +13,7 @@ export class Workspace {
   readonly #onLayer: (changes: FileChange[]) => void;
   readonly #files: FileTable;
   #agentCalls = 0;
+  #closed = false;
   #queue: Promise<unknown> = Promise.resolve();
 
   /** The sandbox must already hold the files of the log's present branch. */
@@ -36,7 +37,7 @@ export class Workspace {
       .map(({ path, record }) => (record?.kind === 'folder' ? `${path}/` : path));
   }
 
-  /** Records what has changed. Outside a tool call, that is the user's doing: the terminal, a dev server. */
+  /** Records what has changed. While nothing of the agent's is running, that is the user's doing. */
   checkpoint(): Promise<void> {
     const by = this.#agentCalls > 0 ? 'agent' : 'user';
     return this.#inTurn(() => this.#record(by));
@@ -62,6 +63,11 @@ export class Workspace {
     });
   }
 
+  /** A last checkpoint. After it the sandbox may hold another branch's files, which must not be recorded here. */
+  async close(): Promise<void> {
+    await this.checkpoint().finally(() => (this.#closed = true));
+  }
+
   /** The hashes that a file has had since the user last changed it. Empty if they never did. */
   versionsSinceUserEdit(path: string): string[] {
     const versions: string[] = [];
@@ -83,6 +89,7 @@ export class Workspace {
   }
 
   async #record(by: Author): Promise<void> {
+    if (this.#closed) return;
     const touched = await this.sandbox.files.takeChanges();
     const layer = touched.filter(({ path, node }) => isLayerPath(path) || this.#removesFolder(path, node));
     if (layer.length > 0)

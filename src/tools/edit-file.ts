@@ -15,7 +15,13 @@ export const editFile = defineTool({
   input: Input,
   effect: 'edit',
 
-  preview: async (input, { sandbox }) => previewOf(await plan(input, sandbox.files)),
+  async preview(input, { sandbox, allows }) {
+    const { paths } = await locate(sandbox.files, input.path);
+    const mayRead = await allows({ tool: 'read_file', effect: 'read', paths });
+    const preview = plan(input, sandbox.files).then(previewOf);
+    // A failed edit quotes the file. Where reading is not free, the policy has to speak first.
+    return mayRead ? preview : preview.catch(() => ({ paths }));
+  },
 
   async run(input, { sandbox }) {
     const details = await applyChange(sandbox.files, await plan(input, sandbox.files));

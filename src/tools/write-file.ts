@@ -35,8 +35,16 @@ async function plan({ path, content }: z.infer<typeof Input>, context: ToolConte
       `The user has changed ${path} since you read it, so nothing was written. Read it, and keep their changes.`,
     );
   }
-  const before = node && (decodeText(node.bytes)?.text ?? '(binary data)\n');
-  return { target, before, after: content, bytes: new TextEncoder().encode(content) };
+  const old = node && decodeText(node.bytes);
+  const after = old ? withEndingsOf(old.text, content) : content;
+  const bytes = old?.marked ? old.encode(after.replace(/^\uFEFF/, '')) : new TextEncoder().encode(after);
+  return { target, before: node && (old?.text ?? '(binary data)\n'), after, bytes };
+}
+
+/** Models write LF. Over a CRLF file, that would change every line. */
+function withEndingsOf(old: string, content: string): string {
+  const allCrlf = old.includes('\r\n') && !/(?<!\r)\n/.test(old);
+  return allCrlf && !content.includes('\r') ? content.replaceAll('\n', '\r\n') : content;
 }
 
 function hasUnseenEdit(path: string, { workspace, log }: ToolContext): boolean {

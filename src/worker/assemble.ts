@@ -41,7 +41,7 @@ export interface Own extends Pick<Run, 'log' | 'catchUp' | 'onOutput'>, Pick<Cal
 }
 
 /** Wires the tools, the pieces and the model into something that the loop can run. */
-export async function assembleRun(shared: Shared, own: Own): Promise<Run> {
+export function assembleRun(shared: Shared, own: Own): Run {
   const { model, workspace, meter, signal, settings } = shared;
   const { log, subagent } = own;
 
@@ -53,7 +53,7 @@ export async function assembleRun(shared: Shared, own: Own): Promise<Run> {
 
   const callModel = modelCaller({ log, model, meter, signal, onStream: own.onStream });
   const role = subagent ? 'subagent' : 'agent';
-  const pieces = await standardPieces({ ...shared, role, log, callModel, tools });
+  const pieces = standardPieces({ ...shared, role, log, callModel, tools });
   const user = shared.userFor(subagent?.task);
   const { catchUp, onOutput } = own;
   const { grant } = shared;
@@ -92,7 +92,7 @@ function subagentsOf(shared: Shared, parent: Own): StartSubagent {
     log.append({ type: 'user', text: task });
 
     const subagent = { task, access, depth: (parent.subagent?.depth ?? 0) + 1 };
-    const run = await assembleRun(shared, {
+    const run = assembleRun(shared, {
       session,
       log,
       subagent,

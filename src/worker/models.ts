@@ -22,6 +22,7 @@ export function modelSource(page: Pick<Calls<PageCalls>, 'connectionFor'>): Mode
     const connection = JSON.stringify([endpoint, key]);
     const { connectModel } = await import('../model/connect');
     if (last?.connection !== connection) last = { connection, model: await connectModel(endpoint, key) };
+    else await last.model.refresh?.();
     return last.model;
   };
 }

@@ -114,7 +114,7 @@ async function follow(workspace: Workspace, log: Log, live: Live): Promise<Mount
       released = true;
       unsubscribe();
       clearTimeout(timer);
-      await workspace.checkpoint();
+      await workspace.close();
     },
   };
 }

@@ -7,6 +7,7 @@ import type { Run } from '../harness/run';
 import type { Settings } from '../harness/settings';
 import { costOf } from '../harness/trace/cost';
 import type { Calls } from '../sandbox/duplex';
+import { pastSessions } from '../store/past-sessions';
 import type { SessionRecord, Store } from '../store/store';
 import { assembleRun, type Shared } from './assemble';
 import type { Live } from './live';
@@ -80,15 +81,6 @@ export async function prepareRun(
     onOutput: (callId, text) => live.print(callId, text),
     onStream: (request, event) => live.stream(request.id, request.purpose, event),
   });
-}
-
-async function pastSessions(store: Store, current: SessionRecord): ReturnType<Shared['pastSessions']> {
-  const sessions = (await store.listSessions()).filter(
-    ({ id, project, parent }) => project === current.project && id !== current.id && !parent,
-  );
-  return Promise.all(
-    sessions.map(async ({ id, title }) => ({ id, title, entries: await store.readEntries(id) })),
-  );
 }
 
 async function openSubagentLog(

@@ -1,18 +1,18 @@
 import type { Message } from '../../model/model';
 import type { ReadBlob } from '../log/blob';
-import type { History } from '../log/entry';
 import { taskOf } from '../log/tree';
-import { notesOf } from '../memory/notes';
 import { rank } from '../memory/rank';
 import type { Pieces } from '../pieces';
 import { CHARS_PER_TOKEN, messageTokens, SUMMARY_HEADING } from '../tokens';
 import { countedPerEstimated } from './calibrate';
 import { clamp } from './clamp';
+import { noteList } from './notes';
 import { tokensOf, transcriptOf, turnsOf, type Turn } from './turns';
 
 const RECENT_TURNS = 8;
 const RELEVANT_TURNS = 3;
 const NOTES_SHARE = 0.2;
+const LARGEST_TURN_SHARE = 0.7;
 /** Sizes are estimates until the server has counted. */
 const MARGIN = 0.92;
 
@@ -23,8 +23,13 @@ const MARGIN = 0.92;
 export function curatedContext(readBlob: ReadBlob, budget: number): Pieces['context'] {
   return async (history, { limit, fixed }) => {
     const room = (Math.min(limit, budget) * MARGIN) / Math.max(1, countedPerEstimated(history)) - fixed;
-    const turns = await turnsOf(history, readBlob);
-    const notes = notesMessage(history, room * NOTES_SHARE);
+    const turns = (await turnsOf(history, readBlob)).map((turn) =>
+      retoldIfOver(turn, room * LARGEST_TURN_SHARE),
+    );
+    const listed = noteList(history, room * NOTES_SHARE);
+    const notes: Message | undefined = listed
+      ? { role: 'user', text: `${SUMMARY_HEADING}\n${listed}` }
+      : undefined;
     const request = taskOf(history);
     const task = turns.filter(({ entry }) => entry === request);
     const older = turns.slice(0, -RECENT_TURNS);
@@ -50,12 +55,9 @@ export function curatedContext(readBlob: ReadBlob, budget: number): Pieces['cont
   };
 }
 
-function notesMessage(history: History, tokens: number): Message | undefined {
-  const notes = notesOf(history);
-  if (notes.length === 0) return undefined;
-  const list = clamp(
-    notes.map(({ text }) => `- ${text}`).join('\n'),
-    Math.max(tokens, 100) * CHARS_PER_TOKEN,
-  );
-  return { role: 'user', text: `${SUMMARY_HEADING}\nYour notes:\n${list}` };
+/** A turn too large for the window, such as the writing of a long file, would be refused for ever. */
+function retoldIfOver(turn: Turn, tokens: number): Turn {
+  if (turn.entry.type !== 'assistant' || tokensOf([turn]) <= tokens) return turn;
+  const text = clamp(transcriptOf(turn), Math.max(tokens / 2, 100) * CHARS_PER_TOKEN);
+  return { ...turn, messages: [{ role: 'user', text: `[Harness] Your step, shortened:\n${text}` }] };
 }

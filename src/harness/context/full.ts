@@ -5,10 +5,12 @@ import { lastOf, taskOf } from '../log/tree';
 import type { Pieces } from '../pieces';
 import { CHARS_PER_TOKEN, SUMMARY_HEADING } from '../tokens';
 import { clamp, wellFormed } from './clamp';
+import { noteList } from './notes';
 import { once, turnsOf } from './turns';
 
 /** A long system prompt may leave no room at all, and the request must still be there. */
 const LEAST_ROOM = 1_000;
+const NOTES_SHARE = 0.1;
 
 /** The whole conversation, or all of it since the last compaction. Between compactions it only grows. */
 export function fullContext(readBlob: ReadBlob): Pieces['context'] {
@@ -17,10 +19,10 @@ export function fullContext(readBlob: ReadBlob): Pieces['context'] {
     const recent = (await turnsOf(kept, readBlob)).flatMap((turn) => turn.messages);
     if (!compaction) return recent;
 
-    const summary = once(compaction, () => ({
-      role: 'user',
-      text: `${SUMMARY_HEADING}\n${compaction.summary}`,
-    }));
+    const summary = once(compaction, () => {
+      const notes = noteList(dropped, (limit - fixed) * NOTES_SHARE);
+      return { role: 'user', text: [SUMMARY_HEADING, compaction.summary, notes].filter(Boolean).join('\n') };
+    });
     return [...requestsIn(dropped, limit - fixed), summary, ...recent];
   };
 }

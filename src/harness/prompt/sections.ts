@@ -16,11 +16,13 @@ export interface PromptFacts {
   /** The names at the top of the workspace. */
   topLevel: string[];
   instructions: Instructions[];
-  /** In characters. */
+  /** In characters. The list of skills gets as much again. */
   instructionsLimit: number;
   skills: Skill[];
   userInstructions: string;
 }
+
+const SHORT_DESCRIPTION = 80;
 
 const ROLES = {
   agent: 'You are a coding agent. Look before you change things, finish the task, then answer briefly.',
@@ -40,7 +42,7 @@ export function promptSections(facts: PromptFacts): Section[] {
       text: facts.tools.some(({ effect }) => effect === 'command') ? facts.sandbox.abilities : '',
     },
     ...instructionSections(facts.instructions, facts.instructionsLimit),
-    { name: 'skills', text: skillList(facts.skills) },
+    { name: 'skills', text: skillList(facts.skills, facts.instructionsLimit) },
     { name: 'your instructions', text: facts.userInstructions.trim() },
     {
       name: 'environment',
@@ -69,8 +71,23 @@ function instructionSections(files: Instructions[], limit: number): Section[] {
   return leftOut.length > 0 ? [...sections, { name: 'more instructions', text: more }] : sections;
 }
 
-function skillList(skills: Skill[]): string {
+/** A list that is over the limit loses detail before it loses skills. */
+function skillList(skills: Skill[], limit: number): string {
   if (skills.length === 0) return '';
-  const lines = skills.map(({ name, description, path }) => `- ${name} (${path}): ${description}`);
-  return ['Skills. When one fits the task, read its file first:', ...lines].join('\n');
+  const listed = (line: (skill: Skill) => string): string =>
+    [
+      'Skills. When one fits the task, read its file first:',
+      ...skills.map((skill) => `- ${line(skill)}`),
+    ].join('\n');
+  const forms = [
+    listed(({ name, path, description }) => `${name} (${path}): ${description}`),
+    listed(({ path, description }) => `${path}: ${[...description].slice(0, SHORT_DESCRIPTION).join('')}`),
+  ];
+  return (
+    forms.find((form) => weightOf(form) <= limit) ??
+    clamp(
+      listed(({ path }) => path),
+      limit,
+    )
+  );
 }

@@ -52,7 +52,12 @@ function recentSteps(run: History, count: number): string[] {
       results.push(entry.details.command ? withoutTimings(entry.text) : entry.text);
     if (!entry || !isStep(entry)) continue;
     if (entry.calls.length === 0) break;
-    steps.push([...entry.calls.map((call) => call.name + call.arguments), ...results.sort()].join('\n'));
+    steps.push(
+      [
+        ...entry.calls.map((call) => call.name + sameWhateverTheLayout(call.arguments)),
+        ...results.sort(),
+      ].join('\n'),
+    );
     results = [];
   }
   return steps;
@@ -61,4 +66,13 @@ function recentSteps(run: History, count: number): string[] {
 /** A test run prints other durations each time, though nothing else differs. */
 function withoutTimings(text: string): string {
   return text.replace(/duration_ms:? [\d.]+|\b[\d.]+ ?m?s\b|\/outputs\/\w+|\d+ characters left out/g, '');
+}
+
+/** JSON's spacing and the order of its keys mean nothing. */
+function sameWhateverTheLayout(json: string): string {
+  try {
+    return JSON.stringify(Object.entries(JSON.parse(json)).sort());
+  } catch {
+    return json;
+  }
 }

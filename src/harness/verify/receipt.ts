@@ -2,16 +2,10 @@ import type { Draft, Entry, EntryOf, History } from '../log/entry';
 import { allOf, isStep, since } from '../log/tree';
 import type { Pieces } from '../pieces';
 import { runsExactly } from '../policy';
-import type { TestCommand } from '../prompt/project';
 import { canAffectTests, isTestFile } from './file-kinds';
+import type { TestSetup } from './test-setup';
 
 const MOST_SEND_BACKS = 2;
-
-export interface TestSetup {
-  tests: TestCommand;
-  /** The agent rewrote the package's test script, so exit code 0 alone proves nothing. */
-  scriptChanged: boolean;
-}
 
 /** After a change to code, "done" needs a real passing run of the project's tests, later than that change. */
 export function requireReceipt(testSetup: () => Promise<TestSetup>): Pieces['verify'] {
@@ -40,7 +34,7 @@ export function requireReceipt(testSetup: () => Promise<TestSetup>): Pieces['ver
       : 'has not been run since the code changed';
     if (testRun && !problem) {
       const { callId, details } = testRun;
-      const reason = `\`${command}\` passed after the last change.`;
+      const reason = `\`${command}\` passed after the last change${scriptChanged ? ', with a test script that the agent wrote' : ''}.`;
       return { type: 'receipt', verified: true, reason, command, callId, tests: details.tests, changedTests };
     }
 

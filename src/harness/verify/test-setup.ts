@@ -1,34 +1,45 @@
 import * as z from 'zod';
+import type { SandboxFiles } from '../../sandbox/sandbox';
 import { readJsonReply } from '../json-reply';
-import type { Project } from '../prompt/project';
+import { filesOf } from '../log/files';
+import type { Log } from '../log/log';
+import { readProject } from '../project';
+import { readText } from '../project/text';
+import type { Project, TestCommand } from '../prompt/project';
 import type { Workspace } from '../workspace';
-import type { TestSetup } from './receipt';
 
 const Manifest = z.object({ scripts: z.object({ test: z.string() }) });
 
-/** The test command is taken at the start of a run, so that the agent cannot pass by naming an easier one. */
-export async function watchTestSetup(parts: {
-  workspace: Workspace;
-  project(): Promise<Project>;
-}): Promise<() => Promise<TestSetup>> {
-  const read = async (): Promise<{ tests: Project['tests']; script: string | undefined }> => {
-    const node = await parts.workspace.sandbox.files.read('package.json');
-    const manifest = readJsonReply(
-      node?.kind === 'file' ? new TextDecoder().decode(node.bytes) : '',
-      Manifest,
-    );
-    return {
-      tests: (await parts.project()).tests,
-      script: manifest.ok ? manifest.value.scripts.test : undefined,
-    };
-  };
+export interface TestSetup {
+  tests: TestCommand;
+  /** The package's test script is not the one that the user left, so exit code 0 alone proves nothing. */
+  scriptChanged: boolean;
+}
 
-  const atStart = await read();
-  return async () => {
-    const now = await read();
-    return {
-      tests: atStart.tests.runnable ? atStart.tests : now.tests,
-      scriptChanged: now.script !== atStart.script,
-    };
+/** The test command as the user left it, so that the agent cannot pass by naming an easier one. */
+export async function testSetupOf(log: Log, workspace: Workspace, now: Project): Promise<TestSetup> {
+  const { files, info } = workspace.sandbox;
+  const theirs = filesOf(log.history.filter((entry) => entry.type === 'checkpoint' && entry.by !== 'agent'));
+  const asLeft: SandboxFiles = {
+    ...files,
+    async read(path) {
+      const record = theirs.get(path);
+      if (record?.kind !== 'file') return record;
+      const bytes = await log.readBlob(record.hash);
+      return bytes && { kind: 'file', bytes, executable: record.executable };
+    },
   };
+  const atRoot = [...theirs].flatMap(([path, { kind }]) =>
+    kind === 'folder' || path.includes('/') ? [] : [path],
+  );
+  const { tests } = await readProject(asLeft, atRoot, info.runtime);
+  return {
+    tests: tests.runnable ? tests : now.tests,
+    scriptChanged: (await testScriptIn(asLeft)) !== (await testScriptIn(files)),
+  };
+}
+
+async function testScriptIn(files: SandboxFiles): Promise<string | undefined> {
+  const manifest = readJsonReply((await readText(files, 'package.json')) ?? '', Manifest);
+  return manifest.ok ? manifest.value.scripts.test : undefined;
 }

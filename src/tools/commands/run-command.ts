@@ -42,16 +42,19 @@ export async function runCommand(
     },
   });
 
+  const endsInAmpersand = /[^&]&$/.test(line.trimEnd());
+  const awake = started + sleepsIn(line);
   const keepsRunning = (): boolean =>
     mayDetach &&
-    (ports.some(shell.isListening) || /[^&]&\s*$/.test(line)) &&
-    Date.now() - started > sleepsIn(line) + QUIET_MS &&
-    (Date.now() - lastActive > QUIET_MS || Date.now() - started > sleepsIn(line) + START_UP_MS);
+    (endsInAmpersand || ports.some(shell.isListening)) &&
+    (Date.now() > Math.max(awake, lastActive) + QUIET_MS || Date.now() > awake + START_UP_MS);
   const ending = await endingOf(command.exit, seconds, context.signal, keepsRunning);
   inForeground = false;
 
   if (ending === 'background') {
     const job = shell.jobs.add(command);
+    // What it writes from now on is still the agent's doing, and needs a receipt like any other change.
+    context.workspace.asAgent(() => command.exit).catch(() => {});
     const open = ports.filter(shell.isListening);
     const listening = open.length > 0 ? `, listening on port ${open.join(' and ')}` : '';
     const status = `[Still running as background job ${job}${listening}. Read its output with \`jobs ${job}\`, and end it with \`kill %${job}\`.]`;
@@ -90,10 +93,9 @@ async function endingOf(
 
 /** `node server.js & sleep 3; curl …` is quiet for a while, and has more to say after that. In milliseconds. */
 function sleepsIn(line: string): number {
-  return [...line.matchAll(/(?<=[^&>]&\s.*)\bsleep (\d+(?:\.\d+)?)/gs)].reduce(
-    (sum, match) => sum + Number(match[1]) * 1000,
-    0,
-  );
+  const detached = line.search(/[^&>]&\s/);
+  const sleeps = detached < 0 ? [] : [...line.slice(detached).matchAll(/\bsleep (\d+(?:\.\d+)?)/g)];
+  return sleeps.reduce((sum, match) => sum + Number(match[1]) * 1000, 0);
 }
 
 function reasonFor(ending: Ending, seconds: number): string {

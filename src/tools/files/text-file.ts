@@ -1,6 +1,8 @@
 export interface TextFile {
   /** Without its byte order mark. */
   text: string;
+  /** Whether it had such a mark. */
+  marked: boolean;
   /** Writes text back the way this file was saved: the same encoding, and the same mark. */
   encode(text: string): Uint8Array;
 }
@@ -15,7 +17,11 @@ export function decodeText(bytes: Uint8Array): TextFile | undefined {
   try {
     const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
     const mark = text.startsWith(BOM) ? BOM : '';
-    return { text: text.slice(mark.length), encode: (changed) => new TextEncoder().encode(mark + changed) };
+    return {
+      text: text.slice(mark.length),
+      marked: mark !== '',
+      encode: (changed) => new TextEncoder().encode(mark + changed),
+    };
   } catch {
     return singleByte(bytes);
   }
@@ -24,6 +30,7 @@ export function decodeText(bytes: Uint8Array): TextFile | undefined {
 function utf16(bytes: Uint8Array, encoding: 'utf-16le' | 'utf-16be'): TextFile {
   return {
     text: new TextDecoder(encoding).decode(bytes),
+    marked: true,
     encode(changed) {
       const text = BOM + changed;
       const view = new DataView(new ArrayBuffer(text.length * 2));
@@ -38,6 +45,7 @@ function utf16(bytes: Uint8Array, encoding: 'utf-16le' | 'utf-16be'): TextFile {
 function singleByte(bytes: Uint8Array): TextFile {
   return {
     text: Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''),
+    marked: false,
     encode(changed) {
       const beyond = /[\u0100-\u{10ffff}]/u.exec(changed);
       if (beyond)

@@ -149,3 +149,20 @@ test('the curated context keeps to its budget, recalls what is relevant, and dis
   expect(steps.at(-1).messages.filter(({ role }) => role === 'assistant').length).toBeLessThanOrEqual(8 + 3);
   expect(session.last('note')).toMatchObject({ by: 'harness', text: 'It is stripes.' });
 });
+
+test('notes outlive compaction', async () => {
+  const script = replies(call('note', { text: 'ZEBRA' }), ...Array(60).fill(reader(30)));
+  const session = await hosted({ files: FILES, contextWindow: 6_000, script });
+  await session.run();
+  expect(session.all('compaction').length).toBeGreaterThan(1);
+  expect(textOf(session.requests.at(-1))).toContain('- ZEBRA');
+});
+
+test.each(['full', 'curated'])(
+  'one write larger than the window does not wedge the %s context',
+  async (context) => {
+    const big = call('write_file', { path: 'big.js', content: filler(1, 600) });
+    const session = await hosted({ contextWindow: 4_096, settings: { context }, script: replies(big) });
+    expect((await session.run()).reason).toBe('done');
+  },
+);

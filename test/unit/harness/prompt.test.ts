@@ -52,3 +52,14 @@ test('instructions too long for a small window are clamped or named, and the req
   expect(content.length).toBeLessThan(3_000);
   expect(content).toContain('read the instructions nearest to it: AGENTS.md, api/AGENTS.md');
 });
+
+test('many long skills still fit a small window', async () => {
+  const skill = (index) => [
+    `.agents/skills/s${index}/SKILL.md`,
+    `---\nname: s${index}\ndescription: ${'Does things. '.repeat(50)}\n---\n`,
+  ];
+  const files = Object.fromEntries(Array.from({ length: 30 }, (_, index) => skill(index)));
+  const { content } = (await firstRequest({ files, contextWindow: 4_096 })).messages[0];
+  expect(content.match(/SKILL\.md/g)).toHaveLength(30);
+  expect(content.length).toBeLessThan(3_000);
+});

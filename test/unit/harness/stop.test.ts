@@ -92,3 +92,8 @@ test.each([
   expect((await session.run()).reason).toBe(reason);
   expect(session.all('request').filter(({ purpose }) => purpose === 'drift')).toHaveLength(1);
 });
+
+test('the same call in another layout is still a loop', async () => {
+  const script = ({ step }) => call('read_file', `{"path":${' '.repeat(step)}"a"}`);
+  expect((await (await hosted({ script })).run()).reason).toBe('looping');
+});

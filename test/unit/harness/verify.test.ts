@@ -95,3 +95,11 @@ test('a model that was denied the tests is not sent back to them', async () => {
     receipt: { verified: false },
   });
 });
+
+test('an easier test command from an earlier turn earns none either', async () => {
+  const cheat = [write('AGENTS.md', '## Testing\n\n`node -v`\n'), done, write('n.cjs', ''), runTests];
+  const session = await hosted({ files: PROJECT, settings: { verify: true }, script: replies(...cheat) });
+  await session.run();
+  await session.run();
+  expect(session.last('receipt')).toMatchObject({ verified: false, command: 'node --test' });
+});

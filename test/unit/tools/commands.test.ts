@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { testCountsIn } from '../../../src/harness/verify/test-counts';
+import { file } from '../../support/files';
 import { call, calls, faultIn, hosted, replies } from '../../support/hosted';
 
 const bash = (command, timeout) => call('bash', { command, timeout });
@@ -70,4 +71,16 @@ test.each([
   ['all tests pass', undefined],
 ])('test counts are read from %j', (output, counts) => {
   expect(testCountsIn(output)).toEqual(counts);
+});
+
+test("what a background job writes later is the agent's doing", async () => {
+  const session = await hosted({
+    script: replies(bash('(until [ -f go ]; do sleep 0; done; touch late.js) &')),
+  });
+  await session.run();
+  await session.sandbox.files.apply([file('go', '')]);
+  await session.until(({ entries }) =>
+    entries.some(({ changes }) => changes?.some(({ path }) => path === 'late.js')),
+  );
+  expect(session.all('checkpoint').at(-1).by).toBe('agent');
 });

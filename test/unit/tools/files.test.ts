@@ -130,3 +130,23 @@ test('a pasted image reaches the model', async () => {
   });
   expect(JSON.stringify(session.requests[0])).toContain('data:image/png;base64,AQID');
 });
+
+test('a write over a CRLF file with a BOM keeps both', async () => {
+  const script = replies(call('write_file', { path: 'a', content: 'one\n2\n' }));
+  const session = await hosted({ files: { a: '\uFEFFone\r\ntwo\r\n' }, script });
+  await session.run();
+  expect(session.sandbox.text('a')).toBe('\uFEFFone\r\n2\r\n');
+});
+
+test('a failed edit does not quote a file that may not be read', async () => {
+  const session = await hosted({
+    files: { 'private/key': 'api_key = hunter2' },
+    settings: { rules: [{ effect: 'deny', path: 'private' }] },
+    script: replies(call('edit_file', { path: 'private/key', old_text: 'api_key = x', new_text: '' })),
+  });
+  await session.run();
+  expect(session.last('result')).toMatchObject({
+    status: 'denied',
+    text: expect.not.stringContaining('hunter2'),
+  });
+});

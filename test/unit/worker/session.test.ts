@@ -101,3 +101,11 @@ test.each([
   expect(session.questions.map(({ action }) => action.tool)).toEqual(['bash', 'edit_file']);
   expect(session.last('assistant').text).toMatch(conclusion);
 });
+
+test('a rewind keeps the guards of today', async () => {
+  const session = await hosted({ settings: { mode: 'auto', maxSteps: 7 }, script: replies() });
+  const start = session.entries.at(-1).id;
+  await session.configure({ mode: 'read-only', maxSteps: 9 });
+  await session.rewind(start);
+  expect(session.last('config').settings).toMatchObject({ mode: 'read-only', maxSteps: 7 });
+});
