@@ -13,7 +13,14 @@ const STARTERS = { supervisor: 'supervisor/main.ts', starter: 'worker/starter.ts
 const NAMED_CHUNKS = {
   worker: 'worker/main.ts',
   process: 'node/process/run.ts',
+  shell: 'worker/shell-job.ts',
+  engine: 'worker/node-job.ts',
   typescript: 'node/compile/typescript.ts',
+  'lower-async': 'node/compile/lower-async.ts',
+  child_process: 'node/builtins/child-process.ts',
+  crypto: 'node/builtins/crypto.ts',
+  zlib: 'node/builtins/zlib.ts',
+  network: 'node/builtins/network/index.ts',
 };
 
 const COMMON: BuildOptions = {

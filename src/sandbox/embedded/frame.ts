@@ -8,6 +8,9 @@ export interface Frame {
   close(reason: Error): void;
 }
 
+/** What a first `npm test` needs. */
+const FIRST_SCRIPTS = ['starter', 'worker', 'shell', 'engine', 'process'];
+
 const PULSE_MS = 500;
 /** Counted in pulses, not in time, so that a sleeping laptop or a stalled page does not look like a crash. */
 const MISSED_PULSES = 10;
@@ -30,7 +33,7 @@ function script(name: string): Promise<string> {
 /** Starts the supervisor in its isolated frame. `onCrash` is called if the browser later ends the frame's process. */
 export async function openFrame(page: Omit<PageApi, 'script'>, onCrash: () => void): Promise<Frame> {
   // All at once, since each script that is asked for only when needed costs a round trip.
-  for (const name of withImports(graph, ['starter', 'worker', ...firstScripts()]))
+  for (const name of withImports(graph, FIRST_SCRIPTS))
     script(name).catch(() => {});
 
   const iframe = document.createElement('iframe');
@@ -70,9 +73,4 @@ export async function openFrame(page: Omit<PageApi, 'script'>, onCrash: () => vo
     close(cause as Error);
     throw new Error(`The embedded runtime could not start: ${(cause as Error).message}`, { cause });
   }
-}
-
-/** What a first `npm test` needs. A chunk behind an `import()` is named after its file, with a hash added. */
-function firstScripts(): string[] {
-  return Object.keys(graph).filter((name) => /^(process$|shell-job-|node-job-)/.test(name));
 }

@@ -74,7 +74,7 @@ export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox
   await frame;
 
   /** A call that a crash cut short is made again on the new frame. */
-  const call: Peer<SupervisorApi>['call'] = async (name, ...args) => {
+  const call = (async (name, ...args) => {
     const before = crashes;
     try {
       return await (await frame).supervisor.call(name, ...args);
@@ -82,7 +82,7 @@ export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox
       if (crashes === before) throw error;
       return (await frame).supervisor.call(name, ...args);
     }
-  };
+  }) as Peer<SupervisorApi>['call'];
 
   async function start(job: Job, options: SpawnOptions): Promise<{ id: number; exited: Promise<number> }> {
     const { supervisor } = await frame;

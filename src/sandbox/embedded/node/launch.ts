@@ -29,14 +29,10 @@ export interface Surroundings extends Engine {
   instance: Instance;
 }
 
-/** Runs a process on built-in modules of its own, then takes back all that it did to the globals. */
-export async function launch(job: NodeJob, kernel: Kernel, engine: Engine): Promise<Exit> {
-  const restore = engine.realm.enter();
-  try {
-    const instance = engine.chunks.instance(engine.world);
-    const { runProcess } = instance.require<{ runProcess(given: Surroundings): Promise<Exit> }>('process');
-    return await runProcess({ ...engine, job, kernel, instance });
-  } finally {
-    restore();
-  }
+/** Runs a process on built-in modules of its own. The caller lends it the realm. */
+export function startProcess(job: NodeJob, kernel: Kernel, engine: Engine): Promise<Exit> {
+  const { chunks, world, faults, compiler, realm, blocking } = engine;
+  const instance = chunks.instance(world);
+  const { runProcess } = instance.require<{ runProcess(given: Surroundings): Promise<Exit> }>('process');
+  return runProcess({ chunks, world, faults, compiler, realm, blocking, job, kernel, instance });
 }

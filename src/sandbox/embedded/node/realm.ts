@@ -30,7 +30,8 @@ export class Realm {
   /** A process made a change that cannot be undone, such as freezing a prototype. */
   spoiled = false;
   readonly #clean: Snapshot[];
-  #depth = 0;
+  /** How many processes, one inside the other, are using it. */
+  depth = 0;
 
   constructor() {
     hideBrowser();
@@ -40,10 +41,10 @@ export class Realm {
   /** Returns the function that undoes whatever happens to the globals from now on. */
   enter(): () => void {
     // A process inside `execSync` starts clean, and its caller gets its own globals back.
-    const outer = this.#depth++ > 0 ? snapshot(this.#clean) : undefined;
+    const outer = this.depth++ > 0 ? snapshot(this.#clean) : undefined;
     if (outer) restore(this.#clean);
     return () => {
-      this.#depth--;
+      this.depth--;
       if (!restore(outer ?? this.#clean)) this.spoiled = true;
     };
   }

@@ -40,7 +40,7 @@ export class Runner {
       always[name as keyof typeof always] ?? this.calls?.[name as keyof JobCalls];
     this.#peer = connect<WorkerApi, SystemCalls>(
       port1,
-      new Proxy({} as SystemCalls, { get: route }),
+      new Proxy({}, { get: route }) as SystemCalls,
       checkCall,
     );
     this.replica = new Replica(volume, (writes) => this.#peer.call('sync', writes));

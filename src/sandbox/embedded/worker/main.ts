@@ -78,7 +78,7 @@ export function serve(port: MessagePort, chunks: Chunks): void {
         fetchPackage: (request) => system.call('fetchPackage', request),
       };
       const { runShellJob } = await import('./shell-job.ts');
-      kernel.exit({ code: await runShellJob(job, { ...kernel, pid }, host) });
+      kernel.exit(await runShellJob(job, { ...kernel, pid }, host));
       return true;
     } finally {
       for (const open of [children, listeners, connections, volume.watchers]) open.clear();

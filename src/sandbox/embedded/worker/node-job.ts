@@ -2,7 +2,7 @@ import { decode } from '../bytes.ts';
 import type { Volume } from '../files/volume.ts';
 import type { Kernel } from '../kernel.ts';
 import { Compiler } from '../node/compile/compiler.ts';
-import { launch, type Engine } from '../node/launch.ts';
+import { startProcess, type Engine } from '../node/launch.ts';
 import { Realm } from '../node/realm.ts';
 import type { NodeJob } from '../protocol.ts';
 import type { Chunks } from './chunks.ts';
@@ -10,7 +10,7 @@ import { watchFaults } from './faults.ts';
 
 /** Words that a program must hold somewhere to reach the code that is not part of a first download. */
 const NEEDS_MORE =
-  /\b(child_process|crypto|zlib|fetch\s*\(|(node:|["'`])(https?|net)["'`])|\.[cm]?(tsx?|jsx)\b/;
+  /\b(child_process|crypto|zlib|fetch\s*\(|(node:|["'`])(https?|net|dns)["'`])|\.[cm]?(tsx?|jsx)\b/;
 const SMALL_PROJECT_BYTES = 256 * 1024;
 
 /** A worker has one realm, so it has one engine. */
@@ -37,7 +37,8 @@ export async function runNodeJob(
   if (!chunks.complete && (scriptsAtHand || mayNeedMore(job, kernel.files.volume))) {
     await chunks.fetch().catch(() => {});
   }
-  await launch(job, kernel, ready);
+  const restore = ready.realm.enter();
+  await startProcess(job, kernel, ready).finally(restore);
   return !ready.realm.spoiled;
 }
 

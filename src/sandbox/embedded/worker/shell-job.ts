@@ -5,7 +5,7 @@ import { shellFs } from '../files/shell-fs.ts';
 import type { Kernel } from '../kernel.ts';
 import { parseNodeArguments } from '../node/arguments.ts';
 import { runTestFiles } from '../node/test/run-files.ts';
-import type { Launch, NodeJob, ShellJob, TerminalJob } from '../protocol.ts';
+import type { Exit, Launch, NodeJob, ShellJob, TerminalJob } from '../protocol.ts';
 
 /** A program can read its input synchronously only as far as it was read for it beforehand. */
 const READ_AHEAD_BYTES = 16 * 2 ** 20;
@@ -13,21 +13,18 @@ const READ_AHEAD_BYTES = 16 * 2 ** 20;
 export async function runShellJob(
   job: ShellJob | TerminalJob,
   kernel: Kernel,
-  host: SandboxHost,
-): Promise<number> {
+  host: SandboxHost): Promise<Exit> {
   const runtime: ShellRuntime = {
     ...host,
     fs: shellFs(kernel.files),
     runNode: (request) => runNode(request, kernel),
     request: kernel.network.request,
   };
-  if (job.kind === 'terminal') return runTerminal(job, kernel, runtime);
+  if (job.kind === 'terminal') return { code: await runTerminal(job, kernel, runtime) };
 
-  const stop = new AbortController();
-  kernel.onEvent((event) => event.type === 'signal' && stop.abort());
   const { command, cwd, env } = job;
   const stdin = inputOf(job, kernel);
-  return runShell(command, { ...runtime, cwd, env, stdin, onOutput: kernel.output, signal: stop.signal });
+  return { code: await runShell(command, { ...runtime, cwd, env, stdin, onOutput: kernel.output }) };
 }
 
 async function runTerminal(_job: TerminalJob, kernel: Kernel, _runtime: ShellRuntime): Promise<number> {

@@ -7,7 +7,7 @@ export const { Buffer } = named({ Buffer: library.Buffer });
 export type Buffer = globalThis.Buffer;
 
 const { from, isEncoding, byteLength } = Buffer as unknown as Record<string, (...args: unknown[]) => never>;
-const { toString, write } = Buffer.prototype as Record<string, (...args: unknown[]) => string>;
+const { toString, write } = Buffer.prototype as unknown as Record<'toString' | 'write', (...args: unknown[]) => string>;
 const SHOWN_BYTES = 50;
 
 const isUtf8 = (encoding: unknown): boolean =>
@@ -40,13 +40,13 @@ Object.assign(Buffer.prototype, {
   toString(this: Buffer, encoding?: string, start = 0, end = this.length) {
     if (isUtf8(encoding))
       return decode(Uint8Array.prototype.subarray.call(this, Math.max(start, 0), Math.max(end, 0)));
-    const text = toString?.call(this, plain(encoding), start, end) ?? '';
+    const text = toString.call(this, plain(encoding), start, end);
     return encoding === 'base64url'
       ? text.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')
       : text;
   },
   write(this: Buffer, text: string, ...rest: unknown[]) {
-    return write?.call(this, text, ...rest.map(plain));
+    return write.call(this, text, ...rest.map(plain));
   },
   [Symbol.for('nodejs.util.inspect.custom')](this: Buffer) {
     const more = this.length - SHOWN_BYTES;

@@ -1,4 +1,5 @@
 import { StringDecoder } from 'string_decoder';
+import diagnosticsChannel from 'unenv/node/diagnostics_channel';
 import punycode from 'unenv/node/punycode';
 import querystring from 'unenv/node/querystring';
 import { codedError, named } from '../errors.ts';
@@ -6,18 +7,22 @@ import type { Loader } from '../modules/loader.ts';
 import type { Program } from '../program.ts';
 import { createTestModule } from '../test/index.ts';
 import { createAssert } from './assert/index.ts';
+import { asyncHooks } from './async-hooks.ts';
 import { createBuffer } from './buffer.ts';
 import { createConsole } from './console.ts';
 import { events } from './events.ts';
 import { createFs } from './fs/index.ts';
 import { constants as fsConstants } from './fs/values.ts';
 import { createOs, osConstants } from './os.ts';
+import { PARTIAL_MODULES } from './partial.ts';
 import { createPath } from './path.ts';
+import { readline } from './readline.ts';
 import { consumers, streams, webStreams } from './stream.ts';
 import { createTimers } from './timers.ts';
 import { types } from './types.ts';
 import { createUrl } from './url.ts';
 import { createUtil } from './util.ts';
+import { createVm } from './vm.ts';
 
 type Factory = (program: Program, loader: Loader) => unknown;
 
@@ -26,16 +31,29 @@ const member =
   (program) =>
     program.builtin<Record<string, unknown>>(module)[name];
 
+/** A module that few programs need, whose code is a chunk of its own. */
+const chunk = (name: string): Factory => (program) => program.instance.require<{ create(program: Program): unknown }>(name).create(program);
+
 const BUILTINS: Record<string, Factory> = {
+  ...PARTIAL_MODULES,
   assert: createAssert,
   'assert/strict': member('assert', 'strict'),
+  async_hooks: () => asyncHooks,
   buffer: createBuffer,
+  child_process: chunk('child_process'),
   console: createConsole,
   constants: () => ({ ...fsConstants, ...osConstants.errno, ...osConstants.signals }),
+  crypto: chunk('crypto'),
+  diagnostics_channel: () => diagnosticsChannel,
+  dns: member('internal/network', 'dns'),
+  'dns/promises': member('dns', 'promises'),
   events: () => events,
   fs: createFs,
   'fs/promises': member('fs', 'promises'),
+  http: member('internal/network', 'http'),
+  https: member('internal/network', 'https'),
   module: (_, loader) => loader.commonJs.Module,
+  net: member('internal/network', 'net'),
   os: createOs,
   path: (program) => createPath(() => program.cwd),
   'path/posix': member('path', 'posix'),
@@ -43,11 +61,14 @@ const BUILTINS: Record<string, Factory> = {
   process: (program) => program.process,
   punycode: () => punycode,
   querystring: () => querystring,
+  readline: () => readline,
+  'readline/promises': member('readline', 'promises'),
   stream: () => streams,
   'stream/consumers': () => consumers,
   'stream/promises': member('stream', 'promises'),
   'stream/web': webStreams,
   string_decoder: () => named({ StringDecoder }),
+  sys: (program) => program.builtin('util'),
   test: createTestModule,
   // A copy, so that mocking it leaves the runtime's own timers alone.
   timers: (program) => ({ ...program.builtin<object>('internal/timers') }),
@@ -55,7 +76,12 @@ const BUILTINS: Record<string, Factory> = {
   url: (program) => createUrl(() => program.cwd),
   util: createUtil,
   'util/types': () => types,
+  vm: createVm,
+  zlib: chunk('zlib'),
+  'internal/fetch': member('internal/network', 'fetch'),
+  'internal/network': chunk('network'),
   'internal/timers': createTimers,
+  'internal/webcrypto': member('crypto', 'webcrypto'),
 };
 
 export const BUILTIN_NAMES = Object.keys(BUILTINS).filter((name) => !name.startsWith('internal/'));

@@ -1,6 +1,7 @@
 /** `node:test`. */
 import { encode } from '../../bytes.ts';
 import { inspect } from '../builtins/inspect.ts';
+import { path } from '../builtins/path.ts';
 import type { Timers } from '../builtins/timers.ts';
 import { fileURLToPath } from '../builtins/url.ts';
 import { lacking, named, requireFunction } from '../errors.ts';
@@ -53,8 +54,15 @@ function addHook(test: Test, name: HookName, fn: unknown, options?: TestOptions)
   test.addHook(name, { fn, timeout: options?.timeout });
 }
 
-function here(): Place | undefined {
-  const place = placeOf(new Error().stack);
+const here = (): Place | undefined => placeIn(new Error());
+
+function encloses({ definition: { place: start, fn } }: Test, place?: Place): boolean {
+  if (!start || place?.file !== start.file) return false;
+  return place.line >= start.line && place.line < start.line + String(fn).split('\n').length;
+}
+
+function placeIn(error: unknown): Place | undefined {
+  const place = placeOf(Object(error).stack);
   return place?.file.startsWith('file:') ? { ...place, file: fileURLToPath(place.file) } : place;
 }
 
@@ -122,18 +130,7 @@ class TestFile implements Harness {
    */
   parentAt(place?: Place): Test {
     if (this.#calling) return this.#calling;
-    const active = [...this.active].reverse();
-    const encloses = ({ definition: { place: start, fn } }: Test): boolean => {
-      const lines = String(fn).split('\n').length;
-      return (
-        place?.file === start?.file &&
-        !!place &&
-        !!start &&
-        place.line >= start.line &&
-        place.line < start.line + lines
-      );
-    };
-    return active.find(encloses) ?? this.#root;
+    return [...this.active].findLast((test) => encloses(test, place)) ?? this.#root;
   }
 
   within<Result>(test: Test, call: () => Result): Result {
@@ -176,15 +173,23 @@ class TestFile implements Harness {
     this.#unsent = [];
   }
 
-  /** An error that no test's code caught belongs to the test that is running, if there is one. */
+  /** An error that nothing caught belongs to the test in whose function it was made, or else to the one running. */
   #onStray(type: string, error: unknown): void {
-    const test = [...this.active].at(-1) ?? this.#root.children.find(({ state }) => state === 'running');
-    if (test?.state === 'running') return test.abort(type, error);
-    if (this.#root.children.every(({ state }) => state === 'waiting')) throw error;
-    const what = error instanceof Error ? String(error) : inspect(error);
+    const place = placeIn(error);
+    const below = (test: Test): Test[] => test.children.flatMap((child) => [child, ...below(child)]);
+    const started = below(this.#root).filter(({ state }) => state !== 'waiting');
+    const owners = started.filter((test) => test.definition.kind === 'test' && encloses(test, place));
+    const isRunning = (test: Test): boolean => test.state === 'running';
+    const test = owners.findLast(isRunning) ?? owners.at(-1) ?? started.findLast(isRunning);
+    if (test && isRunning(test)) return test.abort(type, error);
+    if (started.length === 0) throw error;
+
+    const { name, place: start } = test?.definition ?? {};
+    const where = start && `${path.relative(this.#program.cwd, start.file)}:${start.line}:${start.column}`;
+    const outcome = test ? 'and would have caused the test to fail, but instead' : 'which';
     this.#lateErrors.push(
-      `Error: A resource generated asynchronous activity after the test ended. This activity created the error "${what}" ` +
-        `which triggered an ${type} event, caught by the test runner.`,
+      `Error: ${test ? `Test "${name}" at ${where}` : 'A resource'} generated asynchronous activity after the test ended. ` +
+        `This activity created the error "${error instanceof Error ? error : inspect(error)}" ${outcome} triggered an ${type} event.`,
     );
   }
 

@@ -82,13 +82,13 @@ const spec = (settings: ReporterSettings): Reporter => {
   /** The tests that have started and not ended. A name is printed once its first child ends. */
   const open: { name: string; printed: boolean }[] = [];
   return (event) => {
-    switch (event?.type) {
-      case undefined: {
+    if (!event) {
         const place = (test: TestResult): string =>
           `test at ${test.location?.replace(`${settings.cwd}/`, '')}\n`;
         const listed = failed.map((test) => (test.location ? place(test) : '') + result(test, '')).join('');
         return listed && `\n${paint(RED, '✖ failing tests:')}\n\n${listed.slice(0, -1)}`;
       }
+    switch (event.type) {
       case 'test:start':
         open.push({ name: event.name, printed: false });
         return '';

@@ -194,7 +194,7 @@ export function createFs(program: Program): object {
     ...{ constants, F_OK, R_OK, W_OK, X_OK, Stats, Dirent, promises, existsSync },
     exists: Object.assign(exists, { [PROMISIFIED]: async (target: unknown) => existsSync(target) }),
     watch: (target: unknown, ...rest: unknown[]) => watch(program, target, ...rest),
-  } as Fs;
+  } as unknown as Fs;
   Object.assign(fs.read, { [PROMISIFIED]: read });
   Object.assign(fs.write, { [PROMISIFIED]: write });
   for (const realpath of [fs.realpath, fs.realpathSync]) Object.assign(realpath, { native: realpath });

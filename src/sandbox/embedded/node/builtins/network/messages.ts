@@ -1,0 +1,243 @@
+import { Readable, Stream } from 'readable-stream';
+import { concat, encode } from '../../../bytes.ts';
+import { HEADER_NAME, HEADER_VALUE, serializeHead, type Head } from '../../../http-wire.ts';
+import { codedError } from '../../errors.ts';
+import type { Callback } from '../../program.ts';
+import { bytesOf } from '../buffer.ts';
+import type { Socket } from './net.ts';
+
+export type HeaderValue = string | number | string[];
+
+/** Of these, a repeated header is dropped. Others are joined. */
+const SINGLE = /^(age|authorization|content-(length|type)|etag|expires|from|host|if-(un)?modified-since|last-modified|location|referer|retry-after|server|user-agent)$/;
+
+/**
+ * Test tools call these constructors on objects of their own, which a class forbids. So each class here does its
+ * work in `setUp`, and programs get a plain function in its place.
+ */
+export function callable<Args extends unknown[], Made extends { setUp(...args: Args): void }>(Class: {
+  prototype: Made;
+}): new (...args: Parameters<Made['setUp']>) => Made {
+  function Constructor(this: Made, ...args: Args): void {
+    Class.prototype.setUp.apply(this, args);
+  }
+  Object.defineProperty(Class.prototype, 'constructor', { value: Constructor });
+  return Object.assign(Constructor, { prototype: Class.prototype }) as never;
+}
+
+export class Incoming extends Readable {
+  declare socket: Socket;
+  declare headers: Record<string, string | string[] | undefined>;
+  declare rawHeaders: string[];
+  declare method: string | null;
+  declare url: string;
+  declare statusCode: number | null;
+  declare httpVersion: string;
+  declare complete: boolean;
+  declare aborted: boolean;
+
+  setUp(socket: Socket): void {
+    Reflect.apply(Readable, this, []);
+    Object.assign(this, { socket, connection: socket, headers: {}, rawHeaders: [], trailers: {}, rawTrailers: [] });
+    Object.assign(this, { method: null, url: '', statusCode: null, statusMessage: null, complete: false, aborted: false });
+  }
+
+  takeHead({ line, headers }: Head): this {
+    const isResponse = line[0].startsWith('HTTP/');
+    const httpVersion = line[isResponse ? 0 : 2].slice('HTTP/'.length);
+    Object.assign(this, { httpVersion, httpVersionMajor: 1, httpVersionMinor: Number(httpVersion.at(-1)), rawHeaders: headers.flat() });
+    Object.assign(this, isResponse ? { statusCode: Number(line[1]), statusMessage: line[2] } : { method: line[0], url: line[1] });
+    for (const [given, value] of headers) {
+      const name = given.toLowerCase();
+      const before = Object.hasOwn(this.headers, name) ? this.headers[name] : undefined;
+      if (name === 'set-cookie') this.headers[name] = [...(before ?? []), value];
+      else if (before === undefined) this.headers[name] = value;
+      else if (!SINGLE.test(name)) this.headers[name] = `${before}${name === 'cookie' ? ';' : ','} ${value}`;
+    }
+    return this;
+  }
+
+  /** The connection closed before the message was whole. */
+  cutOff(): void {
+    this.aborted = true;
+    this.emit('aborted');
+    this.destroy(this.listenerCount('error') > 0 ? Object.assign(new Error('aborted'), { code: 'ECONNRESET' }) : undefined);
+  }
+
+  setTimeout(milliseconds: number, callback?: Callback): this {
+    this.socket.setTimeout(milliseconds, callback);
+    return this;
+  }
+
+  override _read(): void {}
+
+  override _destroy(error: Error | null, done: (error: Error | null) => void): void {
+    if (!this.complete) this.socket?.destroy?.();
+    done(error);
+  }
+}
+
+export function validateHeaderName(name: string): void {
+  if (typeof name === 'string' && HEADER_NAME.test(name)) return;
+  throw codedError(TypeError, 'ERR_INVALID_HTTP_TOKEN', `Header name must be a valid HTTP token ["${name}"]`);
+}
+
+export function validateHeaderValue(name: string, value: unknown): void {
+  if (value === undefined) throw codedError(TypeError, 'ERR_HTTP_INVALID_HEADER_VALUE', `Invalid value "undefined" for header "${name}"`);
+  if (!HEADER_VALUE.test(String(value))) throw codedError(TypeError, 'ERR_INVALID_CHAR', `Invalid character in header content ["${name}"]`);
+}
+
+const FIELDS = Symbol('headers');
+const FRAMING = Symbol('framing');
+
+/** What a response and a request have in common: headers until the first write, then a framed body. */
+export class Outgoing extends (Stream as unknown as typeof import('node:stream').Stream) {
+  declare socket: Socket | null;
+  declare finished: boolean;
+  declare writableFinished: boolean;
+  declare destroyed: boolean;
+  /** The head as it goes out. Packages look here to learn whether it has been fixed. */
+  declare _header: string | null;
+  declare _hasBody: boolean;
+  declare [FIELDS]: Map<string, [string, HeaderValue]>;
+  declare [FRAMING]: { unsent?: Uint8Array; chunked?: boolean; knownLength?: number };
+
+  setUp(..._args: never[]): void {
+    Reflect.apply(Stream, this, []);
+    Object.assign(this, { socket: null, finished: false, writable: true, writableFinished: false, destroyed: false });
+    Object.assign(this, { _header: null, _hasBody: true, [FIELDS]: new Map(), [FRAMING]: {} });
+  }
+
+  get headersSent(): boolean {
+    return this._header !== null;
+  }
+
+  get writableEnded(): boolean {
+    return this.finished;
+  }
+
+  get connection(): Socket | null {
+    return this.socket;
+  }
+
+  setHeader(name: string, value: HeaderValue): this {
+    this.requireUnsent('set');
+    validateHeaderName(name);
+    validateHeaderValue(name, value);
+    this[FIELDS].set(name.toLowerCase(), [name, value]);
+    return this;
+  }
+
+  setHeaders(headers: Iterable<[string, HeaderValue]>): this {
+    for (const [name, value] of headers) this.setHeader(name, value);
+    return this;
+  }
+
+  appendHeader(name: string, value: HeaderValue): this {
+    const before = this.getHeader(name);
+    return this.setHeader(name, before === undefined ? value : [before, value].flat().map(String));
+  }
+
+  getHeader(name: string): HeaderValue | undefined {
+    return this[FIELDS].get(name.toLowerCase())?.[1];
+  }
+
+  getHeaders(): Record<string, HeaderValue> {
+    return Object.assign(Object.create(null), Object.fromEntries([...this[FIELDS]].map(([name, [, value]]) => [name, value])));
+  }
+
+  getHeaderNames(): string[] {
+    return [...this[FIELDS].keys()];
+  }
+
+  getRawHeaderNames(): string[] {
+    return [...this[FIELDS].values()].map(([name]) => name);
+  }
+
+  hasHeader(name: string): boolean {
+    return this[FIELDS].has(name.toLowerCase());
+  }
+
+  removeHeader(name: string): void {
+    this.requireUnsent('remove');
+    this[FIELDS].delete(name.toLowerCase());
+  }
+
+  flushHeaders(): void {
+    this.transmit();
+  }
+
+  write(chunk: unknown, ...rest: unknown[]): boolean {
+    const callback = rest.find((arg) => typeof arg === 'function') as Callback | undefined;
+    if (this.finished) {
+      const error = codedError(Error, 'ERR_STREAM_WRITE_AFTER_END', 'write after end');
+      queueMicrotask(() => (callback?.(error), this.emit('error', error)));
+      return false;
+    }
+    this.transmit(bytesOf(chunk, rest.find((arg) => typeof arg === 'string'), 'chunk'), false, callback);
+    return true;
+  }
+
+  end(...args: unknown[]): this {
+    const callback = args.find((arg) => typeof arg === 'function') as Callback | undefined;
+    const [chunk, encoding] = args.filter((arg) => arg !== callback);
+    if (this.finished) return chunk ? (this.write(chunk), this) : this;
+    const bytes = bytesOf(chunk || '', encoding as string, 'chunk');
+    if (callback) this.once('finish', callback);
+    this[FRAMING].knownLength = bytes.length;
+    this.transmit(bytes, true, () => {
+      this.writableFinished = true;
+      this.emit('finish');
+    });
+    this.finished = true;
+    return this;
+  }
+
+  destroy(error?: Error): this {
+    this.destroyed = true;
+    this.socket?.destroy(error);
+    return this;
+  }
+
+  setTimeout(milliseconds: number, callback?: Callback): this {
+    if (callback) this.on('timeout', callback);
+    this.socket?.setTimeout(milliseconds, () => this.emit('timeout'));
+    return this;
+  }
+
+  /** Writes are never held back, so there is nothing to gather. */
+  cork(): void {}
+
+  uncork(): void {}
+
+  /** Fixes the head, if the program has not. Subclasses know its first line. */
+  _implicitHeader(): void {}
+
+  protected requireUnsent(verb: string): void {
+    if (this.headersSent) throw codedError(Error, 'ERR_HTTP_HEADERS_SENT', `Cannot ${verb} headers after they are sent to the client`);
+  }
+
+  /** `usual` holds the headers to add where the program set none of that name. */
+  protected fixHead(line: string, usual: Record<string, string>, expectsBody: boolean): void {
+    const framing = this[FRAMING];
+    const headers = [...this[FIELDS].values()].flatMap(([name, value]) => [value].flat().map((one): [string, string] => [name, String(one)]));
+    headers.push(...Object.entries(usual).filter(([name]) => !this.hasHeader(name)));
+    framing.chunked = /chunked/i.test(String(this.getHeader('transfer-encoding')));
+    if (this._hasBody && !framing.chunked && !this.hasHeader('content-length') && (expectsBody || framing.knownLength !== 0)) {
+      framing.chunked = framing.knownLength === undefined;
+      headers.push(framing.chunked ? ['Transfer-Encoding', 'chunked'] : ['Content-Length', String(framing.knownLength)]);
+    }
+    framing.unsent = serializeHead(line, headers);
+    this._header = bytesOf(framing.unsent).toString('latin1');
+  }
+
+  private transmit(bytes?: Uint8Array, last = false, sent?: Callback): void {
+    if (!this.headersSent) this._implicitHeader();
+    const { unsent, chunked } = this[FRAMING];
+    const parts = unsent ? [unsent] : [];
+    this[FRAMING].unsent = undefined;
+    if (bytes?.length && this._hasBody) parts.push(...(chunked ? [encode(`${bytes.length.toString(16)}\r\n`), bytes, encode('\r\n')] : [bytes]));
+    if (last && chunked && this._hasBody) parts.push(encode('0\r\n\r\n'));
+    if (this.socket?.writable) this.socket.write(concat(parts), (error) => error || sent?.());
+  }
+}
