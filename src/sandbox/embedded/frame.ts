@@ -33,8 +33,7 @@ function script(name: string): Promise<string> {
 /** Starts the supervisor in its isolated frame. `onCrash` is called if the browser later ends the frame's process. */
 export async function openFrame(page: Omit<PageApi, 'script'>, onCrash: () => void): Promise<Frame> {
   // All at once, since each script that is asked for only when needed costs a round trip.
-  for (const name of withImports(graph, FIRST_SCRIPTS))
-    script(name).catch(() => {});
+  for (const name of withImports(graph, FIRST_SCRIPTS)) script(name).catch(() => {});
 
   const iframe = document.createElement('iframe');
   iframe.hidden = true;

@@ -1,5 +1,4 @@
 import { WORKSPACE } from '../../sandbox.ts';
-import { NO_BYTES } from '../bytes.ts';
 import { systemError } from '../system-error.ts';
 import { childOf, isBelow, parentOf } from './paths.ts';
 import type { FileInode, Inode, Volume, Write } from './volume.ts';
@@ -69,9 +68,7 @@ export class FileSystem {
 
   /** Writes into a file, at its end unless told where. */
   patch(path: string, bytes: Uint8Array, at?: number): void {
-    const { path: real, inode } = this.#fileOrNothing(path);
-    if (!inode) this.write(real, NO_BYTES);
-    this.#commit({ op: 'patch', path: real, at: at ?? inode?.bytes.length ?? 0, bytes, mtimeMs: Date.now() });
+    this.#commit({ op: 'patch', path: this.#fileOrNothing(path).path, at, bytes, mtimeMs: Date.now() });
   }
 
   makeFolder(path: string, mode = 0o755): void {

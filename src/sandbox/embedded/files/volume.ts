@@ -1,5 +1,5 @@
 import { LIMITS } from '../../sandbox.ts';
-import { trimmed } from '../bytes.ts';
+import { NO_BYTES, trimmed } from '../bytes.ts';
 import { systemError } from '../system-error.ts';
 import { childOf, isBelow, nameOf, parentOf } from './paths.ts';
 
@@ -21,7 +21,8 @@ export type Write =
   | { op: 'put'; path: string; entry: Entry }
   | { op: 'remove'; path: string }
   | { op: 'move'; path: string; from: string }
-  | { op: 'patch'; path: string; at: number; bytes: Uint8Array; mtimeMs: number }
+  /** Creates the file if need be. With no `at` it appends, so that two processes can add to one log. */
+  | { op: 'patch'; path: string; at?: number; bytes: Uint8Array; mtimeMs: number }
   | ({ op: 'touch'; path: string } & Attributes);
 
 const MB = 2 ** 20;
@@ -77,7 +78,10 @@ export class Volume {
     if (write.op !== 'put' && write.op !== 'patch') return;
     const old = this.get(write.path);
     const oldSize = sizeOf(old);
-    const size = write.op === 'put' ? sizeOf(write.entry) : Math.max(oldSize, write.at + write.bytes.length);
+    const size =
+      write.op === 'put'
+        ? sizeOf(write.entry)
+        : Math.max(oldSize, (write.at ?? oldSize) + write.bytes.length);
     checkLimits(this.paths + (old ? 0 : 1), this.bytes - oldSize + size, size);
   }
 
@@ -88,10 +92,13 @@ export class Volume {
       const inode = isBelow(write.path, write.from) ? undefined : this.#detach(write.from);
       return inode && this.#attach(write.path, inode);
     }
+    if (write.op === 'patch' && !this.get(write.path)) {
+      this.#put(write.path, { kind: 'file', bytes: NO_BYTES, mode: 0o644, mtimeMs: write.mtimeMs });
+    }
     const inode = this.get(write.path);
     if (!inode) return;
     if (write.op === 'touch') inode.mode = write.mode;
-    else if (inode.kind === 'file') this.#patch(inode, write.at, write.bytes);
+    else if (inode.kind === 'file') this.#patch(inode, write.at ?? inode.bytes.length, write.bytes);
     inode.mtimeMs = write.mtimeMs;
     this.#touched(write.path);
   }

@@ -23,7 +23,7 @@ const write = z.discriminatedUnion('op', [
   z.object({ op: z.literal('put'), path: movable, entry }),
   z.object({ op: z.literal('remove'), path: movable }),
   z.object({ op: z.literal('move'), path: movable, from: movable }),
-  z.object({ op: z.literal('patch'), path, at: count, bytes, mtimeMs: z.number() }),
+  z.object({ op: z.literal('patch'), path, at: z.optional(count), bytes, mtimeMs: z.number() }),
   z.object({ op: z.literal('touch'), path, ...attributes }),
 ]);
 

@@ -13,23 +13,36 @@ const READ_AHEAD_BYTES = 16 * 2 ** 20;
 export async function runShellJob(
   job: ShellJob | TerminalJob,
   kernel: Kernel,
-  host: SandboxHost): Promise<Exit> {
+  host: SandboxHost,
+): Promise<Exit> {
   const runtime: ShellRuntime = {
     ...host,
     fs: shellFs(kernel.files),
     runNode: (request) => runNode(request, kernel),
     request: kernel.network.request,
   };
-  if (job.kind === 'terminal') return { code: await runTerminal(job, kernel, runtime) };
+  if (job.kind === 'terminal') return runTerminal(job, kernel, runtime);
 
   const { command, cwd, env } = job;
   const stdin = inputOf(job, kernel);
   return { code: await runShell(command, { ...runtime, cwd, env, stdin, onOutput: kernel.output }) };
 }
 
-async function runTerminal(_job: TerminalJob, kernel: Kernel, _runtime: ShellRuntime): Promise<number> {
-  kernel.output('stdout', encode('TODO'));
-  return 1;
+/** Lasts until its worker is ended. */
+async function runTerminal(
+  { cols, rows }: TerminalJob,
+  kernel: Kernel,
+  runtime: ShellRuntime,
+): Promise<never> {
+  const { openShellTerminal } = await import('../../shell/terminal/terminal.ts');
+  const { mayStart, fetchPackage } = runtime;
+  const onOutput = (text: string): void => kernel.output('stdout', encode(text));
+  const terminal = openShellTerminal({ cols, rows, mayStart, fetchPackage, onOutput }, runtime);
+  kernel.onEvent((event) => {
+    if (event.type === 'keys') void terminal.write(event.keys);
+    if (event.type === 'resize') void terminal.resize(event.size);
+  });
+  return new Promise(() => {});
 }
 
 function inputOf({ stdin }: Launch, kernel: Kernel): Input {

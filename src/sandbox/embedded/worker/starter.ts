@@ -26,6 +26,7 @@ function immediates(): (callback: () => void) => void {
 const world: World = {
   Promise,
   Date,
+  console,
   crypto,
   performance: { now: performance.now.bind(performance), timeOrigin: performance.timeOrigin },
   setTimeout: setTimeout.bind(self),

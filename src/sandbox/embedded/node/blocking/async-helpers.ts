@@ -21,7 +21,10 @@ export function createAsyncHelpers(Promise: PromiseConstructor): object {
         try {
           const result = steps[how](value);
           if (!(result.value instanceof Awaited)) {
-            return void Promise.resolve(result.value).then((settled) => resolve({ ...result, value: settled }), reject);
+            return void Promise.resolve(result.value).then(
+              (settled) => resolve({ ...result, value: settled }),
+              reject,
+            );
           }
           Promise.resolve(result.value.value).then(
             (settled) => step('next', settled),
@@ -56,7 +59,8 @@ export function createAsyncHelpers(Promise: PromiseConstructor): object {
     /** Lets a lowered `await` start with a name, since a parenthesis could continue the line before. */
     got: (value: unknown) => value,
     method: (value: unknown, self: unknown) => (typeof value === 'function' ? value.bind(self) : value),
-    run: (self: unknown, args: [], body: Body) => advance(body.apply(self, args), 'next', undefined).then(({ value }) => value),
+    run: (self: unknown, args: [], body: Body) =>
+      advance(body.apply(self, args), 'next', undefined).then(({ value }) => value),
     generate(self: unknown, args: [], body: Body) {
       const steps = body.apply(self, args);
       let last: Promise<unknown> = Promise.resolve();
@@ -64,10 +68,17 @@ export function createAsyncHelpers(Promise: PromiseConstructor): object {
         const go = (): unknown => advance(steps, method, value);
         return (last = last.then(go, go));
       };
-      const generator = { next: queued('next'), throw: queued('throw'), return: queued('return'), [Symbol.asyncIterator]: () => generator };
+      const generator = {
+        next: queued('next'),
+        throw: queued('throw'),
+        return: queued('return'),
+        [Symbol.asyncIterator]: () => generator,
+      };
       return generator;
     },
-    *delegate(source: AsyncIterable<unknown> & Iterable<unknown>): Generator<unknown, unknown, IteratorResult<unknown>> {
+    *delegate(
+      source: AsyncIterable<unknown> & Iterable<unknown>,
+    ): Generator<unknown, unknown, IteratorResult<unknown>> {
       for (const promise of results(source)) {
         const { done, value } = yield new Awaited(promise);
         if (done) return value;

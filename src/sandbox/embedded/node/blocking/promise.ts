@@ -92,7 +92,8 @@ export function createPromiseClass(
     }
 
     static any(values: Iterable<unknown>): Promise {
-      const inverted = (given: unknown): Promise => Promise.resolve(given).then(Promise.reject, (reason) => reason);
+      const inverted = (given: unknown): Promise =>
+        Promise.resolve(given).then(Promise.reject, (reason) => reason);
       return Promise.all([...values].map(inverted)).then(
         (reasons) => Promise.reject(new AggregateError(reasons as unknown[], 'All promises were rejected')),
         (value) => value,
@@ -101,14 +102,19 @@ export function createPromiseClass(
 
     #adopt(executor: (resolve: Settle, reject: Settle) => void): void {
       let called = false;
-      const once = (settle: Settle): Settle => (value) => {
-        if (called) return;
-        called = true;
-        settle(value);
-      };
+      const once =
+        (settle: Settle): Settle =>
+        (value) => {
+          if (called) return;
+          called = true;
+          settle(value);
+        };
       const reject = once((value) => this.#settle({ state: 'rejected', value }));
       try {
-        executor(once((value) => this.#resolve(value)), reject);
+        executor(
+          once((value) => this.#resolve(value)),
+          reject,
+        );
       } catch (error) {
         reject(error);
       }

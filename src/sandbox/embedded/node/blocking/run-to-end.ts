@@ -25,7 +25,8 @@ export function runToEnd(job: NodeJob | ShellJob, caller: Caller): Exit & { late
     output('stderr', encode(`${reason}\n`));
     return { code: 1 };
   };
-  if (engine.realm.depth > MOST_NESTED) return fail(`Synchronous child processes can nest only ${MOST_NESTED} deep here.`);
+  if (engine.realm.depth > MOST_NESTED)
+    return fail(`Synchronous child processes can nest only ${MOST_NESTED} deep here.`);
 
   const pid = caller.pid + 1000;
   const noNetwork = (): Promise<never> =>
@@ -43,7 +44,10 @@ export function runToEnd(job: NodeJob | ShellJob, caller: Caller): Exit & { late
   let exit: Exit | undefined;
   const restore = engine.realm.enter();
   try {
-    Object.defineProperty(globalThis, ASYNC_HELPERS, { value: createAsyncHelpers(world.Promise), configurable: true });
+    Object.defineProperty(globalThis, ASYNC_HELPERS, {
+      value: createAsyncHelpers(world.Promise),
+      configurable: true,
+    });
     const exited =
       job.kind === 'node'
         ? startProcess(job, kernel, { ...engine, world, faults, blocking: true })
@@ -56,7 +60,10 @@ export function runToEnd(job: NodeJob | ShellJob, caller: Caller): Exit & { late
       (error: Error) => (exit = fail(`The sandbox failed: ${error.message}`)),
     );
     if (run(() => exit !== undefined, deadline) === 'late') return { ...killedBy('SIGTERM'), late: true };
-    return exit ?? fail(unavailable('Waiting for the browser within execSync or spawnSync (exec and spawn can)').message);
+    return (
+      exit ??
+      fail(unavailable('Waiting for the browser within execSync or spawnSync (exec and spawn can)').message)
+    );
   } finally {
     restore();
   }

@@ -7,7 +7,10 @@ export const { Buffer } = named({ Buffer: library.Buffer });
 export type Buffer = globalThis.Buffer;
 
 const { from, isEncoding, byteLength } = Buffer as unknown as Record<string, (...args: unknown[]) => never>;
-const { toString, write } = Buffer.prototype as unknown as Record<'toString' | 'write', (...args: unknown[]) => string>;
+const { toString, write } = Buffer.prototype as unknown as Record<
+  'toString' | 'write',
+  (...args: unknown[]) => string
+>;
 const SHOWN_BYTES = 50;
 
 const isUtf8 = (encoding: unknown): boolean =>

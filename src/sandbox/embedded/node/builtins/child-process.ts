@@ -1,7 +1,15 @@
 import { Readable, Writable } from 'readable-stream';
 import { concat, NO_BYTES } from '../../bytes.ts';
 import type { Child } from '../../kernel.ts';
-import { SIGNALS, type Exit, type JobEvent, type Launch, type NodeJob, type ShellJob, type Stream } from '../../protocol.ts';
+import {
+  SIGNALS,
+  type Exit,
+  type JobEvent,
+  type Launch,
+  type NodeJob,
+  type ShellJob,
+  type Stream,
+} from '../../protocol.ts';
 import { ERRORS, type ErrorCode } from '../../system-error.ts';
 import { runToEnd } from '../blocking/run-to-end.ts';
 import { abortError, codedError, invalidType, named, unavailable } from '../errors.ts';
@@ -44,7 +52,12 @@ function requestOf([file, ...rest]: unknown[], defaults?: Options): Request {
   if (typeof file !== 'string' && !(file instanceof URL)) throw invalidType('file', 'of type string', file);
   const options = rest.find((arg) => typeof arg === 'object' && arg && !Array.isArray(arg));
   const callback = rest.find((arg) => typeof arg === 'function') as Callback | undefined;
-  return { file: pathOf(file), args: rest.find(Array.isArray)?.map(String) ?? [], options: { ...defaults, ...Object(options) }, callback };
+  return {
+    file: pathOf(file),
+    args: rest.find(Array.isArray)?.map(String) ?? [],
+    options: { ...defaults, ...Object(options) },
+    callback,
+  };
 }
 
 /** For each of the three streams: a pipe, nothing, or one of the parent's descriptors. */
@@ -61,7 +74,13 @@ function stdioOf({ stdio }: Options): ('pipe' | 'ignore' | number)[] {
 
 function spawnError(code: ErrorCode, call: string, { file, args }: Request): Error {
   const syscall = `${call} ${file}`;
-  return Object.assign(new Error(`${syscall} ${code}`), { errno: -ERRORS[code][0], code, syscall, path: file, spawnargs: args });
+  return Object.assign(new Error(`${syscall} ${code}`), {
+    errno: -ERRORS[code][0],
+    code,
+    syscall,
+    path: file,
+    spawnargs: args,
+  });
 }
 
 const decoded = (bytes: Uint8Array, { encoding }: Options): string | Buffer =>
@@ -82,7 +101,9 @@ export function create(program: Program): object {
     const cwd = path.resolve(program.cwd, pathOf(options.cwd ?? ''));
     const variables = Object.entries(options.env ?? process.env).filter(([, value]) => value !== undefined);
     const env = Object.fromEntries(variables.map(([name, value]) => [name, String(value)]));
-    const shell = (command: string) => (stdin: Launch['stdin']): ShellJob => ({ kind: 'shell', command, cwd, env, stdin });
+    const shell =
+      (command: string) =>
+      (stdin: Launch['stdin']): ShellJob => ({ kind: 'shell', command, cwd, env, stdin });
     if (kernel.files.find(cwd)?.inode.kind !== 'folder') return undefined;
     if (options.shell) return shell(commandLine(request));
     if ((file === 'node' || file === process.execPath) && !args.includes('--test')) {
@@ -90,7 +111,9 @@ export function create(program: Program): object {
       return (stdin) => ({ kind: 'node', args, cwd, env, stdin, messages });
     }
     const lookUp = shell(`command -v ${quote(file)}`)({ bytes: NO_BYTES, ended: true });
-    return runToEnd(lookUp, { ...caller, output() {} }).code === 0 ? shell([file, ...args].map(quote).join(' ')) : undefined;
+    return runToEnd(lookUp, { ...caller, output() {} }).code === 0
+      ? shell([file, ...args].map(quote).join(' '))
+      : undefined;
   }
 
   class ChildProcess extends EventEmitter {
@@ -121,16 +144,22 @@ export function create(program: Program): object {
         done();
       };
       const pipe = (kind: unknown): Readable | null => (kind === 'pipe' ? new Readable({ read() {} }) : null);
-      this.stdin = input === 'pipe' ? new Writable({ write: (bytes, _, done) => feed(bytes, done), final: (done) => feed(null, done) }) : null;
+      this.stdin =
+        input === 'pipe'
+          ? new Writable({ write: (bytes, _, done) => feed(bytes, done), final: (done) => feed(null, done) })
+          : null;
       this.stdio = [this.stdin, (this.stdout = pipe(output)), (this.stderr = pipe(errors))];
       this.spawnfile = request.file;
       this.spawnargs = [request.file, ...request.args];
       if (input === 'ignore') this.#input.push(null);
-      else if (typeof input === 'number' && (input !== 0 || program.stdin.ended)) this.#input.push(fs.readFileSync(input), null);
+      else if (typeof input === 'number' && (input !== 0 || program.stdin.ended))
+        this.#input.push(fs.readFileSync(input), null);
 
       const makeJob = jobOf(request);
       if (makeJob) this.pid = ++nextPid;
-      const receive = options.stdio?.includes('ipc') ? addChannel(this, program, (json) => this.#send({ type: 'message', json })) : undefined;
+      const receive = options.stdio?.includes('ipc')
+        ? addChannel(this, program, (json) => this.#send({ type: 'message', json }))
+        : undefined;
       const deliver = (stream: Stream, bytes: Uint8Array): void => {
         if (stream === 'message') return receive?.(Buffer.from(bytes).toString() || null);
         const to = stream === 'stdout' ? output : errors;
@@ -141,10 +170,16 @@ export function create(program: Program): object {
       loop.defer(() => {
         if (!makeJob) return this.#fail(spawnError('ENOENT', 'spawn', request));
         const ready = this.#input.splice(0);
-        const job = makeJob({ bytes: concat(ready.filter((part) => part !== null)), ended: ready.includes(null) });
+        const job = makeJob({
+          bytes: concat(ready.filter((part) => part !== null)),
+          ended: ready.includes(null),
+        });
         this.#child = kernel.spawn(job, {
           output: (stream, bytes) => loop.defer(() => deliver(stream, bytes)),
-          input: async () => (input === 0 ? program.stdin.read().then((bytes) => (bytes.length > 0 ? bytes : undefined)) : this.#read()),
+          input: async () =>
+            input === 0
+              ? program.stdin.read().then((bytes) => (bytes.length > 0 ? bytes : undefined))
+              : this.#read(),
         });
         for (const event of this.#unsent) this.#child.send(event);
         void this.#child.exited.then((exit) => loop.defer(() => (receive?.(null), this.#finish(exit))));
@@ -156,7 +191,8 @@ export function create(program: Program): object {
     kill(given: string | number = 'SIGTERM'): boolean {
       if (this.exitCode !== null || this.signalCode !== null) return false;
       const signal = Object.keys(SIGNALS).find((name) => name === given || SIGNALS[name] === given);
-      if (!signal && given !== 0) throw codedError(TypeError, 'ERR_UNKNOWN_SIGNAL', `Unknown signal: ${given}`);
+      if (!signal && given !== 0)
+        throw codedError(TypeError, 'ERR_UNKNOWN_SIGNAL', `Unknown signal: ${given}`);
       if (signal) this.#send({ type: 'signal', signal });
       return (this.killed = true);
     }
@@ -204,7 +240,8 @@ export function create(program: Program): object {
       this.stdin?.destroy();
       for (const stream of [this.stdout, this.stderr]) stream?.push(null);
       loop.nextTick(() => {
-        for (const stream of [this.stdout, this.stderr]) if (stream?.listenerCount('readable') === 0) stream.resume();
+        for (const stream of [this.stdout, this.stderr])
+          if (stream?.listenerCount('readable') === 0) stream.resume();
       });
       loop.defer(() => this.emit('close', this.exitCode, this.signalCode));
     }
@@ -223,7 +260,11 @@ export function create(program: Program): object {
         const bytes = bytesOf(chunk, options.encoding);
         parts[name].push(bytes.subarray(0, Math.max(room, 0)));
         if ((room -= bytes.length) >= 0) return;
-        failure ??= codedError(RangeError, 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER', `${name} maxBuffer length exceeded`);
+        failure ??= codedError(
+          RangeError,
+          'ERR_CHILD_PROCESS_STDIO_MAXBUFFER',
+          `${name} maxBuffer length exceeded`,
+        );
         child.kill(options.killSignal);
       });
     }
@@ -231,7 +272,12 @@ export function create(program: Program): object {
     child.on('close', (code, signal) => {
       const [stdout, stderr] = streams.map((name) => decoded(concat(parts[name]), options));
       const cmd = commandLine(request);
-      if (code !== 0) failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), { code, killed: child.killed, signal });
+      if (code !== 0)
+        failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), {
+          code,
+          killed: child.killed,
+          signal,
+        });
       callback?.(failure ? Object.assign(failure, { cmd }) : null, stdout, stderr);
     });
     return child;
@@ -242,7 +288,15 @@ export function create(program: Program): object {
     const [input, ...targets] = stdioOf(options);
     const makeJob = jobOf(request);
     if (!makeJob) {
-      return { error: spawnError('ENOENT', 'spawnSync', request), status: null, signal: null, output: null, pid: 0, stdout: null, stderr: null };
+      return {
+        error: spawnError('ENOENT', 'spawnSync', request),
+        status: null,
+        signal: null,
+        output: null,
+        pid: 0,
+        stdout: null,
+        stderr: null,
+      };
     }
     const parts: Uint8Array[][] = [[], []];
     const output = (stream: Stream, bytes: Uint8Array): void => {
@@ -251,7 +305,8 @@ export function create(program: Program): object {
       if (typeof target === 'number') fs.writeSync(target, bytes);
       else if (target === 'pipe') parts[at]?.push(new Uint8Array(bytes));
     };
-    const inherited = typeof input === 'number' && (input !== 0 || program.stdin.ended) ? fs.readFileSync(input) : NO_BYTES;
+    const inherited =
+      typeof input === 'number' && (input !== 0 || program.stdin.ended) ? fs.readFileSync(input) : NO_BYTES;
     const bytes = options.input == null ? inherited : new Uint8Array(bytesOf(options.input));
     const deadline = performance.now() + (options.timeout || Infinity);
     const { code, signal, late } = runToEnd(makeJob({ bytes, ended: true }), { ...caller, output, deadline });
@@ -259,8 +314,19 @@ export function create(program: Program): object {
     const whole = parts.map(concat);
     const [stdout, stderr] = whole.map((all, at) => (targets[at] === 'pipe' ? decoded(all, options) : null));
     const tooMuch = whole.some((all) => all.length > (options.maxBuffer ?? MAX_BUFFER));
-    const error = late || tooMuch ? { error: spawnError(late ? 'ETIMEDOUT' : 'ENOBUFS', 'spawnSync', request) } : undefined;
-    return { ...error, status: signal ? null : code, signal: signal ?? null, output: [null, stdout, stderr], pid: ++nextPid, stdout, stderr };
+    const error =
+      late || tooMuch
+        ? { error: spawnError(late ? 'ETIMEDOUT' : 'ENOBUFS', 'spawnSync', request) }
+        : undefined;
+    return {
+      ...error,
+      status: signal ? null : code,
+      signal: signal ?? null,
+      output: [null, stdout, stderr],
+      pid: ++nextPid,
+      stdout,
+      stderr,
+    };
   }
 
   function execFileSync(request: Request): unknown {
@@ -268,19 +334,25 @@ export function create(program: Program): object {
     if (!request.options.stdio && result.stderr) process.stderr.write(result.stderr as string);
     if (!error && result.status === 0) return result.stdout;
     const said = String(result.stderr ?? '');
-    throw Object.assign(error ?? new Error(`Command failed: ${commandLine(request)}${said && `\n${said}`}`), result);
+    throw Object.assign(
+      error ?? new Error(`Command failed: ${commandLine(request)}${said && `\n${said}`}`),
+      result,
+    );
   }
 
   function withPromise(defaults: Options): Callback {
     const promised = (...args: unknown[]): object => {
       let child: ChildProcess | undefined;
       const promise = new Promise((resolve, reject) => {
-        const callback: Callback = (error, stdout, stderr) => (error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr }));
+        const callback: Callback = (error, stdout, stderr) =>
+          error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr });
         child = execFile({ ...requestOf(args, defaults), callback });
       });
       return Object.assign(promise, { child });
     };
-    return Object.assign((...args: unknown[]) => execFile(requestOf(args, defaults)), { [Symbol.for('nodejs.util.promisify.custom')]: promised });
+    return Object.assign((...args: unknown[]) => execFile(requestOf(args, defaults)), {
+      [Symbol.for('nodejs.util.promisify.custom')]: promised,
+    });
   }
 
   return {
@@ -296,7 +368,11 @@ export function create(program: Program): object {
       const execArgv = options.execArgv ?? (program.options.run.kind === 'eval' ? [] : process.execArgv);
       const each = typeof options.stdio === 'string' ? options.stdio : options.silent ? 'pipe' : 'inherit';
       const stdio = Array.isArray(options.stdio) ? options.stdio : [each, each, each, 'ipc'];
-      return new ChildProcess({ file: 'node', args: [...execArgv, file, ...args], options: { ...options, stdio, shell: false } });
+      return new ChildProcess({
+        file: 'node',
+        args: [...execArgv, file, ...args],
+        options: { ...options, stdio, shell: false },
+      });
     },
   };
 }

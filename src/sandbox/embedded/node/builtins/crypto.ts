@@ -28,7 +28,9 @@ function hashNamed(name: string): CHash {
   const plain = String(name).toLowerCase().replace(/^rsa-/, '').replace(/^sha-/, 'sha');
   const hash = Object.hasOwn(HASHES, plain) ? HASHES[plain] : undefined;
   if (hash) return hash;
-  throw /^(blake2|shake|sm3|sha512-224)/.test(plain) ? unavailable(`The ${name} hash`) : new Error('Digest method not supported');
+  throw /^(blake2|shake|sm3|sha512-224)/.test(plain)
+    ? unavailable(`The ${name} hash`)
+    : new Error('Digest method not supported');
 }
 
 class Hash extends Transform {
@@ -89,9 +91,14 @@ class KeyObject {
   }
 }
 
-const keyOf = (key: unknown): Buffer => (key instanceof KeyObject ? key.export() : bytesOf(key, undefined, 'key'));
+const keyOf = (key: unknown): Buffer =>
+  key instanceof KeyObject ? key.export() : bytesOf(key, undefined, 'key');
 
-function randomFillSync<View extends ArrayBufferView>(view: View, offset = 0, size = view.byteLength - offset): View {
+function randomFillSync<View extends ArrayBufferView>(
+  view: View,
+  offset = 0,
+  size = view.byteLength - offset,
+): View {
   const bytes = new Uint8Array(view.buffer as ArrayBuffer, view.byteOffset + offset, size);
   // The browser fills at most 64 kB at a time.
   for (let at = 0; at < size; at += 65_536) crypto.getRandomValues(bytes.subarray(at, at + 65_536));
@@ -122,7 +129,11 @@ function randomUUID(): string {
 
 function timingSafeEqual(a: Uint8Array, b: Uint8Array): boolean {
   if (a.byteLength !== b.byteLength) {
-    throw codedError(RangeError, 'ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH', 'Input buffers must have the same byte length');
+    throw codedError(
+      RangeError,
+      'ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH',
+      'Input buffers must have the same byte length',
+    );
   }
   const other = asBuffer(b);
   return asBuffer(a).reduce((differences, byte, at) => differences | (byte ^ (other[at] ?? 0)), 0) === 0;
@@ -134,28 +145,42 @@ const derivations = {
   hkdf: (digest: string, key: unknown, salt: unknown, info: unknown, length: number) =>
     hkdf(hashNamed(digest), keyOf(key), bytesOf(salt), bytesOf(info), length).slice().buffer,
   scrypt(password: unknown, salt: unknown, dkLen: number, options: Record<string, number> = {}) {
-    const { cost = 16_384, blockSize = 8, parallelization = 1, N = cost, r = blockSize, p = parallelization } = options;
+    const {
+      cost = 16_384,
+      blockSize = 8,
+      parallelization = 1,
+      N = cost,
+      r = blockSize,
+      p = parallelization,
+    } = options;
     return asBuffer(scrypt(bytesOf(password), bytesOf(salt), { N, r, p, dkLen }));
   },
 };
 
 export function create(program: Program): object {
-  const withCallback = (compute: (...args: never[]) => unknown, optional = false): Callback => (...args) => {
-    if (optional && typeof args.at(-1) !== 'function') return compute(...(args as never[]));
-    const callback = args.pop();
-    requireFunction('callback', callback);
-    const result = compute(...(args as never[]));
-    return program.loop.defer(() => callback(null, result));
-  };
+  const withCallback =
+    (compute: (...args: never[]) => unknown, optional = false): Callback =>
+    (...args) => {
+      if (optional && typeof args.at(-1) !== 'function') return compute(...(args as never[]));
+      const callback = args.pop();
+      requireFunction('callback', callback);
+      const result = compute(...(args as never[]));
+      return program.loop.defer(() => callback(null, result));
+    };
 
   // A browser offers `subtle` only to pages that came over HTTPS or from localhost.
-  const methods = 'digest encrypt decrypt sign verify generateKey importKey exportKey deriveBits deriveKey wrapKey unwrapKey';
+  const methods =
+    'digest encrypt decrypt sign verify generateKey importKey exportKey deriveBits deriveKey wrapKey unwrapKey';
   const subtle = crypto.subtle
-    ? Object.fromEntries(methods.split(' ').map((name) => [name, Reflect.get(crypto.subtle, name).bind(crypto.subtle)]))
+    ? Object.fromEntries(
+        methods.split(' ').map((name) => [name, Reflect.get(crypto.subtle, name).bind(crypto.subtle)]),
+      )
     : {
         ...lacking('crypto.subtle', methods),
         digest: async (algorithm: string | Algorithm, data: BufferSource) =>
-          hashNamed(Object(algorithm).name ?? algorithm)(ArrayBuffer.isView(data) ? asBuffer(data) : new Uint8Array(data)).buffer,
+          hashNamed(Object(algorithm).name ?? algorithm)(
+            ArrayBuffer.isView(data) ? asBuffer(data) : new Uint8Array(data),
+          ).buffer,
       };
   keepAliveDuring(program, subtle, Object.keys(subtle));
   const webcrypto = { subtle, randomUUID, getRandomValues: (view: ArrayBufferView) => randomFillSync(view) };
@@ -164,11 +189,17 @@ export function create(program: Program): object {
     ...lacking('crypto', MISSING),
     ...named({ Hash, KeyObject }),
     ...{ ...webcrypto, webcrypto, randomFillSync, timingSafeEqual, constants: {} },
-    ...Object.fromEntries(Object.entries(derivations).flatMap(([name, derive]) => [[name, withCallback(derive)], [`${name}Sync`, derive]])),
+    ...Object.fromEntries(
+      Object.entries(derivations).flatMap(([name, derive]) => [
+        [name, withCallback(derive)],
+        [`${name}Sync`, derive],
+      ]),
+    ),
     createHash: (name: string) => new Hash(hashNamed(name).create()),
     createHmac: (name: string, key: unknown) => new Hash(hmac.create(hashNamed(name), keyOf(key))),
     createSecretKey: (key: unknown, encoding?: string) => new KeyObject(bytesOf(key, encoding, 'key')),
-    hash: (name: string, data: unknown, encoding: BufferEncoding = 'hex') => new Hash(hashNamed(name).create()).update(data).digest(encoding),
+    hash: (name: string, data: unknown, encoding: BufferEncoding = 'hex') =>
+      new Hash(hashNamed(name).create()).update(data).digest(encoding),
     getHashes: () => Object.keys(HASHES),
     getFips: () => 0,
     randomBytes: withCallback(randomBytes, true),

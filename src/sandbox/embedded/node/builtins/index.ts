@@ -32,7 +32,10 @@ const member =
     program.builtin<Record<string, unknown>>(module)[name];
 
 /** A module that few programs need, whose code is a chunk of its own. */
-const chunk = (name: string): Factory => (program) => program.instance.require<{ create(program: Program): unknown }>(name).create(program);
+const chunk =
+  (name: string): Factory =>
+  (program) =>
+    program.instance.require<{ create(program: Program): unknown }>(name).create(program);
 
 const BUILTINS: Record<string, Factory> = {
   ...PARTIAL_MODULES,

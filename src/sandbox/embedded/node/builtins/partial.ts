@@ -6,25 +6,49 @@ import type { Program } from '../program.ts';
  * loaded and answers what it truthfully can; the rest throws when called.
  */
 export const PARTIAL_MODULES: Record<string, (program: Program) => object> = {
-  cluster: () => ({ ...lacking('cluster', 'fork setupPrimary disconnect Worker'), isPrimary: true, isMaster: true, isWorker: false }),
+  cluster: () => ({
+    ...lacking('cluster', 'fork setupPrimary disconnect Worker'),
+    isPrimary: true,
+    isMaster: true,
+    isWorker: false,
+  }),
   dgram: () => lacking('dgram', 'createSocket Socket'),
   domain: () => lacking('domain', 'create createDomain Domain'),
-  http2: () => ({ ...lacking('http2', 'connect createServer createSecureServer Http2ServerRequest Http2ServerResponse'), constants: {} }),
+  http2: () => ({
+    ...lacking('http2', 'connect createServer createSecureServer Http2ServerRequest Http2ServerResponse'),
+    constants: {},
+  }),
   inspector: () => ({ ...lacking('inspector', 'open close waitForDebugger Session'), url: () => undefined }),
   'inspector/promises': (program) => program.builtin('inspector'),
   perf_hooks: () => ({
     ...lacking('perf_hooks', 'createHistogram monitorEventLoopDelay'),
-    ...{ performance: globalThis.performance, PerformanceObserver, PerformanceEntry, PerformanceMark, PerformanceMeasure },
+    ...{
+      performance: globalThis.performance,
+      PerformanceObserver,
+      PerformanceEntry,
+      PerformanceMark,
+      PerformanceMeasure,
+    },
   }),
   repl: () => lacking('repl', 'start REPLServer'),
   'test/reporters': () => lacking('test/reporters', 'spec tap dot junit lcov'),
   tls: () => lacking('tls', 'connect createServer createSecureContext checkServerIdentity Server TLSSocket'),
   trace_events: () => lacking('trace_events', 'createTracing getEnabledCategories'),
-  tty: ({ job }) => ({ ...lacking('tty', 'ReadStream WriteStream'), isatty: (fd: number) => (fd === 1 || fd === 2) && !!job.terminal }),
-  v8: () => lacking('v8', 'serialize deserialize Serializer Deserializer getHeapStatistics getHeapSnapshot writeHeapSnapshot setFlagsFromString'),
+  tty: ({ job }) => ({
+    ...lacking('tty', 'ReadStream WriteStream'),
+    isatty: (fd: number) => (fd === 1 || fd === 2) && !!job.terminal,
+  }),
+  v8: () =>
+    lacking(
+      'v8',
+      'serialize deserialize Serializer Deserializer getHeapStatistics getHeapSnapshot writeHeapSnapshot setFlagsFromString',
+    ),
   wasi: () => lacking('wasi', 'WASI'),
   worker_threads: () => ({
-    ...lacking('worker_threads', 'Worker BroadcastChannel receiveMessageOnPort markAsUntransferable moveMessagePortToContext'),
+    ...lacking(
+      'worker_threads',
+      'Worker BroadcastChannel receiveMessageOnPort markAsUntransferable moveMessagePortToContext',
+    ),
     ...{ isMainThread: true, parentPort: null, workerData: null, threadId: 0, MessageChannel, MessagePort },
   }),
 };

@@ -98,7 +98,8 @@ class Interface extends EventEmitter {
 
   [Symbol.asyncIterator](): AsyncIterator<unknown> {
     const lines = events.on(this, 'line', { close: ['close'] } as object);
-    const next = (): Promise<IteratorResult<unknown>> => lines.next().then((result) => ({ ...result, value: result.value?.[0] }));
+    const next = (): Promise<IteratorResult<unknown>> =>
+      lines.next().then((result) => ({ ...result, value: result.value?.[0] }));
     return { ...lines, next };
   }
 

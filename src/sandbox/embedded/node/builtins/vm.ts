@@ -5,7 +5,8 @@ import type { Program } from '../program.ts';
 type Options = string | { filename?: string; timeout?: number } | undefined;
 
 /** Node's own globals, which a new context starts without. */
-const HOST_GLOBALS = /^(process|Buffer|global|require|module|exports|fetch|(set|clear)(Timeout|Interval|Immediate))$/;
+const HOST_GLOBALS =
+  /^(process|Buffer|global|require|module|exports|fetch|(set|clear)(Timeout|Interval|Immediate))$/;
 
 /** A context has its own variables, but shares Object, Array and the like with the program: a worker has one realm. */
 export function createVm({ compiler, blocking }: Program): object {
@@ -33,13 +34,20 @@ export function createVm({ compiler, blocking }: Program): object {
     });
     // A `var` is assigned through the scope. A function declaration is not, so it is copied there first.
     const tree = parseScript(code);
-    const functions = (tree.type === 'Program' ? tree.body : []).flatMap((node) => (node.type === 'FunctionDeclaration' ? node.id.name : []));
+    const functions = (tree.type === 'Program' ? tree.body : []).flatMap((node) =>
+      node.type === 'FunctionDeclaration' ? node.id.name : [],
+    );
     const copies = functions.map((name) => `void(this.${name}=${name});`).join('');
     const run = new Function('_$scope_', '_$code_', 'with(_$scope_)return eval(_$code_)');
-    return run.call(scope, scope, `${copies ? `{${copies}${code}\n}` : code}\n//# sourceURL=${encodeURI(nameOf(options))}`);
+    return run.call(
+      scope,
+      scope,
+      `${copies ? `{${copies}${code}\n}` : code}\n//# sourceURL=${encodeURI(nameOf(options))}`,
+    );
   }
 
-  const runInThisContext = (code: string, options?: Options): unknown => compiler.global(code, { name: nameOf(options), blocking });
+  const runInThisContext = (code: string, options?: Options): unknown =>
+    compiler.global(code, { name: nameOf(options), blocking });
   const runInNewContext = (code: string, sandbox?: object, options?: Options): unknown =>
     runInContext(code, createContext(sandbox), options);
 

@@ -11,6 +11,7 @@ type Child = AnyNode | FunctionNode;
 export function lowerAsync(source: string): string {
   /** The rewritten ranges so far, in order, none inside another. */
   const done: { start: number; end: number; text: string }[] = [];
+  const superHolders = new Set<Child>();
 
   function text(start: number, end: number): string {
     let result = '';
@@ -32,19 +33,21 @@ export function lowerAsync(source: string): string {
     done.splice(first, inside, { start, end, text: replacement });
   }
 
-  /** Whether `this` and `super` here come through an async function, which is about to become a generator. */
-  function inAsync(ancestors: AnyNode[]): boolean {
-    for (const node of ancestors.toReversed()) {
-      if (isFunction(node) && (node.async || node.type !== 'ArrowFunctionExpression')) return node.async;
-    }
-    return false;
+  /** A generator has no `super`, so the outermost async function that shares this one's hands it in. */
+  function superHolder(ancestors: AnyNode[]): Child | undefined {
+    const functions = ancestors.filter(isFunction);
+    const method = functions.findLastIndex(({ type }) => type !== 'ArrowFunctionExpression');
+    return functions.slice(Math.max(method, 0)).find((node) => node.async);
   }
 
   function dropAsync(member: Child): void {
-    for (const { start, end } of tokenizer(source.slice(member.start, member.end), { ecmaVersion: 'latest' })) {
+    for (const { start, end } of tokenizer(source.slice(member.start, member.end), {
+      ecmaVersion: 'latest',
+    })) {
       const word = source.slice(member.start + start, member.start + end);
       if (!/^(static|async|function|\*)$/.test(word)) return;
-      if (word === 'async' || word === '*') replace({ start: member.start + start, end: member.start + end }, ' '.repeat(word.length));
+      if (word === 'async' || word === '*')
+        replace({ start: member.start + start, end: member.start + end }, ' '.repeat(word.length));
     }
   }
 
@@ -58,22 +61,27 @@ export function lowerAsync(source: string): string {
     const args = /\barguments\b/.test(inner) ? 'arguments' : '[]';
     const body = node.expression ? `{return(${inner})}` : inner;
     const call = `${HELP}.${node.generator ? 'generate' : 'run'}(this,${args},function*()${body})`;
-    const above = inner.includes('_$super_') && !inAsync(ancestors.slice(0, node.type === 'ArrowFunctionExpression' ? -1 : 0));
-    const declared = above ? `const _$super_=(key)=>${HELP}.method(super[key],this);` : '';
+    const declared = superHolders.has(node) ? `const _$super_=(key)=>${HELP}.method(super[key],this);` : '';
     replace({ start, end: node.end }, `{${declared}return ${call}}`);
     dropAsync(isMethod ? parent : node);
   }
 
   ancestor(parse(source, { ecmaVersion: 'latest' }), {
     Function: lowerFunction,
-    AwaitExpression: (node) => replace(node, `${HELP}.got(yield ${HELP}.wait(${text(node.start + 'await'.length, node.end)}))`),
+    AwaitExpression: (node) =>
+      replace(node, `${HELP}.got(yield ${HELP}.wait(${text(node.start + 'await'.length, node.end)}))`),
     YieldExpression(node, _, ancestors) {
-      if (!node.delegate || !inAsync(ancestors)) return;
+      if (!node.delegate || !ancestors.findLast(isFunction)?.async) return;
       replace(node, `yield*${HELP}.delegate(${text(source.indexOf('*', node.start) + 1, node.end)})`);
     },
     MemberExpression(node, _, ancestors) {
-      if (node.object.type !== 'Super' || !inAsync(ancestors)) return;
-      replace(node, `_$super_(${node.computed ? textOf(node.property) : JSON.stringify(textOf(node.property))})`);
+      const holder = node.object.type === 'Super' && superHolder(ancestors);
+      if (!holder) return;
+      superHolders.add(holder);
+      replace(
+        node,
+        `_$super_(${node.computed ? textOf(node.property) : JSON.stringify(textOf(node.property))})`,
+      );
     },
     ForOfStatement(node) {
       if (!node.await) return;

@@ -14,12 +14,13 @@ export function crashReport(program: Program, error: unknown): string {
     const hint = '(Use `node --trace-uncaught ...` to show where the exception was thrown)';
     return `\n${typeof error === 'string' ? error : inspect(error)}\n${hint}\n\nNode.js v${NODE_VERSION}\n`;
   }
-  const place = POINTER in error ? undefined : placeOf(error.stack);
+  if (POINTER in error) return `${error.stack}\n\nNode.js v${NODE_VERSION}\n`;
+  const place = placeOf(error.stack);
   const source = place && sourceAt(program, place);
   const above =
     place && source !== undefined ? `${pointer(source, place.file, place.line, place.column)}\n` : '';
   explainModuleScope(error, place);
-  return `${above}${inspect(error)}\n\nNode.js v${NODE_VERSION}\n`;
+  return `${above}${inspect(error).replace(/^\[(.*)\]( \{\n|$)/s, '$1$2')}\n\nNode.js v${NODE_VERSION}\n`;
 }
 
 export function sourceAt({ kernel, options: { run } }: Program, { file }: Place): string | undefined {

@@ -6,13 +6,18 @@ import type { OutputStream, Program } from '../program.ts';
 
 /** Writes reach the kernel before `write` returns, as they do for files and terminals in Node. */
 export function outputStream(program: Program, name: 'stdout' | 'stderr'): OutputStream {
-  const stream = new Writable({
+  const stream: Writable = new Writable({
     decodeStrings: false,
     write(chunk: string | Uint8Array, encoding: BufferEncoding, done: () => void) {
       program.checkAlive();
       if (typeof chunk !== 'string') program.kernel.output(name, chunk);
       else program.kernel.output(name, encoding === 'utf8' ? encode(chunk) : Buffer.from(chunk, encoding));
       done();
+    },
+    // Ending it, as a pipeline does, leaves it open for what the program prints next.
+    destroy(error: Error | null, done: (error: Error | null) => void) {
+      done(error);
+      program.loop.nextTick(() => Reflect.get(stream, '_undestroy').call(stream));
     },
   });
   const size = program.job.terminal;
@@ -25,17 +30,9 @@ export function outputStream(program: Program, name: 'stdout' | 'stderr'): Outpu
     hasColors: (count?: unknown) => wantsColor(program) && (typeof count !== 'number' || count <= 256),
     ...Object.fromEntries(Object.entries(cursor).map(([key, move]) => [key, move.bind(null, stream)])),
   };
-  // A pipeline that ends in stdout leaves it open.
-  const end = (...args: unknown[]): Writable => {
-    if (args[0] !== undefined && typeof args[0] !== 'function') stream.write(args[0]);
-    program.loop.nextTick(
-      () => stream.emit('finish') && (args.find((arg) => typeof arg === 'function') as () => void)?.(),
-    );
-    return stream;
-  };
   return Object.assign(
     stream,
-    { fd: name === 'stdout' ? 1 : 2, _isStdio: true, end },
+    { fd: name === 'stdout' ? 1 : 2, _isStdio: true },
     terminal,
   ) as unknown as OutputStream;
 }

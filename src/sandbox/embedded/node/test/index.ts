@@ -108,7 +108,6 @@ class TestFile implements Harness {
       if (this.#unsent.push(event) && event.type !== 'test:start' && event.type !== 'test:plan') this.#send();
     };
     this.#root = new Test({ kind: 'root', name: '<root>' }, this);
-    this.#root.runOnly = true;
     process.on('uncaughtException', (error) => this.#onStray('uncaughtException', error));
     process.on('unhandledRejection', (error) => this.#onStray('unhandledRejection', error));
     process.on('beforeExit', () => this.#onIdle());
@@ -119,7 +118,11 @@ class TestFile implements Harness {
     const late = parent.state === 'done';
     const test = (late ? this.#root : parent).add(late ? { ...definition, fn: undefined } : definition);
     if (late) test.fail('parentAlreadyFinished', 'test could not be started because its parent finished');
-    if (definition.only && !this.#program.options.flags['test-only']) test.diagnostics.push(NEEDS_FLAG);
+    if (
+      (definition.only || (parent.definition.kind === 'test' && parent.runOnly)) &&
+      !this.#program.options.flags['test-only']
+    )
+      test.diagnostics.push(NEEDS_FLAG);
     if (test.parent === this.#root) void test.finished.then(() => this.#afterTopLevel());
     return parent.definition.kind === 'suite' ? Promise.resolve() : test.finished;
   }

@@ -83,11 +83,11 @@ const spec = (settings: ReporterSettings): Reporter => {
   const open: { name: string; printed: boolean }[] = [];
   return (event) => {
     if (!event) {
-        const place = (test: TestResult): string =>
-          `test at ${test.location?.replace(`${settings.cwd}/`, '')}\n`;
-        const listed = failed.map((test) => (test.location ? place(test) : '') + result(test, '')).join('');
-        return listed && `\n${paint(RED, '✖ failing tests:')}\n\n${listed.slice(0, -1)}`;
-      }
+      const place = (test: TestResult): string =>
+        `test at ${test.location?.replace(`${settings.cwd}/`, '')}\n`;
+      const listed = failed.map((test) => (test.location ? place(test) : '') + result(test, '')).join('');
+      return listed && `\n${paint(RED, '✖ failing tests:')}\n\n${listed.slice(0, -1)}`;
+    }
     switch (event.type) {
       case 'test:start':
         open.push({ name: event.name, printed: false });

@@ -62,7 +62,7 @@ export class Test {
   skip?: string | true;
   todo?: string | true;
   /** Whether only children marked `only` may run. */
-  runOnly = false;
+  runOnly: boolean;
   plan?: { expected: number; actual: number };
   readonly #harness: Harness;
   readonly #nesting: number;
@@ -89,6 +89,7 @@ export class Test {
     this.#concurrency =
       concurrency === true ? Infinity : Number(concurrency ?? (parent ? parent.#concurrency : 1)) || 1;
     this.skip = skip || harness.filter(this);
+    this.runOnly = definition.kind !== 'test';
     this.todo = todo || undefined;
     if (plan !== undefined) this.plan = { expected: plan, actual: 0 };
     this.finished = new Promise((resolve) => (this.#finish = resolve));

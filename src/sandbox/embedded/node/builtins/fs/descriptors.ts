@@ -81,7 +81,12 @@ export class Descriptors {
     if (found.inode ? flags & O_CREAT && flags & O_EXCL : !(flags & O_CREAT))
       throw systemError(found.inode ? 'EEXIST' : 'ENOENT');
     if (writes && found.inode?.kind === 'folder') throw systemError('EISDIR');
-    if (!found.inode || (writes && flags & O_TRUNC)) files.write(given, contents, mode & ~0o022);
+    if (writes && flags & O_TRUNC) files.write(given, contents, mode & ~0o022);
+    else if (!found.inode) {
+      // Not as a whole new file, which would undo what another process has just added to it.
+      files.patch(given, NO_BYTES);
+      if (mode !== 0o666) files.touch(given, { mode: mode & ~0o022 });
+    }
 
     const { inode } = files.existing(found.path);
     let position = 0;

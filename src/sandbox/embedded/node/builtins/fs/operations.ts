@@ -208,7 +208,7 @@ export function createOperations(program: Program, descriptors: Descriptors): Op
       const permissions = (modeOf(mode) ?? 0o777) & ~0o022;
       if (!recursive) return files.makeFolder(absolute(target), permissions);
       const first = files.makeFolders(absolute(target), permissions);
-      return first && path.resolve(first);
+      return pathOf(target).startsWith('/') ? first : first?.slice(program.cwd.length + 1);
     },
     mkdtemp(prefix: PathLike) {
       const name = pathOf(prefix) + Math.random().toString(36).slice(2, 8).padEnd(6, '0');
@@ -218,11 +218,12 @@ export function createOperations(program: Program, descriptors: Descriptors): Op
     rm(target: PathLike, { force, recursive }: Options = {}) {
       if (force && !files.find(absolute(target), false)) return;
       if (!recursive && files.existing(absolute(target), false).inode.kind === 'folder') {
-        throw codedError(
-          Error,
-          'ERR_FS_EISDIR',
-          `Path is a directory: rm returned EISDIR (is a directory) ${pathOf(target)}`,
-        );
+        const message = `Path is a directory: rm returned EISDIR (is a directory) ${pathOf(target)}`;
+        throw Object.assign(codedError(Error, 'ERR_FS_EISDIR', message), {
+          errno: 21,
+          syscall: 'rm',
+          path: pathOf(target),
+        });
       }
       files.remove(absolute(target), true);
     },

@@ -8,9 +8,19 @@ const toWeb = (stream: Readable): ReadableStream => Reflect.get(Readable, 'toWeb
 
 /** Reaches servers in the sandbox, and `data:` URLs. Any other host fails as it would with no network. */
 export function createFetch(program: Program): typeof fetch {
-  function send(url: URL, method: string, headers: Headers, body: Uint8Array | undefined, signal?: AbortSignal): Promise<Incoming> {
+  function send(
+    url: URL,
+    method: string,
+    headers: Headers,
+    body: Uint8Array | undefined,
+    signal?: AbortSignal,
+  ): Promise<Incoming> {
     return new Promise((resolve, reject) => {
-      const request = new ClientRequest(program, url.protocol, [url, { method, headers: Object.fromEntries(headers), signal }, resolve]);
+      const request = new ClientRequest(program, url.protocol, [
+        url,
+        { method, headers: Object.fromEntries(headers), signal },
+        resolve,
+      ]);
       request.on('error', reject).end(body);
     });
   }
@@ -26,9 +36,15 @@ export function createFetch(program: Program): typeof fetch {
     // Kept apart from any Request or Response, from which the browser strips cookies.
     const headers = new Headers(init.headers ?? source?.headers);
     const content = init.body == null ? source : new Response(init.body);
-    if (init.body != null && /^(GET|HEAD)$/.test(method)) throw new TypeError('Request with GET/HEAD method cannot have body.');
-    const usual = { accept: '*/*', 'user-agent': 'node', 'content-type': content?.headers.get('content-type') };
-    for (const [name, value] of Object.entries(usual)) if (value && !headers.has(name)) headers.set(name, value);
+    if (init.body != null && /^(GET|HEAD)$/.test(method))
+      throw new TypeError('Request with GET/HEAD method cannot have body.');
+    const usual = {
+      accept: '*/*',
+      'user-agent': 'node',
+      'content-type': content?.headers.get('content-type'),
+    };
+    for (const [name, value] of Object.entries(usual))
+      if (value && !headers.has(name)) headers.set(name, value);
     let body = content?.body ? new Uint8Array(await content.arrayBuffer()) : undefined;
 
     try {
@@ -56,9 +72,14 @@ function responseOf(answer: Incoming, url: URL, redirected: boolean): Response {
   answer.rawHeaders.forEach((name, at, all) => at % 2 === 0 && headers.append(name, all[at + 1] ?? ''));
   const encoding = headers.get('content-encoding');
   let body = [204, 205, 304].includes(status) ? null : toWeb(answer.on('error', () => {}));
-  if (body && (encoding === 'gzip' || encoding === 'deflate')) body = body.pipeThrough(new DecompressionStream(encoding));
+  if (body && (encoding === 'gzip' || encoding === 'deflate'))
+    body = body.pipeThrough(new DecompressionStream(encoding));
   const response = new Response(body, { status, statusText: Reflect.get(answer, 'statusMessage'), headers });
-  return Object.defineProperties(response, { url: { value: url.href }, redirected: { value: redirected }, headers: { value: headers } });
+  return Object.defineProperties(response, {
+    url: { value: url.href },
+    redirected: { value: redirected },
+    headers: { value: headers },
+  });
 }
 
 function fromData({ href }: URL): Response {

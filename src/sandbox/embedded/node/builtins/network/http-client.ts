@@ -24,7 +24,13 @@ interface Options {
 class Pool extends EventEmitter {
   setUp(options?: object): void {
     Reflect.apply(EventEmitter, this, []);
-    Object.assign(this, { options: { ...options }, sockets: {}, freeSockets: {}, requests: {}, maxSockets: Infinity });
+    Object.assign(this, {
+      options: { ...options },
+      sockets: {},
+      freeSockets: {},
+      requests: {},
+      maxSockets: Infinity,
+    });
   }
 
   destroy(): void {}
@@ -53,14 +59,27 @@ class Request extends Outgoing {
     const port = Number(options.port || (protocol === 'https:' ? 443 : 80));
     const path = options.path || '/';
     if (options.protocol && options.protocol !== protocol) {
-      throw codedError(TypeError, 'ERR_INVALID_PROTOCOL', `Protocol "${options.protocol}" not supported. Expected "${protocol}"`);
+      throw codedError(
+        TypeError,
+        'ERR_INVALID_PROTOCOL',
+        `Protocol "${options.protocol}" not supported. Expected "${protocol}"`,
+      );
     }
-    if (/[^\x21-\xff]/.test(path)) throw codedError(TypeError, 'ERR_UNESCAPED_CHARACTERS', 'Request path contains unescaped characters');
+    if (/[^\x21-\xff]/.test(path))
+      throw codedError(TypeError, 'ERR_UNESCAPED_CHARACTERS', 'Request path contains unescaped characters');
     if (protocol === 'https:' && isLocal(host)) throw unavailable('TLS');
-    Object.assign(this, { method: (options.method ?? 'GET').toUpperCase(), path, host, protocol, res: null, aborted: false });
+    Object.assign(this, {
+      method: (options.method ?? 'GET').toUpperCase(),
+      path,
+      host,
+      protocol,
+      res: null,
+      aborted: false,
+    });
     this.setHeaders(Object.entries(options.headers ?? {}));
     if (!this.hasHeader('host')) this.setHeader('Host', port === 80 ? host : `${host}:${port}`);
-    if (options.auth && !this.hasHeader('authorization')) this.setHeader('Authorization', `Basic ${Buffer.from(options.auth).toString('base64')}`);
+    if (options.auth && !this.hasHeader('authorization'))
+      this.setHeader('Authorization', `Basic ${Buffer.from(options.auth).toString('base64')}`);
 
     const socket = (this.socket = new Socket(program).connect(port, host));
     const callback = args.find((arg) => typeof arg === 'function') as Callback | undefined;
@@ -84,7 +103,11 @@ class Request extends Outgoing {
   setSocketKeepAlive(): void {}
 
   override _implicitHeader(): void {
-    this.fixHead(`${this.method} ${this.path} HTTP/1.1`, { Connection: 'keep-alive' }, /^(POST|PUT|PATCH)$/.test(this.method));
+    this.fixHead(
+      `${this.method} ${this.path} HTTP/1.1`,
+      { Connection: 'keep-alive' },
+      /^(POST|PUT|PATCH)$/.test(this.method),
+    );
   }
 
   private readResponse({ loop }: Program, socket: Socket): void {
@@ -92,10 +115,16 @@ class Request extends Outgoing {
     const parser = new HttpParser({
       answering: () => this.method,
       onHead: (head) => {
-        const response = (this.res = Object.assign(new IncomingMessage(socket).takeHead(head), { req: this }));
+        const response = (this.res = Object.assign(new IncomingMessage(socket).takeHead(head), {
+          req: this,
+        }));
         if (response.statusCode === 101) {
           socket.off('data', onData).off('close', onClose).pause();
-          loop.nextTick(() => (this.emit('upgrade', response, socket, asBuffer(parser.rest)) ? socket.resume() : socket.destroy()));
+          loop.nextTick(() =>
+            this.emit('upgrade', response, socket, asBuffer(parser.rest))
+              ? socket.resume()
+              : socket.destroy(),
+          );
           return 'upgrade';
         }
         loop.attempt(() => this.emit('response', response) || response.resume());
@@ -120,7 +149,11 @@ class Request extends Outgoing {
       if (this.res && !this.res.complete) this.res.cutOff();
       loop.defer(() => this.emit('close'));
     };
-    socket.on('data', onData).on('end', () => parser.finish()).on('error', (error) => (failure = error)).on('close', onClose);
+    socket
+      .on('data', onData)
+      .on('end', () => parser.finish())
+      .on('error', (error) => (failure = error))
+      .on('close', onClose);
   }
 }
 

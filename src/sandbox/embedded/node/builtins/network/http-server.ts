@@ -16,7 +16,13 @@ class Response extends Outgoing {
   override setUp(req: Incoming): void {
     super.setUp();
     const shouldKeepAlive = req.httpVersion !== '1.0' && !/close/i.test(String(req.headers?.connection));
-    Object.assign(this, { req, statusCode: 200, sendDate: true, shouldKeepAlive, _hasBody: req.method !== 'HEAD' });
+    Object.assign(this, {
+      req,
+      statusCode: 200,
+      sendDate: true,
+      shouldKeepAlive,
+      _hasBody: req.method !== 'HEAD',
+    });
   }
 
   assignSocket(socket: Socket): void {
@@ -27,7 +33,8 @@ class Response extends Outgoing {
   writeHead(status: number, ...rest: unknown[]): this {
     this.requireUnsent('write');
     const code = Math.trunc(status);
-    if (!(code >= 100 && code <= 999)) throw codedError(RangeError, 'ERR_HTTP_INVALID_STATUS_CODE', `Invalid status code: ${status}`);
+    if (!(code >= 100 && code <= 999))
+      throw codedError(RangeError, 'ERR_HTTP_INVALID_STATUS_CODE', `Invalid status code: ${status}`);
     const given = rest.find((arg) => typeof arg === 'object') ?? {};
     if (Array.isArray(given)) {
       const flat = Array.isArray(given[0]) ? given.flat() : given;
@@ -36,11 +43,18 @@ class Response extends Outgoing {
     } else this.setHeaders(Object.entries(given as Record<string, HeaderValue>));
 
     this.statusCode = code;
-    this.statusMessage = typeof rest[0] === 'string' ? rest[0] : this.statusMessage || (STATUS_CODES[code] ?? 'unknown');
+    this.statusMessage =
+      typeof rest[0] === 'string' ? rest[0] : this.statusMessage || (STATUS_CODES[code] ?? 'unknown');
     if (code < 200 || code === 204 || code === 304) this._hasBody = false;
     if (/close/i.test(String(this.getHeader('connection')))) this.shouldKeepAlive = false;
-    const connection: Record<string, string> = this.shouldKeepAlive ? { Connection: 'keep-alive', 'Keep-Alive': 'timeout=5' } : { Connection: 'close' };
-    this.fixHead(`HTTP/1.1 ${code} ${this.statusMessage}`, { ...(this.sendDate && { Date: new Date().toUTCString() }), ...connection }, true);
+    const connection: Record<string, string> = this.shouldKeepAlive
+      ? { Connection: 'keep-alive', 'Keep-Alive': 'timeout=5' }
+      : { Connection: 'close' };
+    this.fixHead(
+      `HTTP/1.1 ${code} ${this.statusMessage}`,
+      { ...(this.sendDate && { Date: new Date().toUTCString() }), ...connection },
+      true,
+    );
     return this;
   }
 
@@ -99,7 +113,9 @@ export class HttpServer extends Server {
         this.#busy.add(socket);
         if (headerOf(head, 'upgrade') && this.listenerCount('upgrade') > 0) {
           socket.off('data', onData).off('end', onEnd).pause();
-          loop.nextTick(() => (this.emit('upgrade', started, socket, asBuffer(parser.rest)), socket.resume()));
+          loop.nextTick(
+            () => (this.emit('upgrade', started, socket, asBuffer(parser.rest)), socket.resume()),
+          );
           return 'upgrade';
         }
         // What a handler throws is the program's error, not the parser's.
@@ -113,7 +129,8 @@ export class HttpServer extends Server {
       try {
         parser.push(bytes);
       } catch (error) {
-        if (!this.emit('clientError', error, socket)) socket.end('HTTP/1.1 400 Bad Request\r\nConnection: close\r\n\r\n');
+        if (!this.emit('clientError', error, socket))
+          socket.end('HTTP/1.1 400 Bad Request\r\nConnection: close\r\n\r\n');
       }
     };
     const onEnd = (): unknown => this.#busy.has(socket) || socket.end();

@@ -8,7 +8,8 @@ import { createNet, forProgram, isLocal, noNetwork } from './net.ts';
 import { METHODS, STATUS_CODES } from './status-codes.ts';
 
 function createClient(program: Program, protocol: string): object {
-  const request = (...args: unknown[]): InstanceType<typeof ClientRequest> => new ClientRequest(program, protocol, args);
+  const request = (...args: unknown[]): InstanceType<typeof ClientRequest> =>
+    new ClientRequest(program, protocol, args);
   return { request, get: (...args: unknown[]) => request(...args).end(), Agent, globalAgent: new Agent() };
 }
 
@@ -25,7 +26,10 @@ function createDns({ loop }: Program): object {
     lookup(host: string, ...rest: unknown[]) {
       const callback = rest.pop() as Callback;
       lookup(host, Object(rest[0])).then(
-        (found) => loop.defer(() => (Array.isArray(found) ? callback(null, found) : callback(null, ...Object.values(Object(found))))),
+        (found) =>
+          loop.defer(() =>
+            Array.isArray(found) ? callback(null, found) : callback(null, ...Object.values(Object(found))),
+          ),
         (error: unknown) => loop.defer(() => callback(error)),
       );
     },
@@ -37,8 +41,22 @@ export function create(program: Program): object {
   const Server = forProgram(HttpServer, program);
   const http = {
     ...createClient(program, 'http:'),
-    ...named({ Server, IncomingMessage, ServerResponse, ClientRequest, Agent, OutgoingMessage: callable(Outgoing) }),
-    ...{ METHODS, STATUS_CODES, validateHeaderName, validateHeaderValue, maxHeaderSize: 16_384, createServer: Server },
+    ...named({
+      Server,
+      IncomingMessage,
+      ServerResponse,
+      ClientRequest,
+      Agent,
+      OutgoingMessage: callable(Outgoing),
+    }),
+    ...{
+      METHODS,
+      STATUS_CODES,
+      validateHeaderName,
+      validateHeaderValue,
+      maxHeaderSize: 16_384,
+      createServer: Server,
+    },
   };
   const https = { ...createClient(program, 'https:'), ...lacking('https', 'createServer Server') };
   return { http, https, net: createNet(program), dns: createDns(program), fetch: createFetch(program) };

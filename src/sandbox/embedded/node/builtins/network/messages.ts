@@ -9,7 +9,8 @@ import type { Socket } from './net.ts';
 export type HeaderValue = string | number | string[];
 
 /** Of these, a repeated header is dropped. Others are joined. */
-const SINGLE = /^(age|authorization|content-(length|type)|etag|expires|from|host|if-(un)?modified-since|last-modified|location|referer|retry-after|server|user-agent)$/;
+const SINGLE =
+  /^(age|authorization|content-(length|type)|etag|expires|from|host|if-(un)?modified-since|last-modified|location|referer|retry-after|server|user-agent)$/;
 
 /**
  * Test tools call these constructors on objects of their own, which a class forbids. So each class here does its
@@ -38,15 +39,39 @@ export class Incoming extends Readable {
 
   setUp(socket: Socket): void {
     Reflect.apply(Readable, this, []);
-    Object.assign(this, { socket, connection: socket, headers: {}, rawHeaders: [], trailers: {}, rawTrailers: [] });
-    Object.assign(this, { method: null, url: '', statusCode: null, statusMessage: null, complete: false, aborted: false });
+    Object.assign(this, {
+      socket,
+      connection: socket,
+      headers: {},
+      rawHeaders: [],
+      trailers: {},
+      rawTrailers: [],
+    });
+    Object.assign(this, {
+      method: null,
+      url: '',
+      statusCode: null,
+      statusMessage: null,
+      complete: false,
+      aborted: false,
+    });
   }
 
   takeHead({ line, headers }: Head): this {
     const isResponse = line[0].startsWith('HTTP/');
     const httpVersion = line[isResponse ? 0 : 2].slice('HTTP/'.length);
-    Object.assign(this, { httpVersion, httpVersionMajor: 1, httpVersionMinor: Number(httpVersion.at(-1)), rawHeaders: headers.flat() });
-    Object.assign(this, isResponse ? { statusCode: Number(line[1]), statusMessage: line[2] } : { method: line[0], url: line[1] });
+    Object.assign(this, {
+      httpVersion,
+      httpVersionMajor: 1,
+      httpVersionMinor: Number(httpVersion.at(-1)),
+      rawHeaders: headers.flat(),
+    });
+    Object.assign(
+      this,
+      isResponse
+        ? { statusCode: Number(line[1]), statusMessage: line[2] }
+        : { method: line[0], url: line[1] },
+    );
     for (const [given, value] of headers) {
       const name = given.toLowerCase();
       const before = Object.hasOwn(this.headers, name) ? this.headers[name] : undefined;
@@ -61,7 +86,11 @@ export class Incoming extends Readable {
   cutOff(): void {
     this.aborted = true;
     this.emit('aborted');
-    this.destroy(this.listenerCount('error') > 0 ? Object.assign(new Error('aborted'), { code: 'ECONNRESET' }) : undefined);
+    this.destroy(
+      this.listenerCount('error') > 0
+        ? Object.assign(new Error('aborted'), { code: 'ECONNRESET' })
+        : undefined,
+    );
   }
 
   setTimeout(milliseconds: number, callback?: Callback): this {
@@ -83,8 +112,14 @@ export function validateHeaderName(name: string): void {
 }
 
 export function validateHeaderValue(name: string, value: unknown): void {
-  if (value === undefined) throw codedError(TypeError, 'ERR_HTTP_INVALID_HEADER_VALUE', `Invalid value "undefined" for header "${name}"`);
-  if (!HEADER_VALUE.test(String(value))) throw codedError(TypeError, 'ERR_INVALID_CHAR', `Invalid character in header content ["${name}"]`);
+  if (value === undefined)
+    throw codedError(
+      TypeError,
+      'ERR_HTTP_INVALID_HEADER_VALUE',
+      `Invalid value "undefined" for header "${name}"`,
+    );
+  if (!HEADER_VALUE.test(String(value)))
+    throw codedError(TypeError, 'ERR_INVALID_CHAR', `Invalid character in header content ["${name}"]`);
 }
 
 const FIELDS = Symbol('headers');
@@ -104,7 +139,13 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
 
   setUp(..._args: never[]): void {
     Reflect.apply(Stream, this, []);
-    Object.assign(this, { socket: null, finished: false, writable: true, writableFinished: false, destroyed: false });
+    Object.assign(this, {
+      socket: null,
+      finished: false,
+      writable: true,
+      writableFinished: false,
+      destroyed: false,
+    });
     Object.assign(this, { _header: null, _hasBody: true, [FIELDS]: new Map(), [FRAMING]: {} });
   }
 
@@ -143,7 +184,10 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
   }
 
   getHeaders(): Record<string, HeaderValue> {
-    return Object.assign(Object.create(null), Object.fromEntries([...this[FIELDS]].map(([name, [, value]]) => [name, value])));
+    return Object.assign(
+      Object.create(null),
+      Object.fromEntries([...this[FIELDS]].map(([name, [, value]]) => [name, value])),
+    );
   }
 
   getHeaderNames(): string[] {
@@ -174,7 +218,15 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
       queueMicrotask(() => (callback?.(error), this.emit('error', error)));
       return false;
     }
-    this.transmit(bytesOf(chunk, rest.find((arg) => typeof arg === 'string'), 'chunk'), false, callback);
+    this.transmit(
+      bytesOf(
+        chunk,
+        rest.find((arg) => typeof arg === 'string'),
+        'chunk',
+      ),
+      false,
+      callback,
+    );
     return true;
   }
 
@@ -214,18 +266,32 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
   _implicitHeader(): void {}
 
   protected requireUnsent(verb: string): void {
-    if (this.headersSent) throw codedError(Error, 'ERR_HTTP_HEADERS_SENT', `Cannot ${verb} headers after they are sent to the client`);
+    if (this.headersSent)
+      throw codedError(
+        Error,
+        'ERR_HTTP_HEADERS_SENT',
+        `Cannot ${verb} headers after they are sent to the client`,
+      );
   }
 
   /** `usual` holds the headers to add where the program set none of that name. */
   protected fixHead(line: string, usual: Record<string, string>, expectsBody: boolean): void {
     const framing = this[FRAMING];
-    const headers = [...this[FIELDS].values()].flatMap(([name, value]) => [value].flat().map((one): [string, string] => [name, String(one)]));
+    const headers = [...this[FIELDS].values()].flatMap(([name, value]) =>
+      [value].flat().map((one): [string, string] => [name, String(one)]),
+    );
     headers.push(...Object.entries(usual).filter(([name]) => !this.hasHeader(name)));
     framing.chunked = /chunked/i.test(String(this.getHeader('transfer-encoding')));
-    if (this._hasBody && !framing.chunked && !this.hasHeader('content-length') && (expectsBody || framing.knownLength !== 0)) {
+    if (
+      this._hasBody &&
+      !framing.chunked &&
+      !this.hasHeader('content-length') &&
+      (expectsBody || framing.knownLength !== 0)
+    ) {
       framing.chunked = framing.knownLength === undefined;
-      headers.push(framing.chunked ? ['Transfer-Encoding', 'chunked'] : ['Content-Length', String(framing.knownLength)]);
+      headers.push(
+        framing.chunked ? ['Transfer-Encoding', 'chunked'] : ['Content-Length', String(framing.knownLength)],
+      );
     }
     framing.unsent = serializeHead(line, headers);
     this._header = bytesOf(framing.unsent).toString('latin1');
@@ -236,7 +302,10 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
     const { unsent, chunked } = this[FRAMING];
     const parts = unsent ? [unsent] : [];
     this[FRAMING].unsent = undefined;
-    if (bytes?.length && this._hasBody) parts.push(...(chunked ? [encode(`${bytes.length.toString(16)}\r\n`), bytes, encode('\r\n')] : [bytes]));
+    if (bytes?.length && this._hasBody)
+      parts.push(
+        ...(chunked ? [encode(`${bytes.length.toString(16)}\r\n`), bytes, encode('\r\n')] : [bytes]),
+      );
     if (last && chunked && this._hasBody) parts.push(encode('0\r\n\r\n'));
     if (this.socket?.writable) this.socket.write(concat(parts), (error) => error || sent?.());
   }

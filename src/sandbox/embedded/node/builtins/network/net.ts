@@ -15,29 +15,56 @@ interface Address {
   signal?: AbortSignal;
 }
 
-export const isLocal = (host: string): boolean => /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[?::1?\]?)$/i.test(host);
+export const isLocal = (host: string): boolean =>
+  /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[?::1?\]?)$/i.test(host);
 
 export function noNetwork(hostname: string): Error {
   const message = `getaddrinfo ENOTFOUND ${hostname} (the embedded runtime has no network, only its own localhost)`;
-  return Object.assign(new Error(message), { errno: -3008, code: 'ENOTFOUND', syscall: 'getaddrinfo', hostname });
+  return Object.assign(new Error(message), {
+    errno: -3008,
+    code: 'ENOTFOUND',
+    syscall: 'getaddrinfo',
+    hostname,
+  });
 }
 
 /** Takes `(port, host?, callback?)` or `(options, callback?)` apart. */
-function addressOf(args: unknown[]): { port: number; host?: string; signal?: AbortSignal; callback?: Callback } {
+function addressOf(args: unknown[]): {
+  port: number;
+  host?: string;
+  signal?: AbortSignal;
+  callback?: Callback;
+} {
   const [first, second] = args.filter((arg) => typeof arg !== 'function');
-  const given = (typeof first === 'object' && first ? first : { port: first, host: typeof second === 'string' ? second : undefined }) as Address;
+  const given = (
+    typeof first === 'object' && first
+      ? first
+      : { port: first, host: typeof second === 'string' ? second : undefined }
+  ) as Address;
   const port = Number(given.port ?? 0);
   if (Number.isNaN(port) || (given.path && given.port === undefined)) throw unavailable('A Unix socket');
   if (!Number.isInteger(port) || port < 0 || port > 65_535) {
-    throw codedError(RangeError, 'ERR_SOCKET_BAD_PORT', `options.port should be >= 0 and < 65536. Received ${given.port}.`);
+    throw codedError(
+      RangeError,
+      'ERR_SOCKET_BAD_PORT',
+      `options.port should be >= 0 and < 65536. Received ${given.port}.`,
+    );
   }
   return { ...given, port, callback: args.find((arg) => typeof arg === 'function') as Callback | undefined };
 }
 
-function socketError(cause: Error & { code?: ErrorCode }, syscall: string, address: string, port: number): Error {
+function socketError(
+  cause: Error & { code?: ErrorCode },
+  syscall: string,
+  address: string,
+  port: number,
+): Error {
   const { code } = cause;
   if (!code || !(code in ERRORS)) return cause;
-  const message = syscall === 'listen' ? `listen ${code}: ${ERRORS[code][1]} ${address}:${port}` : `${syscall} ${code} ${address}:${port}`;
+  const message =
+    syscall === 'listen'
+      ? `listen ${code}: ${ERRORS[code][1]} ${address}:${port}`
+      : `${syscall} ${code} ${address}:${port}`;
   return Object.assign(new Error(message), { errno: -ERRORS[code][0], code, syscall, address, port });
 }
 
@@ -73,7 +100,9 @@ export class Socket extends Duplex {
     if (callback) this.once('connect', callback);
     Object.assign(this, { connecting: true, remotePort: port, localPort: ephemeralPort() });
     this.#handle = loop.handle();
-    const connected = isLocal(host) ? kernel.network.connect(port, (packet) => this.#receive(packet)) : Promise.reject(noNetwork(host));
+    const connected = isLocal(host)
+      ? kernel.network.connect(port, (packet) => this.#receive(packet))
+      : Promise.reject(noNetwork(host));
     connected.then(
       (connection) =>
         loop.run(() => {
@@ -184,7 +213,8 @@ export class Socket extends Duplex {
 
   #noteActivity(): void {
     clearTimeout(this.#idleTimer);
-    if (this.timeout) this.#idleTimer = setTimeout(() => this.#program.loop.defer(() => this.emit('timeout')), this.timeout);
+    if (this.timeout)
+      this.#idleTimer = setTimeout(() => this.#program.loop.defer(() => this.emit('timeout')), this.timeout);
   }
 }
 
@@ -210,7 +240,12 @@ export class Server extends EventEmitter {
   }
 
   listen(...args: unknown[]): this {
-    if (this.#address) throw codedError(Error, 'ERR_SERVER_ALREADY_LISTEN', 'Listen method has been called more than once without closing.');
+    if (this.#address)
+      throw codedError(
+        Error,
+        'ERR_SERVER_ALREADY_LISTEN',
+        'Listen method has been called more than once without closing.',
+      );
     const { loop, kernel } = this.#program;
     const { port: wanted, host = '::', callback, signal } = addressOf(args);
     // Chosen here, because programs read the port back as soon as this returns.
@@ -237,7 +272,9 @@ export class Server extends EventEmitter {
   }
 
   close(callback?: Callback): this {
-    const error = this.#address ? undefined : codedError(Error, 'ERR_SERVER_NOT_RUNNING', 'Server is not running.');
+    const error = this.#address
+      ? undefined
+      : codedError(Error, 'ERR_SERVER_NOT_RUNNING', 'Server is not running.');
     if (callback) this.once('close', () => callback(error));
     if (this.#address) this.#program.kernel.network.unlisten(this.#address.port);
     this.#address = null;
@@ -264,7 +301,11 @@ export class Server extends EventEmitter {
   }
 
   #accept(connection: Connection, localPort: number): void {
-    const socket = Object.assign(new Socket(this.#program, this.#options), { localPort, remotePort: ephemeralPort(), server: this });
+    const socket = Object.assign(new Socket(this.#program, this.#options), {
+      localPort,
+      remotePort: ephemeralPort(),
+      server: this,
+    });
     socket[ATTACH](connection);
     this.sockets.add(socket);
     socket.on('close', () => {
@@ -293,7 +334,8 @@ export function forProgram<Args extends unknown[], Made extends object>(
 }
 
 const isIPv4 = (text: string): boolean => /^((25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(\.(?!$)|$)){4}$/.test(text);
-const isIPv6 = (text: string): boolean => /^[\da-f:.]+(%\w+)?$/i.test(text) && URL.canParse(`http://[${text.split('%')[0]}]`);
+const isIPv6 = (text: string): boolean =>
+  /^[\da-f:.]+(%\w+)?$/i.test(text) && URL.canParse(`http://[${text.split('%')[0]}]`);
 
 export function createNet(program: Program): object {
   const connect = (...args: unknown[]): Socket => new Socket(program, Object(args[0])).connect(...args);

@@ -1,0 +1,26 @@
+// Records what the real Node makes of each script: `node test/node-cases/record.js [NAME]`, on Node 20.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { caseFiles, sections, transcript } from '../support/node-cases.js';
+
+if (!process.version.startsWith('v20.'))
+  throw new Error('The embedded node follows Node 20, so record with Node 20.');
+
+for (const { name, scripts, results } of caseFiles()) {
+  if (process.argv[2] && process.argv[2] !== name) continue;
+  const recorded = [...sections(scripts)].map(([title, script]) => {
+    const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'node-case-')));
+    const env = { PATH: process.env.PATH, HOME: '/home/user' };
+    const { stdout, status } = spawnSync('bash', ['-c', script], {
+      cwd,
+      env,
+      encoding: 'utf8',
+      timeout: 30_000,
+    });
+    rmSync(cwd, { recursive: true });
+    return `### ${title}\n${transcript(stdout.replaceAll(cwd, '/workspace'), status)}`;
+  });
+  writeFileSync(results, recorded.join(''));
+}

@@ -1,0 +1,27 @@
+import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { join, relative } from 'node:path';
+
+/** Drives test/pages/embedded.html. */
+export async function openEmbedded(page, pagesUrl) {
+  await page.goto(`${pagesUrl}embedded.html`);
+  return {
+    // As one string, which Playwright passes far faster than an object with many keys.
+    load: (files) => page.evaluate((json) => window.load(JSON.parse(json)), JSON.stringify(files)),
+    run: (command, options?) => page.evaluate(([line, given]) => window.run(line, given), [command, options]),
+  };
+}
+
+/** A folder on disk, in the form that `load` takes. */
+export function filesIn(folder) {
+  const files = {};
+  for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
+    const path = join(entry.parentPath, entry.name);
+    if (entry.isSymbolicLink()) files[relative(folder, path)] = { link: readlinkSync(path) };
+    if (!entry.isFile()) continue;
+    files[relative(folder, path)] = {
+      base64: readFileSync(path, 'base64'),
+      executable: (statSync(path).mode & 0o100) > 0,
+    };
+  }
+  return files;
+}
