@@ -18,12 +18,22 @@ const INSTALLED = [
   'C:\\Program Files (x86)\\Microsoft\\Edge\\Application\\msedge.exe',
 ];
 
+const FEATURES_OFF = [
+  // An address bar that nobody sees costs most of a second of processor time for each window.
+  'WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,PreloadTopChromeWebUI',
+  // Our flag replaces Playwright's own list. These of it call the vendor, or get in automation's way.
+  'AimEnabled,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch,Translate,LensOverlay',
+  'AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding',
+  'AvoidCorsURLLoaderRestartOnRedirect,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades',
+];
+
 /** Keeps the browser from calling its vendor, which it would even ask about every form that it sees. */
 export const CHROMIUM_FLAGS = [
   '--disable-background-networking',
   '--disable-quic',
   '--disable-sync',
   '--autofill-server-url=data:,',
+  `--disable-features=${FEATURES_OFF.join()}`,
 ];
 
 /** `CHROME_PATH`, then PATH, then the usual places. Undefined leaves the choice to Playwright's own download. */
