@@ -1,14 +1,9 @@
 import { bootChoice, type Boot, type Tab } from './auto';
 import type { BootOptions, Runtime, Sandbox } from './sandbox';
 
-const missing =
-  (runtime: Runtime): Boot =>
-  () =>
-    Promise.reject(new Error(`This build has no ${runtime} runtime.`));
-
 const RUNTIMES: Record<Runtime, Boot> = {
   embedded: async (options) => (await import('./embedded')).bootEmbedded(options),
-  webcontainer: missing('webcontainer'),
+  webcontainer: async (options) => (await import('./webcontainer')).bootWebContainer(options),
 };
 
 const FAILURE_KEY = 'tabwright.webcontainer-failure';

@@ -1,0 +1,91 @@
+import type { WebContainer } from '@webcontainer/api';
+import type { BootOptions, Sandbox } from '../sandbox';
+import { within } from '../within';
+import { spawnCommand } from './command';
+import { startContainer } from './container';
+import { containerFiles } from './files';
+import { startHelper } from './helper-link';
+import { containerPorts } from './ports';
+import { FOLDERS, type Keeper } from './protocol';
+import { selfCheck } from './self-check';
+import { CLOSED, Shells } from './shells';
+import { openTerminal } from './terminal';
+
+const SET_UP_LIMIT_MS = 30_000;
+
+/** There is one container a page, so boots take turns, and each ends the sandbox before it. */
+let latest: Promise<Sandbox | undefined> = Promise.resolve(undefined);
+
+export function bootWebContainer(options: BootOptions): Promise<Sandbox> {
+  const next = latest.then((last) => last?.dispose()).then(() => boot(options));
+  latest = next.catch(() => undefined);
+  return next;
+}
+
+async function boot({ onProgress, webContainerKey }: BootOptions): Promise<Sandbox> {
+  onProgress?.('Starting WebContainer');
+  const container = await startContainer(webContainerKey || undefined);
+
+  async function setUp(): Promise<Sandbox> {
+    onProgress?.('Installing the shell');
+    await installHelper(container);
+    const sandbox = await connect(container);
+    onProgress?.('Checking that it works');
+    await selfCheck(sandbox);
+    return sandbox;
+  }
+  try {
+    return await within(SET_UP_LIMIT_MS, setUp(), () => {
+      throw new Error(`it did not finish within ${SET_UP_LIMIT_MS / 1000} seconds`);
+    });
+  } catch (error) {
+    container.teardown();
+    throw new Error(`WebContainer started, but failed its self-check: ${(error as Error).message}`, {
+      cause: error,
+    });
+  }
+}
+
+async function installHelper(container: WebContainer): Promise<void> {
+  const { default: sources } = await import('virtual:container-helper');
+  for (const folder of Object.values(FOLDERS)) await container.fs.mkdir(folder, { recursive: true });
+  const tree = Object.entries(sources).map(([name, contents]) => [name, { file: { contents } }] as const);
+  await container.mount(Object.fromEntries(tree), { mountPoint: FOLDERS.helper });
+}
+
+async function connect(container: WebContainer): Promise<Sandbox> {
+  const shells = new Shells(container);
+  const keeper = startHelper<Keeper>(container, 'keeper');
+  await keeper.ready;
+  const workspace = containerFiles(container, keeper.peer, shells);
+  let disposed: Promise<void> | undefined;
+
+  container.on('error', ({ message }) => {
+    const reason = `WebContainer failed: ${message}`;
+    keeper.end(new Error(`${reason} Reload the page; stored work is safe.`));
+    void shells.interruptAll(reason);
+  });
+
+  async function dispose(): Promise<void> {
+    workspace.close();
+    await shells.close();
+    keeper.end(new Error(CLOSED));
+    // Files outside the workspace, npm's cache and stray processes all go with the container.
+    container.teardown();
+  }
+
+  return {
+    info: {
+      runtime: 'webcontainer',
+      network: 'open',
+      abilities:
+        'Commands run in a bash-like shell with the usual text tools and git, and with real node, npm and npx; the network is open, and native addons do not load. ' +
+        `Programs see the project at ${container.workdir}/${FOLDERS.workspace}, so use relative paths in code.`,
+    },
+    files: workspace.files,
+    ports: containerPorts(container, keeper.peer, (port) => shells.portOpened(port)),
+    spawn: (command, options) => spawnCommand(shells, command, options, workspace.survey),
+    openTerminal: (options) => openTerminal(container, shells, options),
+    dispose: () => (disposed ??= dispose()),
+  };
+}

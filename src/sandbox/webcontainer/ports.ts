@@ -1,0 +1,32 @@
+import type { WebContainer } from '@webcontainer/api';
+import type { Calls } from '../duplex';
+import type { OpenPort, SandboxPorts } from '../sandbox';
+import type { Keeper } from './protocol';
+
+export function containerPorts(
+  container: WebContainer,
+  keeper: Calls<Keeper>,
+  onOpen: (port: number) => void,
+): SandboxPorts {
+  const open = new Map<number, OpenPort>();
+  let listener: ((open: OpenPort[]) => void) | undefined;
+  const announce = (): void => listener?.([...open.values()].sort((a, b) => a.port - b.port));
+
+  container.on('port', (port, type, url) => {
+    if (type === 'open') open.set(port, { port, url });
+    else open.delete(port);
+    announce();
+    if (type === 'open') onOpen(port);
+  });
+
+  return {
+    async watch(next) {
+      listener = next;
+      announce();
+    },
+    async request(port, request) {
+      if (!open.has(port)) throw new Error(`Nothing in the sandbox listens on port ${port}.`);
+      return keeper.request(port, request);
+    },
+  };
+}
