@@ -19,7 +19,7 @@
   const PAGES: Partial<Record<Route['page'], () => Promise<{ default: Component }>>> = {
     settings: () => import('./Settings.svelte'),
     sessions: () => import('./Sessions.svelte'),
-    // check: () => import('./Check.svelte'),
+    check: () => import('./Check.svelte'),
   };
 
   let route = $state.raw(routeOf(location.hash, location.search));
