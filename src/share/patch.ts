@@ -5,7 +5,7 @@ import type { ReadBlob } from '../harness/log/blob';
 import type { FileNode } from '../sandbox/sandbox';
 import { bytesOf, sameBytes, textOf } from './bytes';
 import { nodeOf, type Change } from './changes';
-import { hunksOf } from './hunks';
+import { hunksOf } from '../tools/files/hunks';
 import { breathe } from './pace';
 import { contentsOf, modeOf } from './write-zip';
 

@@ -7,7 +7,7 @@
   import type { FileRecord } from '../../harness/log/entry';
   import { textOf } from '../../share/bytes';
   import { nodeOf } from '../../share/changes';
-  import { hunksOf } from '../../share/hunks';
+  import { hunksOf } from '../../tools/files/hunks';
   import { formatBytes } from '../../share/limits';
   import { contentsOf } from '../../share/write-zip';
   import Badge from '../kit/Badge.svelte';

@@ -5,7 +5,7 @@
   import { hashOf } from '../../harness/log/blob';
   import type { FileRecord } from '../../harness/log/entry';
   import { bytesOf, textOf } from '../../share/bytes';
-  import { hunksOf } from '../../share/hunks';
+  import { hunksOf } from '../../tools/files/hunks';
   import { formatBytes } from '../../share/limits';
   import { nameOf } from '../../share/paths';
   import type { Session } from '../../worker/session';

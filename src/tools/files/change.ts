@@ -1,10 +1,7 @@
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { Action } from '../../harness/policy/policy';
 import type { SandboxFiles } from '../../sandbox/sandbox';
+import { hunksOf } from './hunks';
 import type { Located } from './locate';
-
-/** Past this many changed lines, working out the shortest diff takes seconds. */
-const LONGEST_EDIT = 2_000;
 
 /** A file's new contents, worked out but not yet written. */
 export interface Change {
@@ -31,21 +28,5 @@ export async function applyChange(
 
 function diffOf({ target: { path }, before, after }: Change): string {
   const [from, to] = [before === undefined ? '/dev/null' : `a/${path}`, `b/${path}`];
-  const options = { context: 3, maxEditLength: LONGEST_EDIT, headerOptions: FILE_HEADERS_ONLY };
-  const shortest = createTwoFilesPatch(from, to, before ?? '', after, undefined, undefined, options);
-  return shortest ?? `--- ${from}\n+++ ${to}\n${replacement(before ?? '', after)}`;
-}
-
-/** One hunk that removes every line and adds every line. */
-function replacement(before: string, after: string): string {
-  const marked = (text: string, mark: string): string[] =>
-    text === ''
-      ? []
-      : text
-          .replace(/\n$/, '')
-          .split('\n')
-          .map((line) => `${mark}${line}\n`);
-  const [removed, added] = [marked(before, '-'), marked(after, '+')];
-  const range = ({ length }: string[]): string => `${Math.min(length, 1)},${length}`;
-  return `@@ -${range(removed)} +${range(added)} @@\n${removed.join('')}${added.join('')}`;
+  return `--- ${from}\n+++ ${to}\n${hunksOf(before ?? '', after)}`;
 }
