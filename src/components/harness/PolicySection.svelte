@@ -2,6 +2,7 @@
   import type { PolicyFile } from '../../harness/policy/policy-file';
   import type { Rule } from '../../harness/policy/rule';
   import type { ToolInfo } from '../../worker/session';
+  import { MODE_NAMES } from '../conversation/words';
   import Banner from '../kit/Banner.svelte';
   import { plural } from '../kit/format';
   import Choice from './Choice.svelte';
@@ -19,10 +20,10 @@
   let { settings, onchange, readonly, file, tools }: Props = $props();
 
   const MODES = {
-    'read-only': { label: 'Read-only', hint: 'Reads and runs the tests. No edits, no commands.' },
-    ask: { label: 'Ask', hint: 'Asks before each edit and command.' },
-    'auto-edit': { label: 'Auto-edit', hint: 'Edits freely. Asks before each command.' },
-    auto: { label: 'Auto', hint: 'Asks only before MCP calls and downloads.' },
+    'read-only': { label: MODE_NAMES['read-only'], hint: 'Reads and runs the tests. No edits, no commands.' },
+    ask: { label: MODE_NAMES.ask, hint: 'Asks before each edit and command.' },
+    'auto-edit': { label: MODE_NAMES['auto-edit'], hint: 'Edits go ahead. Asks before each command.' },
+    auto: { label: MODE_NAMES.auto, hint: 'Only rules, MCP calls and downloads still ask.' },
   };
 
   const project = $derived(file && 'rules' in file ? file : { rules: [], ignored: [] });

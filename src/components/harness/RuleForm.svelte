@@ -34,6 +34,7 @@
     <select bind:value={fields.tool}>
       <option value="">any</option>
       {#each tools as { name }, index (index)}<option>{name}</option>{/each}
+      <option value="npm_install">package downloads</option>
     </select>
   </Field>
   <Field label="Command">

@@ -1,13 +1,13 @@
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import type { Snippet } from 'svelte';
   import type { Prices } from '../../harness/trace/cost';
   import type { Span } from '../../harness/trace/spans';
   import { totalsOf } from '../../harness/trace/totals';
   import { formatCompact, formatDuration } from '../kit/format';
   import RoleMark from '../kit/RoleMark.svelte';
   import SpanFacts from './SpanFacts.svelte';
-  import SpanRow from './SpanRow.svelte';
   import { labelOf, ROLE_OF, STATUS } from './words';
 
   interface Props {
@@ -15,12 +15,14 @@
     /** The run whose length is the width of the waterfall. */
     frame: Span;
     prices: Prices;
-    depth?: number;
-    unfolded?: boolean;
+    depth: number;
+    unfolded: boolean;
     onselect?: (request: string) => void;
+    /** The rows of the span's children. */
+    children: Snippet;
   }
 
-  let { span, frame, prices, depth = 0, unfolded = true, onselect }: Props = $props();
+  let { span, frame, prices, depth, unfolded, onselect, children }: Props = $props();
 
   let chosen = $state<boolean>();
   let showsFacts = $state(false);
@@ -44,14 +46,14 @@
         {#if isUnfolded}<ChevronDown />{:else}<ChevronRight />{/if}
       </button>
     {/if}
-    <button class="summary numeric" aria-expanded={showsFacts} onclick={() => (showsFacts = !showsFacts)}>
+    <button class="summary" aria-expanded={showsFacts} onclick={() => (showsFacts = !showsFacts)}>
       <span class="label">
         <RoleMark role={ROLE_OF[span.kind]} />
         <span class="name truncate">{label.name}</span>
         {#if span.status !== 'ok'}<span class="status small">{STATUS[span.status]}</span>{/if}
         <span class="muted truncate grow">{label.subject}</span>
       </span>
-      <span class="tokens muted small">
+      <span class="tokens muted small numeric">
         {#if totals.input > 0}{formatCompact(totals.input)} → {formatCompact(totals.output)}{/if}
       </span>
       <span class="track">
@@ -62,23 +64,12 @@
           style:background="var(--role-{ROLE_OF[span.kind]})"
         ></span>
       </span>
-      <span class="time muted small">{formatDuration(span.end - span.start)}</span>
+      <span class="time muted small numeric">{formatDuration(span.end - span.start)}</span>
     </button>
   </div>
   {#if showsFacts}<SpanFacts {span} {totals} {onselect} />{/if}
   {#if isUnfolded && span.children.length > 0}
-    <ol class="plain-list">
-      {#each span.children as child (child.id)}
-        <!-- A subagent's steps are in its own log, which the step ribbon does not show. -->
-        <SpanRow
-          span={child}
-          {frame}
-          {prices}
-          depth={depth + 1}
-          onselect={child.kind === 'subagent' ? undefined : onselect}
-        />
-      {/each}
-    </ol>
+    <ol class="plain-list">{@render children()}</ol>
   {/if}
 </li>
 

@@ -2,7 +2,7 @@
   import ChartGantt from '@lucide/svelte/icons/chart-gantt';
   import { untrack } from 'svelte';
   import type { History } from '../../harness/log/entry';
-  import { spansOf, type TracedSession } from '../../harness/trace/spans';
+  import { spansOf, type Span, type TracedSession } from '../../harness/trace/spans';
   import { loadPrices } from '../../store/prices';
   import type { SessionState } from '../../worker/session';
   import Button from '../kit/Button.svelte';
@@ -52,6 +52,20 @@
   });
 </script>
 
+{#snippet row(span: Span, frame: Span, depth: number)}
+  <!-- Anything deeper than a run's own steps is in a subagent's log, which the step ribbon does not show. -->
+  <SpanRow
+    {span}
+    {frame}
+    {prices}
+    {depth}
+    unfolded={depth > 0 || span === runs.at(-1)}
+    onselect={depth === 1 ? onselect : undefined}
+  >
+    {#each span.children as child (child.id)}{@render row(child, frame, depth + 1)}{/each}
+  </SpanRow>
+{/snippet}
+
 <div class="pane">
   {#if runs.length === 0}
     <Empty icon={ChartGantt} title="Nothing to trace yet">
@@ -69,9 +83,7 @@
       <Shape {history} />
     </header>
     <ol class="plain-list" aria-label="Runs">
-      {#each runs as run, index (run.id)}
-        <SpanRow span={run} frame={run} {prices} {onselect} unfolded={index === runs.length - 1} />
-      {/each}
+      {#each runs as run (run.id)}{@render row(run, run, 0)}{/each}
     </ol>
   {/if}
 </div>

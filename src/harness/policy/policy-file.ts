@@ -38,7 +38,7 @@ export function parsePolicyFile(text: string): PolicyFile {
   try {
     json = JSON.parse(text);
   } catch (error) {
-    return { problem: `it is not JSON (${messageOf(error)})` };
+    return { problem: `it is not JSON, which has no comments or trailing commas (${messageOf(error)})` };
   }
   const keys = Object.keys(json ?? {});
   if (!keys.includes('rules') && FOREIGN_KEYS.some((key) => keys.includes(key)))

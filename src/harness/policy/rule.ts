@@ -16,8 +16,9 @@ export const Rule = z.object({
 });
 export type Rule = z.infer<typeof Rule>;
 
-/** Such as `deny rm *`, or `ask edit_file on src/**`. */
+/** Such as `deny rm *`, `ask edit_file on src/**` or `allow edits to docs`. */
 export function describeRule({ effect, tool, command, path }: Rule): string {
-  const subject = [tool, command, path && (tool || command ? `on ${path}` : path)].filter(Boolean).join(' ');
+  const lead = tool || command ? 'on ' : effect === 'allow' ? 'edits to ' : '';
+  const subject = [tool, command, path && lead + path].filter(Boolean).join(' ');
   return `${effect} ${subject || 'everything'}`;
 }

@@ -148,6 +148,9 @@ describe('deny rules', () => {
     bash('cat pri*/*.txt'),
     bash('wc < /workspace/private/key.txt'),
     bash('grep -r password'),
+    bash('grep -rn -A 3 password'),
+    bash('sed -n 1p private/key.txt'),
+    bash('timeout 5 git show HEAD:private/key.txt'),
     bash('cp -r . /tmp/copy'),
     bash('node --env-file=private/key.txt src/a.js'),
   ])('a rule on reading a path holds for %j', async (action) => {
@@ -164,12 +167,26 @@ describe('deny rules', () => {
     }
   });
 
+  test.each([
+    'timeout 9 npm run build',
+    'git commit -m build',
+    'grep -r build src',
+    'sed -i s/build/x/ src/a.js',
+    'find . -name build',
+  ])('a rule on the folder build does not catch the word in %s', async (command) =>
+    expect(await verdict(bash(command), { mode: 'auto', rules: [{ effect: 'deny', path: 'build' }] })).toBe(
+      'allow',
+    ),
+  );
+
   test('a rule on writing a path leaves reading it free', async () => {
     const options = { mode: 'auto', rules: [{ effect: 'deny', tool: 'write_file', path: 'build/**' }] };
     for (const action of [
       edit('build/out.js'),
       bash('rm -rf build'),
       bash('mv build old'),
+      bash('find build -type f -delete'),
+      bash('git checkout .'),
       bash('cp src/a.js build'),
     ]) {
       expect(await verdict(action, options)).toBe('deny');
