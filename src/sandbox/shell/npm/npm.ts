@@ -69,7 +69,7 @@ export const npm: Tool = async (call) => {
     );
   const options = parseOptions(call.args, OPTIONS);
   if (command === undefined && options.has('v')) return call.printLines([VERSION]);
-  throw new Failure(`'${command ?? ''}' is not available in this sandbox`);
+  await (await import('./packages.ts')).managePackages(call, options);
 };
 
 async function execute(call: Call, args: string[]): Promise<void> {
