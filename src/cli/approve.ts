@@ -17,7 +17,9 @@ export const approve: Host['approve'] = async ({ action, decision, subagent, aga
   say('');
   if (subagent) say(`For the subagent: ${subagent}`, 'dim');
   if (again) say('The file has changed since you were asked.', 'yellow');
-  for (const line of (action.diff ?? action.command ?? action.summary ?? action.tool).trimEnd().split('\n')) {
+  for (const line of (action.diff ?? action.command ?? action.summary ?? action.tool)
+    .trimEnd()
+    .split(/\r?\n/)) {
     const added = action.diff && line.startsWith('+');
     const removed = action.diff && line.startsWith('-');
     say(`  ${line}`, added ? 'green' : removed ? 'red' : undefined);

@@ -61,14 +61,18 @@ export async function drive(
   });
   let finish: (outcome: Outcome) => void = () => {};
   const finished = new Promise<Outcome>((resolve) => (finish = resolve));
+  let listening = false;
   const interrupted = onInterrupt((exitCode) => {
     Object.assign(result, { interrupted: true, exitCode });
-    setTimeout(() => finish({ exitCode }), WIND_UP_MS);
+    setTimeout(() => finish({ exitCode }), listening ? WIND_UP_MS : 0);
   });
   const host: Partial<Host> = {
     ...answers,
     start: () => ({ job, routes }),
-    interrupted: () => interrupted,
+    interrupted() {
+      listening = true;
+      return interrupted;
+    },
     finish,
   };
 

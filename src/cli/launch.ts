@@ -1,5 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { CHROMIUM_FLAGS, findChromium } from './chromium';
 
@@ -14,10 +16,12 @@ export async function launchChromium(): Promise<Browser> {
   if (executablePath && !existsSync(executablePath)) {
     throw new Error(`CHROME_PATH is ${executablePath}, and there is nothing there. ${GET_ONE}`);
   }
+  const env = { ...process.env, OPENAI_API_KEY: undefined, TMPDIR: scratchFolder() };
   const launch = (chromiumSandbox: boolean): Promise<Browser> =>
     chromium.launch({
       executablePath,
       chromiumSandbox,
+      env,
       handleSIGINT: false,
       handleSIGTERM: false,
       args: [
@@ -35,4 +39,12 @@ export async function launchChromium(): Promise<Browser> {
       : 'No Chromium was found.';
     throw new Error(`${cause}\n${GET_ONE}`, { cause: error });
   }
+}
+
+/** The browser is killed, which is quicker than closing it, and so cannot tidy up after itself. */
+function scratchFolder(): string {
+  // A short name: Chromium puts a socket below it, and a socket's path has room for about 100 bytes.
+  const folder = mkdtempSync(join(tmpdir(), 'tw'));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  return folder;
 }

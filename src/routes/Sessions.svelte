@@ -20,6 +20,7 @@
   import StorageCard from '../components/projects/StorageCard.svelte';
   import StorageNotice from '../components/projects/StorageNotice.svelte';
   import { sessionSearch, type Match } from '../share/search-sessions';
+  import { isNamed } from '../store/errors';
   import type { SessionRecord } from '../store/store';
 
   const list = new SessionList();
@@ -46,7 +47,14 @@
   }
 
   async function remove(record: SessionRecord): Promise<void> {
-    await list.store?.trashSession(record.id);
+    try {
+      await list.store?.trashSession(record.id);
+    } catch (error) {
+      if (!isNamed(error, 'QuotaExceededError')) throw error;
+      const run = (): unknown => list.store?.eraseSession(record.id).then(() => storage?.refresh());
+      const message = `Storage is so full that deleting “${nameOf(record)}” could not be undone.`;
+      return toast(message, { tone: 'warn', action: { label: 'Delete for good', run } });
+    }
     const restore = (): unknown => list.store?.restoreSession(record.id).then(() => list.refresh());
     toast(`Deleted “${nameOf(record)}”.`, { action: { label: 'Undo', run: restore } });
     setTimeout(() => attempt(() => list.purge().then(() => storage?.refresh())), UNDO_MS + 100);

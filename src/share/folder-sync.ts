@@ -140,13 +140,18 @@ const CHANGED_ON_DISK = 'It has changed on disk. Your next message reads that ch
 export async function planWriteBack(pair: Pair): Promise<PlannedWrite[]> {
   const [known, files] = [knownFiles(pair), filesOf(pair.history)];
   const plan: PlannedWrite[] = [];
+  // On macOS and Windows a file whose name changed only in case would seem to be there already.
+  const leaving = new Set(
+    [...known.keys()].filter((path) => !files.has(path)).map((path) => path.toLowerCase()),
+  );
   for (const path of [...new Set([...known.keys(), ...files.keys()])].sort()) {
     const record = files.get(path);
     const inSession = record?.kind === 'file' ? record.hash : undefined;
     if (inSession === known.get(path)?.hash || record?.kind === 'symlink') continue;
     // A withheld file is missing from the session without anyone having deleted it.
     if (!inSession && looksSecret(path)) continue;
-    const onDisk = await pair.disk.hash(path);
+    const isRenamed = !known.has(path) && leaving.has(path.toLowerCase());
+    const onDisk = isRenamed ? undefined : await pair.disk.hash(path);
     if (onDisk === inSession) continue;
     if (pair.withheld.includes(path))
       plan.push({ path, obstacle: 'A withheld file of that name is on disk.' });

@@ -1,11 +1,17 @@
 import { blobsOfRow } from './entry-rows';
-import { allRows } from './session-row';
+import { allRows, type SessionRow } from './session-row';
 import { rowsOf, type Transaction } from './tables';
 
-/** All in one transaction, so that no append can come to need a blob between the count and the sweep. */
-export async function purge(transaction: Transaction, trashedBy: number): Promise<void> {
+/**
+ * Removes the chosen sessions, and then each blob that no other refers to. It is one transaction, so that no
+ * append can come to need a blob between the count and the sweep.
+ */
+export async function purge(
+  transaction: Transaction,
+  choose: (all: SessionRow[]) => SessionRow[],
+): Promise<void> {
   const rows = await allRows(transaction);
-  const doomed = rows.filter(({ trashed }) => trashed !== undefined && trashed <= trashedBy);
+  const doomed = choose(rows);
   if (doomed.length === 0) return;
 
   for (const { id } of doomed) {

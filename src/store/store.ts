@@ -63,6 +63,8 @@ export interface Store {
   /** Hides a session and its subagents. Nothing is gone until `purge`. */
   trashSession(id: string): Promise<void>;
   restoreSession(id: string): Promise<void>;
+  /** Removes a session at once. It only deletes, and so works when storage is too full to note a trashing. */
+  eraseSession(id: string): Promise<void>;
   /** Removes what was trashed up to that time, and then every blob that no session refers to. */
   purge(trashedBy: number): Promise<void>;
 

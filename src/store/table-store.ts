@@ -24,7 +24,9 @@ export function tableStore(transact: Transact, announce: (id: string) => void = 
 
   async function setTrashed(id: string, trashed: number | undefined): Promise<void> {
     await transact('readwrite', ROW_TABLES, async (t) => {
-      for (const row of familyOf(id, await allRows(t))) t.put('sessions', row.id, { ...row, trashed });
+      const family = familyOf(id, await allRows(t));
+      if (family.length === 0) throw storeError('NoSessionError');
+      for (const row of family) t.put('sessions', row.id, { ...row, trashed });
     });
     announce(id);
   }
@@ -67,7 +69,14 @@ export function tableStore(transact: Transact, announce: (id: string) => void = 
     renameSession: (id, title) => update(id, (row) => (row.title = title)),
     trashSession: (id) => setTrashed(id, Date.now()),
     restoreSession: (id) => setTrashed(id, undefined),
-    purge: (trashedBy) => transact('readwrite', TABLES, (t) => purge(t, trashedBy)),
+    async eraseSession(id) {
+      await transact('readwrite', TABLES, (t) => purge(t, (all) => familyOf(id, all)));
+      announce(id);
+    },
+    purge: (trashedBy) =>
+      transact('readwrite', TABLES, (t) =>
+        purge(t, (all) => all.filter(({ trashed = Infinity }) => trashed <= trashedBy)),
+      ),
 
     async readEntries(id, from = 0) {
       const { rows, start } = await transact('readonly', ROW_TABLES, (t) => readRows(t, id, from));

@@ -101,3 +101,14 @@ test('a secret is never read in, deleted or written over', async () => {
   expect(changes).toEqual([]);
   expect([textsOf(withhold), s.onDisk]).toEqual(Array(2).fill({ '.env': 'KEY=2', id_rsa: 'private' }));
 });
+
+test('a change of case reaches a disk that ignores case', async () => {
+  const s = await linked({ 'cart.js': '1' });
+  const pair = s.pair();
+  const { hash } = pair.disk;
+  pair.disk.hash = (path) =>
+    hash(Object.keys(s.onDisk).find((name) => name.toLowerCase() === path.toLowerCase()));
+  await s.edit([gone('cart.js'), file('Cart.js', '1')]);
+  await s.write();
+  expect(s.onDisk).toEqual({ 'Cart.js': '1' });
+});

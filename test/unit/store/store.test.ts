@@ -94,7 +94,7 @@ describe.each([
 
     await store.trashSession(id);
     await store.purge(Date.now());
-    await store.restoreSession(id);
+    await expect(store.restoreSession(id)).rejects.toMatchObject({ name: 'NoSessionError' });
     expect(await store.listSessions()).toHaveLength(1);
     expect(await stored()).toEqual([true, false]);
   });
@@ -151,6 +151,16 @@ test('a batch that does not fit is stored not at all, and says why', async () =>
     message: expect.stringContaining('storage is full'),
   });
   expect(await store.readEntries(id)).toHaveLength(2);
+});
+
+test('a session can be removed when nothing more can be written', async () => {
+  const { store, id } = await started(await freshDatabase());
+  vi.spyOn(IDBObjectStore.prototype, 'put').mockImplementation(() => {
+    throw new DOMException('', 'QuotaExceededError');
+  });
+  await expect(store.trashSession(id)).rejects.toMatchObject({ name: 'QuotaExceededError' });
+  await store.eraseSession(id);
+  expect([await store.isTaken(id), await store.readBlobs([blobOf('a').hash])]).toEqual([false, [undefined]]);
 });
 
 test('a newer version may upgrade the database, which is then left untouched', async () => {
