@@ -7,6 +7,7 @@ import { SAMPLE_PROJECT } from './sample-project.ts';
 
 // Each cases/NAME.sh holds a command a line, or several lines between "#{" and "#}". NAME.jsonl holds what
 // bash and the GNU tools made of them. With RECORD=1, this machine's bash records any case that is new.
+// A line that starts with "#!" runs before each case of its file.
 const CASES = join(import.meta.dirname, 'cases');
 const DATE = '1700000000 +0100';
 const ENV = {
@@ -20,10 +21,10 @@ const ENV = {
   GIT_COMMITTER_DATE: DATE,
 };
 
-function outcomeOf(command, runner) {
+function outcomeOf(setUp, command, runner) {
   return inFolder(SAMPLE_PROJECT, async (folder) => {
     const before = snapshot(folder);
-    const { stdout, stderr, exit } = await runner(command, folder);
+    const { stdout, stderr, exit } = await runner(`${setUp}; ${command}`, folder);
     const after = snapshot(folder);
     const changed = Object.keys({ ...before, ...after }).filter((path) => before[path] !== after[path]);
     const files = Object.fromEntries(changed.map((path) => [path, after[path] ?? null]));
@@ -48,6 +49,7 @@ for (const file of readdirSync(CASES).filter((name) => name.endsWith('.sh'))) {
     source.matchAll(/^#\{\n([^]*?)\n#\}$|^[^#\n].*/gm),
     (match) => match[1] ?? match[0],
   );
+  const setUp = /^#! (.*)/m.exec(source)?.[1] ?? ':';
   const recording = join(CASES, file.replace(/sh$/, 'jsonl'));
   const lines = existsSync(recording) ? readFileSync(recording, 'utf8').trim().split('\n') : [];
   const recorded = new Map(
@@ -55,7 +57,7 @@ for (const file of readdirSync(CASES).filter((name) => name.endsWith('.sh'))) {
   );
   if (process.env.RECORD) {
     for (const command of commands.filter((command) => !recorded.has(command))) {
-      recorded.set(command, (await outcomeOf(command, realBash)).outcome);
+      recorded.set(command, (await outcomeOf(setUp, command, realBash)).outcome);
     }
     writeFileSync(
       recording,
@@ -66,7 +68,7 @@ for (const file of readdirSync(CASES).filter((name) => name.endsWith('.sh'))) {
   describe(`${file} gives the stdout, exit code and files that bash gives`, () => {
     for (const command of commands) {
       test(command, async () => {
-        const { outcome, stderr } = await outcomeOf(command, (text, folder) =>
+        const { outcome, stderr } = await outcomeOf(setUp, command, (text, folder) =>
           run(text, folder, { env: ENV }),
         );
         expect(outcome, stderr).toEqual(recorded.get(command));

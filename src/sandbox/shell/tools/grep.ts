@@ -1,4 +1,4 @@
-import type { Tool } from '../call.ts';
+import type { Call } from '../call.ts';
 import { Failure, reasonOf } from '../errors.ts';
 import { isFolder, walk } from '../files.ts';
 import { globRegex } from '../glob.ts';
@@ -7,7 +7,7 @@ import { baseName } from '../paths.ts';
 import type { Dialect } from '../regex.ts';
 import { compile, patternsOf, Search, SEARCH_OPTIONS } from './search.ts';
 
-const OPTIONS = `${SEARCH_OPTIONS} E|extended-regexp G|basic-regexp P|perl-regexp L|files-without-match h|no-filename s|no-messages
+export const GREP_OPTIONS = `${SEARCH_OPTIONS} E|extended-regexp G|basic-regexp P|perl-regexp L|files-without-match h|no-filename s|no-messages
   r|recursive R|dereference-recursive include= exclude= exclude-dir= I binary-files= U|binary Z|null z|null-data no-group-separator`;
 const DIALECTS: Record<string, Dialect> = {
   E: 'extended',
@@ -17,8 +17,8 @@ const DIALECTS: Record<string, Dialect> = {
   fgrep: 'fixed',
 };
 
-export const grep: Tool = async (call) => {
-  const options = parseOptions(call.args, OPTIONS, { number: 'C', status: 2 });
+export async function grep(call: Call, { countsZero } = { countsZero: true }): Promise<void> {
+  const options = parseOptions(call.args, GREP_OPTIONS, { number: 'C', status: 2 });
   const patterns = await patternsOf(call, options);
   if (!patterns) throw new Failure('usage: grep [OPTION]... PATTERNS [FILE]...', 2);
   const { operands } = options;
@@ -39,7 +39,7 @@ export const grep: Tool = async (call) => {
     afterName: options.has('Z') ? '\0' : undefined,
     binary:
       options.has('a') || options.get('binary-files') === 'text' ? 'text' : skipsBinary ? 'skip' : 'mention',
-    countsZero: true,
+    countsZero,
   });
   const filters = options.list
     .filter(([key]) => key === 'include' || key === 'exclude')
@@ -76,4 +76,4 @@ export const grep: Tool = async (call) => {
     }
   }
   call.status = failed && !search.settled ? 2 : search.found ? 0 : 1;
-};
+}

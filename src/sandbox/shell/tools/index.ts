@@ -44,5 +44,6 @@ export const TOOLS: Record<string, Tool> = {
     seldom,
   ),
   ...lazily(['column', 'expand', 'fold', 'join', 'split', 'strings', 'file', 'expr'], seldom),
+  ...lazily(['git'], async () => (await import('../git/git.ts')).git),
   ...lazily(['jq'], async () => (await import('./jq.ts')).jq),
 };
