@@ -142,7 +142,7 @@
         title="What the agent may do without asking"
         bind:value={() => view.settings.mode, (mode) => attempt(() => session.configure({ mode }))}
       >
-        {#each Mode.options as mode (mode)}<option value={mode}>{MODE_NAMES[mode]}</option>{/each}
+        {#each Mode.options as mode (mode)}<option value={mode}>{MODE_NAMES[mode]} mode</option>{/each}
       </select>
     </div>
     <Button

@@ -7,7 +7,7 @@
   import GitBranch from '@lucide/svelte/icons/git-branch';
   import Link from '@lucide/svelte/icons/link';
   import StickyNote from '@lucide/svelte/icons/sticky-note';
-  import { formatCount, plural } from '../kit/format';
+  import { plural } from '../kit/format';
   import Markdown from '../markdown/Markdown.svelte';
   import Aside from './Aside.svelte';
   import { pathsOf, type Happening } from './transcript';
@@ -33,10 +33,7 @@
 {#if entry.type === 'notice'}
   <Aside icon={CornerDownRight} text={NOTICES[entry.source]}><Markdown text={entry.text} /></Aside>
 {:else if entry.type === 'compaction'}
-  <Aside
-    icon={FoldVertical}
-    text="Compacted the context from {formatCount(entry.tokensBefore)} tokens, {TRIGGERS[entry.trigger]}"
-  >
+  <Aside icon={FoldVertical} text="Compacted the context, {TRIGGERS[entry.trigger]}">
     <Markdown text={entry.summary} />
   </Aside>
 {:else if entry.type === 'checkpoint'}

@@ -7,7 +7,7 @@
   import Badge from '../kit/Badge.svelte';
   import { revealed } from '../kit/inert';
 
-  let { entry }: { entry: EntryOf<'plan'> } = $props();
+  let { entry, idle }: { entry: EntryOf<'plan'>; idle: boolean } = $props();
 
   const ICONS = { pending: Circle, running: CircleDot, done: CircleCheck, failed: CircleX };
   const TONES = {
@@ -20,7 +20,11 @@
 </script>
 
 <div class="plan" role="group" aria-label="Plan">
-  <p class="row"><strong class="grow">Plan</strong><Badge tone={TONES[entry.state]}>{entry.state}</Badge></p>
+  <p class="row">
+    <strong class="grow">Plan</strong><Badge tone={TONES[entry.state]}>
+      {idle && entry.state === 'running' ? 'unfinished' : entry.state}
+    </Badge>
+  </p>
   <ol class="plain-list">
     {#each entry.steps as { title, status, attempts }, index (index)}
       {const Icon = $derived(ICONS[status])}

@@ -48,7 +48,7 @@
     {:else if row.kind === 'user'}
       <UserMessage entry={row.entry} editable={!quoted && view.writer} />
     {:else if row.kind === 'plan'}
-      <Plan entry={row.entry} />
+      <Plan entry={row.entry} idle={quoted || !view.running} />
     {:else if row.kind === 'receipt'}
       <Receipt entry={row.entry} />
     {:else if row.kind === 'stop'}
@@ -95,6 +95,9 @@
     color: var(--muted);
     font: 500 0.6875rem var(--mono);
     text-align: center;
+  }
+  .number:has(+ .content > :global(.call:first-child)) {
+    margin-top: 0.1875rem;
   }
   .number:enabled:hover {
     background: var(--hover);

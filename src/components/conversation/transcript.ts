@@ -100,8 +100,10 @@ export type Unfinished = 'retry' | 'continue' | 'fork';
 
 /** Whether, with no run going on, the model could go on from here without a new message. */
 export function unfinishedOf(history: History): Unfinished | undefined {
-  const last = history.findLast(({ type }) =>
-    ['user', 'request', 'assistant', 'result', 'notice', 'receipt', 'stop'].includes(type),
+  const last = history.findLast((entry) =>
+    'purpose' in entry
+      ? entry.purpose === 'step'
+      : ['user', 'result', 'notice', 'receipt', 'stop'].includes(entry.type),
   );
   if (!last || last.type === 'receipt') return undefined;
   if (last.type === 'assistant' && last.calls.length === 0) return undefined;

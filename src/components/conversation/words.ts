@@ -5,10 +5,10 @@ import type { ToolCall } from '../../model/model';
 import { formatCount } from '../kit/format';
 
 export const MODE_NAMES: Record<Mode, string> = {
-  'read-only': 'Read only',
-  ask: 'Ask first',
-  'auto-edit': 'Edit freely',
-  auto: 'Never ask',
+  'read-only': 'Read-only',
+  ask: 'Ask',
+  'auto-edit': 'Auto-edit',
+  auto: 'Auto',
 };
 
 /** The argument that says most about a call: its command, path, query or task. */

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Banner from '../kit/Banner.svelte';
   import Empty from '../kit/Empty.svelte';
-  import { formatCount, plural } from '../kit/format';
+  import { plural } from '../kit/format';
   import { revealed } from '../kit/inert';
   import type { Step } from '../ribbon/steps';
   import PartList from './PartList.svelte';
@@ -17,8 +17,7 @@
   {const reusable = $derived(tokensIn(parts.slice(0, change.samePrefix), step))}
   {#if change.compaction}
     <Banner tone="accent" title="The context was compacted.">
-      It held {formatCount(change.compaction.tokensBefore)} tokens. What was dropped is still in the log, but the
-      model no longer sees it.
+      What was dropped is still in the log, but the model no longer sees it.
     </Banner>
   {/if}
   <p class="muted small">
@@ -27,14 +26,15 @@
     {#if change.added.length + change.dropped.length === 0}The messages and tools are the same.{/if}
   </p>
   {#each change.options as option (option)}<p class="small">Now <code>{revealed(option)}</code></p>{/each}
-  <PartList title="Dropped" parts={change.dropped} {step} {largest} />
+
   <PartList
-    title={change.compaction ? 'In its place' : 'Added'}
+    title="Added"
     parts={change.added}
-    unfolded={change.added.length <= 6}
+    unfolds={({ role }) => (change.compaction ? role === 'summary' : change.added.length <= 6)}
     {step}
     {largest}
   />
+  <PartList title="Dropped" parts={change.dropped} {step} {largest} />
 {:else}
   <Empty title="All of it is new">There is no earlier request of this kind to compare with.</Empty>
 {/if}

@@ -16,12 +16,13 @@
     /** The size of a part whose bar is full. */
     largest: number;
     fresh?: Part[];
-    unfolded?: boolean;
+    /** Which parts start unfolded. */
+    unfolds?: (part: Part) => boolean;
     /** Starts as one line that names them all. */
     gathered?: boolean;
   }
 
-  let { title, parts, step, largest, fresh = [], unfolded = false, gathered = false }: Props = $props();
+  let { title, parts, step, largest, fresh = [], unfolds, gathered = false }: Props = $props();
 
   let limit = $state(40);
   const hidden = $derived(Math.max(0, parts.length - limit));
@@ -38,7 +39,7 @@
     {/if}
     {#each parts.slice(hidden) as part, index (hidden + index)}
       <li>
-        <Fold open={unfolded}>
+        <Fold open={unfolds?.(part) ?? false}>
           {#snippet summary()}
             <RoleMark role={part.role} />
             <span class="name mono truncate">{revealed(part.name)}</span>

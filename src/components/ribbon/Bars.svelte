@@ -176,7 +176,6 @@
     display: flex;
     flex: 1;
     flex-direction: column-reverse;
-    gap: 1px;
     min-height: 2px;
     overflow: hidden;
     border-radius: 2px 2px 0 0;
@@ -185,6 +184,7 @@
   }
   .bar span {
     min-height: 1px;
+    box-shadow: inset 0 -1px color-mix(in srgb, var(--surface) 35%, transparent);
   }
   /* A call that the harness made for itself. */
   .aside .bar {

@@ -56,7 +56,7 @@ function runCommands(view: View): Command[] {
     { slash: 'undo', title: 'Rewind to before my last message', run: () => undoLastMessage(view) },
     ...Mode.options.map((mode) => ({
       slash: mode,
-      title: `Permissions: ${MODE_NAMES[mode]}`,
+      title: `Switch to ${MODE_NAMES[mode]} mode`,
       run: () => session.configure({ mode }),
     })),
   ];

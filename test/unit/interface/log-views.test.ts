@@ -21,6 +21,7 @@ function step(log, calls = [], usage = { input: 200, output: 5 }) {
   log.append({
     type: 'assistant',
     request: request.id,
+    purpose: 'step',
     text: 'ok',
     calls: calls.map((id) => ({ id })),
     usage,
@@ -66,6 +67,8 @@ describe('the conversation', () => {
     log.append({ type: 'stop', reason: 'done' });
     expect(unfinishedOf(log.history)).toBeUndefined();
     log.rewind(user.id);
+    expect(unfinishedOf(log.history)).toBe('fork');
+    log.append({ type: 'assistant', purpose: 'compact', calls: [] });
     expect(unfinishedOf(log.history)).toBe('fork');
   });
 });
