@@ -1,8 +1,10 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import { outsideEdits } from '../components/files/outside-edits';
+  import { toast } from '../components/kit/toast.svelte';
   import Workbench from '../components/session/Workbench.svelte';
   import Opening from '../components/shell/Opening.svelte';
+  import { goTo, sessionHref } from '../components/shell/route';
   import { messageOf } from '../harness/errors';
   import { openSession } from '../worker/client';
   import type { Session } from '../worker/session';
@@ -19,8 +21,18 @@
       (opened) => (session = opened),
       (error) => (problem = messageOf(error)),
     );
-    return () => void opening.then((opened) => opened.close()).catch(() => {});
+    return () => void opening.then(leave).catch(() => {});
   });
+
+  /** No agent works out of sight. */
+  function leave(left: Session): Promise<void> {
+    const { running, record } = left.state;
+    if (running && record.origin !== 'demo') {
+      const action = { label: 'Go back', run: () => goTo(sessionHref(record.id)) };
+      toast('The run stopped when you left its page. You can continue it there.', { action });
+    }
+    return left.close();
+  }
 </script>
 
 {#if session}

@@ -53,7 +53,8 @@ export function describeBranch(branch: Branch, all: Branch[]): string {
   const shared = branch.history.slice(0, fork);
   const changes = first?.type === 'config' ? settingChanges(settingsOf(shared), first.settings) : [];
   if (changes.length > 0) return changes.join(', ');
-  return `from step ${shared.filter(({ type }) => type === 'request').length + 1}`;
+  const step = shared.filter(({ type }) => type === 'request').length + 1;
+  return branch === all[0] ? 'as it first went' : `again from step ${step}`;
 }
 
 export interface Tally {

@@ -51,7 +51,7 @@
       {#if result.whole}The model was sent only a part of this output.{/if}
     </p>
     {#each subagents as id, index (id)}
-      <Button size="sm" icon={Bot} href={sessionHref(id)}>
+      <Button size="sm" icon={Bot} href={sessionHref(id)} target={view.busy ? '_blank' : undefined}>
         {subagents.length > 1 ? `Subagent ${index + 1}` : 'Subagent’s log'}
       </Button>
     {/each}

@@ -95,7 +95,7 @@
   <div class="foot row wrap">
     <span class="note muted small">
       Exactly as sent. {counted
-        ? 'Parts are estimated shares of the counted total.'
+        ? 'The total is counted, its parts estimated.'
         : 'Token counts are estimates.'}
     </span>
     <CopyButton text={() => JSON.stringify(body)}>Copy JSON</CopyButton>
@@ -131,6 +131,6 @@
     border-top: 1px solid var(--border);
   }
   .note {
-    flex: 1 1 auto;
+    flex: 1 1 9rem;
   }
 </style>

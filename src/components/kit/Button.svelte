@@ -10,6 +10,7 @@
     label?: string;
     /** Makes it a link. */
     href?: string;
+    target?: '_blank';
   }
 
   let { variant = 'default', size = 'md', icon: Icon, label, href, children, ...rest }: Props = $props();

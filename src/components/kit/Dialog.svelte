@@ -53,7 +53,6 @@
   }
   .full {
     --width: 84rem;
-    height: 100dvh;
   }
   h2 {
     padding: 1rem 3rem 0.5rem 1.25rem;

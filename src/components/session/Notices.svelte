@@ -80,7 +80,7 @@
       </Banner>{/if}
   {/each}
 
-  {#if untestable && !dismissed.has(untestable)}
+  {#if untestable && view.steps.length === 0 && !dismissed.has(untestable)}
     <Banner title="Tests cannot run here." ondismiss={() => dismissed.add(untestable)}>
       <Sentence text={untestable} /> Answers that change code will be marked unverified.
     </Banner>

@@ -53,7 +53,7 @@
           </strong>
           The model is called from outside the sandbox, so it still receives whatever the agent reads.
         </p>
-        {#if info.fallbackReason}<Banner title="WebContainer was tried first.">
+        {#if info.fallbackReason}<Banner title="WebContainer could not be used.">
             {info.fallbackReason}
           </Banner>{/if}
         <p class="muted small">The model is told: {info.abilities}</p>

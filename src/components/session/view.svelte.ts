@@ -48,6 +48,8 @@ export class View {
   readonly settings = $derived(this.state.settings);
   readonly model = $derived(this.settings.model ?? defaultModel());
   readonly running = $derived(this.state.running);
+  /** Leaving the page would end something. */
+  readonly busy = $derived(this.running || this.state.jobs.some(({ exitCode }) => exitCode === undefined));
   readonly writer = $derived(this.state.role === 'writer');
   readonly steps: Step[] = $derived(stepsOf(this.branch));
 

@@ -103,7 +103,7 @@ describe('branches', () => {
     step(log);
     log.rewind(user.id);
     log.append({ type: 'config', settings: { ...DEFAULT_SETTINGS, maxSteps: 3 } });
-    expect(names(log)).toEqual(['from step 1', '*max steps: 3']);
+    expect(names(log)).toEqual(['as it first went', '*max steps: 3']);
   });
 });
 
