@@ -1,63 +1,77 @@
-import AxeBuilder from '@axe-core/playwright';
+import type { Page } from '@playwright/test';
+import axe from 'axe-core';
 import { expect, test } from '../support/app';
 
 test.use({ reducedMotion: 'reduce' });
 
-test('axe finds nothing serious on any route or pane, in either theme', async ({ page, app }) => {
-  /** A theme changes only colours, so the second is checked only for those. */
-  async function audit(place: string, part = 'html') {
-    for (const colorScheme of ['light', 'dark'] as const) {
-      await page.emulateMedia({ colorScheme });
-      const axe = new AxeBuilder({ page })
-        .include(part)
-        .setLegacyMode()
-        .options({ iframes: false, resultTypes: ['violations'] });
-      if (colorScheme === 'dark') axe.withRules(['color-contrast', 'link-in-text-block']);
-      const serious = (await axe.analyze()).violations
-        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        .flatMap(({ id, nodes }) =>
-          nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`),
-        );
-      expect.soft(serious, `${place}, ${colorScheme}`).toEqual([]);
-    }
-  }
+/** A theme changes only colours, so the second is checked only for those. */
+const THEMES = { light: {}, dark: { runOnly: ['color-contrast', 'link-in-text-block'] } };
 
+async function audit(page: Page, place: string, part = 'html') {
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
+  for (const [colorScheme, rules] of Object.entries(THEMES)) {
+    await page.emulateMedia({ colorScheme });
+    const options = { ...rules, iframes: false, preload: false, resultTypes: ['violations'] };
+    const violations = await page.evaluate(
+      async ([part, options]) => (await window.axe.run(part, options)).violations,
+      [part, options],
+    );
+    const serious = violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) =>
+        nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`),
+      );
+    expect.soft(serious, `${place}, ${colorScheme}`).toEqual([]);
+  }
+}
+
+test('axe finds nothing serious in a session or any of its panes, in either theme', async ({ page, app }) => {
   await page.goto('./#/demo');
   await app.answer('bash', 'Allow once');
   await expect(app.approval).toContainText('Change src/cart.js?');
-  await audit('an approval');
+  await audit(page, 'a session that asks');
   await app.answer('edit_file', 'Allow once');
   await app.finished('Verified');
-  await audit('a finished run');
+  await audit(page, 'a finished run', '[aria-label=Conversation], [aria-label="Demo guide"]');
 
   const panes = {
     Files: 'notes.md',
     Changes: 'discount',
     Terminal: 'New shell',
-    Preview: /\w/,
+    Preview: /Preview\s*\w/,
     Trace: 'run_tests',
-    Harness: 'AGENTS.md',
+    Harness: 'Policy',
   };
   for (const [name, loaded] of Object.entries(panes)) {
     await expect(await app.pane(name)).toContainText(loaded);
-    await audit(name, '[role=tabpanel]:not([hidden])');
+    await audit(page, name, '[role=tabpanel]:not([hidden])');
   }
+
+  await app.messageBox.fill('/');
+  await audit(page, 'suggestions', '[aria-label="New message"]');
   await app.steps.nth(2).click();
+  await audit(page, 'an earlier moment', '[aria-label="An earlier moment"], [aria-label="Step ribbon"]');
   await app.button('Commands').click();
-  await audit('the palette', 'dialog');
-  await page.keyboard.press('Escape');
-  await audit('an earlier moment', '[aria-label="An earlier moment"]');
+  await audit(page, 'the palette', 'dialog');
+});
+
+test('axe finds nothing serious on any other route, in either theme', async ({ page, app }) => {
+  await page.goto('./');
+  await app.button('Start empty').click();
+  await expect(app.conversation).toContainText('Connect a model');
+  await audit(page, 'an empty session');
 
   const routes = {
-    '': 'Demo: fix the shop',
-    sessions: 'Demo: fix the shop',
+    '': 'Scratch',
+    sessions: 'Scratch',
     settings: 'npm registry',
     check: 'WebContainer',
+    'session/gone': 'no such session',
     nowhere: 'no page',
   };
   for (const [route, loaded] of Object.entries(routes)) {
     await page.goto(`./#/${route}`);
     await expect(page.getByRole('main')).toContainText(loaded);
-    await audit(`#/${route}`);
+    await audit(page, `#/${route}`);
   }
 });

@@ -128,7 +128,7 @@ test('a plan is edited and run, and an untested claim is sent back for its recei
 });
 
 test('a limit offers Continue, and jobs and subagents can be looked into', async ({ page, app, connect }) => {
-  const serve = `node -e "require('http').createServer().listen(3000); console.log('up' + 'right')"`;
+  const serve = `node -e "setInterval(() => {}, 1000); console.log('up' + 'right')" &`;
   const delegate = { calls: [{ name: 'delegate', arguments: { task: 'Find the sum.' } }] };
   await connect(inTurn(bash(serve), delegate, { text: 'It is in src.' }, { text: 'Found.' }));
   await app.openProject();
