@@ -51,7 +51,7 @@ async function connectServer(saved: Endpoint, key: string | undefined, patience:
       secrets: secretsOf(endpoint, key),
       patience,
       readWindow: loadsOnDemand ? () => loadedWindow(access(), preset) : undefined,
-      diagnose: () => findObstacle(endpoint),
+      diagnose: () => findObstacle(endpoint, key),
     });
   }
 

@@ -47,6 +47,7 @@ test('a sloppy address and a key connect a model, and the key stays with its tab
   await page.getByLabel('Address').fill(other.url);
   await button(page, 'Check and save').click();
   await expect(check(page)).toContainText('did not accept the API key');
+  await expect(page.getByText('The address changed')).toBeVisible();
   expect(JSON.stringify(other.seen)).not.toContain(KEY);
 });
 

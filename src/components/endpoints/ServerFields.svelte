@@ -33,7 +33,9 @@
 <div class="key">
   <Field
     label={keyPage ? 'API key' : 'API key (optional)'}
-    hint="It goes to this address only."
+    hint={form.keyWasCleared
+      ? 'The address changed, so enter the key again.'
+      : 'It goes to this address only.'}
     error={form.errors.key}
   >
     <input

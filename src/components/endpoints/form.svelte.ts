@@ -12,6 +12,7 @@ export class EndpointForm {
   draft: Draft = $state(draftOf({ preset: 'custom' }));
   key = $state('');
   remember = $state(false);
+  keyWasCleared = $state(false);
   errors: DraftErrors & { key?: string } = $state.raw({});
   findings: Finding[] = $state.raw([]);
   /** What a running check is waiting for. */
@@ -41,6 +42,7 @@ export class EndpointForm {
 
   enterKey(key: string): void {
     this.key = key;
+    this.keyWasCleared = false;
     this.keyOrigin = originOf(this.draft);
   }
 
@@ -143,7 +145,10 @@ export class EndpointForm {
     const origin = originOf(this.draft);
     if (!endpoint) return undefined;
     this.keyOrigin ??= origin;
-    if (this.keyOrigin !== origin) this.enterKey('');
+    if (this.key && this.keyOrigin !== origin) {
+      this.enterKey('');
+      this.keyWasCleared = true;
+    }
     return endpoint;
   }
 }

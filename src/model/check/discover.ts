@@ -22,7 +22,9 @@ export async function discover(endpoint: Endpoint, pastedKey: string | undefined
   } catch (error) {
     const fault = await faultOf(error, endpoint, key);
     // Many a server can chat, though it has no list.
-    return fault.problem === 'bad-request' ? { endpoint } : { endpoint, fault };
+    return fault.problem === 'bad-request' || fault.problem === 'dropped'
+      ? { endpoint }
+      : { endpoint, fault };
   }
 }
 

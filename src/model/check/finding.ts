@@ -28,7 +28,7 @@ export async function faultOf(error: unknown, endpoint: Endpoint, key: string | 
   if (!(error instanceof ServerFailure || error instanceof ModelError)) throw error;
   const { kind, message, fix } = error instanceof ServerFailure ? explain(error, circumstances) : error;
   if (kind === 'unreachable' && endpoint.preset !== 'tab') {
-    return { status: 'failure', ...(await findObstacle(endpoint)) };
+    return { status: 'failure', ...(await findObstacle(endpoint, key)) };
   }
   return { status: 'failure', problem: kind, message, fix };
 }

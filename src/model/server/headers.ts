@@ -1,5 +1,8 @@
 import type { Endpoint } from '../endpoint';
+import { keyFix } from '../fixes';
 import { ModelError } from '../model';
+import { PRESETS } from '../presets';
+import { presetFor } from '../url';
 
 export const KEY_PLACEHOLDER = '{key}';
 
@@ -18,6 +21,10 @@ export function requestInit(endpoint: Endpoint, key: string | undefined): Reques
     );
   }
   const extra = Object.entries(endpoint.extraHeaders);
+  const provider = PRESETS[presetFor(endpoint.baseUrl)];
+  if (provider.kind === 'hosted' && !key) {
+    throw new ModelError('auth', `This tab has no API key for ${provider.label}.`, keyFix(endpoint));
+  }
   const headers = new Headers();
   if (key && !extra.some(([, value]) => value.includes(KEY_PLACEHOLDER))) {
     headers.set('Authorization', `Bearer ${key}`);

@@ -1,10 +1,11 @@
 // A browser reports every failure to connect as the same TypeError. This works out which one it was.
 import type { Endpoint } from '../endpoint';
-import { corsFix, startFix } from '../fixes';
+import { corsFix, keyFix, startFix } from '../fixes';
 import { apiUrl, isLocal, isLoopback } from '../url';
+import { requestInit } from './headers';
 
 export interface Obstacle {
-  problem: 'not-listening' | 'cors' | 'mixed-content' | 'local-network';
+  problem: 'auth' | 'dropped' | 'not-listening' | 'cors' | 'mixed-content' | 'local-network';
   message: string;
   fix: string;
 }
@@ -14,13 +15,20 @@ export interface Browser {
   origin: string | undefined;
   blocksHttpLoopback: boolean;
   deniesLocalNetwork(url: string): Promise<boolean>;
+  /** The status of a request, if the page may read one. */
+  statusOf(url: string, init: RequestInit): Promise<number | undefined>;
   /** Whether anything answers there, CORS aside. Undefined when this browser cannot tell. */
   isListening(url: string): Promise<boolean | undefined>;
 }
 
-const SERVE_LOCALLY = 'Run Tabwright on your own machine with `tabwright serve`';
+const PROBE_TIMEOUT = 3000;
+const REPORT_TIMEOUT = 500;
 
-export async function findObstacle(endpoint: Endpoint, browser = thisBrowser()): Promise<Obstacle> {
+export async function findObstacle(
+  endpoint: Endpoint,
+  key: string | undefined,
+  browser = thisBrowser(),
+): Promise<Obstacle> {
   const { baseUrl } = endpoint;
   const { host, protocol } = new URL(baseUrl);
   const { origin } = browser;
@@ -29,6 +37,20 @@ export async function findObstacle(endpoint: Endpoint, browser = thisBrowser()):
     message: `Could not reach ${host}: nothing is listening there.`,
     fix: startFix(endpoint),
   };
+
+  // With the headers of a chat request, so that it has to pass the same preflight.
+  const init = requestInit(endpoint, key);
+  init.headers.set('Content-Type', 'application/json');
+  const status = await browser.statusOf(apiUrl(baseUrl, '/models'), init);
+  if (status === 401)
+    return { problem: 'auth', message: `${host} did not accept the API key.`, fix: keyFix(endpoint) };
+  if (status) {
+    return {
+      problem: 'dropped',
+      message: `${host} is running, but it dropped the chat request, or refused it without CORS headers.`,
+      fix: 'Try again. If it keeps happening, look at the server’s log, or check the model’s name and your credit.',
+    };
+  }
   if (!origin) return nothingThere;
 
   const listening = await browser.isListening(apiUrl(baseUrl, '/models'));
@@ -51,7 +73,7 @@ export async function findObstacle(endpoint: Endpoint, browser = thisBrowser()):
     return {
       problem: 'mixed-content',
       message: `The browser blocks requests from this https page to http://${host} (mixed content).`,
-      fix: `${SERVE_LOCALLY}, or put the server behind https.`,
+      fix: 'Run Tabwright on your own machine with `tabwright serve`, or put the server behind https.',
     };
   }
   if (listening === false) return nothingThere;
@@ -62,12 +84,17 @@ export async function findObstacle(endpoint: Endpoint, browser = thisBrowser()):
   };
 }
 
-export function thisBrowser(): Browser {
+function thisBrowser(): Browser {
   const agent = globalThis.navigator?.userAgent ?? '';
   return {
     origin: globalThis.location?.origin,
     blocksHttpLoopback: agent.includes('Safari/') && !agent.includes('Chrome/'),
     deniesLocalNetwork,
+    statusOf: (url, init) =>
+      fetch(url, { ...init, cache: 'no-store', signal: AbortSignal.timeout(PROBE_TIMEOUT) }).then(
+        (response) => response.status,
+        () => undefined,
+      ),
     isListening,
   };
 }
@@ -82,9 +109,6 @@ async function deniesLocalNetwork(url: string): Promise<boolean> {
   }
   return false;
 }
-
-const PROBE_TIMEOUT = 3000;
-const REPORT_TIMEOUT = 300;
 
 /**
  * A `no-cors` request succeeds whenever a server answers. On a cross-origin isolated page the browser

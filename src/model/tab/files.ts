@@ -23,8 +23,14 @@ async function withDatabase<Value>(use: (database: IDBPDatabase) => Promise<Valu
 /** The address under which a file from the user's disk is kept. */
 export const addressOf = (file: File): string => `file:///${encodeURIComponent(file.name)}`;
 
-export const fileName = (url: string): string =>
-  decodeURIComponent(new URL(url).pathname.split('/').at(-1) ?? '');
+export function fileName(url: string): string {
+  const name = new URL(url).pathname.split('/').at(-1) ?? '';
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    return name;
+  }
+}
 
 /** All parts of a split model, given any one of them. */
 export function shardsOf(url: string): string[] {

@@ -90,19 +90,25 @@ describe('a request that got no answer', () => {
     ['localhost:5', { listening: true }, 'cors', `Access-Control-Allow-Origin: ${origin}`],
     ['localhost:11434', { listening: false }, 'not-listening', '`ollama serve`'],
     ['localhost:11434', { listening: undefined }, 'not-listening', 'OLLAMA_ORIGINS'],
+    ['localhost:11434', { status: 200, listening: true }, 'dropped', 'log'],
+    ['localhost:8080', { status: 401, listening: true }, 'auth', 'OPENAI_API_KEY'],
     ['localhost:11434', { denied: true }, 'local-network', 'allow local network access'],
     ['localhost:11434', { safari: true }, 'mixed-content', 'tabwright serve'],
     ['192.168.1.20:11434', { listening: false }, 'mixed-content', 'tabwright serve'],
-  ])('from %s with %j is %s', async (url, { listening, denied = false, safari = false }, problem, fix) => {
-    const browser = {
-      origin,
-      blocksHttpLoopback: safari,
-      deniesLocalNetwork: async () => denied,
-      isListening: async () => listening,
-    };
-    expect(await findObstacle(endpointFromUrl(url, 'm'), browser)).toMatchObject({
-      problem,
-      fix: expect.stringContaining(fix),
-    });
-  });
+  ])(
+    'from %s with %j is %s',
+    async (url, { status, listening, denied = false, safari = false }, problem, fix) => {
+      const browser = {
+        origin,
+        blocksHttpLoopback: safari,
+        deniesLocalNetwork: async () => denied,
+        statusOf: async () => status,
+        isListening: async () => listening,
+      };
+      expect(await findObstacle(endpointFromUrl(url, 'm'), undefined, browser)).toMatchObject({
+        problem,
+        fix: expect.stringContaining(fix),
+      });
+    },
+  );
 });

@@ -1,4 +1,6 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { connectModel } from '../../../src/model/connect';
+import { endpointFromUrl } from '../../../src/model/endpoint';
 import { inTurn, startEndpoint } from '../../support/endpoint';
 import { ask, HASTY, serve, signal, task } from './support';
 
@@ -229,6 +231,17 @@ describe('the key', () => {
     }
     await elsewhere.close();
     expect(JSON.stringify(elsewhere.seen)).not.toContain(KEY);
+  });
+
+  test('that a provider needs is asked for before any request is made', async () => {
+    const fetch = vi.spyOn(globalThis, 'fetch').mockRejectedValue(new TypeError('No request may leave'));
+    onTestFinished(() => fetch.mockRestore());
+    const model = await connectModel(endpointFromUrl('api.openai.com', 'm'), undefined, HASTY);
+    expect(await failure(ask(model))).toMatchObject({
+      kind: 'auth',
+      message: 'This tab has no API key for OpenAI.',
+    });
+    expect(fetch.mock.calls.filter(([url]) => String(url).startsWith('http'))).toEqual([]);
   });
 
   test('that was copied in its shortened form is named as the fault', async () => {
