@@ -1,30 +1,37 @@
 import { asObjects, asText } from './json';
-import type { Json, WireBody } from './model';
+import type { Json, JsonObject, WireBody } from './model';
+import { memoize } from './memoize';
 
 const CHARACTERS_PER_TOKEN = 4;
 const TOKENS_PER_IMAGE = 800;
+/** The markers that a chat template puts around a message. */
+const TOKENS_PER_MESSAGE = 3;
 
 export const estimateText = (text: string): number => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
 
-/** A measure of a whole request that visits each message, and the list of tools, only once. */
-function measure(ofText: (text: string) => number, ofImage: number): (body: WireBody) => number {
-  const sizes = new WeakMap<object, number>();
-  const sizeOf = (value: Json | undefined): number => {
-    if (typeof value !== 'object' || value === null) return ofText(asText(value));
-    if ('image_url' in value) return ofImage;
-    // Most chat templates leave past reasoning out.
-    const parts = Object.entries(value).filter(([field]) => !field.startsWith('reasoning'));
-    return parts.reduce((sum, [, part]) => sum + sizeOf(part), 0);
-  };
-  const cached = (part: Record<string, Json>): number => {
-    const size = sizes.get(part) ?? sizeOf(part);
-    sizes.set(part, size);
-    return size;
-  };
-  return (body) => [...body.messages, ...asObjects(body.tools)].reduce((sum, part) => sum + cached(part), 0);
+function sizeOf(value: Json | undefined, ofText: (text: string) => number, ofImage: number): number {
+  if (typeof value !== 'object' || value === null) return ofText(asText(value));
+  if ('image_url' in value) return ofImage;
+  // Most chat templates leave past reasoning out.
+  const parts = Object.entries(value).filter(([field]) => !field.startsWith('reasoning'));
+  return parts.reduce((sum, [, part]) => sum + sizeOf(part, ofText, ofImage), 0);
 }
 
-export const estimateRequest = measure(estimateText, TOKENS_PER_IMAGE);
+type Size = (part: JsonObject) => number;
 
-/** A floor: no tokenizer joins two words, or a word and a number, into one token. */
-export const fewestTokens = measure((text) => text.match(/[a-z]+|\d+/gi)?.length ?? 0, 0);
+/** A measure of a whole request that visits each message, and each tool, only once. */
+function measure(ofMessage: Size, ofTool: Size): (body: WireBody) => number {
+  const [message, tool] = [memoize(ofMessage), memoize(ofTool)];
+  const total = (parts: JsonObject[], size: Size): number => parts.reduce((sum, part) => sum + size(part), 0);
+  return (body) => total(body.messages, message) + total(asObjects(body.tools), tool);
+}
+
+export const estimateRequest = measure(
+  (message) => TOKENS_PER_MESSAGE + sizeOf(message, estimateText, TOKENS_PER_IMAGE),
+  (tool) => estimateText(JSON.stringify(tool)),
+);
+
+const words: Size = (part) => sizeOf(part, (text) => text.match(/[a-z]+|\d+/gi)?.length ?? 0, 0);
+
+/** A floor: tokenizers do not join two words, or a word and a number, into one token. */
+export const fewestTokens = measure(words, words);

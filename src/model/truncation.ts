@@ -19,7 +19,7 @@ export class TruncationWatch {
     const likely = expect(estimateRequest);
     const truncated = window
       ? likely > window || read >= window * 0.99 || (likely > window * 0.7 && read < expect(fewestTokens))
-      : looksCapped(read, before?.read ?? 0) && read < fewestTokens(body);
+      : looksCapped(body, read, before?.read);
     this.previous = truncated ? undefined : { body, read };
     return truncated;
   }
@@ -29,7 +29,10 @@ function isStartOf(earlier: WireBody, later: WireBody): boolean {
   return earlier.messages.every((message, index) => message === later.messages[index]);
 }
 
-/** The count fell though the request grew, or it is exactly the size of a usual window. */
-function looksCapped(read: number, readBefore: number): boolean {
-  return read >= SMALLEST_WINDOW && (read < readBefore || read > nextPowerOfTwo(read) * 0.99);
+/** For any other server, where a false alarm would cost a compaction, the count must be plainly wrong. */
+function looksCapped(body: WireBody, read: number, readBefore = 0): boolean {
+  if (read < SMALLEST_WINDOW || read >= estimateRequest(body)) return false;
+  const isUsualWindow = read > nextPowerOfTwo(read) * 0.99;
+  if (isUsualWindow && read <= readBefore) return true;
+  return (isUsualWindow || read < readBefore) && read < fewestTokens(body);
 }

@@ -26,9 +26,10 @@ async function dumpDatabases() {
   );
 }
 
-test('a key is in no log, export, trace, error message or sandbox, even when the server echoes it', async ({
+test('a key is in no log, export, link, trace, error message or sandbox, even when the server echoes it', async ({
   app,
   page,
+  browser,
 }) => {
   const server = await startEndpoint(
     inTurn(
@@ -59,6 +60,15 @@ test('a key is in no log, export, trace, error message or sandbox, even when the
     await button.click();
     return text(await (await download).createReadStream());
   }
+  await app.button('Share').click();
+  const link = await page.getByRole('dialog').getByRole('textbox', { name: /link/i }).inputValue();
+  await page.keyboard.press('Escape');
+  const recipient = await browser.newPage();
+  await recipient.goto(link);
+  await expect(recipient.getByRole('region', { name: 'Conversation', exact: true })).toBeVisible();
+  places.link = link + (await recipient.evaluate(dumpDatabases));
+  await recipient.close();
+
   await app.button('Download').first().click();
   places.export = await downloaded(page.getByRole('menuitem', { name: 'The whole session' }));
   await (await app.pane('Trace')).getByRole('button', { name: /Export/ }).click();
@@ -72,7 +82,7 @@ test('a key is in no log, export, trace, error message or sandbox, even when the
 
   // Each place must hold the run, or finding no key there would prove nothing.
   expect(server.requests.at(-1).headers.authorization).toBe(`Bearer ${KEY}`);
-  for (const place of ['export', 'trace', 'log', 'sandbox'])
+  for (const place of ['export', 'link', 'trace', 'log', 'sandbox'])
     expect(places[place], place).toContain('searched 42');
   for (const place of ['export', 'log', 'page']) expect(places[place], place).toContain('Revoked: [hidden]');
   expect(Object.keys(places).filter((place) => places[place].includes(KEY.slice(8)))).toEqual([]);

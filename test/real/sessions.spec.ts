@@ -26,7 +26,7 @@ const schema = object({
 });
 const extraBody = {
   response_format: { type: 'json_schema', json_schema: { name: 'call', schema } },
-  seed: 1,
+
   top_k: 0,
   top_p: 1,
   min_p: 0,
@@ -45,7 +45,9 @@ for (const [protocol, flags] of [
       );
       await app.openProject(files);
       await app.send('Read each file, one at a time.');
-      await expect(app.steps.nth(STEPS)).toBeAttached();
+      await expect(app.steps.first()).toBeAttached();
+      await Promise.race([app.steps.nth(STEPS).waitFor(), app.stopButton.waitFor({ state: 'hidden' })]);
+      expect(await app.steps.count(), await app.conversation.innerText()).toBeGreaterThan(STEPS);
       await app.stopButton.click();
       await expect(app.stopButton).toBeHidden();
     } finally {

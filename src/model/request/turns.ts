@@ -1,6 +1,6 @@
 import { asObjects } from '../json';
 import type { Json, JsonObject } from '../model';
-import { memoize } from './memoize';
+import { memoize } from '../memoize';
 import type { Quirks } from './quirks';
 
 const ACKNOWLEDGEMENT = { role: 'assistant', content: 'I have the results.' };

@@ -11,7 +11,7 @@ import type {
   WireBody,
 } from '../model';
 import { tidyJson } from '../loose-json';
-import { memoize } from './memoize';
+import { memoize } from '../memoize';
 import type { Quirks } from './quirks';
 import { describeTools, RESULT_TAG, writeCall, writeResult } from './text-protocol';
 import { arrangeTurns } from './turns';

@@ -89,7 +89,7 @@ async function grow(count, options, tokensPerStep = 300) {
     if (reply instanceof Error) return { error: reply, step, fullAt, window: model.info.contextWindow };
     messages.push(
       { role: 'assistant', ...reply },
-      { role: 'user', text: 'a = b;  '.repeat(tokensPerStep / 2) },
+      { role: 'user', text: 'sum += price(item); '.repeat(tokensPerStep / 5) },
     );
   }
   return {};
@@ -113,9 +113,9 @@ test.each([170, 300, 700, 1500])(
   },
 );
 
-test('an unknown server that caps its prompt is noticed, and its window learnt', async () => {
+test('an unknown server that caps its prompt is noticed when its count stops growing', async () => {
   const { error, step, fullAt, window } = await grow((body) => Math.min(estimateRequest(body), 4096), {});
-  expect([error.kind, step, window]).toEqual(['overflow', fullAt, 4096]);
+  expect([error.kind, step, window]).toEqual(['overflow', fullAt + 1, 4096]);
 });
 
 test.each([
