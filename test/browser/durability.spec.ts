@@ -45,16 +45,17 @@ test('killing the page at 50 seeded points loses nothing shown as done, repeats 
   page,
   context,
 }) => {
-  test.setTimeout(400_000);
+  test.setTimeout(1_200_000);
   let issued = 0;
   let ending = false;
   let onRequest = () => {};
   const endpoint = await connect(
     () => {
       onRequest();
+      // Each new file sorts first, and so is in sight in the tree.
       return ending
         ? { text: 'Finished.' }
-        : bash(`echo '<${++issued}>' | tee -a ran.txt; touch done-${issued}`);
+        : bash(`echo '<${++issued}>' | tee -a ran.txt; touch ${1000 - issued}`);
     },
     { contextWindow: 1_000_000 },
   );
@@ -62,6 +63,7 @@ test('killing the page at 50 seeded points loses nothing shown as done, repeats 
   await app.setMode('auto');
   await app.pane('Files');
   await app.send('go on for ever');
+  await expect(app.calls('bash').first()).toBeVisible();
   const url = page.url();
 
   const shown = { commands: new Set(), files: new Set() };
@@ -92,6 +94,7 @@ test('killing the page at 50 seeded points loses nothing shown as done, repeats 
     const dead = tab;
     tab = await context.newPage();
     await Promise.all([dead.close(), tab.goto(url)]);
+    await new App(tab).pane('Files');
     await new App(tab).button('Continue').click();
   }
   await new App(tab).finished('Finished.');

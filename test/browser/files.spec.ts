@@ -146,6 +146,29 @@ test('a folder opens without what git ignores, says so, and withholds its secret
   expect(await downloadedFiles(page)).toEqual({ '.gitignore': 'dist', '.env': 'hunter2' });
 });
 
+for (const handles of ['with', 'without']) {
+  test(`a folder that is dropped on the home page opens, ${handles} file system handles`, async ({
+    app,
+    page,
+    context,
+  }) => {
+    if (handles === 'without')
+      await page.addInitScript(() => delete DataTransferItem.prototype.getAsFileSystemHandle);
+    // More than one call to readEntries gives.
+    const files = Object.fromEntries(
+      Array.from({ length: 120 }, (_, index) => [`src/${index}.js`, `${index}`]),
+    );
+    await page.goto('./');
+    await expect(app.button('Open a folder')).toBeVisible();
+    const devtools = await context.newCDPSession(page);
+    const data = { items: [], files: [makeFolder(files)], dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'])
+      await devtools.send('Input.dispatchDragEvent', { type, x: 99, y: 99, data });
+    await expect(item(page, 'src')).toBeVisible();
+    expect(await downloadedFiles(page)).toEqual(files);
+  });
+}
+
 test("a local folder's edits are read in before a turn, and the agent's are written back once shown", async ({
   app,
   connect,
