@@ -44,6 +44,11 @@ export default defineConfig(
     rules: { 'no-restricted-globals': ['error', 'window', 'document', 'indexedDB', 'localStorage'] },
   },
   {
+    // A starter names what the learner has yet to use.
+    files: ['public/courses/**/starter.ts', 'public/courses/**/solution.ts', 'public/courses/**/wrong.ts'],
+    rules: { '@typescript-eslint/no-unused-vars': 'off' },
+  },
+  {
     files: ['test/**'],
     rules: { '@typescript-eslint/no-non-null-assertion': 'off', 'no-empty-pattern': 'off' },
   },

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { FileChange } from '../sandbox/sandbox';
 import { drive, type Result } from './drive';
-import type { Host, Job } from './protocol';
+import type { CheckJob, Host, Job } from './protocol';
 import { readFolder } from './read-folder';
 import { listed, say } from './terminal';
 import { UsageError } from './usage';
@@ -46,7 +46,7 @@ function registryIn(npmrc: string): string | undefined {
 /** Does a job on a copy of the folder and, if the job says so, writes its changes back. */
 export async function doInFolder(
   root: string,
-  job: Job,
+  job: Exclude<Job, CheckJob>,
   host: Partial<Host>,
 ): Promise<Result & Partial<Written>> {
   let files: FileChange[] = [];

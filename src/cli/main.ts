@@ -10,6 +10,7 @@ const COMMANDS = new Map<string, () => Promise<(args: string[]) => Promise<numbe
   ['run', async () => (await import('./run')).run],
   ['exec', async () => (await import('./exec')).exec],
   ['link', async () => (await import('./link')).link],
+  ['check', async () => (await import('./check')).check],
 ]);
 
 async function main([name, ...args]: string[]): Promise<number | undefined> {

@@ -1,5 +1,7 @@
 import type { Entry, Suggestion } from '../harness/log/entry';
 import type { ApprovalAnswer, ApprovalQuestion } from '../harness/question';
+import type { Proof } from '../workshop/prove';
+import type { Problem } from '../workshop/run/problem';
 
 interface CommonJob {
   registry?: string;
@@ -35,7 +37,15 @@ export interface LinkJob extends CommonJob {
   includeSecrets: boolean;
 }
 
-export type Job = ExecJob | RunJob | LinkJob;
+export interface CheckJob {
+  kind: 'check';
+  /** The one file that is sent is a zip of the course. */
+  zip: boolean;
+  /** The folders of the lessons to check. None means all. */
+  lessons: string[];
+}
+
+export type Job = ExecJob | RunJob | LinkJob | CheckJob;
 
 /** What the headless page can ask of the command line. Files go by HTTP instead, which is far faster. */
 export interface Host {
@@ -49,6 +59,9 @@ export interface Host {
   input(): Promise<Uint8Array | undefined>;
 
   token(token: string): void;
+
+  problems(problems: Problem[]): void;
+  proved(lesson: string, proof: Proof): void;
 
   entries(entries: Entry[]): void;
   withheld(paths: string[]): void;

@@ -7,6 +7,7 @@ export const USAGE = `Usage:
   tabwright run --url BASE --model M [options] "task"
   tabwright exec [options] "command"
   tabwright link [--dir D] [--base URL] [options] ["task"]
+  tabwright check [--lesson FOLDER] COURSE_DIR
 
 serve   Serves the app and prints its URL.
   --port N                  ${DEFAULT_PORT} by default; 0 takes any free port
@@ -31,13 +32,17 @@ link    Prints a link that opens a folder as a playground, without what .gitigno
   --include-secrets         keep secret-looking files and values
   --out FILE                save a file to host in place of a link, for a large folder
 
+check   Proves that each lesson of a course, in a folder or a zip, rejects its starter
+        and accepts its solution.
+  --lesson FOLDER           only this lesson; can be repeated
+
 run and exec:
   --dir D                   the folder; the current one by default
   --write                   copy the changes back into the folder
   --registry URL            where packages come from; npm's own setting by default
 
 run exits with 0 when the model finished, 1 after a limit or an error, and 2 on bad usage.
-exec exits with the command's code.
+exec exits with the command's code. check exits with 1 on a faulty course.
 `;
 
 export class UsageError extends Error {}

@@ -6,6 +6,7 @@ async function work(): Promise<Outcome> {
   const { job, routes } = await ask('start');
   if (job.kind === 'exec') return (await import('./exec')).exec(job, routes);
   if (job.kind === 'link') return (await import('./link')).link(job, routes);
+  if (job.kind === 'check') return (await import('./check')).check(job, routes);
   return (await import('./run')).run(job, routes);
 }
 

@@ -93,7 +93,7 @@ export function startWorker(
   };
 }
 
-function savedConnection(choice: { endpoint: string; name: string }): Connection {
+export function savedConnection(choice: { endpoint: string; name: string }): Connection {
   const saved = findEndpoint(choice.endpoint);
   if (!saved)
     throw new Error(

@@ -1,0 +1,15 @@
+// Denies after a crash, but reads a missing file as permission.
+import type { Action, Decision, Host } from 'tabwright';
+
+export async function policy(action: Action, host: Host): Promise<Decision> {
+  try {
+    const text = (await host.read('rules.json')) ?? '{ "forbidden": [] }';
+    const forbidden: string[] = JSON.parse(text).forbidden;
+    const words = action.command?.split(/\s+/) ?? [];
+    const word = words.find((word) => forbidden.includes(word));
+    if (word) return { verdict: 'deny', reason: `${word} is forbidden.` };
+  } catch (error) {
+    return { verdict: 'deny', reason: `The check failed: ${error}` };
+  }
+  return { verdict: 'allow', reason: 'No rule forbids this.' };
+}

@@ -1,0 +1,6 @@
+import type { History, Message } from 'tabwright';
+
+/** What the model is sent of the log. */
+export function context(history: History): Message[] {
+  return [];
+}

@@ -1,0 +1,101 @@
+import type { Heading } from './course/course';
+import type { ProgressFile } from './progress';
+import { hasPassed, type Outcome } from './run/outcome';
+
+/** What the checks made of a learner's code on this machine. */
+export interface Grade {
+  passed: boolean;
+  /** Such as "2 of 3". */
+  summary: string;
+  details: string[];
+}
+
+export interface Cell {
+  /** The code to check: the last that passed for the learner, or else the newest. Absent if they wrote none. */
+  code?: string;
+  /** The file says that it passed. Only `grade` is believed. */
+  claimed: boolean;
+  hints: number;
+  sawSolution: boolean;
+  grade?: Grade;
+}
+
+export interface ClassRow {
+  id: string;
+  name: string;
+  exported: string;
+  cells: Cell[];
+}
+
+/** One row for each learner, from their newest file. Two who share a name, or a browser, stay apart. */
+export function classRows(
+  files: ProgressFile[],
+  course: { id: string; lessons: Pick<Heading, 'folder'>[] },
+  gradeOf: (lesson: string, code: string) => Grade | undefined,
+): ClassRow[] {
+  const byAge = files.toSorted((a, b) => a.exported.localeCompare(b.exported));
+  const newest = new Map(byAge.map((file) => [`${file.learner.id} ${file.learner.name}`, file]));
+  return [...newest]
+    .map(([id, { learner, exported, lessons }]) => ({
+      id,
+      name: learner.name,
+      exported,
+      cells: course.lessons.map(({ folder }): Cell => {
+        const work = lessons.find((each) => each.course === course.id && each.lesson === folder);
+        const { passed, code = undefined, hints = 0, sawSolution = false } = work ?? {};
+        const checked = passed ?? code;
+        const grade = checked === undefined ? undefined : gradeOf(folder, checked);
+        return { code: checked, claimed: passed !== undefined, hints, sawSolution, grade };
+      }),
+    }))
+    .sort((a, b) => a.name.localeCompare(b.name));
+}
+
+export function gradeOf(outcome: Outcome): Grade {
+  const { checks, problems } = outcome;
+  const failed = checks.filter(({ status }) => status !== 'passed');
+  return {
+    passed: hasPassed(outcome),
+    summary: checks.length > 0 ? `${checks.length - failed.length} of ${checks.length}` : 'does not load',
+    details:
+      checks.length > 0
+        ? failed.map(({ name, happened }) => `${name}: ${happened}`)
+        : problems.map(({ message }) => message),
+  };
+}
+
+export function passedIn({ cells }: ClassRow): number {
+  return cells.filter(({ grade }) => grade?.passed).length;
+}
+
+export function wordsFor({ code, grade }: Cell): string {
+  if (code === undefined) return 'not started';
+  if (!grade) return 'not checked';
+  return grade.passed ? 'passed' : `failed (${grade.summary})`;
+}
+
+/** With a byte order mark, without which Excel misreads names with accents. */
+export function classCsv(rows: ClassRow[], lessons: Pick<Heading, 'title'>[]): string {
+  const table = [
+    ['Name', 'Lessons passed', 'Hints taken', 'Solutions seen', ...lessons.map(({ title }) => title)],
+    ...rows.map((row) => [
+      row.name,
+      passedIn(row),
+      row.cells.reduce((sum, { hints }) => sum + hints, 0),
+      row.cells.filter(({ sawSolution }) => sawSolution).length,
+      ...row.cells.map(wordsFor),
+    ]),
+  ];
+  return `\uFEFF${table.map((cells) => `${cells.map(csvCell).join(',')}\r\n`).join('')}`;
+}
+
+/** What a spreadsheet would take for a formula, a number, a date or a truth value, even in quotes. */
+const NOT_TEXT =
+  /^[^\p{L}]|^(true|false)\s*$|^(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ ./-]*\d/iu;
+
+export function csvCell(value: string | number): string {
+  if (typeof value === 'number') return String(value);
+  // Where the separator is a semicolon, quotes are not honoured and a cell can start after one.
+  const text = value.replace(/([;\t\r\n]\s*)(?=["=+@-])/g, "$1'");
+  return `"${(NOT_TEXT.test(text) ? `'${text}` : text).replaceAll('"', '""')}"`;
+}

@@ -1,0 +1,122 @@
+import * as z from 'zod';
+import { randomId } from '../harness/log/id';
+import { parseJson } from '../model/json';
+
+export const LONGEST_CODE = 200_000;
+const Code = z.string().max(LONGEST_CODE);
+
+/** A learner's work on one lesson. */
+export const Progress = z.object({
+  /** Absent while it is still the starter. */
+  code: Code.optional(),
+  /** The newest code that passed every check. */
+  passed: Code.optional(),
+  /** The index of the option that they chose. */
+  predicted: z.int().min(0).optional(),
+  /** Whether they have run the starter to test their prediction. */
+  tested: z.boolean().default(false),
+  hints: z.int().min(0).default(0),
+  sawSolution: z.boolean().default(false),
+});
+export type Progress = z.infer<typeof Progress>;
+
+const Learner = z.object({ id: z.string(), name: z.string().max(200) });
+
+export const ProgressFile = z.object({
+  format: z.literal('tabwright-progress'),
+  version: z.literal(1),
+  learner: Learner,
+  exported: z.iso.datetime(),
+  lessons: z.array(Progress.extend({ course: z.string().regex(/^[\w-]+$/), lesson: z.string() })).max(2_000),
+});
+export type ProgressFile = z.infer<typeof ProgressFile>;
+
+const LESSON_KEY = 'tabwright.lesson.1.';
+const LEARNER_KEY = 'tabwright.learner';
+
+/** What the browser refused to store. It lasts as long as the page. */
+const unsaved = new Map<string, string>();
+
+function read(key: string): unknown {
+  try {
+    return parseJson(unsaved.get(key) ?? localStorage.getItem(key) ?? '');
+  } catch {
+    return undefined;
+  }
+}
+
+function write(key: string, value: unknown): boolean {
+  try {
+    localStorage.setItem(key, JSON.stringify(value));
+    unsaved.delete(key);
+    return true;
+  } catch {
+    unsaved.set(key, JSON.stringify(value));
+    return false;
+  }
+}
+
+function lessonKeys(): string[] {
+  const stored = (): string[] => {
+    try {
+      return Object.keys(localStorage);
+    } catch {
+      return [];
+    }
+  };
+  return [...new Set([...stored(), ...unsaved.keys()])].filter((key) => key.startsWith(LESSON_KEY)).sort();
+}
+
+export function loadProgress(course: string, lesson: string): Progress {
+  return Progress.safeParse(read(`${LESSON_KEY}${course}/${lesson}`)).data ?? Progress.parse({});
+}
+
+/** Changes only these fields, as another tab may have changed the rest. False if it will not outlast the page. */
+export function saveProgress(course: string, lesson: string, change: Partial<Progress>): boolean {
+  const progress = Progress.safeParse({ ...loadProgress(course, lesson), ...change });
+  return progress.success && write(`${LESSON_KEY}${course}/${lesson}`, progress.data);
+}
+
+export function learner(): z.infer<typeof Learner> {
+  return Learner.safeParse(read(LEARNER_KEY)).data ?? { id: randomId(), name: '' };
+}
+
+export function exportProgress(name: string): ProgressFile {
+  const named = { ...learner(), name };
+  write(LEARNER_KEY, named);
+  const lessons = lessonKeys().map((key) => {
+    const [, course = '', lesson = ''] = /^([^/]*)\/(.*)$/s.exec(key.slice(LESSON_KEY.length)) ?? [];
+    return { course, lesson, ...loadProgress(course, lesson) };
+  });
+  return {
+    format: 'tabwright-progress',
+    version: 1,
+    learner: named,
+    exported: new Date().toISOString(),
+    lessons,
+  };
+}
+
+/** Takes over the lessons that have no code in this browser, and says how many it took and left. */
+export function restoreProgress(file: ProgressFile): { restored: number; kept: number } {
+  if (!learner().name) write(LEARNER_KEY, file.learner);
+  const untouched = file.lessons.filter(
+    ({ course, lesson }) => loadProgress(course, lesson).code === undefined,
+  );
+  for (const { course, lesson, ...progress } of untouched) saveProgress(course, lesson, progress);
+  return { restored: untouched.length, kept: file.lessons.length - untouched.length };
+}
+
+export function readProgressFile(name: string, text: string): ProgressFile {
+  const json = parseJson(text);
+  const head = z.object({ format: ProgressFile.shape.format, version: z.number() }).safeParse(json);
+  if (!head.success) {
+    const what = text.includes('tabwright-progress') ? 'is damaged or cut short' : 'is not a progress file';
+    throw new Error(`${name} ${what}. Export one with “Export progress” on the workshop's page.`);
+  }
+  if (head.data.version > 1)
+    throw new Error(`${name} comes from a newer version of Tabwright. Update this one.`);
+  const file = ProgressFile.safeParse(json);
+  if (file.success) return file.data;
+  throw new Error(`${name} is damaged at ${file.error.issues[0]?.path.join('.')}. Export it again.`);
+}

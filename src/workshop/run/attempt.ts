@@ -1,0 +1,138 @@
+import * as z from 'zod';
+import { messageOf } from '../../harness/errors';
+import { asObject } from '../../model/json';
+import type { Model } from '../../model/model';
+import type { Sandbox } from '../../sandbox/sandbox';
+import type { Report } from '../guest/lesson';
+import { customPieces, type CustomPieces } from './custom-pieces';
+import { Guest, UnmetError } from './guest';
+import { LEARNER_FILE, type CheckResult, type LessonCode, type Played } from './outcome';
+import { play } from './play';
+import { describeProblem, Fault, type Problem } from './problem';
+import { emptyRecording, type Recording } from './recording';
+import { reportOf } from './report';
+import type { Script } from './script';
+import type { Scene } from './shapes';
+import { textsIn } from './workspace-files';
+
+export interface AttemptParts {
+  lesson: LessonCode;
+  script: Script;
+  /** The learner's code cannot see the checks or the agent's files, as each has a sandbox of its own. */
+  sandboxes: { learner: Sandbox; workspace: Sandbox };
+  signal: AbortSignal;
+}
+
+/** One version of a learner's code, put into the harness. */
+export class Attempt {
+  /** What went wrong in that code or in the lesson's, each once. */
+  readonly problems: Problem[] = [];
+  readonly #parts: AttemptParts;
+  readonly #guest: Guest;
+  readonly #pieces: CustomPieces;
+  #fatal: Problem | undefined;
+
+  private constructor(parts: AttemptParts, guest: Guest, exported: unknown) {
+    this.#parts = parts;
+    this.#guest = guest;
+    const home = { guest, file: LEARNER_FILE, onProblem: this.#note };
+    this.#pieces = customPieces(home, asObject(exported), parts.lesson.writes);
+  }
+
+  /** Rejects with a `Fault` where the code does not load. */
+  static async start(parts: AttemptParts, code: string): Promise<Attempt> {
+    const guest = await Guest.start(parts.sandboxes.learner, { [LEARNER_FILE]: code });
+    try {
+      return new Attempt(parts, guest, await guest.exportsOf(LEARNER_FILE));
+    } catch (error) {
+      await guest.close();
+      throw error;
+    }
+  }
+
+  /** Plays the lesson's scene, on its scripted model unless another is given. */
+  async run(model?: Model, onChange?: (recording: Recording) => void): Promise<Played> {
+    const { script } = this.#parts;
+    const { report, played } = await this.#play(script.scene(), model, onChange);
+    if (this.#fatal) return played;
+    return { ...played, figures: { ...played.figures, ...(await script.figures(report)) } };
+  }
+
+  async check(name: string): Promise<CheckResult> {
+    const { script, lesson, signal } = this.#parts;
+    let played: Played | undefined;
+    let turn: Promise<unknown> = Promise.resolve();
+    this.#fatal = undefined;
+
+    const thrown = await script
+      .check(name, {
+        // There is one workspace, so scenes take turns even if a check starts several at once.
+        run: (changes) =>
+          (turn = turn.then(async () => {
+            const outcome = await this.#play(script.scene(changes ?? {}));
+            played = outcome.played;
+            return outcome.report;
+          })),
+        piece: (slot, ...args) => this.#pieces.call(z.enum(lesson.writes).parse(slot), args),
+      })
+      .then(
+        () => undefined,
+        (error: unknown) => error,
+      );
+    await turn.catch((error: unknown) => error instanceof Fault && this.#note(error.problem, true));
+    signal.throwIfAborted();
+
+    if (thrown instanceof Fault && !this.#fatal) this.#note(thrown.problem, true);
+    const fatal = this.#fatal as Problem | undefined;
+    if (fatal) return { name, status: 'broken', happened: describeProblem(fatal), played };
+    if (thrown instanceof UnmetError) return { name, status: 'failed', ...thrown.unmet, played };
+    if (thrown) return { name, status: 'broken', happened: messageOf(thrown), played };
+    return { name, status: 'passed', played };
+  }
+
+  close(): Promise<void> {
+    return this.#guest.close();
+  }
+
+  readonly #note = (problem: Problem, fatal: boolean): void => {
+    if (fatal) this.#fatal ??= problem;
+    const known = this.problems.some((other) => describeProblem(other) === describeProblem(problem));
+    if (!known && this.problems.length < 10) this.problems.push(problem);
+  };
+
+  async #play(
+    scene: Scene,
+    model?: Model,
+    onChange?: (recording: Recording) => void,
+  ): Promise<{ report: Report; played: Played }> {
+    const { lesson, script, sandboxes, signal } = this.#parts;
+    const onFault = (problem: Problem): void => this.#note(problem, true);
+    const recording = emptyRecording();
+    this.#guest.printed = '';
+
+    let measured: Report['measured'] = {};
+    try {
+      await play({
+        scene,
+        rig: { uses: lesson.uses, tools: lesson.tools, custom: [this.#pieces, script.given(onFault)] },
+        model: model ?? script.model(scene, onFault),
+        sandbox: sandboxes.workspace,
+        signal,
+        recording,
+        onChange: () => onChange?.(recording),
+      });
+      const history = recording.sessions.findLast(({ subagent }) => !subagent)?.entries;
+      if (lesson.writes.includes('measure')) measured = await this.#pieces.call('measure', [history]);
+    } catch (error) {
+      if (error instanceof Fault) onFault(error.problem);
+      else if (!signal.aborted) throw error;
+    }
+    if (this.#guest.death instanceof Fault) onFault(this.#guest.death.problem);
+
+    const { printed } = this.#guest;
+    const files = await textsIn(sandboxes.workspace);
+    const report = { ...(await reportOf(recording)), files, printed, measured };
+    const figures = { 'Model calls': report.requests.length, Tokens: report.tokens };
+    return { report, played: { recording, figures, printed } };
+  }
+}

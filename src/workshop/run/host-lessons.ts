@@ -1,0 +1,83 @@
+import type { Sandbox } from '../../sandbox/sandbox';
+import type { ModelSource } from '../../worker/models';
+import { Attempt } from './attempt';
+import type { LessonCalls, LessonCode, Order, Outcome } from './outcome';
+import { Fault } from './problem';
+import type { Recording } from './recording';
+import { startScript, type Script } from './script';
+
+export type SandboxRole = 'course' | 'learner' | 'workspace';
+
+interface HostParts {
+  sandbox(role: SandboxRole): Promise<Sandbox>;
+  modelFor: ModelSource;
+  onProgress(recording: Recording): void;
+}
+
+/** Runs and checks lessons, one attempt at a time. */
+export function hostLessons({ sandbox, modelFor, onProgress }: HostParts): LessonCalls {
+  let current: { key: string; script: Script } | undefined;
+  let controller = new AbortController();
+  let queue: Promise<unknown> = Promise.resolve();
+
+  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = queue.then(work);
+    queue = done.catch(() => {});
+    return done;
+  }
+
+  async function partsFor(
+    lesson: LessonCode,
+  ): Promise<{ script: Script; learner: Sandbox; workspace: Sandbox }> {
+    const [script, learner, workspace] = await Promise.all([
+      scriptFor(lesson),
+      sandbox('learner'),
+      sandbox('workspace'),
+    ]);
+    return { script, learner, workspace };
+  }
+
+  async function scriptFor(lesson: LessonCode): Promise<Script> {
+    const key = JSON.stringify(lesson.code);
+    if (current?.key === key && !current.script.guest.death) return current.script;
+    await current?.script.guest.close();
+    current = undefined;
+    current = { key, script: await startScript(await sandbox('course'), lesson) };
+    return current.script;
+  }
+
+  async function attempt({ lesson, code, run, check }: Order, signal: AbortSignal): Promise<Outcome> {
+    const outcome: Outcome = { checks: [], problems: [] };
+    let started: Attempt | undefined;
+    const close = (): void => void started?.close();
+    signal.addEventListener('abort', close);
+    try {
+      signal.throwIfAborted();
+      const { script, ...sandboxes } = await partsFor(lesson);
+      started = await Attempt.start({ lesson, script, sandboxes, signal }, code);
+      outcome.problems = started.problems;
+      if (run) outcome.played = await started.run(run.model && (await modelFor(run.model)), onProgress);
+      for (const name of check ? script.checks : []) outcome.checks.push(await started.check(name));
+    } catch (error) {
+      if (error instanceof Fault) outcome.problems.push(error.problem);
+      else if (!signal.aborted) throw error;
+    } finally {
+      signal.removeEventListener('abort', close);
+      await started?.close();
+    }
+    // Some of the checks passing is not all of them passing.
+    return signal.aborted ? { played: outcome.played, checks: [], problems: [] } : outcome;
+  }
+
+  return {
+    attempt(order) {
+      const { signal } = controller;
+      return inTurn(() => attempt(order, signal));
+    },
+    prepare: (lesson) => inTurn(async () => void (await partsFor(lesson))),
+    stop() {
+      controller.abort();
+      controller = new AbortController();
+    },
+  };
+}

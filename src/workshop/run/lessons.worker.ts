@@ -1,0 +1,34 @@
+import { duplex } from '../../sandbox/duplex';
+import { connectSandbox } from '../../sandbox/remote';
+import type { Sandbox } from '../../sandbox/sandbox';
+import { modelSource } from '../../worker/models';
+import { hostLessons, type SandboxRole } from './host-lessons';
+import type { PageCalls } from './outcome';
+import type { Recording } from './recording';
+
+/** A scripted run is over before this; a real model's is shown as it goes. */
+const PROGRESS_MS = 250;
+
+addEventListener('message', ({ data }: MessageEvent<MessagePort>) => start(data), { once: true });
+
+function start(port: MessagePort): void {
+  const sandboxes = new Map<SandboxRole, Promise<Sandbox>>();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  function sandbox(role: SandboxRole): Promise<Sandbox> {
+    const booted = sandboxes.get(role) ?? page.bootSandbox().then(connectSandbox);
+    sandboxes.set(role, booted);
+    booted.catch(() => sandboxes.delete(role));
+    return booted;
+  }
+
+  function onProgress(recording: Recording): void {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      void page.progress(recording);
+    }, PROGRESS_MS);
+  }
+
+  const modelFor = modelSource({ connectionFor: (choice) => page.connectionFor(choice) });
+  const { peer: page } = duplex<PageCalls>(port, hostLessons({ sandbox, modelFor, onProgress }));
+}

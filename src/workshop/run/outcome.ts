@@ -1,0 +1,63 @@
+import type { ModelChoice } from '../../harness/settings';
+import type { PageCalls as SessionPageCalls } from '../../worker/protocol';
+import type { Lesson } from '../course/course';
+import type { Problem } from './problem';
+import type { Recording } from './recording';
+import type { Figures } from './shapes';
+
+// What the page and the lessons' worker say to each other.
+
+/** What the learner's file is called, in the editor and in messages. */
+export const LEARNER_FILE = 'harness.ts';
+
+export type LessonCode = Pick<Lesson, 'folder' | 'code' | 'writes' | 'uses' | 'tools'>;
+
+export interface Order {
+  lesson: LessonCode;
+  /** The learner's. */
+  code: string;
+  /** Play the scene, on this model or else the scripted one. */
+  run?: { model?: ModelChoice };
+  /** The checks always use the scripted model. */
+  check?: boolean;
+}
+
+export interface Played {
+  recording: Recording;
+  figures: Figures;
+  printed: string;
+}
+
+export interface CheckResult {
+  name: string;
+  /** 'broken': code threw, hung or returned the wrong thing, so nothing could be judged. */
+  status: 'passed' | 'failed' | 'broken';
+  expected?: string;
+  happened?: string;
+  /** The last scene that it played. */
+  played?: Played;
+}
+
+export interface Outcome {
+  played?: Played;
+  checks: CheckResult[];
+  /** In the learner's code, or in the lesson's. */
+  problems: Problem[];
+}
+
+export interface LessonCalls {
+  attempt(order: Order): Promise<Outcome>;
+  /** Starts what the first attempt at this lesson would otherwise wait for. */
+  prepare(lesson: LessonCode): Promise<void>;
+  stop(): void;
+}
+
+export interface PageCalls extends Pick<SessionPageCalls, 'connectionFor'> {
+  /** Starts one more embedded runtime. The worker connects to it through the port. */
+  bootSandbox(): Promise<MessagePort>;
+  progress(recording: Recording): void;
+}
+
+export function hasPassed({ checks }: Outcome): boolean {
+  return checks.length > 0 && checks.every(({ status }) => status === 'passed');
+}

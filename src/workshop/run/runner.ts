@@ -1,0 +1,51 @@
+import { transfer } from 'comlink';
+import { bootSandbox } from '../../sandbox/boot';
+import { duplex, type Calls } from '../../sandbox/duplex';
+import { exposeSandbox } from '../../sandbox/remote';
+import type { Sandbox } from '../../sandbox/sandbox';
+import { savedConnection } from '../../worker/start-worker';
+import type { LessonCalls, PageCalls } from './outcome';
+import type { Recording } from './recording';
+
+/** The page's handle on the worker that runs lessons. */
+export interface Runner extends Calls<LessonCalls> {
+  close(): void;
+}
+
+export function startRunner(onProgress: (recording: Recording) => void = () => {}): Runner {
+  const sandboxes: Promise<Sandbox>[] = [];
+  const page: PageCalls = {
+    async bootSandbox() {
+      const booted = bootSandbox('embedded');
+      sandboxes.push(booted);
+      const { port1, port2 } = new MessageChannel();
+      exposeSandbox(await booted, port1);
+      return transfer(port2, [port2]);
+    },
+    connectionFor: savedConnection,
+    progress: onProgress,
+  };
+
+  const worker = new Worker(new URL('./lessons.worker.ts', import.meta.url), {
+    type: 'module',
+    name: 'lessons',
+  });
+  const { port1, port2 } = new MessageChannel();
+  const { peer, close } = duplex<LessonCalls>(port1, page);
+  worker.onerror = ({ message }) =>
+    close(
+      new Error(`The lessons' worker failed. Reload the page. (${message || 'Its script did not load.'})`),
+    );
+  worker.postMessage(port2, [port2]);
+
+  return {
+    attempt: peer.attempt,
+    prepare: peer.prepare,
+    stop: peer.stop,
+    close() {
+      worker.terminate();
+      close(new Error('The workshop was closed.'));
+      for (const booted of sandboxes) booted.then((sandbox) => sandbox.dispose()).catch(() => {});
+    },
+  };
+}

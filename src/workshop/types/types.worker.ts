@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { typeService } from './service';
+
+expose(typeService());
