@@ -12,6 +12,7 @@
   // Every page but home is fetched when it is first opened.
   const loadSession = (): Promise<typeof import('./Session.svelte')> => import('./Session.svelte');
   const loadDemo = (): Promise<typeof import('./Demo.svelte')> => import('./Demo.svelte');
+  const loadWorkshop = (): Promise<typeof import('./Workshop.svelte')> => import('./Workshop.svelte');
   const ARRIVALS = {
     open: (): Promise<typeof import('./Open.svelte')> => import('./Open.svelte'),
     embed: (): Promise<typeof import('./Embed.svelte')> => import('./Embed.svelte'),
@@ -45,6 +46,9 @@
   {#key example}
     <Lazy load={loadDemo}>{#snippet children(page)}<page.default {example} />{/snippet}</Lazy>
   {/key}
+{:else if route.page === 'workshop'}
+  {const path = $derived(route.path)}
+  <Lazy load={loadWorkshop}>{#snippet children(page)}<page.default {path} />{/snippet}</Lazy>
 {:else if route.page === 'open' || route.page === 'embed'}
   {const arriving = $derived(route.arriving)}
   {#key route}

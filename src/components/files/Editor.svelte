@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Compartment, EditorState, Transaction } from '@codemirror/state';
+  import { Compartment, EditorState, Transaction, type Extension } from '@codemirror/state';
   import { EditorView, keymap } from '@codemirror/view';
   import { untrack } from 'svelte';
   import { editorSetup } from './editor-setup';
@@ -9,13 +9,15 @@
     path: string;
     text: string;
     readonly: boolean;
+    /** Read once, when the editor is made. */
+    extensions?: Extension;
     /** Only for what the user types, not for a new `text`. */
     onedit: (text: string) => void;
     /** On Ctrl-S, and when the focus leaves. */
     onsave: () => void;
   }
 
-  let { path, text, readonly, onedit, onsave }: Props = $props();
+  let { path, text, readonly, extensions = [], onedit, onsave }: Props = $props();
 
   const language = new Compartment();
   const access = new Compartment();
@@ -30,6 +32,7 @@
           extensions: [
             keymap.of([{ key: 'Mod-s', run: () => (onsave(), true) }]),
             editorSetup(text, `Contents of ${path}`),
+            extensions,
             language.of([]),
             access.of([]),
             EditorView.updateListener.of(({ docChanged, transactions, state }) => {

@@ -5,7 +5,7 @@
 
   let { page, children }: { page: Route['page']; children: Snippet } = $props();
 
-  const LINKS = { demo: 'Demo', sessions: 'Sessions', settings: 'Settings' };
+  const LINKS = { demo: 'Demo', workshop: 'Workshop', sessions: 'Sessions', settings: 'Settings' };
   const TITLES: Partial<Record<Route['page'], string>> = { ...LINKS, check: 'Runtime check' };
 </script>
 

@@ -5,6 +5,7 @@ export type Route =
   | { page: 'home' | 'sessions' | 'settings' | 'check' | 'missing' }
   | { page: 'session'; id: string }
   | { page: 'demo'; example: string }
+  | { page: 'workshop'; path: string }
   | { page: 'open' | 'embed'; arriving: Arriving };
 
 const PLAIN_PAGES = ['sessions', 'settings', 'check'] as const;
@@ -13,6 +14,8 @@ const PLAIN_PAGES = ['sessions', 'settings', 'check'] as const;
 export function routeOf(hash: string, search = ''): Route {
   const arrival = arrivalIn(hash, search);
   if (arrival) return arrival;
+  const inWorkshop = /^#(?:\/|%(?:25)*2f)?workshop($|[/?%].*)/is.exec(hash)?.[1];
+  if (inWorkshop !== undefined) return { page: 'workshop', path: inWorkshop };
   const path = hash.replace(/^#\/?/, '').replace(/\/?(\?.*)?$/, '');
   if (path === '') return { page: 'home' };
   const example = path === 'demo' ? 'shop' : /^example\/([\w-]+)$/.exec(path)?.[1];

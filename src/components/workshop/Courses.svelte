@@ -1,0 +1,56 @@
+<script lang="ts">
+  import Users from '@lucide/svelte/icons/users';
+  import { messageOf } from '../../harness/errors';
+  import { BUILT_IN, courseIds, findCourse, removeCourse } from '../../workshop/course/library';
+  import Banner from '../kit/Banner.svelte';
+  import Button from '../kit/Button.svelte';
+  import { replaceRoute } from '../shell/route';
+  import CourseCard from './CourseCard.svelte';
+  import { WORKSHOP } from './links';
+  import OpenCourse from './OpenCourse.svelte';
+  import YourProgress from './YourProgress.svelte';
+
+  let { offered }: { offered?: string } = $props();
+
+  let ids = $state.raw(courseIds());
+  const reread = (): void => void (ids = courseIds());
+
+  /** Someone who opened a course has come for that one. */
+  const ownFirst = (all: string[]): string[] => [...all.filter((id) => !BUILT_IN.includes(id)), ...BUILT_IN];
+
+  function onopened(): void {
+    reread();
+    replaceRoute(WORKSHOP);
+  }
+</script>
+
+<div class="page">
+  <div class="stack">
+    <div class="row wrap">
+      <h1 class="grow">Workshop</h1>
+      <Button icon={Users} href="{WORKSHOP}/class">Class table</Button>
+    </div>
+    <p class="muted">
+      Learn how a coding agent works by building and breaking this one. Each lesson runs Tabwright’s own loop,
+      with a piece left for you to write. You need no key and nothing installed.
+    </p>
+  </div>
+
+  {#if offered}<OpenCourse {offered} {onopened} />{/if}
+
+  {#await ids then all}
+    {#each ownFirst(all) as id (id)}
+      {#await findCourse(id) then course}
+        <CourseCard {course} onremove={() => removeCourse(id).then(reread)} />
+      {:catch error}
+        <Banner tone="danger" title="A course could not be read.">
+          {messageOf(error)}
+          {#snippet actions()}<Button size="sm" onclick={reread}>Try again</Button>{/snippet}
+        </Banner>
+      {/await}
+    {/each}
+  {/await}
+
+  <YourProgress onrestored={reread} />
+  {#if !offered}<OpenCourse {onopened} />{/if}
+</div>

@@ -1,0 +1,31 @@
+export const WORKSHOP = '#/workshop';
+
+export const lessonHref = (course: string, folder: string): string =>
+  `${WORKSHOP}/${course}/${encodeURIComponent(folder)}`;
+
+export const sharedHref = (token: string): string => `${WORKSHOP}/shared/${token}`;
+
+export type Place =
+  | { at: 'courses'; /** The address of a course to offer. */ offered?: string }
+  | { at: 'class' }
+  | { at: 'lesson'; course: string; folder: string }
+  | { at: 'shared'; token: string };
+
+/** `path` is what follows #/workshop. */
+export function placeOf(path: string): Place {
+  const token = /^(?:\/|%(?:25)*2f)shared(?:\/|%(?:25)*2f)(.*)/is.exec(path)?.[1];
+  if (token !== undefined) return { at: 'shared', token };
+  const [, course, folder] = /^\/([\w-]+)\/([^/?]+)/.exec(path) ?? [];
+  if (course && folder) return { at: 'lesson', course, folder: decoded(folder) };
+  if (/^\/class\/?$/.test(path)) return { at: 'class' };
+  const offered = /\?course=(.+)/s.exec(path)?.[1];
+  return { at: 'courses', offered: offered && (offered.includes('://') ? offered : decoded(offered)) };
+}
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

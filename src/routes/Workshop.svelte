@@ -1,0 +1,54 @@
+<script lang="ts">
+  import { onDestroy } from 'svelte';
+  import Button from '../components/kit/Button.svelte';
+  import Empty from '../components/kit/Empty.svelte';
+  import Lazy from '../components/kit/Lazy.svelte';
+  import SiteFrame from '../components/shell/SiteFrame.svelte';
+  import Courses from '../components/workshop/Courses.svelte';
+  import { Engine, provideEngine } from '../components/workshop/engine';
+  import { placeOf, WORKSHOP, type Place } from '../components/workshop/links';
+  import { presenter } from '../components/workshop/presenter.svelte';
+  import { messageOf } from '../harness/errors';
+  import { findCourse, findLesson } from '../workshop/course/library';
+  import type { OpenLesson } from '../workshop/lesson-link';
+
+  /** `path` is what follows #/workshop. */
+  let { path }: { path: string } = $props();
+
+  const engine = provideEngine(new Engine());
+  onDestroy(() => engine.close());
+
+  const place = $derived(placeOf(path));
+  const loadClass = (): Promise<typeof import('../components/workshop/ClassPage.svelte')> =>
+    import('../components/workshop/ClassPage.svelte');
+
+  async function open(wanted: Extract<Place, { at: 'lesson' | 'shared' }>): Promise<OpenLesson> {
+    if (wanted.at === 'shared') return (await import('../workshop/lesson-link')).unpackLesson(wanted.token);
+    const course = await findCourse(wanted.course);
+    return { course, lesson: await findLesson(course, wanted.folder) };
+  }
+</script>
+
+{#key place}
+  {#if place.at === 'lesson' || place.at === 'shared'}
+    {#await Promise.all( [import('../components/workshop/LessonPage.svelte'), open(place)] ) then [page, opened]}
+      {#key presenter.on}<page.default {opened} />{/key}
+    {:catch error}
+      <SiteFrame page="workshop">
+        <h1 class="visually-hidden">Workshop</h1>
+        <Empty title="This lesson could not be opened">
+          {messageOf(error)}
+          {#snippet actions()}<Button href={WORKSHOP}>Go to the courses</Button>{/snippet}
+        </Empty>
+      </SiteFrame>
+    {/await}
+  {:else}
+    <SiteFrame page="workshop">
+      {#if place.at === 'class'}
+        <Lazy load={loadClass}>{#snippet children(page)}<page.default />{/snippet}</Lazy>
+      {:else}
+        <Courses offered={place.offered} />
+      {/if}
+    </SiteFrame>
+  {/if}
+{/key}
