@@ -102,7 +102,6 @@ async function bundleChunks(): Promise<[string, Script][]> {
     alias: {
       'node:path': 'path-browserify',
       'node:querystring': 'unenv/node/querystring',
-      'node:zlib': './worker/no-zlib.ts',
     },
   });
   return Promise.all(

@@ -8,6 +8,13 @@ export async function openEmbedded(page, pagesUrl) {
     // As one string, which Playwright passes far faster than an object with many keys.
     load: (files) => page.evaluate((json) => window.load(JSON.parse(json)), JSON.stringify(files)),
     run: (command, options?) => page.evaluate(([line, given]) => window.run(line, given), [command, options]),
+    /** Each file touched since the last call, as base64, or null if it is gone. */
+    changedFiles: () =>
+      page.evaluate(async () => {
+        const changes = await (await window.ready).files.takeChanges();
+        const files = changes.filter(({ node }) => !node || node.kind === 'file');
+        return Object.fromEntries(files.map(({ path, node }) => [path, node && node.bytes.toBase64()]));
+      }),
   };
 }
 

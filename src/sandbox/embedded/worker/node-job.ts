@@ -9,8 +9,7 @@ import type { Chunks } from './chunks.ts';
 import { watchFaults } from './faults.ts';
 
 /** Words that a program must hold somewhere to reach the code that is not part of a first download. */
-const NEEDS_MORE =
-  /\b(child_process|crypto|zlib|fetch\s*\(|(node:|["'`])(https?|net|dns)["'`])|\.[cm]?(tsx?|jsx)\b/;
+const NEEDS_MORE = /\b(child_process|crypto|zlib|fetch|net|dns|https?(?!:\/\/))\b|\.([cm]?ts|[jt]sx)\b/;
 const SMALL_PROJECT_BYTES = 256 * 1024;
 
 /** A worker has one realm, so it has one engine. */

@@ -8,7 +8,7 @@ import { sha3_224, sha3_256, sha3_384, sha3_512 } from '@noble/hashes/sha3.js';
 import type { CHash } from '@noble/hashes/utils.js';
 import { Transform } from 'readable-stream';
 import { codedError, lacking, named, requireFunction, unavailable } from '../errors.ts';
-import { keepAliveDuring } from '../process/globals.ts';
+import { keepAliveDuring } from '../process/browser-work.ts';
 import type { Callback, Program } from '../program.ts';
 import { asBuffer, Buffer, bytesOf } from './buffer.ts';
 

@@ -1,9 +1,8 @@
 import { Buffer } from '../builtins/buffer.ts';
 import { requireFunction } from '../errors.ts';
 import type { Callback, Program } from '../program.ts';
+import { awaitBrowserWork } from './browser-work.ts';
 import { lazily } from './process-object.ts';
-
-const BODY_READERS = ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'];
 
 /** Adds Node's globals to the realm, which takes them away again when the process is over. */
 export function installGlobals(program: Program): void {
@@ -35,18 +34,5 @@ export function installGlobals(program: Program): void {
     return controller.signal;
   };
 
-  // The browser finishes these in its own time, which the event loop would take for having nothing to do.
-  keepAliveDuring(program, WebAssembly, ['compile', 'instantiate']);
-  for (const { prototype } of [Blob, Request, Response]) keepAliveDuring(program, prototype, BODY_READERS);
-}
-
-export function keepAliveDuring({ loop }: Program, owner: object, names: string[]): void {
-  const methods = owner as Record<string, (...args: unknown[]) => Promise<unknown>>;
-  for (const name of names) {
-    const method = methods[name];
-    if (!method) continue;
-    methods[name] = function (this: unknown, ...args) {
-      return loop.wait(method.apply(this, args));
-    };
-  }
+  awaitBrowserWork(program);
 }

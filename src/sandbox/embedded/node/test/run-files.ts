@@ -8,7 +8,8 @@ import type { NodeOptions } from '../arguments.ts';
 import type { FailureReport, TestEvent } from './events.ts';
 import { elapsedSince, Report } from './report.ts';
 
-const SCRIPT = /(?<!\.d)\.[cm]?[jt]s$/;
+const JAVASCRIPT = /\.[cm]?js$/;
+const TYPESCRIPT = /(?<!\.d)\.[cm]?ts$/;
 const TEST_NAME = /\/(test|test-[^/]+|[^/]+[._-]test)\.\w+$/;
 
 /** `node --test`: each file runs in a process of its own, and reports here. This runs no code of the project's. */
@@ -135,16 +136,18 @@ function findTestFiles(files: FileSystem, cwd: string, given: string[]): string[
       if (kind !== 'folder' && wanted(path)) found.add(path);
       return path === top || !path.endsWith('/node_modules');
     });
-  const isTest = (top: string) => (path: string) =>
-    SCRIPT.test(path) && (TEST_NAME.test(path) || path.slice(top.lastIndexOf('/')).includes('/test/'));
+  const isTest = (top: string, language: RegExp) => (path: string) => language.test(path) && (TEST_NAME.test(path) || path.slice(top.lastIndexOf('/')).includes('/test/'));
 
   for (const name of given.length > 0 ? given : ['.']) {
     const path = name.startsWith('/') ? name : `${cwd}/${name.replace(/^\.\//, '')}`;
     const target = files.find(path);
     const before = found.size;
     if (target?.inode.kind === 'file') found.add(target.path);
-    else if (target) search(target.path, isTest(target.path));
-    else {
+    else if (target) {
+      search(target.path, isTest(target.path, JAVASCRIPT));
+      // Beside JavaScript tests, they are likely to be those tests' sources, or tests of types.
+      if (found.size === before) search(target.path, isTest(target.path, TYPESCRIPT));
+    } else {
       const matches = picomatch(name.replace(/^\.\//, ''));
       search(cwd, (file) => matches(name.startsWith('/') ? file : file.slice(cwd.length + 1)));
     }
