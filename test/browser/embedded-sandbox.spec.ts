@@ -1,12 +1,21 @@
+import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { serveFolder } from '../../src/cli/static-server';
 import { expect, test } from '../support/browser';
 import { openEmbedded } from '../support/embedded';
 
 /** Counts every connection, whatever it then says. */
 async function startListener() {
-  const server = createServer((_, response) => response.writeHead(200, { 'Access-Control-Allow-Origin': '*' }).end());
-  const listener = { connections: 0, url: '', close: () => server.close().closeAllConnections() };
+  const server = createServer((request, response) =>
+    request.on('end', () => response.writeHead(200, { 'Access-Control-Allow-Origin': '*' }).end()),
+  );
+  const listener = {
+    connections: 0,
+    url: '',
+    firstBody: once(server, 'request').then(([request]) => text(request)),
+    close: () => server.close().closeAllConnections(),
+  };
   server.on('connection', () => listener.connections++);
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   listener.url = `http://127.0.0.1:${server.address().port}/`;
@@ -37,10 +46,13 @@ test('sandboxed code reaches neither the network nor storage', async ({ page, pa
 
   // Programs do not even see those globals. The frame must hold without that, in a worker that has them all.
   const frame = page.frames().find((each) => each.url() === 'about:srcdoc');
-  const bare = await frame.evaluate((source) => {
-    const worker = new Worker(URL.createObjectURL(new Blob([source])));
-    return new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
-  }, `${tryAll(listener.url)}.then(postMessage)`);
+  const bare = await frame.evaluate(
+    (source) => {
+      const worker = new Worker(URL.createObjectURL(new Blob([source])));
+      return new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
+    },
+    `${tryAll(listener.url)}.then(postMessage)`,
+  );
   expect(bare).toEqual(allFail);
   expect(listener.connections).toBe(0);
 
@@ -49,66 +61,122 @@ test('sandboxed code reaches neither the network nor storage', async ({ page, pa
   listener.close();
 });
 
-test('a busy loop leaves the page responsive, can be killed, and keeps what it wrote', async ({ page, pagesUrl }) => {
+test('a busy loop leaves the page responsive, can be killed, and keeps what it wrote', async ({
+  page,
+  pagesUrl,
+}) => {
   const sandbox = await openEmbedded(page, pagesUrl);
   const code = await page.evaluate(async () => {
-    const { process, printed } = await start(`node -e 'fs.writeFileSync("kept", "yes"); console.log("spinning"); while (true) {}'`);
+    const { process, printed } = await start(
+      `node -e 'fs.writeFileSync("kept", "yes"); console.log("spinning"); while (true) {}'`,
+    );
     await printed('spinning');
     await new Promise(requestAnimationFrame);
     await process.kill();
     return process.wait();
   });
   expect(code).toBe(137);
-  expect(await sandbox.run(`timeout 0.1 node -e 'while (true) {}'; echo $?; node -p 'fs.readFileSync("kept", "utf8")'`)).toMatchObject({ stdout: '124\nyes\n' });
+  expect(
+    await sandbox.run(
+      `timeout 0.1 node -e 'while (true) {}'; echo $?; node -p 'fs.readFileSync("kept", "utf8")'`,
+    ),
+  ).toMatchObject({ stdout: '124\nyes\n' });
   expect(await sandbox.run(`node -e 'for (;;) try { process.exit(3) } catch {}'`)).toMatchObject({ code: 3 });
 });
 
-test('endless output, spawning and writing are stopped, and the next command works', async ({ page, pagesUrl }) => {
+test('endless output, spawning and writing are stopped, and the next command works', async ({
+  page,
+  pagesUrl,
+}) => {
   const sandbox = await openEmbedded(page, pagesUrl);
   await sandbox.load({ 'mine.txt': 'intact', 'bomb.js': 'require("child_process").fork(__filename)' });
   const stderrOf = async (command) => {
-    const { stderr, code } = await page.evaluate(async (line) => ({ ...(await run(line)), stdout: '' }), command);
+    const { stderr, code } = await page.evaluate(
+      async (line) => ({ ...(await run(line)), stdout: '' }),
+      command,
+    );
     expect(code, command).not.toBe(0);
     return stderr;
   };
-  expect(await stderrOf(`node -e 'for (;;) console.log("x".repeat(200))'`)).toContain('printed more than 16 MB');
+  expect(await stderrOf(`node -e 'for (;;) console.log("x".repeat(200))'`)).toContain(
+    'printed more than 16 MB',
+  );
   expect(await stderrOf('node bomb.js')).toContain('at most 32 processes');
-  expect(await stderrOf(`echo 'require("child_process").execSync("node s.js")' > s.js; node s.js`)).toContain('nest only 16 deep');
-  expect(await stderrOf(`node -e 'for (;;) fs.appendFileSync("big", Buffer.alloc(2 ** 20))'`)).toContain('one file is 64 MB');
-  expect(await stderrOf(`rm big; mkdir many; node -e 'for (let n = 0; ; n++) fs.writeFileSync("many/" + n, "")'`)).toContain('50,000 files');
-  expect(await sandbox.run('rm -r many; echo more >> mine.txt; cat mine.txt')).toMatchObject({ stdout: 'intactmore\n', code: 0 });
+  expect(await stderrOf(`echo 'require("child_process").execSync("node s.js")' > s.js; node s.js`)).toContain(
+    'nest only 16 deep',
+  );
+  expect(await stderrOf(`node -e 'for (;;) fs.appendFileSync("big", Buffer.alloc(2 ** 20))'`)).toContain(
+    'one file is 64 MB',
+  );
+  expect(
+    await stderrOf(`rm big; mkdir many; node -e 'for (let n = 0; ; n++) fs.writeFileSync("many/" + n, "")'`),
+  ).toContain('50,000 files');
+  expect(await sandbox.run('rm -r many; echo more >> mine.txt; cat mine.txt')).toMatchObject({
+    stdout: 'intactmore\n',
+    code: 0,
+  });
 });
 
 test('a program that exhausts memory loses no stored work', async ({ page, pagesUrl }) => {
-  test.slow();
   const sandbox = await openEmbedded(page, pagesUrl);
   await sandbox.load({ 'loaded.txt': 'loaded\n' });
   await sandbox.run('echo saved > saved.txt');
   await sandbox.changedFiles();
-  await page.evaluate(async () =>
-    (await ready).files.apply([{ path: 'edited.txt', node: { kind: 'file', bytes: encode('edited\n'), executable: false } }]),
-  );
 
-  const hog = await sandbox.run(`node -e 'const all = []; for (;;) all.push(new Array(2 ** 24).fill(0.5))'`);
-  expect(hog).toMatchObject({ code: 137, stderr: expect.stringContaining('out of memory') });
-  expect(await sandbox.run('cat loaded.txt saved.txt edited.txt')).toMatchObject({ stdout: 'loaded\nsaved\nedited\n' });
-  expect(Object.keys(await sandbox.changedFiles())).toEqual(['edited.txt']);
+  // Playwright gives up on a page when any of its frames crashes, so the page carries on alone and reports here.
+  const listener = await startListener();
+  await page.evaluate((url) => {
+    void (async () => {
+      const { files } = await ready;
+      await files.apply([
+        { path: 'edited.txt', node: { kind: 'file', bytes: encode('edited\n'), executable: false } },
+      ]);
+      const hog = await run(`node -e 'const all = []; for (;;) all.push(new Array(2 ** 24).fill(0.5))'`);
+      const next = await run('cat loaded.txt saved.txt edited.txt');
+      const untaken = (await files.takeChanges()).map(({ path }) => path);
+      await fetch(url, { method: 'POST', body: JSON.stringify({ hog, next, untaken }) });
+    })();
+  }, listener.url);
+
+  expect(JSON.parse(await listener.firstBody)).toMatchObject({
+    hog: { code: 137, stderr: expect.stringContaining('out of memory') },
+    next: { stdout: 'loaded\nsaved\nedited\n' },
+    untaken: ['edited.txt'],
+  });
+  listener.close();
 });
 
-test('a project of 5,000 files and 50 MB opens, greps and reports one change; a larger one is refused whole', async ({ page, pagesUrl }) => {
+test('a project of 5,000 files and 50 MB opens, greps and reports one change; a larger one is refused whole', async ({
+  page,
+  pagesUrl,
+}) => {
   const sandbox = await openEmbedded(page, pagesUrl);
   const refusal = await page.evaluate(async () => {
     const { files } = await ready;
     const file = (path, bytes) => ({ path, node: { kind: 'file', bytes, executable: false } });
-    await files.reset(Array.from({ length: 5000 }, (_, n) => file(`d${n % 50}/f${n}.txt`, encode(`${'filler line\n'.repeat(875)}mark ${n}\n`))));
-    return files.apply([file('small', encode('')), file('huge', new Uint8Array(65 * 2 ** 20))]).catch((error) => error.message);
+    await files.reset(
+      Array.from({ length: 5000 }, (_, n) =>
+        file(`d${n % 50}/f${n}.txt`, encode(`${'filler line\n'.repeat(875)}mark ${n}\n`)),
+      ),
+    );
+    return files
+      .apply([file('small', encode('')), file('huge', new Uint8Array(65 * 2 ** 20))])
+      .catch((error) => error.message);
   });
-  expect(refusal).toBe("The files do not fit: the sandbox's limit for one file is 64 MB. Nothing was changed.");
-  expect((await sandbox.run(`grep -rl 'mark 4321' . > found; node -p 'fs.readFileSync("found", "utf8").trim()'`)).stdout).toBe('./d21/f4321.txt\n');
+  expect(refusal).toBe(
+    "The files do not fit: the sandbox's limit for one file is 64 MB. Nothing was changed.",
+  );
+  expect(
+    (await sandbox.run(`grep -rl 'mark 4321' . > found; node -p 'fs.readFileSync("found", "utf8").trim()'`))
+      .stdout,
+  ).toBe('./d21/f4321.txt\n');
   expect(Object.keys(await sandbox.changedFiles())).toEqual(['found']);
 });
 
-test('a server is reached through its port, sees edits, and closes with its command', async ({ page, pagesUrl }) => {
+test('a server is reached through its port, sees edits, and closes with its command', async ({
+  page,
+  pagesUrl,
+}) => {
   const sandbox = await openEmbedded(page, pagesUrl);
   await sandbox.load({
     'page.txt': 'old',
@@ -123,13 +191,29 @@ test('a server is reached through its port, sees edits, and closes with its comm
     const { promise: listening, resolve: onListen } = Promise.withResolvers();
     const { process } = await start('node server.js', { onListen });
     const port = await listening;
-    await files.apply([{ path: 'page.txt', node: { kind: 'file', bytes: encode('new'), executable: false } }]);
-    const { status, headers, body } = await ports.request(port, { method: 'POST', path: '/a b', headers: [], body: encode('!') });
+    await files.apply([
+      { path: 'page.txt', node: { kind: 'file', bytes: encode('new'), executable: false } },
+    ]);
+    const { status, headers, body } = await ports.request(port, {
+      method: 'POST',
+      path: '/a b',
+      headers: [],
+      body: encode('!'),
+    });
     const curl = (await run('curl -s localhost:3000/c')).stdout;
     await process.kill();
     await process.wait();
-    const after = await ports.request(port, { method: 'GET', path: '/', headers: [] }).catch((error) => error.message);
-    return { status, cookies: headers.filter(([name]) => name === 'Set-Cookie').length, body: new TextDecoder().decode(body), curl, open, after };
+    const after = await ports
+      .request(port, { method: 'GET', path: '/', headers: [] })
+      .catch((error) => error.message);
+    return {
+      status,
+      cookies: headers.filter(([name]) => name === 'Set-Cookie').length,
+      body: new TextDecoder().decode(body),
+      curl,
+      open,
+      after,
+    };
   });
   expect(seen).toEqual({
     ...{ status: 200, cookies: 2, body: 'new/a%20b!', curl: 'new/c', open: [[], [3000], []] },
@@ -140,13 +224,18 @@ test('a server is reached through its port, sees edits, and closes with its comm
 test('TypeScript runs directly, and what is missing says so', async ({ page, pagesUrl }) => {
   const sandbox = await openEmbedded(page, pagesUrl);
   await sandbox.load({
-    'src/kinds.ts': 'export enum Kind { A, B }\nexport interface Shape { kind: Kind }\nexport function fail(shape: Shape): never {\n  throw new Error(Kind[shape.kind]);\n}\n',
-    'src/main.ts': "import { fail, Kind, Shape } from './kinds.js';\nconst shape: Shape = { kind: Kind.B };\nfail(shape);\n",
-    'src/kinds.test.ts': "import test from 'node:test';\nimport { Kind } from './kinds';\ntest('t', (t) => t.assert.equal(Kind.A as number, 0));\n",
+    'src/kinds.ts':
+      'export enum Kind { A, B }\nexport interface Shape { kind: Kind }\nexport function fail(shape: Shape): never {\n  throw new Error(Kind[shape.kind]);\n}\n',
+    'src/main.ts':
+      "import { fail, Kind, Shape } from './kinds.js';\nconst shape: Shape = { kind: Kind.B };\nfail(shape);\n",
+    'src/kinds.test.ts':
+      "import test from 'node:test';\nimport { Kind } from './kinds';\ntest('t', (t) => t.assert.equal(Kind.A as number, 0));\n",
     'old.cts': "import path from 'node:path';\nconsole.log(path.sep satisfies string, typeof require);\n",
     'bad.ts': 'const fine = 1;\nconst a: = 1;\n',
   });
-  expect((await sandbox.run('node src/main.ts')).stderr).toMatch(/Error: B\n +at fail \(.*\/src\/kinds.ts:4:\d+\)\n +at .*\/src\/main.ts:3:1/);
+  expect((await sandbox.run('node src/main.ts')).stderr).toMatch(
+    /Error: B\n +at fail \(.*\/src\/kinds.ts:4:\d+\)\n +at .*\/src\/main.ts:3:1/,
+  );
   expect((await sandbox.run('node --import tsx --test')).stdout).toContain('# pass 1');
   expect((await sandbox.run('node old.cts')).stdout).toBe('/ function\n');
   expect((await sandbox.run('node bad.ts')).stderr).toContain('/workspace/bad.ts:2\nconst a: = 1;');
@@ -164,11 +253,14 @@ test('TypeScript runs directly, and what is missing says so', async ({ page, pag
 
 test('it needs no cross-origin isolation, and a first test run downloads only the core', async ({ page }) => {
   const plain = await serveFolder({ root: '.cache/pages', port: 0, headers: {} });
-  await page.route(/sandbox-(typescript|crypto|zlib|network|child_process|lower-async)/, (route) => route.abort());
+  await page.route(/sandbox-(typescript|crypto|zlib|network|child_process|lower-async)/, (route) =>
+    route.abort(),
+  );
   const sandbox = await openEmbedded(page, plain.url);
   await sandbox.load({
     'package.json': '{ "type": "module", "scripts": { "test": "node --test" } }',
-    'a.test.js': "import test from 'node:test'; import fs from 'node:fs'; test('t', () => { fs.readFileSync('package.json') })",
+    'a.test.js':
+      "import test from 'node:test'; import fs from 'node:fs'; test('t', () => { fs.readFileSync('package.json') })",
   });
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
   expect((await sandbox.run('npm test')).stdout).toContain('# pass 1');

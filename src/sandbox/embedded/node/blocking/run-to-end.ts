@@ -72,10 +72,18 @@ export function runToEnd(job: NodeJob | ShellJob, caller: Caller): Exit & { late
 
 /** WebAssembly's promises, kept through its synchronous constructors. */
 function promptWebAssembly(Promise: PromiseConstructor): object {
-  const compile = (bytes: BufferSource): Promise<WebAssembly.Module> => Promise.resolve().then(() => new WebAssembly.Module(bytes));
-  function instantiate(source: BufferSource | WebAssembly.Module, imports?: WebAssembly.Imports): Promise<unknown> {
-    if (source instanceof WebAssembly.Module) return Promise.resolve().then(() => new WebAssembly.Instance(source, imports));
-    return compile(source as BufferSource).then((module) => ({ module, instance: new WebAssembly.Instance(module, imports) }));
+  const compile = (bytes: BufferSource): Promise<WebAssembly.Module> =>
+    Promise.resolve().then(() => new WebAssembly.Module(bytes));
+  function instantiate(
+    source: BufferSource | WebAssembly.Module,
+    imports?: WebAssembly.Imports,
+  ): Promise<unknown> {
+    if (source instanceof WebAssembly.Module)
+      return Promise.resolve().then(() => new WebAssembly.Instance(source, imports));
+    return compile(source as BufferSource).then((module) => ({
+      module,
+      instance: new WebAssembly.Instance(module, imports),
+    }));
   }
   return { compile, instantiate };
 }

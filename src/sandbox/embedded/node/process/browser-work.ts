@@ -28,7 +28,11 @@ export function awaitBrowserWork(program: Program): void {
     wrapResults(iterator, ['next'], patiently);
     return iterator;
   });
-  wrapResults(MessagePort.prototype, ['postMessage'], () => void setTimeout(loop.hold(), MESSAGE_PATIENCE_MS));
+  wrapResults(
+    MessagePort.prototype,
+    ['postMessage'],
+    () => void setTimeout(loop.hold(), MESSAGE_PATIENCE_MS),
+  );
 }
 
 export function keepAliveDuring({ loop }: Program, owner: object, names: string[]): void {

@@ -14,6 +14,8 @@ import { Report } from './report.ts';
 import { Test, type Definition, type Harness, type HookName, type TestOptions } from './test.ts';
 
 const HOOKS: HookName[] = ['before', 'after', 'beforeEach', 'afterEach'];
+const ASSERTIONS = `ok fail equal notEqual strictEqual notStrictEqual deepEqual notDeepEqual deepStrictEqual
+  notDeepStrictEqual throws doesNotThrow rejects doesNotReject match doesNotMatch ifError`.split(/\s+/);
 const NEVER_SETTLED = 'Promise resolution is still pending but the event loop has already resolved';
 const NEEDS_FLAG = "'only' and 'runOnly' require the --test-only command-line option.";
 
@@ -270,16 +272,17 @@ class TestContext {
 
   /** `assert`'s functions, counted against the plan. */
   get assert(): object {
-    const assertions = Object.entries(this.#program.builtin<Record<string, Callback>>('assert'));
+    if (this.#assert) return this.#assert;
+    const assert = this.#program.builtin<Record<string, Callback>>('assert');
     const counted =
       (assertion: Callback): Callback =>
       (...args) => {
         if (this.#test.plan) this.#test.plan.actual++;
         return assertion(...args);
       };
-    const plain = assertions.filter(([name]) => /^[a-z]/.test(name) && name !== 'strict');
-    return (this.#assert ??= Object.fromEntries(
-      plain.map(([name, assertion]) => [name, counted(assertion)]),
+
+    return (this.#assert = Object.fromEntries(
+      ASSERTIONS.map((name) => [name, counted(assert[name] as Callback)]),
     ));
   }
 

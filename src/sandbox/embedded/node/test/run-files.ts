@@ -136,7 +136,8 @@ function findTestFiles(files: FileSystem, cwd: string, given: string[]): string[
       if (kind !== 'folder' && wanted(path)) found.add(path);
       return path === top || !path.endsWith('/node_modules');
     });
-  const isTest = (top: string, language: RegExp) => (path: string) => language.test(path) && (TEST_NAME.test(path) || path.slice(top.lastIndexOf('/')).includes('/test/'));
+  const isTest = (top: string, language: RegExp) => (path: string) =>
+    language.test(path) && (TEST_NAME.test(path) || path.slice(top.lastIndexOf('/')).includes('/test/'));
 
   for (const name of given.length > 0 ? given : ['.']) {
     const path = name.startsWith('/') ? name : `${cwd}/${name.replace(/^\.\//, '')}`;
