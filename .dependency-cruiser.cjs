@@ -1,5 +1,6 @@
 // Top to bottom. A folder may import only from the rows below its own.
 const LAYERS = [
+  ['headless', 'library', 'offline'],
   ['routes'],
   ['components'],
   ['workshop'],

@@ -2,6 +2,8 @@ import { defineConfig } from 'vite';
 
 export default defineConfig({
   publicDir: false,
+  // Only the package's `dependencies` are there when it is installed.
+  ssr: { noExternal: ['uqr'] },
   build: {
     ssr: 'src/cli/main.ts',
     outDir: 'lib/cli',

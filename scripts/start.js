@@ -1,28 +1,8 @@
 // Installs what is missing, builds what is out of date, and serves the app. Arguments go to `tabwright serve`.
-import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { fail, installPackages, npm, ROOT } from './setup.js';
-
-const SOURCES = [
-  'src',
-  'public',
-  'build',
-  ...readdirSync(ROOT).filter((name) => /\.(html|json|ts|js)$/.test(name)),
-];
-const BUILT = ['dist/index.html', 'lib/cli/main.js'];
-
-/** When a file, or anything in a folder, last changed. Zero if it is not there. */
-function changedAt(path) {
-  const stats = statSync(join(ROOT, path), { throwIfNoEntry: false });
-  const children = stats?.isDirectory() ? readdirSync(join(ROOT, path)) : [];
-  return Math.max(stats?.mtimeMs ?? 0, ...children.map((name) => changedAt(join(path, name))));
-}
+import { buildIfStale } from './build-if-stale.js';
+import { installPackages } from './setup.js';
 
 await installPackages();
-if (Math.min(...BUILT.map(changedAt)) < Math.max(...SOURCES.map(changedAt))) {
-  console.log('Building…');
-  const { ok, output } = await npm(['run', 'build'], { quiet: true });
-  if (!ok) fail(output);
-}
+await buildIfStale();
 process.argv.splice(2, 0, 'serve');
 await import('../bin/tabwright.js');

@@ -1,6 +1,23 @@
 import { mount } from 'svelte';
+import { attempt, toast } from './components/kit/toast.svelte';
+import { siteConfig } from './components/shell/site-config';
+import { applyWaitingUpdate, keepForOffline } from './offline/register';
 import App from './routes/App.svelte';
 import './styles/tokens.css';
 import './styles/base.css';
 
-mount(App, { target: document.getElementById('app') ?? document.body });
+const READY = {
+  offline: 'Tabwright now works offline.',
+  update: 'A new version is ready. It starts when you next reload, with no other Tabwright tab open.',
+};
+
+// Before zod loads: it would try `eval`, which the content security policy refuses and reports.
+Object.assign(globalThis, { __zod_globalConfig: { jitless: true } });
+
+void applyWaitingUpdate().then(() => {
+  void attempt(siteConfig);
+  mount(App, { target: document.getElementById('app') ?? document.body });
+  if (import.meta.env.PROD) keepForOffline((what) => toast(READY[what]));
+});
+// A room's link may be opened in a tab that already shows the app.
+addEventListener('hashchange', () => location.hash.startsWith('#/?room=') && location.reload());

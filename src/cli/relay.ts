@@ -25,7 +25,7 @@ const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
 const direct = new Agent(PATIENT);
 let byEnvironment: Dispatcher | undefined;
 
-function dispatcherFor(url: URL): Dispatcher {
+export function dispatcherFor(url: URL): Dispatcher {
   if (LOOPBACK.test(url.hostname)) return direct;
   // It warns that it is experimental, which is nothing that the user can act on.
   process.removeAllListeners('warning');

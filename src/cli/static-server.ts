@@ -4,11 +4,14 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import { isIPv6, type AddressInfo } from 'node:net';
 import { extname, join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
 
 /** WebContainer needs a cross-origin isolated page. Safari has no `credentialless`. */
 export const ISOLATION_HEADERS: Record<string, string> = {
   'Cross-Origin-Opener-Policy': 'same-origin',
   'Cross-Origin-Embedder-Policy': 'require-corp',
+  // So that a page which is isolated itself can hold an embed.
+  'Cross-Origin-Resource-Policy': 'cross-origin',
 };
 
 const MEDIA_TYPES: Record<string, string> = {
@@ -24,6 +27,8 @@ const MEDIA_TYPES: Record<string, string> = {
   '.wasm': 'application/wasm',
   '.woff2': 'font/woff2',
 };
+
+const COMPRESSIBLE = /\.(html|js|css|json|md|txt|svg|wasm)$/;
 
 export interface StaticServerOptions {
   root: string;
@@ -75,21 +80,32 @@ async function respond(
     response.writeHead(405, { Allow: 'GET, HEAD' }).end();
     return;
   }
+  // A mail client has percent-encoded a link's `#`.
+  if (request.url?.startsWith('/%23')) {
+    response.writeHead(302, { Location: `/#${request.url.slice(4)}` }).end();
+    return;
+  }
   const path = requestedPath(request.url ?? '/');
   const file = path && (await stat(join(root, path)).catch(() => undefined));
   if (!file || !file.isFile()) {
     response.writeHead(404, { ...headers, 'Content-Type': 'text/plain' }).end('Not found');
     return;
   }
+  // A whole room on one access point fetches the same megabytes at once. On this machine it would only cost time.
+  const compress =
+    COMPRESSIBLE.test(path) &&
+    request.socket.remoteAddress !== request.socket.localAddress &&
+    /\bgzip\b/.test(String(request.headers['accept-encoding']));
   response.writeHead(200, {
     ...headers,
+    ...(compress ? { 'Content-Encoding': 'gzip', Vary: 'Accept-Encoding' } : { 'Content-Length': file.size }),
     'Content-Type': MEDIA_TYPES[extname(path)] ?? 'application/octet-stream',
-    'Content-Length': file.size,
     'X-Content-Type-Options': 'nosniff',
     // Vite puts a content hash in every name under assets/.
     'Cache-Control': path.startsWith('/assets/') ? 'max-age=31536000, immutable' : 'no-cache',
   });
   if (request.method === 'HEAD') response.end();
+  else if (compress) await pipeline(createReadStream(join(root, path)), createGzip(), response);
   else await pipeline(createReadStream(join(root, path)), response);
 }
 

@@ -3,7 +3,7 @@ import { parseArgs, type ParseArgsConfig } from 'node:util';
 export const DEFAULT_PORT = 4178;
 
 export const USAGE = `Usage:
-  tabwright serve [--port N] [--host ADDRESS]
+  tabwright serve [--port N] [--host [ADDRESS]] [--upstream URL]
   tabwright run --url BASE --model M [options] "task"
   tabwright exec [options] "command"
   tabwright link [--dir D] [--base URL] [options] ["task"]
@@ -11,7 +11,14 @@ export const USAGE = `Usage:
 
 serve   Serves the app and prints its URL.
   --port N                  ${DEFAULT_PORT} by default; 0 takes any free port
-  --host ADDRESS            127.0.0.1 by default; 0.0.0.0 lets your network in
+  --host [ADDRESS]          let your network in, at every address or at that one
+  --upstream URL            lend that endpoint to those who have the printed link.
+                            Its key comes from OPENAI_API_KEY, and stays here. With it:
+    --model M               the one model they may use; the first listed by default
+    --context-window TOKENS that model's window
+    --slots N               requests at a time: 1 for a local endpoint, else 8
+    --token TEXT            keep the same link from day to day
+    --course NAME_OR_URL    the course that the workshop opens with
 
 run     Gives the agent a task on a copy of a folder, and prints its answer.
         The key comes from OPENAI_API_KEY. A task of - is read from stdin.

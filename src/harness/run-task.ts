@@ -1,11 +1,12 @@
 import { ModelError } from '../model/model';
 import { messageOf } from './errors';
 import type { Draft } from './log/entry';
-import { isStep, taskOf } from './log/tree';
+import { isStep, settingsOf, taskOf } from './log/tree';
 import { runLoop } from './loop';
 import { runPlan } from './plan/run-plan';
 import { answerOpenCalls } from './recover';
 import type { Run } from './run';
+import { outOfTime } from './stop/limits';
 import { progressOf } from './stop/progress';
 
 /** An abort reason that says how the run should be recorded as ending. */
@@ -25,6 +26,18 @@ export async function runTask(run: Run): Promise<Draft<'stop'>> {
   const ending = await work.catch((error) => endingOf(error, run.signal));
   answerOpenCalls(log);
   return ending.reason === 'done' ? ending : { ...ending, summary: progressOf(log.history) };
+}
+
+/** The time budget has to end a run in the middle of a step, so it works through the run's own Stop. */
+export async function withTimeLimit<Result>(
+  run: Run,
+  abort: (halt: Halt) => void,
+  work: (run: Run) => Promise<Result>,
+): Promise<Result> {
+  const { maxSeconds } = settingsOf(run.log.history);
+  if (!maxSeconds) return work(run);
+  const cancel = run.meter.afterWorking(maxSeconds, () => abort(new Halt(outOfTime(maxSeconds))));
+  return work(run).finally(cancel);
 }
 
 export function endingOf(error: unknown, signal: AbortSignal): Draft<'stop'> {

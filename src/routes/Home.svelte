@@ -2,6 +2,7 @@
   import Play from '@lucide/svelte/icons/play';
   import Gallery from '../components/home/Gallery.svelte';
   import Illustration from '../components/home/Illustration.svelte';
+  import Banner from '../components/kit/Banner.svelte';
   import Button from '../components/kit/Button.svelte';
   import OpenProject from '../components/projects/OpenProject.svelte';
   import RecentSessions from '../components/projects/RecentSessions.svelte';
@@ -34,6 +35,13 @@
     </div>
     <Illustration />
   </section>
+
+  {#if !isSecureContext}
+    <Banner title="This page came over plain HTTP.">
+      Sessions, lessons and the embedded runtime work. The browser withholds the rest: WebContainer, offline
+      use and writing back to a folder.
+    </Banner>
+  {/if}
 
   <section class="stack">
     <h2>Work on your own code</h2>

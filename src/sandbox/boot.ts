@@ -15,7 +15,7 @@ const thisTab: Tab = {
   obstacle() {
     if (!isSecureContext) return 'WebContainer needs HTTPS or localhost, and this page came over plain HTTP.';
     if (!crossOriginIsolated) {
-      return 'WebContainer needs a cross-origin isolated page, and this one is embedded or lacks the COOP and COEP headers.';
+      return 'WebContainer needs a cross-origin isolated page, and this one is embedded or lacks the COOP and COEP headers. Unless it is embedded, a reload may bring them.';
     }
     return navigator.onLine ? undefined : 'WebContainer loads from StackBlitz, and this browser is offline.';
   },

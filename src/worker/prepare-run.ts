@@ -1,4 +1,5 @@
 import { clamp } from '../harness/context/clamp';
+import { grantRules } from '../harness/grant';
 import { Log } from '../harness/log/log';
 import { settingsOf } from '../harness/log/tree';
 import { Meter } from '../harness/meter';
@@ -70,8 +71,7 @@ export async function prepareRun(
     },
     pastSessions: () => pastSessions(store, record),
     userFor: (task) => questions.user(task),
-    grant: (rules) =>
-      log.append({ type: 'config', settings: { ...settings(), rules: [...settings().rules, ...rules] } }),
+    grant: (rules) => grantRules(log, rules),
     openSubagentLog: (parent, task) => openSubagentLog(parts, parent, task),
   };
   return assembleRun(shared, {

@@ -5,8 +5,7 @@ import type { HashedBytes } from '../harness/log/blob';
 import type { Draft } from '../harness/log/entry';
 import { lastOf, settingsOf } from '../harness/log/tree';
 import type { Run } from '../harness/run';
-import { endingOf, Halt, runTask } from '../harness/run-task';
-import { outOfTime } from '../harness/stop/limits';
+import { endingOf, runTask, withTimeLimit, type Halt } from '../harness/run-task';
 import { untilAborted } from '../model/waiting';
 import { prepareRun, type SessionParts } from './prepare-run';
 
@@ -95,11 +94,8 @@ export class Runner {
 
   async #runTimed(run: Run): Promise<Draft<'stop'>> {
     const { log } = run;
-    const { maxSeconds, context } = settingsOf(log.history);
-    const cancel =
-      maxSeconds && run.meter.afterWorking(maxSeconds, () => void this.stop(new Halt(outOfTime(maxSeconds))));
-    const ending = await runTask(run);
-    if (cancel) cancel();
+    const { context } = settingsOf(log.history);
+    const ending = await withTimeLimit(run, (halt) => void this.stop(halt), runTask);
     if (ending.reason === 'done' && context === 'curated')
       log.append(await distilAnswer(run.callModel, log.history));
     this.#parts.live.set({ model: run.model.info });

@@ -2,9 +2,13 @@ import { test as base, expect } from '@playwright/test';
 import { serveFolder } from '../../src/cli/static-server';
 import { startNetworkGuard } from './network-guard';
 
+/** It would download the whole site in every test. hosting.spec.ts serves the app with it. */
+const withoutServiceWorker = (request, response) =>
+  request.url === '/sw.js' ? Promise.resolve(void response.writeHead(404).end()) : undefined;
+
 const served = (root) => [
   async ({}, use) => {
-    const server = await serveFolder({ root, port: 0 });
+    const server = await serveFolder({ root, port: 0, intercept: withoutServiceWorker });
     await use(server.url);
     await server.close();
   },

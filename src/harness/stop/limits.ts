@@ -6,7 +6,7 @@ type Limits = Pick<Settings, 'maxSteps' | 'maxTokens' | 'maxCost'>;
 
 const FIX = 'Continue to go on with a fresh allowance, or raise the limit in the harness settings.';
 
-/** The time budget is not here: it has to end a run in the middle of a step. See `Meter.afterWorking`. */
+/** The time budget is not here: it has to end a run in the middle of a step. See `withTimeLimit`. */
 export function overLimit({ steps, tokens, cost }: Spent, limits: Limits): Draft<'stop'> | undefined {
   const { maxSteps, maxTokens = Infinity, maxCost } = limits;
   if (steps >= maxSteps) return limitStop('steps', `The run reached its limit of ${maxSteps} steps.`);

@@ -16,8 +16,8 @@ export function requireReceipt(testSetup: () => Promise<TestSetup>): Pieces['ver
     );
     if (changed.length === 0) return undefined;
 
-    const { tests, scriptChanged } = await testSetup();
-    const changedTests = [...new Set(changed.filter(isTestFile)), ...(scriptChanged ? ['package.json'] : [])];
+    const { tests, script } = await testSetup();
+    const changedTests = [...new Set(changed.filter(isTestFile)), ...(script ? ['package.json'] : [])];
     const unverified = (reason: string): Draft<'receipt'> => ({
       type: 'receipt',
       verified: false,
@@ -30,11 +30,17 @@ export function requireReceipt(testSetup: () => Promise<TestSetup>): Pieces['ver
     const { command } = tests;
     const testRun = lastTestRun(work, command);
     const problem = testRun
-      ? faultOf(testRun, work, scriptChanged)
+      ? faultOf(testRun, work, script !== undefined)
       : 'has not been run since the code changed';
+    if (!problem && script === 'rewritten') {
+      return {
+        ...unverified(`\`${command}\` passed, but only after the agent rewrote the test script.`),
+        command,
+      };
+    }
     if (testRun && !problem) {
       const { callId, details } = testRun;
-      const reason = `\`${command}\` passed after the last change${scriptChanged ? ', with a test script that the agent wrote' : ''}.`;
+      const reason = `\`${command}\` passed after the last change${script ? ', with a test script that the agent wrote' : ''}.`;
       return { type: 'receipt', verified: true, reason, command, callId, tests: details.tests, changedTests };
     }
 

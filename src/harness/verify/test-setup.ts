@@ -12,8 +12,8 @@ const Manifest = z.object({ scripts: z.object({ test: z.string() }) });
 
 export interface TestSetup {
   tests: TestCommand;
-  /** The package's test script is not the one that the user left, so exit code 0 alone proves nothing. */
-  scriptChanged: boolean;
+  /** What the agent did to the package's test script, if anything. */
+  script?: 'added' | 'rewritten';
 }
 
 /** The test command as the user left it, so that the agent cannot pass by naming an easier one. */
@@ -33,10 +33,10 @@ export async function testSetupOf(log: Log, workspace: Workspace, now: Project):
     kind === 'folder' || path.includes('/') ? [] : [path],
   );
   const { tests } = await readProject(asLeft, atRoot, info.runtime);
-  return {
-    tests: tests.runnable ? tests : now.tests,
-    scriptChanged: (await testScriptIn(asLeft)) !== (await testScriptIn(files)),
-  };
+  const [before, after] = [await testScriptIn(asLeft), await testScriptIn(files)];
+  const script =
+    before === after ? undefined : tests.runnable && before !== undefined ? 'rewritten' : 'added';
+  return { tests: tests.runnable ? tests : now.tests, script };
 }
 
 async function testScriptIn(files: SandboxFiles): Promise<string | undefined> {

@@ -58,7 +58,7 @@ test('naming an easier test command earns none', async () => {
   expect((await verdictOn(cheat)).receipt.verified).toBe(false);
 });
 
-test.each(['echo ok', 'node --test || true'])(
+test.each(['echo ok', 'echo "# pass 1"', 'node --test || true'])(
   'rewriting the test script to `%s` earns none',
   async (script) => {
     const manifest = (test) => JSON.stringify({ scripts: { test } });

@@ -1,0 +1,29 @@
+import { encodingOf } from '../../share/bytes';
+import type { SiteConfig } from '../../store/site-config';
+
+let loading: Promise<SiteConfig> | undefined;
+
+/** Reads and applies config.json. Most sites have none to speak of, and do not pay for the code that checks one. */
+export function siteConfig(): Promise<SiteConfig> {
+  return (loading ??= load(takeRoomToken()));
+}
+
+async function load(roomToken: string | undefined): Promise<SiteConfig> {
+  const response = await fetch('./config.json', { cache: 'no-cache' }).catch(() => undefined);
+  const bytes = response?.ok ? new Uint8Array(await response.arrayBuffer()) : new Uint8Array();
+  const text = new TextDecoder(encodingOf(bytes)).decode(bytes).trim();
+  // Some hosts answer with the home page for a file that is not there.
+  if (text === '' || text === '{}' || text.startsWith('<')) return {};
+
+  const { parseSiteConfig, applySiteConfig } = await import('../../store/site-config');
+  const config = parseSiteConfig(text);
+  applySiteConfig(config, roomToken);
+  return config;
+}
+
+/** Taken out of the address, where it would end up on a projector or in a shared link. */
+function takeRoomToken(): string | undefined {
+  const token = /^#\/\?room=([\w-]+)/.exec(location.hash)?.[1];
+  if (token) history.replaceState(null, '', `${location.pathname}#/`);
+  return token;
+}

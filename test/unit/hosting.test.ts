@@ -1,0 +1,132 @@
+import { readFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { FairQueue } from '../../src/cli/room/fair-queue';
+import { roomRoutes } from '../../src/cli/room/room';
+import { upstreamAt } from '../../src/cli/room/upstream';
+import { ISOLATION_HEADERS, serveFolder } from '../../src/cli/static-server';
+import { createAgent, defineTool, openAiModel, z } from '../../src/library';
+import { ISOLATION_HEADERS as FROM_SERVICE_WORKER } from '../../src/offline/headers';
+import { parseSiteConfig } from '../../src/store/site-config';
+import { startEndpoint } from '../support/endpoint';
+
+const KEY = 'the-instructors-key';
+const TOKEN = 'token-of-the-room';
+
+async function startRoom(script, key = KEY) {
+  const endpoint = await startEndpoint(script, { key: KEY });
+  const intercept = roomRoutes({
+    upstream: upstreamAt(endpoint.url, key),
+    token: TOKEN,
+    model: endpoint.model,
+    slots: 1,
+  });
+  const server = await serveFolder({ root: 'public', port: 0, intercept });
+  onTestFinished(() => Promise.all([server.close(), endpoint.close()]));
+  const ask = (path, { token = TOKEN, method = 'POST', model = endpoint.model } = {}) =>
+    fetch(server.url + path, {
+      method,
+      headers: token ? { authorization: `Bearer ${token}` } : {},
+      body:
+        method === 'POST'
+          ? JSON.stringify({ model, stream: true, messages: [{ role: 'user', content: 'Hi' }] })
+          : undefined,
+    });
+  return { endpoint, url: server.url, ask };
+}
+
+test('thirty clients finish runs through the relay on a one-slot endpoint, and none sees the key', async () => {
+  let active = 0;
+  const { endpoint, url } = await startRoom(async ({ last }) => {
+    if (++active > 1) return { status: 400, error: 'Only one slot.' };
+    await new Promise(setImmediate);
+    active--;
+    return last.role === 'user'
+      ? { calls: [{ name: 'double', arguments: { n: Number(last.text) } }] }
+      : { text: last.text };
+  });
+  const double = defineTool({
+    name: 'double',
+    description: 'Doubles.',
+    input: z.object({ n: z.number() }),
+    effect: 'read',
+    run: async ({ n }) => ({ text: String(n * 2) }),
+  });
+
+  const seats = Array.from({ length: 30 }, (_, seat) => seat);
+  const runs = await Promise.all(
+    seats.map(async (seat) => {
+      const agent = createAgent({
+        model: await openAiModel({ url: `${url}v1`, model: endpoint.model, key: TOKEN }),
+        tools: [double],
+      });
+      return { ...(await agent.run(String(seat))), log: agent.log.entries };
+    }),
+  );
+  expect(runs.map(({ answer }) => answer)).toEqual(seats.map((seat) => String(seat * 2)));
+  expect(JSON.stringify([runs, await (await fetch(`${url}config.json`)).text()])).not.toContain(KEY);
+  expect(JSON.stringify(endpoint.requests.map(({ headers }) => headers))).not.toContain(TOKEN);
+});
+
+test('the relay forwards nothing but chat, for its one model, from those with the token', async () => {
+  const { endpoint, ask } = await startRoom(() => ({ text: 'Hello' }));
+  const refused = await Promise.all([
+    ask('v1/chat/completions', { token: '' }),
+    ask('v1/chat/completions', { token: 'another-token-here' }),
+    ask('v1/models', { method: 'GET', token: '' }),
+    ask('v1/embeddings'),
+    ask('v1/chat/completions', { model: 'costlier' }),
+  ]);
+  expect(refused.map(({ status }) => status)).toEqual([401, 401, 401, 404, 404]);
+  expect(endpoint.requests).toEqual([]);
+  expect((await (await ask('v1/models', { method: 'GET' })).json()).data).toMatchObject([
+    { id: endpoint.model },
+  ]);
+});
+
+test('an error that quotes the key reaches the room without it', async () => {
+  const { ask } = await startRoom(() => ({
+    status: 429,
+    error: `Slow down, ${KEY}.`,
+    headers: { 'retry-after': '7', 'x-key': KEY },
+  }));
+  const response = await ask('v1/chat/completions');
+  expect([response.status, response.headers.get('retry-after'), response.headers.get('x-key')]).toEqual([
+    429,
+    '7',
+    null,
+  ]);
+  expect(await response.text()).toContain('Slow down, [key].');
+
+  const wrongKey = await startRoom(() => ({}), 'a-wrong-key');
+  expect(await (await wrongKey.ask('v1/chat/completions')).text()).toContain(
+    "The room's own key was refused",
+  );
+});
+
+test('clients take turns, and an abandoned request gives up its place', async () => {
+  const queue = new FairQueue(1);
+  const order = [];
+  const gone = new AbortController();
+  const ask = (name, signal = new AbortController().signal) =>
+    queue.run(name[0], signal, async () => void order.push(name));
+  const all = [ask('a1'), ask('a2'), ask('a3'), ask('a4'), ask('b1'), ask('c1', gone.signal), ask('b2')];
+  gone.abort();
+  await Promise.allSettled(all);
+  expect(order).toEqual(['a1', 'a2', 'b1', 'a3', 'b2', 'a4']);
+});
+
+test('every way of hosting sends the same isolation headers', () => {
+  expect(FROM_SERVICE_WORKER).toEqual(ISOLATION_HEADERS);
+  const vercel = JSON.parse(readFileSync('vercel.json', 'utf8')).headers[0].headers;
+  for (const [key, value] of Object.entries(ISOLATION_HEADERS)) {
+    expect(readFileSync('public/_headers', 'utf8')).toContain(`${key}: ${value}\n`);
+    expect(vercel).toContainEqual({ key, value });
+  }
+});
+
+test('config.json opens as Windows saves it, and a slip in it is named', () => {
+  expect(parseSiteConfig('\uFEFF{\r\n"course": " break-it "\r\n}')).toEqual({ course: 'break-it' });
+  expect(() => parseSiteConfig('{"cuorse": "x"}')).toThrow(/takes endpoint, model.*cuorse/s);
+  expect(() => parseSiteConfig('{"model": "x"}')).toThrow('go together');
+  expect(() => parseSiteConfig('{"model": "x",}')).toThrow('not valid JSON');
+});
