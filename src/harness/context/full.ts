@@ -47,5 +47,5 @@ export function requestsIn(history: History, room: number): Message[] {
   const first = history.find((entry) => entry.type === 'user');
   const requests = [...new Set([first, taskOf(history)])].filter((entry) => entry !== undefined);
   const limit = Math.floor((Math.max(room, LEAST_ROOM) / 2 / requests.length) * CHARS_PER_TOKEN);
-  return requests.map(({ text }) => ({ role: 'user', text: wellFormed(clamp(text, limit)) }));
+  return requests.map(({ text }) => ({ role: 'user', text: wellFormed(clamp(text, limit)) || '[An image]' }));
 }

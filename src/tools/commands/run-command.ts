@@ -15,6 +15,7 @@ export const DEFAULT_TIMEOUT = 120;
 /** A server has started up once it has been quiet for this long, or has chattered for the longer time. */
 const QUIET_MS = 1_500;
 const START_UP_MS = 8_000;
+const POLL_MS = 100;
 /** As `timeout` and Ctrl-C report them. */
 const CUT_SHORT_CODES = { timeout: 124, stopped: 130 };
 
@@ -30,8 +31,13 @@ export async function runCommand(
   const started = Date.now();
   let lastActive = started;
   let inForeground = true;
+  let openQuestions = 0;
+  const authorize: ToolContext['authorize'] = (action) => {
+    openQuestions++;
+    return context.authorize(action).finally(() => openQuestions--);
+  };
   const command = await startCommand(context.sandbox, line, {
-    ...shell.hostFor(context),
+    ...shell.hostFor({ ...context, authorize }),
     onText(text) {
       lastActive = Date.now();
       if (inForeground) context.onOutput(text);
@@ -48,7 +54,13 @@ export async function runCommand(
     mayDetach &&
     (endsInAmpersand || ports.some(shell.isListening)) &&
     (Date.now() > Math.max(awake, lastActive) + QUIET_MS || Date.now() > awake + START_UP_MS);
-  const ending = await endingOf(command.exit, seconds, context.signal, keepsRunning);
+  let timeLeft = seconds * 1000;
+  const ending = await endingOf(command.exit, context.signal, (elapsed) => {
+    // An install that waits for the user's approval is not slow.
+    if (openQuestions > 0) return undefined;
+    if (keepsRunning()) return 'background';
+    return (timeLeft -= elapsed) <= 0 ? 'timeout' : undefined;
+  });
   inForeground = false;
 
   if (ending === 'background') {
@@ -71,22 +83,24 @@ export async function runCommand(
   };
 }
 
+/** The exit code, unless Stop or `check` comes first. `check` is told the milliseconds since it was last asked. */
 async function endingOf(
   exit: Promise<number>,
-  seconds: number,
   signal: AbortSignal,
-  keepsRunning: () => boolean,
+  check: (elapsed: number) => Ending | undefined,
 ): Promise<Ending> {
   if (signal.aborted) return 'stopped';
   const over = new AbortController();
   const cutShort = new Promise<Ending>((resolve) => {
-    const limit = setTimeout(() => resolve('timeout'), seconds * 1000);
-    const poll = setInterval(() => keepsRunning() && resolve('background'), 250);
+    let last = performance.now();
+    const poll = setInterval(() => {
+      const elapsed = performance.now() - last;
+      last += elapsed;
+      const ending = check(elapsed);
+      if (ending !== undefined) resolve(ending);
+    }, POLL_MS);
     signal.addEventListener('abort', () => resolve('stopped'), { signal: over.signal });
-    over.signal.addEventListener('abort', () => {
-      clearTimeout(limit);
-      clearInterval(poll);
-    });
+    over.signal.addEventListener('abort', () => clearInterval(poll));
   });
   return Promise.race([exit, cutShort]).finally(() => over.abort());
 }

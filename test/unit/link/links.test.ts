@@ -7,6 +7,7 @@ import { libertiesOfLink, openLink, readLink } from '../../../src/share/link/ope
 import { redactor, valuesIn } from '../../../src/share/link/redact';
 import { packToken } from '../../../src/share/link/token';
 import { memoryTables } from '../../../src/store/memory';
+import { pastSessions } from '../../../src/store/past-sessions';
 import { tableStore } from '../../../src/store/table-store';
 import { file } from '../../support/files';
 import { call, faultIn, hosted, reopen, replies } from '../../support/hosted';
@@ -170,3 +171,11 @@ test.each(['../out', '/etc/x', '.git/config', 'node_modules/x/index.js'])(
     expect(() => readLink(token)).toThrow('cannot open');
   },
 );
+
+test("a link shares no memory with the recipient's project of the same name", async () => {
+  const own = await hosted({ script: replies() });
+  const { store } = own;
+  const id = await openLink(store, readLink((await share(own)).token), 'refused');
+  expect(await pastSessions(store, await store.getSession(id))).toEqual([]);
+  expect(await pastSessions(store, await store.getSession(own.id))).toEqual([]);
+});

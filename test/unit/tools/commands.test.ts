@@ -84,3 +84,19 @@ test("what a background job writes later is the agent's doing", async () => {
   );
   expect(session.all('checkpoint').at(-1).by).toBe('agent');
 });
+
+test("a download asks once, and the wait for the user does not use up the command's time", async () => {
+  const session = await hosted({
+    script: replies(bash('install', 0.2)),
+    answer: () => new Promise((resolve) => setTimeout(resolve, 800, { answer: 'deny' })),
+  });
+  session.sandbox.spawn = async (_, { fetchPackage }) => {
+    const asked = Promise.allSettled(['a', 'b'].map((name) => fetchPackage({ kind: 'metadata', name })));
+    return {
+      wait: () => asked.then((all) => all.filter(({ reason }) => /denied/.test(reason)).length),
+      kill: async () => {},
+    };
+  };
+  await session.run();
+  expect([session.questions.length, session.last('result').details.exitCode]).toEqual([1, 2]);
+});
