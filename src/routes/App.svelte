@@ -11,7 +11,9 @@
 
   // Every page but home is fetched when it is first opened.
   const loadSession = (): Promise<typeof import('./Session.svelte')> => import('./Session.svelte');
-  const loadDemo = (): Promise<typeof import('./Demo.svelte')> => import('./Demo.svelte');
+  // The demo leads straight to a session, so both are fetched at once.
+  const loadDemo = async (): Promise<typeof import('./Demo.svelte')> =>
+    (await Promise.all([import('./Demo.svelte'), loadSession()]))[0];
   const loadWorkshop = (): Promise<typeof import('./Workshop.svelte')> => import('./Workshop.svelte');
   const ARRIVALS = {
     open: (): Promise<typeof import('./Open.svelte')> => import('./Open.svelte'),

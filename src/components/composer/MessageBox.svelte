@@ -78,7 +78,7 @@
   bind:this={box}
   bind:value={text}
   name="message"
-  rows="2"
+  rows={text.split('\n', 12).length + 1}
   aria-label="Message"
   aria-autocomplete="list"
   aria-controls={suggestions.length > 0 ? id : undefined}

@@ -50,7 +50,7 @@
       {/if}
       {#if result.whole}The model was sent only a part of this output.{/if}
     </p>
-    {#each subagents as id, index (id)}
+    {#each subagents as id, index (index)}
       <Button size="sm" icon={Bot} href={sessionHref(id)} target={view.busy ? '_blank' : undefined}>
         {subagents.length > 1 ? `Subagent ${index + 1}` : 'Subagent’s log'}
       </Button>

@@ -28,7 +28,12 @@
 
 <div class="conversation">
   <VirtualList label="Conversation" items={rows} bind:anchor>
-    {#snippet children(row)}<Row {row} />{/snippet}
+    {#snippet children(row)}
+      <svelte:boundary onerror={reportError}>
+        <Row {row} />
+        {#snippet failed()}<p class="end muted small">An entry here could not be shown.</p>{/snippet}
+      </svelte:boundary>
+    {/snippet}
     {#snippet footer()}
       {#if !lastMessage && view.steps.length === 0 && !view.running}<Welcome />{/if}
       <div class="end row wrap">

@@ -52,7 +52,7 @@
   {/if}
   {#if text.trim()}<Markdown {text} growing={arriving} />{/if}
 {/if}
-{#each row.calls as call (call.id)}<ToolCard {call} {live} />{/each}
+{#each row.calls as call, index (index)}<ToolCard {call} {live} />{/each}
 {#if alsoChanged.length > 0}<Aside icon={FileDiff} text="Changed {someOf(alsoChanged)}" />{/if}
 
 {#if arriving}

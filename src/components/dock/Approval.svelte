@@ -27,6 +27,7 @@
   });
 
   let words = $state<string>();
+  const heights = $state({ shown: 0, whole: 0 });
 
   /** Shortcuts work from anywhere but a dialog, the editor, the terminal, and a field that holds text. */
   function onkeydown(event: KeyboardEvent): void {
@@ -68,13 +69,18 @@
   {/if}
   {#if action.diff || action.command || action.summary}
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-    <div class="subject" tabindex="0">
-      {#if action.diff}
-        <Diff diff={action.diff} />
-      {:else}
-        <pre>{revealed([action.command, action.summary].filter(Boolean).join('\n'))}</pre>
-      {/if}
+    <div class="subject" tabindex="0" bind:clientHeight={heights.shown}>
+      <div bind:clientHeight={heights.whole}>
+        {#if action.diff}
+          <Diff diff={action.diff} />
+        {:else}
+          <pre>{revealed([action.command, action.summary].filter(Boolean).join('\n'))}</pre>
+        {/if}
+      </div>
     </div>
+    {#if heights.whole > heights.shown + 4}<p class="again small">
+        There is more than fits here. Scroll to read it all.
+      </p>{/if}
   {/if}
   <p class="muted small">
     <Sentence text={decision.reason} />

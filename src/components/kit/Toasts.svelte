@@ -44,6 +44,12 @@
     background: none;
     color: inherit;
   }
+  /* A phone has its buttons at the bottom. */
+  @media (width < 50rem) {
+    .toasts {
+      inset: 2.5rem 0.75rem auto auto;
+    }
+  }
   .toast {
     margin-top: 0.5rem;
     border-radius: var(--radius);

@@ -4,11 +4,15 @@
   /** Highlighting starts over at each change, so code that is still arriving gets less of it. */
   const LONGEST = { growing: 1500, whole: 12_000 };
 
-  let highlight = $state<(code: string, language: string) => Span[]>();
+  type Highlight = (code: string, language: string) => Span[];
 
-  async function loadHighlighter(): Promise<void> {
-    // Without it the code is still all there.
-    highlight = (await import('./highlight').catch(() => undefined))?.highlight;
+  let queue: Promise<Highlight | undefined> | undefined;
+
+  /** Blocks get their colours one task at a time, so that a reply full of code never freezes the page. */
+  function takeTurn(): Promise<Highlight | undefined> {
+    // If it fails to load, the code is still all there.
+    queue ??= import('./highlight').then(({ highlight }) => highlight).catch(() => undefined);
+    return (queue = queue.then((highlight) => new Promise((resolve) => setTimeout(resolve, 0, highlight))));
   }
 </script>
 
@@ -17,10 +21,13 @@
 
   let { code, language, growing = false }: { code: string; language: string; growing?: boolean } = $props();
 
+  let highlight = $state<Highlight>();
   const head = $derived(code.slice(0, growing ? LONGEST.growing : LONGEST.whole));
   const spans = $derived(highlight?.(head, language) ?? [{ text: head }]);
 
-  onMount(loadHighlighter);
+  onMount(async () => {
+    highlight = await takeTurn();
+  });
 </script>
 
 <code>

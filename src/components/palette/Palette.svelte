@@ -31,7 +31,12 @@
   }
 </script>
 
-<dialog aria-label="Commands" closedby="any" {onclose} {@attach modal}>
+<dialog
+  aria-label="Commands"
+  {onclose}
+  onclick={({ target, currentTarget }) => target === currentTarget && onclose()}
+  {@attach modal}
+>
   <input
     role="combobox"
     aria-label="Find a command, file or step"

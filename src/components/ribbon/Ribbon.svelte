@@ -191,7 +191,8 @@
       gap: 0.25rem;
     }
   }
-  @media (height < 34rem) {
+  /* As when a phone's keyboard is up. */
+  @media (height < 22rem) or ((height < 34rem) and (pointer: coarse)) {
     .ribbon {
       display: none;
     }
