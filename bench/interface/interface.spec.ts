@@ -4,7 +4,7 @@ import { expect, test } from '../../test/support/app';
 import { END, fastEndpoint } from './fast-stream';
 import { LAST_WORDS, longSession } from './long-session';
 
-const ROUNDS = 7;
+const ROUNDS = 5;
 
 const median = (values) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]);
 

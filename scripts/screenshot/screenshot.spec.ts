@@ -1,7 +1,7 @@
 // npm run screenshot
 import { expect, test } from '../../test/support/app';
 
-test.use({ viewport: { width: 1280, height: 860 }, deviceScaleFactor: 1.5, reducedMotion: 'reduce' });
+test.use({ viewport: { width: 1440, height: 1000 }, deviceScaleFactor: 1.5, reducedMotion: 'reduce' });
 
 test('docs/screenshot.png shows the demo as it asks for its edit', async ({ page, app }) => {
   await page.goto('./#/demo');

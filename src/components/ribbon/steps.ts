@@ -91,7 +91,9 @@ export interface Size {
 export function sizeOf(step: Step): Size {
   const parts = ROLES.map((role) => [role, Math.round(scaled(step, role, step.request.tokens[role]))]);
   const byRole = Object.fromEntries(parts);
-  return { total: countOf(step) || totalOf(byRole), byRole, counted: countOf(step) > 0 };
+  // A scripted model has no tokenizer, so its own figure is an estimate too.
+  const counted = countOf(step) > 0 && step.request.model.provider !== 'scripted';
+  return { total: countOf(step) || totalOf(byRole), byRole, counted };
 }
 
 /** The top of the ribbon: the window itself, unless that would flatten every bar. */
