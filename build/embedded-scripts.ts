@@ -21,7 +21,12 @@ const NAMED_CHUNKS = {
   crypto: 'node/builtins/crypto.ts',
   zlib: 'node/builtins/zlib.ts',
   network: 'node/builtins/network/index.ts',
+  // Never asked for. As an entry, it keeps this library out of the chunk that each process runs afresh.
+  inspect: 'node/builtins/inspect-library.ts',
 };
+
+/** Code that keeps nothing of a process and is slow to start, so that one running copy serves them all. */
+const STATELESS = /node_modules\/(acorn|cjs-module-lexer|node-inspect-extracted)/;
 
 const COMMON: BuildOptions = {
   absWorkingDir: SOURCE,
@@ -52,6 +57,7 @@ const libraryFixes: BuildPlugin = {
 interface Script {
   code: string;
   imports: string[];
+  shared?: boolean;
 }
 
 /**
@@ -69,8 +75,8 @@ export function embeddedScripts(): Plugin {
       const script = scripts.get(id.split('/sandbox-')[1] ?? '');
       if (script) return `export default ${JSON.stringify(script.code)};`;
       const entries = [...scripts].map(
-        ([name, { imports }]) =>
-          `'${name}': { imports: ${JSON.stringify(imports)}, load: () => import('${INDEX}/sandbox-${name}') }`,
+        ([name, { imports, shared = false }]) =>
+          `'${name}': { imports: ${JSON.stringify(imports)}, shared: ${shared}, load: () => import('${INDEX}/sandbox-${name}') }`,
       );
       return `export default { ${entries.join(',\n')} };`;
     },
@@ -106,10 +112,15 @@ async function bundleChunks(): Promise<[string, Script][]> {
   });
   return Promise.all(
     outputFiles.map(async ({ path, text }): Promise<[string, Script]> => {
-      const imports = (metafile?.outputs[`out/${basename(path)}`]?.imports ?? [])
+      const output = metafile?.outputs[`out/${basename(path)}`];
+      const inputs = Object.keys(output?.inputs ?? {});
+      const shared =
+        inputs.some((input) => STATELESS.test(input)) &&
+        inputs.every((input) => STATELESS.test(input) || /compile\/|inspect-library/.test(input));
+      const imports = (output?.imports ?? [])
         .filter(({ kind, external }) => kind === 'import-statement' && !external)
         .map((imported) => basename(imported.path, '.js'));
-      return [basename(path, '.js'), { code: await toChunk(text), imports }];
+      return [basename(path, '.js'), { code: await toChunk(text), imports, shared }];
     }),
   );
 }

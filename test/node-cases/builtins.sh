@@ -51,7 +51,7 @@ for (const args of [['--x'], ['-n'], ['p'], ['--v=1']]) try { util.parseArgs({ a
 (async () => {
   console.log(await util.promisify((a, done) => done(null, a))(1), await util.promisify(setTimeout)(1, 2));
   setImmediate(() => { e.emit('n', 1); e.emit('n', 2) }); for await (const [n] of EventEmitter.on(e, 'n')) { console.log(n); if (n === 2) break }
-  util.callbackify(async () => 3)(console.log);
+  new EventEmitter({ captureRejections: true }).on('x', async () => { throw 4 }).on('error', (n) => util.callbackify(async () => n)(console.log)).emit('x');
 })();
 E
 node m.js

@@ -98,7 +98,7 @@ echo 'require.extensions[".up"] = (m, f) => m._compile(require("fs").readFileSyn
 echo 'MODULE.EXPORTS = 42' > n.up; echo 'globalThis.pre = await 1' > pre.mjs; echo 'console.log(require("./n"), pre)' > main.js
 node -r ./hook.js --import ./pre.mjs main.js; NODE_OPTIONS='--require ./hook.js' node -p 'require("./n")'
 ### one program's globals never reach the next
-node -e 'globalThis.leak = 1; Array.prototype.map = null; require("fs").readFileSync = null; require("events").prototype.on = null; Buffer.from = null'
+node -e 'globalThis.leak = 1; Array.prototype.map = null; require("fs").readFileSync = null; require("events").prototype.on = null; Buffer.from = null; util.inspect.defaultOptions.depth = 0'
 node -p '[typeof leak, [1].map(String), typeof fs.readFileSync, typeof events.prototype.on, Buffer.from("a")]'
 node -e 'Object.freeze(Object.prototype); Object.defineProperty(globalThis, "stuck", { value: 1 })'
 node -p '[Object.isFrozen(Object.prototype), typeof stuck, typeof self, typeof window, typeof navigator, typeof postMessage]'

@@ -119,3 +119,7 @@ test('timers', async (t) => {
 test('restored', () => console.log(JSON.stringify(log), Date.now() > 1e12));
 E
 node --test | grep -E '^# (\[|pass|fail)'
+### files may run at once, and still report in order
+echo 'require("node:test")("waits for b", async () => { while (!require("fs").existsSync("b-ran")) await new Promise((r) => setTimeout(r, 5)) })' > a.test.js
+echo 'require("node:test")("b", () => require("fs").writeFileSync("b-ran", ""))' > b.test.js
+node --test --test-concurrency=2 | grep ^ok

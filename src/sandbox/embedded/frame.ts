@@ -15,7 +15,9 @@ const PULSE_MS = 500;
 /** Counted in pulses, not in time, so that a sleeping laptop or a stalled page does not look like a crash. */
 const MISSED_PULSES = 10;
 
-const graph = Object.fromEntries(Object.entries(scripts).map(([name, { imports }]) => [name, imports]));
+const graph = Object.fromEntries(
+  Object.entries(scripts).map(([name, { imports, shared }]) => [name, { imports, shared }]),
+);
 const downloads = new Map<string, Promise<string>>();
 
 function script(name: string): Promise<string> {

@@ -57,8 +57,8 @@ export type JobEvent =
 /** What one end of a connection does: send bytes, finish sending, or hang up. */
 export type Packet = Uint8Array | 'end' | 'close';
 
-/** For each script, the scripts that must be there before it runs. */
-export type ScriptGraph = Record<string, string[]>;
+/** For each script, those that must be there before it runs, and whether all processes can share one copy. */
+export type ScriptGraph = Record<string, { imports: string[]; shared: boolean }>;
 
 /** The page, as the supervisor calls it. */
 export interface PageApi {
@@ -92,8 +92,8 @@ export interface SupervisorApi {
 export interface JobContext {
   pid: number;
   asks: boolean;
-  /** Whether every script has reached the frame, so that taking them all costs no download. */
-  scriptsAtHand: boolean;
+  /** Whether the rarely needed modules have reached the frame, so that taking them costs no download. */
+  modulesAtHand: boolean;
 }
 
 /** A worker, as the supervisor calls it. */

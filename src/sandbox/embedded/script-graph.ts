@@ -1,8 +1,11 @@
 import type { ScriptGraph } from './protocol.ts';
 
+/** The parts of `node` that few programs need, and that a first download leaves out. */
+export const RARE_MODULES = ['typescript', 'crypto', 'zlib', 'network'];
+
 /** The named scripts, and all that they need. */
 export function withImports(graph: ScriptGraph, names: string[]): string[] {
   const all = new Set(names);
-  for (const name of all) for (const imported of graph[name] ?? []) all.add(imported);
+  for (const name of all) for (const imported of graph[name]?.imports ?? []) all.add(imported);
   return [...all];
 }

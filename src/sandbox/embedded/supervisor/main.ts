@@ -70,7 +70,8 @@ function supervise(port: MessagePort): void {
     commands.set(id, { running, stdin });
     const exit = await running.exited;
     commands.delete(id);
-    if (!scripts.atHand) setTimeout(() => scripts.getAll().catch(() => {}), PREFETCH_DELAY_MS);
+    if (!scripts.modulesAtHand)
+      setTimeout(() => scripts.prefetchModules().catch(() => {}), PREFETCH_DELAY_MS);
     return exit;
   }
 

@@ -113,7 +113,7 @@ export class Processes {
       sendChild: (id, event) => children.get(id)?.send(event),
     };
 
-    const context = { pid: this.#nextPid++, asks: command.asks, scriptsAtHand: scripts.atHand };
+    const context = { pid: this.#nextPid++, asks: command.asks, modulesAtHand: scripts.modulesAtHand };
     void runner.peer
       .call('run', job, context)
       .catch((error: Error) => {

@@ -1,10 +1,10 @@
 import type { ScriptGraph } from '../protocol.ts';
+import { RARE_MODULES, withImports } from '../script-graph.ts';
 
 /** The runtime's own code, which only the page can download. Each script is asked for once. */
 export class Scripts {
   readonly graph: ScriptGraph;
-  /** Whether all of them are here. */
-  atHand = false;
+  modulesAtHand = false;
   readonly #download: (name: string) => Promise<string>;
   readonly #sources = new Map<string, Promise<string>>();
 
@@ -18,9 +18,10 @@ export class Scripts {
     return Object.fromEntries(await Promise.all(entries));
   }
 
-  async getAll(): Promise<void> {
-    await this.get(Object.keys(this.graph));
-    this.atHand = true;
+  /** For a program that computes a module's name, which no search of its files would find. */
+  async prefetchModules(): Promise<void> {
+    await this.get(withImports(this.graph, RARE_MODULES));
+    this.modulesAtHand = true;
   }
 
   #source(name: string): Promise<string> {

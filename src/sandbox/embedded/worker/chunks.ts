@@ -23,6 +23,7 @@ export class Chunks {
   download?: (names: string[]) => Promise<Record<string, string>>;
   readonly #graph: ScriptGraph;
   readonly #sources: Record<string, string>;
+  readonly #shared = new Map<string, { exports: unknown }>();
   readonly #factories = new Map<string, Factory>();
 
   constructor(graph: ScriptGraph, sources: Record<string, string>, world: World) {
@@ -46,10 +47,11 @@ export class Chunks {
     const globals = Object.keys(this.world).map((name) => world[name]);
 
     const require = <Exports>(name: string): Exports => {
-      let module = modules.get(name);
+      const home = this.#graph[name]?.shared && world === this.world ? this.#shared : modules;
+      let module = home.get(name);
       if (!module) {
         const factory = this.#factory(name);
-        modules.set(name, (module = { exports: {} }));
+        home.set(name, (module = { exports: {} }));
         factory(module, require, importChunk, ...globals);
       }
       return module.exports as Exports;

@@ -67,11 +67,11 @@ export function serve(port: MessagePort, chunks: Chunks): void {
     },
   };
 
-  async function run(job: Job, { pid, asks, scriptsAtHand }: JobContext): Promise<boolean> {
+  async function run(job: Job, { pid, asks, modulesAtHand }: JobContext): Promise<boolean> {
     try {
       if (job.kind === 'node') {
         const { runNodeJob } = await import('./node-job.ts');
-        return await runNodeJob(job, { ...kernel, pid }, chunks, scriptsAtHand);
+        return await runNodeJob(job, { ...kernel, pid }, chunks, modulesAtHand);
       }
       const host: SandboxHost = {
         mayStart: asks ? (argv, cwd) => system.call('mayStart', argv, cwd) : undefined,

@@ -71,6 +71,7 @@ class AsyncLocalStorage {
 export const asyncHooks = {
   ...named({ AsyncResource, AsyncLocalStorage }),
   ...lacking('async_hooks', 'createHook executionAsyncResource'),
+  asyncWrapProviders: {},
   executionAsyncId: () => 0,
   triggerAsyncId: () => 0,
 };

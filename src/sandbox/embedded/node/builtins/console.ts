@@ -1,5 +1,5 @@
 import type { InspectOptions } from 'node:util';
-import { named } from '../errors.ts';
+import { lacking, named } from '../errors.ts';
 import { wantsColor } from '../process/stdio.ts';
 import type { OutputStream, Program } from '../program.ts';
 import { formatWithOptions, getStringWidth, inspect } from './inspect.ts';
@@ -90,6 +90,8 @@ function consoleMethods(options: ConsoleOptions, colorful: () => boolean): objec
       groupCollapsed: group,
       timeLog,
     },
+    ...lacking('console', 'context'),
+    createTask: () => ({ run: (task: () => unknown) => task() }),
     groupEnd: () => void (indent = indent.slice(step.length)),
     dir: (value: unknown, given?: InspectOptions) =>
       print(options.stdout, (settings) => inspect(value, { customInspect: false, ...settings, ...given })),

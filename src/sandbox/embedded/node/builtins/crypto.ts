@@ -22,7 +22,8 @@ const HASHES: Record<string, CHash | undefined> = {
 const MISSING = `createCipheriv createDecipheriv createSign createVerify sign verify generateKeyPair generateKeyPairSync
   generateKey generateKeySync generatePrime generatePrimeSync checkPrime checkPrimeSync createPublicKey createPrivateKey
   publicEncrypt publicDecrypt privateEncrypt privateDecrypt createDiffieHellman createECDH diffieHellman getCiphers
-  getCurves X509Certificate Certificate`;
+  getCurves X509Certificate Certificate createDiffieHellmanGroup getCipherInfo getDiffieHellman setEngine setFips
+  Cipher Cipheriv Decipher Decipheriv DiffieHellman DiffieHellmanGroup ECDH Sign Verify secureHeapUsed`;
 
 function hashNamed(name: string): CHash {
   const plain = String(name).toLowerCase().replace(/^rsa-/, '').replace(/^sha-/, 'sha');
@@ -188,6 +189,7 @@ export function create(program: Program): object {
   return {
     ...lacking('crypto', MISSING),
     ...named({ Hash, KeyObject }),
+    Hmac: Hash,
     ...{ ...webcrypto, webcrypto, randomFillSync, timingSafeEqual, constants: {} },
     ...Object.fromEntries(
       Object.entries(derivations).flatMap(([name, derive]) => [

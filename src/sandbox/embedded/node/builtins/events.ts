@@ -83,7 +83,30 @@ function once(source: Source, event: string, { signal }: { signal?: AbortSignal 
   });
 }
 
-export const events = Object.assign(EventEmitter, named({ EventEmitter }), {
+/** `emit` for an emitter made with `captureRejections`: a listener's rejection becomes its 'error' event. */
+function emitCapturing(this: EventEmitter, event: string | symbol, ...args: unknown[]): boolean {
+  if (event === 'error') return EventEmitter.prototype.emit.call(this, event, ...args);
+  const listeners = this.rawListeners(event);
+  for (const listener of listeners) {
+    const result: unknown = listener.apply(this, args);
+    if (result instanceof Promise) result.catch((error: unknown) => this.emit('error', error));
+  }
+  return listeners.length > 0;
+}
+
+/** The package's constructor takes no options. */
+function WithOptions(this: EventEmitter, options?: { captureRejections?: boolean }): void {
+  Reflect.apply(EventEmitter, this, []);
+  if (options?.captureRejections || events.captureRejections) {
+    Object.defineProperty(this, 'emit', { value: emitCapturing, writable: true, configurable: true });
+  }
+}
+Object.defineProperties(WithOptions, Object.getOwnPropertyDescriptors(EventEmitter));
+EventEmitter.prototype.constructor = WithOptions;
+
+export const events = Object.assign(WithOptions, named({ EventEmitter: WithOptions }), {
+  captureRejections: false,
+  usingDomains: false,
   ...lacking('events', 'EventEmitterAsyncResource'),
   on,
   once,

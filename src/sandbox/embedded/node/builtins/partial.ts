@@ -7,21 +7,37 @@ import type { Program } from '../program.ts';
  */
 export const PARTIAL_MODULES: Record<string, (program: Program) => object> = {
   cluster: () => ({
-    ...lacking('cluster', 'fork setupPrimary disconnect Worker'),
+    ...lacking('cluster', 'fork setupPrimary setupMaster disconnect Worker'),
+    workers: {},
+    settings: {},
+    schedulingPolicy: 2,
     isPrimary: true,
     isMaster: true,
     isWorker: false,
   }),
   dgram: () => lacking('dgram', 'createSocket Socket'),
-  domain: () => lacking('domain', 'create createDomain Domain'),
+  domain: () => ({ ...lacking('domain', 'create createDomain Domain'), active: null }),
   http2: () => ({
-    ...lacking('http2', 'connect createServer createSecureServer Http2ServerRequest Http2ServerResponse'),
+    ...lacking(
+      'http2',
+      `connect createServer createSecureServer Http2ServerRequest Http2ServerResponse
+        getDefaultSettings getPackedSettings getUnpackedSettings performServerHandshake
+        sensitiveHeaders`,
+    ),
     constants: {},
   }),
-  inspector: () => ({ ...lacking('inspector', 'open close waitForDebugger Session'), url: () => undefined }),
+  inspector: () => ({
+    ...lacking('inspector', 'open close waitForDebugger Session console Network'),
+    url: () => undefined,
+  }),
   'inspector/promises': (program) => program.builtin('inspector'),
   perf_hooks: () => ({
-    ...lacking('perf_hooks', 'createHistogram monitorEventLoopDelay'),
+    ...lacking(
+      'perf_hooks',
+      `createHistogram monitorEventLoopDelay Performance PerformanceObserverEntryList
+        PerformanceResourceTiming`,
+    ),
+    constants: {},
     ...{
       performance: globalThis.performance,
       PerformanceObserver,
@@ -30,9 +46,14 @@ export const PARTIAL_MODULES: Record<string, (program: Program) => object> = {
       PerformanceMeasure,
     },
   }),
-  repl: () => lacking('repl', 'start REPLServer'),
+  repl: () => lacking('repl', 'start REPLServer writer Recoverable isValidSyntax builtinModules'),
   'test/reporters': () => lacking('test/reporters', 'spec tap dot junit lcov'),
-  tls: () => lacking('tls', 'connect createServer createSecureContext checkServerIdentity Server TLSSocket'),
+  tls: () =>
+    lacking(
+      'tls',
+      `connect createServer createSecureContext checkServerIdentity Server TLSSocket getCiphers
+        rootCertificates convertALPNProtocols SecureContext createSecurePair`,
+    ),
   trace_events: () => lacking('trace_events', 'createTracing getEnabledCategories'),
   tty: ({ job }) => ({
     ...lacking('tty', 'ReadStream WriteStream'),
@@ -41,14 +62,26 @@ export const PARTIAL_MODULES: Record<string, (program: Program) => object> = {
   v8: () =>
     lacking(
       'v8',
-      'serialize deserialize Serializer Deserializer getHeapStatistics getHeapSnapshot writeHeapSnapshot setFlagsFromString',
+      `serialize deserialize Serializer Deserializer getHeapStatistics getHeapSnapshot
+        writeHeapSnapshot setFlagsFromString cachedDataVersionTag getHeapSpaceStatistics
+        getHeapCodeStatistics DefaultSerializer DefaultDeserializer takeCoverage stopCoverage
+        promiseHooks queryObjects startupSnapshot setHeapSnapshotNearHeapLimit GCProfiler`,
     ),
   wasi: () => lacking('wasi', 'WASI'),
   worker_threads: () => ({
     ...lacking(
       'worker_threads',
-      'Worker BroadcastChannel receiveMessageOnPort markAsUntransferable moveMessagePortToContext',
+      `Worker BroadcastChannel receiveMessageOnPort markAsUntransferable moveMessagePortToContext
+        postMessageToThread setEnvironmentData getEnvironmentData`,
     ),
-    ...{ isMainThread: true, parentPort: null, workerData: null, threadId: 0, MessageChannel, MessagePort },
+    ...{
+      isMainThread: true,
+      parentPort: null,
+      workerData: null,
+      threadId: 0,
+      resourceLimits: {},
+      MessageChannel,
+      MessagePort,
+    },
   }),
 };

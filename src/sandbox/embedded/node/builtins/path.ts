@@ -9,7 +9,7 @@ export function createPath(cwd: () => string): object {
   const win32 = {
     ...lacking(
       'path.win32',
-      'resolve normalize join relative dirname basename extname format toNamespacedPath',
+      'resolve normalize join relative dirname basename extname format toNamespacedPath matchesGlob',
     ),
     sep: '\\',
     delimiter: ';',
@@ -31,5 +31,6 @@ export function createPath(cwd: () => string): object {
     toNamespacedPath: (given: string) => given,
     win32,
   };
+  Object.assign(win32, { posix: api, win32 });
   return Object.assign(api, { posix: api });
 }

@@ -1,5 +1,5 @@
 import library from 'readable-stream';
-import { named } from '../errors.ts';
+import { lacking, named } from '../errors.ts';
 import { Buffer } from './buffer.ts';
 
 /** readable-stream is Node's own streams, as a package. It leaves out the bridges to web streams. */
@@ -55,7 +55,7 @@ Object.assign(Duplex, {
     } as never),
 });
 
-export const streams = Stream as typeof stream;
+export const streams = Object.assign(Stream as typeof stream, lacking('stream', 'duplexPair'));
 
 async function buffer(source: AsyncIterable<string | Uint8Array>): Promise<Buffer> {
   const parts: Buffer[] = [];

@@ -1,4 +1,4 @@
-import { abortError, named, requireFunction } from '../errors.ts';
+import { abortError, lacking, named, requireFunction } from '../errors.ts';
 import type { Timer } from '../process/event-loop.ts';
 import type { Callback, Program } from '../program.ts';
 
@@ -128,7 +128,7 @@ export function createTimers({ loop }: Program): Timers {
       value: promises[name],
     });
   }
-  return Object.assign(timers, { promises });
+  return Object.assign(timers, { promises }, lacking('timers', 'active enroll unenroll'));
 }
 
 /** `timers/promises` on top of any timers, real or mocked. */

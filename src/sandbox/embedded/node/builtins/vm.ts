@@ -77,6 +77,7 @@ export function createVm({ compiler, blocking }: Program): object {
   return {
     ...lacking('vm', 'measureMemory'),
     ...{ ...named({ Script }), createContext, runInContext, runInNewContext, runInThisContext },
+    constants: {},
     createScript: (code: string, options?: Options) => new Script(code, options),
     isContext: (value: object) => contexts.has(value),
     compileFunction: (code: string, parameters: string[] = [], options?: Options) =>

@@ -137,7 +137,12 @@ function streamClass(format: string): new (options?: Options) => Transform {
 export function create({ loop }: Program): object {
   const brotli =
     'brotliCompress brotliCompressSync brotliDecompress brotliDecompressSync createBrotliCompress createBrotliDecompress';
-  const zlib: Record<string, unknown> = { ...constants, constants, ...lacking('zlib', `${brotli} crc32`) };
+  const zlib: Record<string, unknown> = {
+    ...constants,
+    constants,
+    codes: constants,
+    ...lacking('zlib', `${brotli} BrotliCompress BrotliDecompress crc32`),
+  };
   for (const format of Object.keys(FORMATS)) {
     const name = format.replace(/^./, (first) => first.toLowerCase());
     const Stream = streamClass(format);

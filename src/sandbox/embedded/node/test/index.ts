@@ -106,8 +106,7 @@ class TestFile implements Harness {
     }
     this.emit = (event) => {
       if (this.#report) return this.#report.add(event);
-      // Sent with each result, so that a test which never ends cannot hold back those before it.
-      if (this.#unsent.push(event) && event.type !== 'test:start' && event.type !== 'test:plan') this.#send();
+      if (this.#unsent.push(event) === 1) program.loop.defer(() => this.#send());
     };
     this.#root = new Test({ kind: 'root', name: '<root>' }, this);
     process.on('uncaughtException', (error) => this.#onStray('uncaughtException', error));
@@ -173,7 +172,9 @@ class TestFile implements Harness {
     return context;
   }
 
+  /** In batches: a message for each result would take longer than most tests do. */
   #send(): void {
+    if (this.#unsent.length === 0) return;
     this.#program.kernel.output('message', encode(JSON.stringify(this.#unsent)));
     this.#unsent = [];
   }
@@ -228,6 +229,7 @@ class TestFile implements Harness {
       });
     }
     for (const message of this.#lateErrors) this.emit({ type: 'test:diagnostic', nesting: 0, message });
+    this.#send();
     this.#report?.finish();
     const failed =
       failure || this.#lateErrors.length > 0 || children.some((test) => test.failure && !test.todo);

@@ -8,6 +8,11 @@ import type { NodeOptions } from '../arguments.ts';
 import type { FailureReport, TestEvent } from './events.ts';
 import { elapsedSince, Report } from './report.ts';
 
+type Sink = Pick<Report, 'add'>;
+
+const SLOW_FILE_MS = 150;
+const MOST_AT_ONCE = 4;
+
 const JAVASCRIPT = /\.[cm]?js$/;
 const TYPESCRIPT = /(?<!\.d)\.[cm]?ts$/;
 const TEST_NAME = /\/(test|test-[^/]+|[^/]+[._-]test)\.\w+$/;
@@ -43,9 +48,12 @@ export async function runTestFiles(
       files: kernel.files,
       print,
     });
-    for (const file of found.filter((_, index) => index % shards === shard - 1)) {
-      if (!signal.aborted) await runFile(file, options, request, kernel, report);
-    }
+    const chosen = found.filter((_, index) => index % shards === shard - 1);
+    const most =
+      Number(flags['test-concurrency']?.at(-1)) || (globalThis.navigator?.hardwareConcurrency ?? 1) - 1;
+    await runOverlapping(chosen, Math.min(most, MOST_AT_ONCE), report, async (file, sink) => {
+      if (!signal.aborted) await runFile(file, options, request, kernel, sink);
+    });
     return report.finish() ? 0 : 1;
   } catch (error) {
     print('stderr', `${(error as Error).message}\n`);
@@ -55,12 +63,42 @@ export async function runTestFiles(
   }
 }
 
+/**
+ * Most files end in a few milliseconds, and one warm worker then beats several cold ones. So the next file starts
+ * early only beside slow ones. Each file's events are held back until those before it have ended.
+ */
+async function runOverlapping(
+  files: string[],
+  most: number,
+  report: Sink,
+  run: (file: string, sink: Sink) => Promise<void>,
+): Promise<void> {
+  const running = new Set<Promise<unknown>>();
+  let reported: Promise<unknown> = Promise.resolve();
+  for (const file of files) {
+    let held: TestEvent[] | undefined = [];
+    const sink: Sink = { add: (event) => (held ? void held.push(event) : report.add(event)) };
+    const ended = run(file, sink).finally(() => running.delete(ended));
+    running.add(ended);
+    reported = reported.then(() => {
+      for (const event of held ?? []) report.add(event);
+      held = undefined;
+      return ended;
+    });
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const slow =
+      running.size < most ? [new Promise((resolve) => (timer = setTimeout(resolve, SLOW_FILE_MS)))] : [];
+    await Promise.race([...running, ...slow]).finally(() => clearTimeout(timer));
+  }
+  await reported;
+}
+
 async function runFile(
   file: string,
   options: NodeOptions,
   request: ProgramRequest,
   kernel: Kernel,
-  report: Report,
+  report: Sink,
 ): Promise<void> {
   const started = performance.now();
   const text = { stdout: new TextDecoder(), stderr: new TextDecoder() };

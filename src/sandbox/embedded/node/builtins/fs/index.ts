@@ -190,7 +190,10 @@ export function createFs(program: Program): object {
         [`${name}Sync`, operations[name]],
       ]),
     ),
-    ...lacking('fs', 'watchFile unwatchFile statfs statfsSync readv readvSync openAsBlob Dir'),
+    ...lacking(
+      'fs',
+      'watchFile unwatchFile statfs statfsSync readv readvSync openAsBlob Dir lchmod lchmodSync',
+    ),
     ...{ constants, F_OK, R_OK, W_OK, X_OK, Stats, Dirent, promises, existsSync },
     exists: Object.assign(exists, { [PROMISIFIED]: async (target: unknown) => existsSync(target) }),
     watch: (target: unknown, ...rest: unknown[]) => watch(program, target, ...rest),

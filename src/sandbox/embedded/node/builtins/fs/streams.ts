@@ -113,6 +113,8 @@ export function createStreams(program: Program, fs: Fs): object {
 
   return {
     ...named({ ReadStream, WriteStream }),
+    FileReadStream: ReadStream,
+    FileWriteStream: WriteStream,
     createReadStream: (...args: unknown[]) => Reflect.construct(ReadStream, args),
     createWriteStream: (...args: unknown[]) => Reflect.construct(WriteStream, args),
   };

@@ -14,7 +14,10 @@ function createClient(program: Program, protocol: string): object {
 }
 
 function createDns({ loop }: Program): object {
-  const missing = 'resolve resolve4 resolve6 resolveMx resolveSrv resolveTxt resolveCname reverse Resolver';
+  const missing = `resolve resolve4 resolve6 resolveAny resolveCaa resolveCname resolveMx resolveNaptr resolveNs resolvePtr
+    resolveSoa resolveSrv resolveTxt reverse Resolver lookupService getServers setServers`;
+  // With one address, every order is the same.
+  const order = { getDefaultResultOrder: () => 'verbatim', setDefaultResultOrder() {} };
   async function lookup(host: string, options?: { all?: boolean }): Promise<unknown> {
     if (!isLocal(host)) throw noNetwork(host);
     const found = { address: '127.0.0.1', family: 4 };
@@ -22,7 +25,8 @@ function createDns({ loop }: Program): object {
   }
   return {
     ...lacking('dns', missing),
-    promises: { ...lacking('dns.promises', missing), lookup },
+    ...order,
+    promises: { ...lacking('dns.promises', missing), ...order, lookup },
     lookup(host: string, ...rest: unknown[]) {
       const callback = rest.pop() as Callback;
       lookup(host, Object(rest[0])).then(
@@ -41,6 +45,7 @@ export function create(program: Program): object {
   const Server = forProgram(HttpServer, program);
   const http = {
     ...createClient(program, 'http:'),
+    ...lacking('http', 'setMaxIdleHTTPParsers'),
     ...named({
       Server,
       IncomingMessage,

@@ -341,7 +341,11 @@ export function createNet(program: Program): object {
   const connect = (...args: unknown[]): Socket => new Socket(program, Object(args[0])).connect(...args);
   named({ Socket, Server });
   return {
-    ...lacking('net', 'BlockList SocketAddress'),
+    ...lacking(
+      'net',
+      `BlockList SocketAddress Stream getDefaultAutoSelectFamily setDefaultAutoSelectFamily
+ getDefaultAutoSelectFamilyAttemptTimeout setDefaultAutoSelectFamilyAttemptTimeout`,
+    ),
     ...named({ Socket: forProgram(Socket, program), Server: forProgram(Server, program) }),
     ...{ connect, createConnection: connect, createServer: forProgram(Server, program), isIPv4, isIPv6 },
     isIP: (text: string) => (isIPv4(text) ? 4 : isIPv6(text) ? 6 : 0),
