@@ -221,6 +221,24 @@ test('a server is reached through its port, sees edits, and closes with its comm
   });
 });
 
+test('a terminal survives a reset, and Ctrl-C stops a busy program in it', async ({ page, pagesUrl }) => {
+  await openEmbedded(page, pagesUrl);
+  await page.evaluate(async () => {
+    window.shown = '';
+    window.terminal = await (
+      await ready
+    ).openTerminal({ cols: 200, rows: 24, onOutput: (text) => (shown += text) });
+    await load({ 'spin.js': 'console.log("tty", process.stdout.isTTY + ""); while (true) {}' });
+    for (const key of 'node spin.js\r') void terminal.write(key);
+  });
+  const shown = () => page.evaluate(() => window.shown);
+  await expect.poll(shown).toContain('tty true');
+  await page.evaluate(() => terminal.write('\x03'));
+  await expect.poll(shown).toMatch(/tty true[^]*\$ /);
+  await page.evaluate(() => terminal.write('echo code $?\r'));
+  await expect.poll(shown).toContain('code 130');
+});
+
 test('TypeScript runs directly, and what is missing says so', async ({ page, pagesUrl }) => {
   const sandbox = await openEmbedded(page, pagesUrl);
   await sandbox.load({

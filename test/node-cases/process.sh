@@ -55,6 +55,7 @@ console.group("g"); console.log("a\nb", { c: 1 }); console.groupEnd(); console.c
 console.table([{ a: 1, b: "é" }, { a: 2, c: [1] }]); console.table(["x"]); console.table(new Map([[1, 2]])); console.dir({ a: { b: { c: { d: 1 } } } }, { depth: 0 });
 console.log("%d%% %j %o", 5, { a: 1 }, [1], class A extends Map {}, async () => {}, Symbol("s"), new Date(0), /x/g, Buffer.alloc(60), new Uint8Array(2), Object.create(null));
 class P { #h = 1; x = 1; get y() { return 1 } }; const o = { p: new P() }; o.o = o; console.log(o, new URL("http://a/b").pathname, [undefined, null, NaN], "s");
+const keys = new Map([["k", 1]]).keys(); console.log(keys, new Set([1, 2]).values()); console.log([...keys]);
 new console.Console(process.stdout).info("own")'
 ### execSync and spawnSync
 node -e '
@@ -85,6 +86,10 @@ const r = child_process.spawnSync(process.execPath, ["child.mjs"], { encoding: "
 console.log(r.status, r.stdout, r.stderr, fs.readFileSync("made", "utf8"), mine);
 console.log(child_process.spawnSync("node", ["-e", "(async () => { throw new Error(1) })()"]).status);
 fs.writeFileSync("a.test.js", "require(\"node:test\")(\"t\", async () => {})"); console.log(/# pass 1/.test(child_process.execSync("node --test")))'
+### git runs inside execSync
+echo a > a; node -p 'child_process.execSync("git init -q; git add a; git -c user.name=A -c user.email=a@example.com commit -qm first; git log --format=%s") + ""' 2>/dev/null
+### work that an exited program left with the browser never runs in the next one
+node -e 'new Blob([Buffer.alloc(3e7)]).text().then(() => console.log("late")); process.exit()'; node -e 'setTimeout(console.log, 200, "next")'
 ### spawn, exec and fork
 echo 'process.on("message", (m) => { process.send({ got: m, argv: process.argv[2] }); process.disconnect() })' > forked.js
 cat > main.mjs <<'E'

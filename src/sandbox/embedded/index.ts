@@ -147,26 +147,31 @@ export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox
     },
     async openTerminal(options) {
       const decoder = new TextDecoder();
-      const onOutput = (_: string, bytes: Uint8Array): void =>
-        options.onOutput(decoder.decode(bytes, { stream: true }));
-      const launch = (): ReturnType<typeof start> =>
-        start({ kind: 'terminal', ...size }, { ...options, onOutput });
+      const onOutput = (stream: string, bytes: Uint8Array): void => {
+        const text = decoder.decode(bytes, { stream: true });
+        // Only the runtime's own notices come on stderr.
+        options.onOutput(stream === 'stderr' ? text.replaceAll('\n', '\r\n') : text);
+      };
       let size = { cols: options.cols, rows: options.rows };
-      let shell = await launch();
       let closed = false;
+      const launch = async (): Promise<number> =>
+        (await start({ kind: 'terminal', ...size }, { ...options, onOutput })).id;
+      let shell = launch();
+      await shell;
       return {
         async write(keys) {
           // After a reset or a crash, the next key brings a new shell.
-          if (!closed && !jobs.has(shell.id)) shell = await launch();
-          await call('send', shell.id, { type: 'keys', keys });
+          shell = shell.then((id) => (closed || jobs.has(id) ? id : launch()));
+          await call('send', await shell, { type: 'keys', keys });
         },
         async resize({ cols, rows }) {
           size = { cols, rows };
-          await call('send', shell.id, { type: 'resize', size });
+          await call('send', await shell, { type: 'resize', size });
         },
         async close() {
           closed = true;
-          if (jobs.has(shell.id)) await call('kill', shell.id);
+          const id = await shell;
+          if (jobs.has(id)) await call('kill', id);
         },
       };
     },

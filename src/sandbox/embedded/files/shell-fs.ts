@@ -39,5 +39,5 @@ function kindOf({ kind }: Inode): { isFile: boolean; isDirectory: boolean; isSym
 
 function statOf(inode: Inode): Awaited<ReturnType<ShellFs['stat']>> {
   const size = inode.kind === 'symlink' ? inode.target.length : sizeOf(inode);
-  return { ...kindOf(inode), mode: inode.mode, size, mtime: new Date(inode.mtimeMs), dev: 1, ino: inode.ino };
+  return { ...kindOf(inode), mode: inode.mode, size, mtime: new Date(inode.mtimeMs) };
 }

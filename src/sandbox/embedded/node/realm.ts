@@ -79,7 +79,10 @@ function snapshot(like?: Snapshot[]): Snapshot[] {
 /** The global object, what is on it, and their prototypes. */
 function sharedObjects(): object[] {
   const generator = getPrototypeOf(function* () {}) as { prototype: object };
-  const found = new Set<object>([generator.prototype, getPrototypeOf([].values()) as object]);
+  const found = new Set<object>([
+    generator.prototype,
+    ...[[], new Map(), new Set()].map((each) => getPrototypeOf(each.values()) as object),
+  ]);
   for (const name of SHARED_WITH_NODE) {
     const value = (globalThis as Record<string, unknown>)[name];
     if (Object(value) === value) found.add(value as object);

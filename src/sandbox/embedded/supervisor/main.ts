@@ -49,8 +49,7 @@ function supervise(port: MessagePort): void {
       fetchPackage: (request) => page.call('fetchPackage', id, request),
       onListen: (listening) => page.tell('listening', id, listening),
       abort(reason) {
-        if (!aborted)
-          page.tell('output', id, 'stderr', encode(`\n${reason}${job.kind === 'terminal' ? '\r' : ''}\n`));
+        if (!aborted) page.tell('output', id, 'stderr', encode(`\n${reason}\n`));
         if (job.kind === 'terminal') return commands.get(id)?.running.send({ type: 'keys', keys: '\x03' });
         aborted = true;
         commands.get(id)?.running.send(KILL);

@@ -1,8 +1,9 @@
 import { concat, trimmed } from '../bytes.ts';
 import type { Stream } from '../protocol.ts';
 
-const WINDOW_MS = 20;
-const MESSAGES_PER_WINDOW = 200;
+/** So many writes may be sent at once, and then one more for each interval that passes. */
+const BURST = 200;
+const INTERVAL_MS = 5;
 const BATCH_BYTES = 64 * 1024;
 
 export interface Output {
@@ -15,8 +16,8 @@ export interface Output {
  * batches, so that it cannot bury the supervisor in messages.
  */
 export function batchedOutput(send: (stream: Stream, bytes: Uint8Array) => void): Output {
-  let windowStart = 0;
-  let sent = 0;
+  let allowance = BURST;
+  let lastWrite = 0;
   let batch: { stream: Stream; parts: Uint8Array[]; size: number } | undefined;
 
   function flush(): void {
@@ -26,13 +27,15 @@ export function batchedOutput(send: (stream: Stream, bytes: Uint8Array) => void)
 
   function write(stream: Stream, bytes: Uint8Array): void {
     const now = performance.now();
-    if (now - windowStart > WINDOW_MS) [windowStart, sent] = [now, 0];
-    if (sent++ < MESSAGES_PER_WINDOW || stream === 'message') {
+    allowance = Math.min(BURST, allowance + (now - lastWrite) / INTERVAL_MS);
+    lastWrite = now;
+    if (allowance >= 1 || stream === 'message') {
+      allowance = Math.max(allowance - 1, 0);
       flush();
       return send(stream, trimmed(bytes));
     }
     if (batch?.stream !== stream) flush();
-    if (sent === MESSAGES_PER_WINDOW + 1 || !batch) queueMicrotask(flush);
+    if (!batch) queueMicrotask(flush);
     batch ??= { stream, parts: [], size: 0 };
     batch.parts.push(new Uint8Array(bytes));
     batch.size += bytes.length;

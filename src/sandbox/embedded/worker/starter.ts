@@ -28,6 +28,7 @@ const world: World = {
   Date,
   console,
   crypto,
+  CompressionStream,
   performance: { now: performance.now.bind(performance), timeOrigin: performance.timeOrigin },
   setTimeout: setTimeout.bind(self),
   clearTimeout: clearTimeout.bind(self),

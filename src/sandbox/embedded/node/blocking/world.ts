@@ -28,7 +28,8 @@ export function createBlockingWorld(outer: World): BlockingWorld {
       (reason, promise, isHandled) =>
         rejections.push(() => isHandled() || faults.onRejection?.(reason, promise as Promise<unknown>)),
     ),
-    // Without `subtle`, which answers only through the browser's promises.
+    // These and `subtle` answer only through the browser's promises. git has its own code for when they are missing.
+    CompressionStream: undefined,
     crypto: { getRandomValues: (bytes: Uint8Array<ArrayBuffer>) => crypto.getRandomValues(bytes) },
     queueMicrotask: (job: () => void) => void jobs.push(job),
     setImmediate: (task: () => void) => void tasks.push(task),

@@ -191,6 +191,10 @@ export function parseJson(text: string, filename: string): unknown {
   try {
     return JSON.parse(text.replace(/^\uFEFF/, ''));
   } catch (error) {
-    throw new SyntaxError(`${filename}: ${(error as Error).message}`);
+    const { message, stack } = error as Error;
+    throw Object.assign(error as Error, {
+      message: `${filename}: ${message}`,
+      stack: stack?.replace(message, () => `${filename}: ${message}`),
+    });
   }
 }

@@ -180,7 +180,7 @@ export class SourceModule extends EsModule {
       return (result as Promise<void>).then(() => this.finish());
     };
     try {
-      const waits = [...this.#dependencies.values()].map((module) => module.evaluate()).filter(Boolean);
+      const waits = [...this.#dependencies.values()].flatMap((module) => module.evaluate() ?? []);
       return (outcome.pending = waits.length > 0 ? Promise.all(waits).then(run) : run());
     } catch (error) {
       this.#outcome = { error };

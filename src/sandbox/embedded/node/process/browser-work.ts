@@ -14,14 +14,7 @@ export function awaitBrowserWork(program: Program): void {
   keepAliveDuring(program, WebAssembly, ['compile', 'instantiate']);
   for (const { prototype } of [Blob, Request, Response]) keepAliveDuring(program, prototype, BODY_READERS);
 
-  function patiently(promise: Promise<unknown>): Promise<unknown> {
-    const release = loop.hold();
-    const timer = setTimeout(release, STREAM_PATIENCE_MS);
-    return promise.finally(() => {
-      clearTimeout(timer);
-      release();
-    });
-  }
+  const patiently = (promise: Promise<unknown>): unknown => loop.wait(promise, STREAM_PATIENCE_MS);
   wrapResults(ReadableStreamDefaultReader.prototype, ['read'], patiently);
   wrapResults(ReadableStream.prototype, ['pipeTo'], patiently);
   wrapResults(ReadableStream.prototype, ['values', Symbol.asyncIterator], (iterator) => {

@@ -102,9 +102,18 @@ export class EventLoop {
     };
   }
 
-  /** Keeps the process alive for a promise that the browser or the supervisor will settle. */
-  wait<Value>(promise: Promise<Value>): Promise<Value> {
-    return Promise.resolve(promise).finally(this.hold());
+  /**
+   * Keeps the process alive for a promise that the browser or the supervisor will settle, for at most `patience` ms.
+   * If the process has exited by then, the result never settles, so that its code cannot run in the next one.
+   */
+  wait<Value>(promise: Promise<Value>, patience?: number): Promise<Value> {
+    const release = this.hold();
+    const timer = patience === undefined ? undefined : setTimeout(release, patience);
+    return Promise.resolve(promise).finally(() => {
+      clearTimeout(timer);
+      release();
+      return this.#state === 'stopped' ? new Promise(() => {}) : undefined;
+    });
   }
 
   addImmediate(immediate: Timer): void {

@@ -1,4 +1,5 @@
 import { Buffer } from '../builtins/buffer.ts';
+import { showIterators } from '../builtins/inspect.ts';
 import { requireFunction } from '../errors.ts';
 import type { Callback, Program } from '../program.ts';
 import { awaitBrowserWork } from './browser-work.ts';
@@ -35,4 +36,5 @@ export function installGlobals(program: Program): void {
   };
 
   awaitBrowserWork(program);
+  showIterators();
 }
