@@ -22,6 +22,8 @@ export const Settings = z.object({
 
   /** The user's own section of the system prompt. */
   instructions: z.string().default(''),
+  /** Stands in for the prompt's computed section on tools. Unlike that one, it can go stale. */
+  handWrittenTools: z.string().optional(),
   agentsMd: on,
   skills: on,
   attachments: on,

@@ -39,7 +39,11 @@ export function settingChanges(before: Settings, after: Settings): string[] {
   const names = Object.keys({ ...before, ...after }) as (keyof Settings)[];
   return names
     .filter((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]))
-    .map((name) => `${name.replace(/[A-Z]/g, ' $&').toLowerCase()}: ${valueOf(after, name)}`);
+    .map((name) => `${labelOf(name)}: ${valueOf(after, name)}`);
+}
+
+function labelOf(name: keyof Settings): string {
+  return name === 'handWrittenTools' ? 'tools section' : name.replace(/[A-Z]/g, ' $&').toLowerCase();
 }
 
 function valueOf(settings: Settings, name: keyof Settings): string {
@@ -47,6 +51,8 @@ function valueOf(settings: Settings, name: keyof Settings): string {
   if (name === 'mode') return MODE_NAMES[settings.mode].toLowerCase();
   if (name === 'toolsOff') return someOf(settings.toolsOff) || 'none';
   if (name === 'instructions') return settings.instructions ? 'changed' : 'none';
+  if (name === 'handWrittenTools')
+    return settings.handWrittenTools === undefined ? 'computed' : 'hand-written';
   const value = settings[name];
   if (typeof value === 'boolean') return value ? 'on' : 'off';
   return String(Array.isArray(value) ? value.length : (value ?? 'none'));

@@ -27,7 +27,7 @@
     ['attachments', 'Attachments', '@path in a message attaches that file.'],
   ] as const;
 
-  const instructions = $derived(settings.instructions);
+  const { instructions, handWrittenTools } = $derived(settings);
 </script>
 
 <Section
@@ -54,6 +54,15 @@
   {#each SWITCHES as [name, label, hint] (name)}
     <Switch {label} {hint} checked={settings[name]} onchange={(on) => onchange({ [name]: on })} />
   {/each}
+  {#if handWrittenTools !== undefined}
+    <Field label="Hand-written tools section" hint="Empty it to have the section computed again.">
+      <textarea
+        rows="3"
+        value={handWrittenTools}
+        onchange={(event) => onchange({ handWrittenTools: event.currentTarget.value || undefined })}
+      ></textarea>
+    </Field>
+  {/if}
   <Field label="Your instructions" hint="A section of the system prompt, for this session.">
     <textarea
       rows="3"

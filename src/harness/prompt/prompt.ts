@@ -37,6 +37,7 @@ export function computedPrompt(parts: PromptParts): Pieces['prompt'] {
       instructionsLimit: instructionsLimit(model.info),
       skills: settings.skills ? project.skills : [],
       userInstructions: settings.instructions,
+      handWrittenTools: settings.handWrittenTools,
     });
     last = { project, settings, sections };
     return sections;
