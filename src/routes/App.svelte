@@ -23,6 +23,7 @@
     settings: () => import('./Settings.svelte'),
     sessions: () => import('./Sessions.svelte'),
     check: () => import('./Check.svelte'),
+    lab: () => import('./Lab.svelte'),
   };
 
   let route = $state.raw(routeOf(location.hash, location.search));

@@ -7,10 +7,11 @@ import { encodeContents, FORMAT, VERSION, type SessionLine } from './session-fil
 
 const BLOBS_AT_ONCE = 200;
 
-/** One session with its subagents, or with no id all sessions. Withheld files and keys are never in it. */
+/** One session with its subagents, or with no id all but lab runs. Withheld files and keys are never in it. */
 export async function exportSessions(store: Store, id?: string): Promise<Blob> {
   const all = (await store.listSessions()).reverse();
-  const records = id === undefined ? all : familyOf(id, all);
+  const labRuns = new Set(all.flatMap((record) => (record.origin === 'lab' ? familyOf(record.id, all) : [])));
+  const records = id === undefined ? all.filter((record) => !labRuns.has(record)) : familyOf(id, all);
   if (id !== undefined && records.length === 0) throw storeError('NoSessionError');
 
   const lines: string[] = [];

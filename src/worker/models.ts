@@ -16,7 +16,7 @@ export function modelSource(page: Pick<Calls<PageCalls>, 'connectionFor'>): Mode
 
   return async (choice) => {
     if (!choice) throw new ModelError('unknown-model', 'No model is chosen.', 'Connect one, then retry.');
-    if (choice.kind === 'scripted') return scripted(choice.script);
+    if (choice.kind === 'scripted') return choice.script === 'lab' ? labModel() : scripted(choice.script);
 
     const { endpoint, key } = await page.connectionFor(choice);
     const connection = JSON.stringify([endpoint, key]);
@@ -25,6 +25,11 @@ export function modelSource(page: Pick<Calls<PageCalls>, 'connectionFor'>): Mode
     else await last.model.refresh?.();
     return last.model;
   };
+}
+
+/** It answers at once, since nobody reads along. */
+async function labModel(): Promise<Model> {
+  return scriptedModel((await import('./scripts/lab')).lab);
 }
 
 function scripted(name: string): Model {

@@ -16,7 +16,7 @@ export class SessionList {
   /** Undefined until they are read. A session's size includes its subagents'. */
   readonly sessions = $derived(
     this.#all
-      ?.filter(({ parent }) => !parent)
+      ?.filter(({ parent, origin }) => !parent && origin !== 'lab')
       .map((record) => ({
         ...record,
         bytes: familyOf(record.id, this.#all ?? []).reduce((sum, { bytes }) => sum + bytes, 0),

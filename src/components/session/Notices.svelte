@@ -37,6 +37,13 @@
     </Lazy>
   {/if}
 
+  {#if record.origin === 'lab'}
+    <Banner tone="accent" title="This is a run from the lab bench.">
+      What you do here does not change its result.
+      {#snippet actions()}<Button size="sm" href="#/workshop/lab">Back to the bench</Button>{/snippet}
+    </Banner>
+  {/if}
+
   {#if record.parent}
     {const href = $derived(sessionHref(record.parent.session))}
     <Banner tone="accent" title="This is a subagent’s log.">

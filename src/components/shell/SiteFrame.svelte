@@ -6,7 +6,11 @@
   let { page, children }: { page: Route['page']; children: Snippet } = $props();
 
   const LINKS = { demo: 'Demo', workshop: 'Workshop', sessions: 'Sessions', settings: 'Settings' };
-  const TITLES: Partial<Record<Route['page'], string>> = { ...LINKS, check: 'Runtime check' };
+  const TITLES: Partial<Record<Route['page'], string>> = {
+    ...LINKS,
+    check: 'Runtime check',
+    lab: 'Lab bench',
+  };
 </script>
 
 <svelte:head><title>{TITLES[page] ? `${TITLES[page]} · ` : ''}Tabwright</title></svelte:head>

@@ -2,7 +2,7 @@
 export type Arriving = { token: string } | { from: string };
 
 export type Route =
-  | { page: 'home' | 'sessions' | 'settings' | 'check' | 'missing' }
+  | { page: 'home' | 'sessions' | 'settings' | 'check' | 'lab' | 'missing' }
   | { page: 'session'; id: string }
   | { page: 'demo'; example: string }
   | { page: 'workshop'; path: string }
@@ -15,6 +15,7 @@ export function routeOf(hash: string, search = ''): Route {
   const arrival = arrivalIn(hash, search);
   if (arrival) return arrival;
   const inWorkshop = /^#(?:\/|%(?:25)*2f)?workshop($|[/?%].*)/is.exec(hash)?.[1];
+  if (/^\/lab\/?(\?|$)/.test(inWorkshop ?? '')) return { page: 'lab' };
   if (inWorkshop !== undefined) return { page: 'workshop', path: inWorkshop };
   const path = hash.replace(/^#\/?/, '').replace(/\/?(\?.*)?$/, '');
   if (path === '') return { page: 'home' };

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Flask from '@lucide/svelte/icons/flask-conical';
   import Users from '@lucide/svelte/icons/users';
   import { messageOf } from '../../harness/errors';
   import { BUILT_IN, courseIds, findCourse, removeCourse } from '../../workshop/course/library';
@@ -28,6 +29,7 @@
   <div class="stack">
     <div class="row wrap">
       <h1 class="grow">Workshop</h1>
+      <Button icon={Flask} href="{WORKSHOP}/lab">Lab bench</Button>
       <Button icon={Users} href="{WORKSHOP}/class">Class table</Button>
     </div>
     <p class="muted">

@@ -1,0 +1,34 @@
+import type { ModelChoice } from '../../harness/settings';
+import { csvCell } from '../class-table';
+import type { Setup, Trial } from './records';
+
+const HEADINGS = [
+  ...['side', 'configuration', 'model', 'task', 'run', 'passed', 'ending', 'steps', 'tokens'],
+  ...['tokens_estimated', 'cost_usd', 'seconds', 'wasted_calls', 'wasted_tokens', 'failed_tests', 'session'],
+];
+
+/** One row for each run. It starts with a byte order mark, which Excel needs. */
+export function csvOf(sides: Setup['sides'], trials: Trial[]): string {
+  const rows = trials.map((trial) => [
+    'AB'.charAt(trial.side),
+    sides[trial.side].name,
+    modelOf(sides[trial.side].settings.model),
+    trial.task,
+    trial.repeat + 1,
+    Number(trial.passed),
+    trial.ending,
+    trial.steps,
+    trial.tokens,
+    Number(trial.estimated),
+    trial.cost ?? '',
+    trial.ms / 1000,
+    trial.wastedCalls,
+    trial.wastedTokens,
+    trial.failures.join('; '),
+    `session/${trial.session}`,
+  ]);
+  return `\uFEFF${[HEADINGS, ...rows].map((cells) => `${cells.map(csvCell).join(',')}\r\n`).join('')}`;
+}
+
+const modelOf = (choice: ModelChoice | undefined): string =>
+  choice?.kind === 'endpoint' ? choice.name : 'scripted';
