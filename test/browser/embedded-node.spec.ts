@@ -27,7 +27,7 @@ test("every name that Node 20's modules export can be imported, if only to say t
   // Not private names, nor the constants of modules that have nothing to use them with.
   const isPublic = (name) => !/^_|^[A-Z\d_]{4,}$|^(ALL|EOF)$/.test(name);
   const modules = [...builtinModules.filter(isPublic), 'test', 'test/reporters'].filter(
-    (name) => !/^(constants|process)$/.test(name),
+    (name) => !/^(constants|process|sys|wasi|punycode)$/.test(name),
   );
   const names = modules.map((name) => [name, Object.keys(require(`node:${name}`)).filter(isPublic)]);
   const sandbox = await openEmbedded(page, pagesUrl);

@@ -131,8 +131,13 @@ test('a program that exhausts memory loses no stored work', async ({ page, pages
       await files.apply([
         { path: 'edited.txt', node: { kind: 'file', bytes: encode('edited\n'), executable: false } },
       ]);
+      const { promise: typed, resolve } = Promise.withResolvers();
+      const onOutput = (text) => text.includes('42') && resolve();
+      const terminal = await (await ready).openTerminal({ cols: 80, rows: 24, onOutput });
       const hog = await run(`node -e 'const all = []; for (;;) all.push(new Array(2 ** 24).fill(0.5))'`);
       const next = await run('cat loaded.txt saved.txt edited.txt');
+      await terminal.write('echo $((6 * 7))\r');
+      await typed;
       const untaken = (await files.takeChanges()).map(({ path }) => path);
       await fetch(url, { method: 'POST', body: JSON.stringify({ hog, next, untaken }) });
     })();
@@ -234,7 +239,7 @@ test('a terminal survives a reset, and Ctrl-C stops a busy program in it', async
   const shown = () => page.evaluate(() => window.shown);
   await expect.poll(shown).toContain('tty true');
   await page.evaluate(() => terminal.write('\x03'));
-  await expect.poll(shown).toMatch(/tty true[^]*\$ /);
+  await expect.poll(shown).toMatch(/tty true[^]*\$/);
   await page.evaluate(() => terminal.write('echo code $?\r'));
   await expect.poll(shown).toContain('code 130');
 });

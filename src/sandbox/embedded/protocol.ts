@@ -78,7 +78,7 @@ export interface SupervisorApi {
   read(path: string): FileNode | undefined;
   list(folder: string): FileInfo[];
   apply(changes: FileChange[]): void;
-  reset(files: FileChange[]): void;
+  reset(files: FileChange[]): Promise<void>;
   takeChanges(): FileChange[];
   /** `asks` says whether the page wants to hear of each command before it starts. */
   run(id: number, job: Job, asks: boolean): Promise<Exit>;

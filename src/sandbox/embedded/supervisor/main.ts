@@ -80,7 +80,11 @@ function supervise(port: MessagePort): void {
     read: (path) => workspace.read(path),
     list: (folder) => workspace.list(folder),
     apply: (changes) => workspace.apply(changes),
-    reset: (files) => workspace.reset(files, () => processes.killAll()),
+    async reset(files) {
+      workspace.reset(files, () => processes.killAll());
+      // A task later, so that the page has heard of each exit by the time it hears of this.
+      await new Promise((resolve) => setTimeout(resolve));
+    },
     takeChanges: () => workspace.takeChanges(),
     run,
     input: (id, bytes) => (bytes ? commands.get(id)?.stdin.write(bytes) : commands.get(id)?.stdin.end()),
