@@ -26,9 +26,9 @@
         It reads your code, edits it and runs the tests in a sandbox, with a local model or any
         OpenAI-compatible endpoint.
       </p>
-      <div class="row wrap">
+      <div class="start row wrap">
         <Button variant="primary" size="lg" icon={Play} href="#/demo">Run the demo</Button>
-        <span class="note muted small">
+        <span class="muted small">
           No key needed. The model is scripted,<br />and its tools really run.
         </span>
       </div>
@@ -50,6 +50,14 @@
   </section>
   <RecentSessions />
   <Gallery />
+
+  <section class="card row wrap">
+    <div class="invitation">
+      <h2>Learn how an agent works</h2>
+      <p class="muted">Build a harness piece by piece, alone or with a class. It needs no key.</p>
+    </div>
+    <Button href="#/workshop">Open the workshop</Button>
+  </section>
 
   <div class="promises">
     {#each Object.entries(PROMISES) as [title, text] (title)}
@@ -92,8 +100,11 @@
   .pitch p {
     font-size: var(--text-lg);
   }
-  .note {
-    margin-left: 0.375rem;
+  .start {
+    column-gap: 0.875rem;
+  }
+  .invitation {
+    flex: 1 1 20rem;
   }
   .promises {
     --column: 15rem;

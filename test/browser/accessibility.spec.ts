@@ -55,7 +55,10 @@ test('axe finds nothing serious in a session or any of its panes, in either them
   await audit(page, 'the palette', 'dialog');
 });
 
-test('axe finds nothing serious on any other route, in either theme', async ({ page, app }) => {
+test('axe finds nothing serious on any other route, in either theme, and each fits a phone', async ({
+  page,
+  app,
+}) => {
   await page.goto('./');
   await app.button('Start empty').click();
   await expect(app.conversation).toContainText('Connect a model');
@@ -66,6 +69,9 @@ test('axe finds nothing serious on any other route, in either theme', async ({ p
     sessions: 'Scratch',
     settings: 'npm registry',
     check: 'WebContainer',
+    workshop: 'Class table',
+    'workshop/class': 'Class table',
+    'open/broken': 'Could not open',
     'session/gone': 'no such session',
     nowhere: 'no page',
   };
@@ -73,5 +79,10 @@ test('axe finds nothing serious on any other route, in either theme', async ({ p
     await page.goto(`./#/${route}`);
     await expect(page.getByRole('main')).toContainText(loaded);
     await audit(page, `#/${route}`);
+    await page.setViewportSize({ width: 390, height: 740 });
+    expect
+      .soft(await page.evaluate(() => document.documentElement.scrollWidth), `#/${route} on a phone`)
+      .toBe(390);
+    await page.setViewportSize({ width: 1280, height: 720 });
   }
 });

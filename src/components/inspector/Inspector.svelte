@@ -61,7 +61,7 @@
   {const largest = $derived(parts.reduce((most, part) => Math.max(most, part.tokens), 1))}
   <div class="bar row wrap">
     <h3 class="numeric">Step {step.number}</h3>
-    <span class="grow muted small truncate" title={model.url}>
+    <span class="model muted small truncate" title={model.url}>
       {revealed(model.name)}{purpose === 'step' ? '' : `, asked to ${PURPOSE_NAMES[purpose]}`}
     </span>
     <Tabs label="View of the step" variant="pill" tabs={TABS} bind:selected={tab} />
@@ -94,9 +94,7 @@
   </section>
   <div class="foot row wrap">
     <span class="note muted small">
-      Exactly as sent. {counted
-        ? 'The total is counted, its parts estimated.'
-        : 'Token counts are estimates.'}
+      Exactly as sent. Token {counted ? 'shares' : 'counts'} are estimates.
     </span>
     <CopyButton text={() => JSON.stringify(body)}>Copy JSON</CopyButton>
     <CopyButton text={() => curlOf(model.url, body)}>Copy as curl</CopyButton>
@@ -129,6 +127,9 @@
     gap: 0 0.25rem;
     padding: 0.3125rem 0.5rem 0.3125rem 1rem;
     border-top: 1px solid var(--border);
+  }
+  .model {
+    flex: 1 1 4rem;
   }
   .note {
     flex: 1 1 9rem;

@@ -17,6 +17,10 @@
     onselect?.(id);
   }
 
+  function keepInView({ parentElement: list, offsetLeft, offsetWidth }: HTMLElement): void {
+    list?.scrollTo({ left: offsetLeft - (list.clientWidth - offsetWidth) / 2 });
+  }
+
   function onkeydown(event: KeyboardEvent & { currentTarget: HTMLElement }, index: number): void {
     const next = indexAfterKey(event.key, index, tabs.length, 'horizontal');
     if (next === undefined || !tabs[next]) return;
@@ -34,6 +38,7 @@
       aria-selected={tab.id === selected}
       tabindex={tab.id === selected ? 0 : -1}
       onclick={() => select(tab.id)}
+      {@attach tab.id === selected && keepInView}
       onkeydown={(event) => onkeydown(event, index)}
     >
       {tab.label}
@@ -44,6 +49,7 @@
 
 <style>
   div {
+    position: relative;
     display: flex;
     flex: none;
     max-width: 100%;
@@ -65,6 +71,10 @@
   .line {
     padding-inline: 0.375rem;
     box-shadow: inset 0 -1px var(--border);
+    /* A shadow says that there are more tabs. A cover that scrolls along hides it at the end. */
+    background:
+      linear-gradient(var(--surface) 0 0) right / 1.5rem 100% no-repeat local,
+      linear-gradient(to left, var(--border-strong), transparent) right / 1.25rem 100% no-repeat;
   }
   .line button {
     height: 2.375rem;

@@ -16,7 +16,7 @@
 <svelte:head><title>{TITLES[page] ? `${TITLES[page]} · ` : ''}Tabwright</title></svelte:head>
 
 <header class="row">
-  <a class="brand row" href="#/"><Logo /> Tabwright</a>
+  <a class="brand row" href="#/"><Logo /> <span>Tabwright</span></a>
   <nav class="row" aria-label="Main">
     {#each Object.entries(LINKS) as [target, label] (target)}
       <a href="#/{target}" aria-current={page === target ? 'page' : undefined}>{label}</a>
@@ -57,5 +57,15 @@
   }
   nav [aria-current] {
     background: var(--hover);
+  }
+  @media (width < 28rem) {
+    .brand span {
+      position: absolute;
+      opacity: 0;
+      pointer-events: none;
+    }
+    nav a {
+      padding-inline: 0.5rem;
+    }
   }
 </style>
