@@ -20,6 +20,7 @@ const NAMED_CHUNKS = {
   child_process: 'node/builtins/child-process.ts',
   crypto: 'node/builtins/crypto.ts',
   zlib: 'node/builtins/zlib.ts',
+  'stand-in': 'node/stand-in/index.ts',
   network: 'node/builtins/network/index.ts',
   // Never asked for. As an entry, it keeps this library out of the chunk that each process runs afresh.
   inspect: 'node/builtins/inspect-library.ts',

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 
 /** Drives test/pages/embedded.html. */
-export async function openEmbedded(page, pagesUrl) {
-  await page.goto(`${pagesUrl}embedded.html`);
+export async function openEmbedded(page, pagesUrl, name = 'embedded.html') {
+  await page.goto(`${pagesUrl}${name}`);
   return {
     // As one string, which Playwright passes far faster than an object with many keys.
     load: (files) => page.evaluate((json) => window.load(JSON.parse(json)), JSON.stringify(files)),

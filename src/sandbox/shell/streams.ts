@@ -13,7 +13,7 @@ export interface Output {
 }
 
 /** Open files by number: 0 is stdin, 1 stdout, 2 stderr. */
-export type Descriptors = ReadonlyMap<number, { input?: Input; output?: Output; isFile?: boolean }>;
+export type Descriptors = ReadonlyMap<number, { input?: Input; output?: Output; from?: 'file' | 'pipe' }>;
 
 /** What it takes to open a file by the name that a user typed. */
 export interface Place {

@@ -55,7 +55,7 @@ async function runFile(call: Call, file: string): Promise<void> {
   } catch (error) {
     throw new Failure(reasonOf(error), (await orMissing(call.fs.stat(path))) ? 126 : 127);
   }
-  const shebang = /^#!\s*(\S.*)/.exec(decode(bytes.subarray(0, 256)))?.[1];
+  const shebang = /^\ufeff?#!\s*(\S.*)/.exec(decode(bytes.subarray(0, 256)))?.[1];
   if (!shebang && looksBinary(bytes))
     throw new Failure('cannot execute binary file: this sandbox runs only JavaScript and shell scripts', 126);
   const interpreter = shebang?.trim().split(/\s+/) ?? ['bash'];

@@ -207,6 +207,21 @@ describe('what is not here fails, and says what to use', () => {
   });
 });
 
+test('scripts and settings saved with CRLF and a BOM work like clean ones', async () => {
+  const saved = (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`;
+  const sh = await memoryShell({
+    'run.sh': saved('#!/bin/bash\n. ./.env\nif true; then\n  echo "[$A]"\nfi\n'),
+    '.env': saved('A=1\n'),
+    '.gitignore': saved('*.sh\n.*\n'),
+    'package.json': saved('{\n"scripts": {"test": "./run.sh"}\n}\n'),
+  });
+  expect(await sh('chmod +x run.sh; npm -s test; git init -q; git status -s')).toEqual({
+    stdout: '[1]\n?? package.json\n',
+    stderr: '',
+    exit: 0,
+  });
+});
+
 describe('curl', () => {
   async function request(port, { method, path, headers, body }) {
     if (port !== 3000) throw new Error('nothing listens there');
@@ -263,6 +278,7 @@ describe('tools that the recording machine lacks', () => {
     ["rg -Sc tea -g '*.{js,md}' .", './c.md:1\n./src/a.js:2\n'],
     ["rg -o 'tea\\((\\d)\\)' -r '$1' -t js src", 'src/a.js:1\n'],
     ['echo teapot | rg pot', 'teapot\n'],
+    ['true | rg tea || echo none', 'none\n'],
     ["tree -I 'dist|*.md'", '.\n└── src\n    ├── a.js\n    └── b.ts\n\n2 directories, 2 files\n'],
     ["printf 'a,bb\\nccc,d\\n' | column -ts,", 'a    bb\nccc  d\n'],
     ['hexdump -C c.md', `00000000  74 65 61 0a ${' '.repeat(38)}|tea.|\n00000004\n`],

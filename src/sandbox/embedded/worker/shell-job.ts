@@ -4,6 +4,7 @@ import { concat, encode } from '../bytes.ts';
 import { shellFs } from '../files/shell-fs.ts';
 import type { Kernel } from '../kernel.ts';
 import { parseNodeArguments } from '../node/arguments.ts';
+import { withStandIn } from '../node/stand-in/arguments.ts';
 import { runTestFiles } from '../node/test/run-files.ts';
 import type { Exit, Launch, NodeJob, ShellJob, TerminalJob } from '../protocol.ts';
 
@@ -58,7 +59,7 @@ function inputOf({ stdin }: Launch, kernel: Kernel): Input {
 
 async function runNode(request: ProgramRequest, kernel: Kernel): Promise<number> {
   const { argv, cwd, env, stdin, signal, terminal, onOutput } = request;
-  const args = argv.slice(1);
+  const args = withStandIn(argv.slice(1));
   const options = parseNodeArguments(args, env);
   if (options.run.kind === 'tests') return runTestFiles(options, request, kernel);
 

@@ -225,7 +225,7 @@ async function runStages(shell: Shell, { commands, operators }: Pipeline): Promi
     commands.map(async (command, index) => {
       const [from, to] = [pipes[index - 1], pipes[index]];
       const descriptors = new Map(shell.descriptors);
-      if (from) descriptors.set(0, { input: from });
+      if (from) descriptors.set(0, { input: from, from: 'pipe' });
       if (to) descriptors.set(1, { output: pipeOutput(to) });
       if (to && operators[index] === '|&') descriptors.set(2, { output: pipeOutput(to) });
       const child = shell.fork({ descriptors });

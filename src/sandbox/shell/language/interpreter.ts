@@ -6,7 +6,7 @@ import { run, runSource, runStatements, runToExit } from './execute.ts';
 import { DEFAULT_IFS } from './fields.ts';
 import { type Interpreter, Shell } from './shell.ts';
 import { runWords } from './simple-command.ts';
-import { statementsOf } from './syntax.ts';
+import { scriptText, statementsOf } from './syntax.ts';
 import { parse } from 'unbash';
 
 const VERSION = '5.2.15(1)-tabwright';
@@ -65,7 +65,7 @@ export async function bash(call: Call): Promise<void> {
     shell.positional = rest;
     source.file = first ?? '';
     try {
-      source.text = await call.readText(first ?? '-');
+      source.text = scriptText(await call.readText(first ?? '-'));
     } catch (error) {
       throw new Failure(`${first}: ${reasonOf(error)}`, 127);
     }

@@ -21,7 +21,8 @@ async function heredocText(shell: Shell, { body, operator, delimiter }: HereDoc)
 
 async function openFile(shell: Shell, operator: Redirect['operator'], name: string): Promise<Open> {
   try {
-    if (operator === '<') return { input: await openInput(shell, name), isFile: !name.startsWith('/dev/') };
+    if (operator === '<')
+      return { input: await openInput(shell, name), from: name.startsWith('/dev/') ? undefined : 'file' };
     if (operator === '<>') throw new Failure('<> is not supported in this sandbox; use < or >');
     const guarded = operator === '>' && shell.options.has('noclobber');
     if (guarded && (await orMissing(shell.fs.stat(resolvePath(shell.cwd, name)))))
@@ -44,10 +45,13 @@ async function changesOf(shell: Shell, redirection: Redirection): Promise<[numbe
     [numberOf(shell, redirection, closing), open],
   ];
   if (redirection.type === 'HereDoc')
-    return only({ input: Pipe.of(encode(await heredocText(shell, redirection))) });
+    return only({ from: 'pipe', input: Pipe.of(encode(await heredocText(shell, redirection))) });
   const { operator, target } = redirection;
   if (operator === '<<<')
-    return only({ input: Pipe.of(encode(`${target ? await expandText(shell, target) : ''}\n`)) });
+    return only({
+      from: 'pipe',
+      input: Pipe.of(encode(`${target ? await expandText(shell, target) : ''}\n`)),
+    });
   const [name, ...more] = await expandWords(shell, target ? [target] : []);
   if (name === undefined || more.length > 0) throw new CannotRedirect(`${target?.text}: ambiguous redirect`);
   if (operator.endsWith('&') && name === '-') return only({}, true);

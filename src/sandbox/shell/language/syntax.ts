@@ -7,6 +7,12 @@ export function statementsOf(script: ParsedScript | undefined): readonly Stateme
   return script?.commands ?? [];
 }
 
+/** A script saved on Windows, which real bash would choke on. */
+export function scriptText(saved: string): string {
+  const text = saved.replace(/^\ufeff/, '');
+  return /^[^\n]*\r\n/.test(text) ? text.replaceAll('\r\n', '\n') : text;
+}
+
 export function literal(text: string, value = text): WordPart {
   return { type: 'Literal', pos: 0, end: 0, text, value };
 }

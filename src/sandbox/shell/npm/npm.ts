@@ -2,6 +2,7 @@ import type { Call, Tool } from '../call.ts';
 import { Failure } from '../errors.ts';
 import { type Options, parseOptions } from '../options.ts';
 import { ranNatively } from '../programs.ts';
+import { adviceFor } from '../tools/absent.ts';
 import { pathWithBinaries, requireProject } from './project.ts';
 import { runScript, workspacesOf } from './scripts.ts';
 
@@ -10,7 +11,7 @@ const VERSION = '10.8.2';
 
 const OPTIONS = `s|silent q|quiet loglevel= prefix|C= if-present ignore-scripts w|workspace= workspaces|ws v|version y|yes
   D|save-dev P|save-prod O|save-optional E|save-exact S|save no-save no-package-lock package-lock-only production omit= include=
-  g|global f|force legacy-peer-deps no-audit no-fund no-progress no-color prefer-offline offline depth= a|all json`;
+  g|global f|force legacy-peer-deps no-audit no-fund no-progress no-color audit fund progress verbose prefer-offline offline depth= a|all json`;
 
 const RUN = ['run', 'run-script', 'rum', 'urn'];
 const SHORTHANDS: Record<string, string> = {
@@ -83,7 +84,7 @@ async function execute(call: Call, args: string[]): Promise<void> {
   const env = { ...call.env, PATH: pathWithBinaries(call, call.cwd) };
   if (!(await call.system.locate(name, { cwd: call.cwd, env }))) {
     throw new Failure(
-      `${name} is not installed in this project. Install it first: npm install -D ${options.get('p') ?? spec}`,
+      `${name} is not installed in this project. ${/^(tsx|ts-node)$/.test(name) ? adviceFor(name) : `Install it first: npm install -D ${options.get('p') ?? (name === 'tsc' ? 'typescript' : spec)}`}`,
       127,
     );
   }

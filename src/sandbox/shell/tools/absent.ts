@@ -18,7 +18,7 @@ const ADVICE: [names: RegExp, advice: string][] = [
   [/^(yarn|pnpm|bun|bunx|deno|corepack|nvm)$/, 'Use npm, npx and node in this sandbox.'],
   [/^(tsx|ts-node)$/, 'node runs TypeScript directly here: node file.ts.'],
   [
-    /^(tsc|eslint|prettier|mocha|tape)$/,
+    /^(tsc|eslint|prettier|mocha|tape|jest|vitest)$/,
     'It is not installed in this project. Run npm install, or npm install -D with its package.',
   ],
   [

@@ -181,13 +181,13 @@ const cp: Tool = async (call) => {
   const pairs = await pairsOf(call, options, options.has('parents') ? (source) => source : baseName);
   await eachTransfer(call, 'copy', pairs, async (from, to) => {
     if (isDevice(from) || isDevice(to)) return call.write(to, await call.read(from));
+    if (!options.has('r', 'a') && (await isFolder(fs, call.path(from))))
+      return call.complain(`-r not specified; omitting directory '${from}'`);
     if (options.has('parents')) await fs.mkdir(folderOf(call.path(to)), { recursive: true });
     await requireParent(call, to);
     await walk(fs, call.cwd, from, {
       follow,
       async enter({ path, shown, kind, depth }) {
-        if (kind === 'folder' && !options.has('r', 'a'))
-          throw new Failure('-r not specified; omitting directory');
         const name = depth === 0 ? to : joinPath(to, relativePath(call.path(from), path));
         const [target, existing] = [call.path(name), await lookAt(call, name)];
         if (kind === 'folder' ? existing?.isDirectory : await isSpared(call, options, path, name)) return;

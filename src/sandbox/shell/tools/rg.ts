@@ -4,7 +4,7 @@ import { Failure } from '../errors.ts';
 import { isFolder, walk } from '../files.ts';
 import { IgnoreRules } from '../ignored.ts';
 import { parseOptions } from '../options.ts';
-import { readChunk } from '../streams.ts';
+
 import { compile, patternsOf, Search, SEARCH_OPTIONS } from './search.ts';
 
 const OPTIONS = `${SEARCH_OPTIONS.replace('color|colour=?', 'color=')} files files-without-match S|smart-case s|case-sensitive N|no-line-number I|no-filename no-heading
@@ -58,12 +58,7 @@ export const rg: Tool = async (call) => {
   if (patterns.some((pattern) => /(?<!\\|\[\^[^\]]*)\\n/.test(pattern)))
     throw new Failure('a pattern cannot span lines here; use grep -Pzo', 2);
   const { operands } = options;
-  const piped =
-    operands.length === 0 &&
-    !options.has('files') &&
-    call.stdin.kind === 'finite' &&
-    (await readChunk(call.stdin, call.signal));
-  if (piped) call.stdin.unread(piped);
+  const piped = !options.has('files') && call.descriptors.get(0)?.from;
   const starts = operands.length > 0 ? operands : [piped ? '-' : '.'];
   const casing = options.last('i', 's', 'S');
   const ignoreCase = casing === 'i' || (casing === 'S' && !/(?<!\\)\p{Lu}/u.test(patterns.join()));

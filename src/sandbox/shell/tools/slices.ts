@@ -180,7 +180,7 @@ const wc: Tool = async (call) => {
     const bytes = await readAll(input, call.signal);
     size += bytes.length;
     // GNU wc sizes its columns from the files before it reads them, and guesses for a pipe.
-    if (name === '-' && !call.descriptors.get(0)?.isFile) width = 7;
+    if (name === '-' && call.descriptors.get(0)?.from !== 'file') width = 7;
     rows.push([options.operands.length > 0 ? ` ${name}` : '', counters.map(([, count]) => count(bytes))]);
   });
   const total = ([key]: (typeof counters)[number], column: number): number =>

@@ -34,8 +34,8 @@ const member =
 /** A module that few programs need, whose code is a chunk of its own. */
 const chunk =
   (name: string): Factory =>
-  (program) =>
-    program.instance.require<{ create(program: Program): unknown }>(name).create(program);
+  (program, loader) =>
+    program.instance.require<{ create: Factory }>(name).create(program, loader);
 
 const BUILTINS: Record<string, Factory> = {
   ...PARTIAL_MODULES,
@@ -83,6 +83,7 @@ const BUILTINS: Record<string, Factory> = {
   zlib: chunk('zlib'),
   'internal/fetch': member('internal/network', 'fetch'),
   'internal/network': chunk('network'),
+  'internal/stand-in': chunk('stand-in'),
   'internal/timers': createTimers,
   'internal/webcrypto': member('crypto', 'webcrypto'),
 };

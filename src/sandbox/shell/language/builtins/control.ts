@@ -4,6 +4,7 @@ import { parseOptions } from '../../options.ts';
 import { calculate } from '../arithmetic.ts';
 import { evaluateTest } from '../conditions.ts';
 import { Jump, type Shell } from '../shell.ts';
+import { scriptText } from '../syntax.ts';
 import type { Builtin } from './builtin.ts';
 
 const KEYWORDS = 'if then else elif fi case esac for while until do done in function time { } ! [[ ]]'.split(
@@ -30,7 +31,7 @@ const source: Builtin = async (call, shell) => {
   if (callStack.length > 1000) throw new Failure(`${file}: maximum source nesting level exceeded`);
   let text: string;
   try {
-    text = await call.readText(file);
+    text = scriptText(await call.readText(file));
   } catch (error) {
     throw new Failure(`${file}: ${reasonOf(error)}`);
   }

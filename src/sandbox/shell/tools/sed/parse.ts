@@ -155,7 +155,7 @@ class Parser {
     const opening = this.take(/[ \t]*(\\([ \t]*\n)?)?/);
     const text = this.take(/(\\.|[^\n])*/);
     if (text === '' && !opening.includes('\\')) throw new Failure("expected \\ after `a', `c' or `i'");
-    return text === '' && !opening.includes('\n') ? '' : `${unescaped(text)}\n`;
+    return text === '' && !opening.includes('\n') ? '' : `${unescaped(text.replace(/(?<!\\)\\$/, ''))}\n`;
   }
 }
 

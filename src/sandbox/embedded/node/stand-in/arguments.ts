@@ -1,0 +1,13 @@
+const RUNNER =
+  /(?:^|\/)node_modules\/(?:\.bin\/(jest|vitest)|(jest)(?:-cli)?\/bin\/jest(?:\.js)?|(vitest)\/vitest\.mjs)$/;
+
+/** The arguments of `node`, changed to start the stand-in if they would start Jest or Vitest. */
+export function withStandIn(args: string[]): string[] {
+  const script = args.findIndex((arg) => !arg.startsWith('-'));
+  const runner = RUNNER.exec(args[script] ?? '')
+    ?.slice(1)
+    .join('');
+  return runner
+    ? ['-e', "require('node:internal/stand-in').main()", '--', runner, ...args.slice(script + 1)]
+    : args;
+}
