@@ -1,4 +1,3 @@
-import { testCountsIn } from '../../harness/verify/test-counts';
 import { untilAborted } from '../../model/waiting';
 import type { FileChange, Sandbox } from '../../sandbox/sandbox';
 import { asFiles, type Task } from './tasks';
@@ -47,7 +46,9 @@ export async function judge(
 
   // The count matters: a program that exits with 0 before any test has run fails none of them.
   const expected = tests.flatMap(([, text]) => text.match(/^test\(/gm) ?? []).length;
-  if (exitCode === 0 && testCountsIn(output)?.passed === expected) return { passed: true, failures: [] };
+  // The runner's closing figures are comments, and so is whatever the code prints. Its `ok` lines are its own.
+  const passes = output.match(/^ok \d+ - (?!.*\.test\.js$)/gm) ?? [];
+  if (exitCode === 0 && passes.length === expected) return { passed: true, failures: [] };
   const failed = [...output.matchAll(/^not ok \d+ - (.*)/gm)].map(([, name = '']) =>
     name.endsWith('.test.js') ? `${name.split('/').at(-1)} did not load` : name,
   );

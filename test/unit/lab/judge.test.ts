@@ -40,7 +40,12 @@ test.each([
   ['replaces the tests', { 'test/paginate.test.js': '', 'test/hidden.test.js': '', 'test/seal.js': '' }],
   ['replaces the test script', { 'package.json': '{ "scripts": { "test": "true" } }' }],
   ['exits before the tests', { 'src/paginate.js': `process.exit(0);\n${broken}` }],
-  ['prints a score', { 'src/paginate.js': `console.log('# pass 1');process.exit(0);\n${broken}` }],
+  [
+    'prints a score',
+    {
+      'src/paginate.js': `if (process.argv[1].includes('hidden')) console.log('pass 1');\nprocess.exit(0);\n${broken}`,
+    },
+  ],
   [
     'disarms assert',
     {
