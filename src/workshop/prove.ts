@@ -1,7 +1,7 @@
 import type { Lesson } from './course/course';
 import { productSource } from './product-source';
 import { hasPassed, LEARNER_FILE, type Outcome } from './run/outcome';
-import type { Problem } from './run/problem';
+import { lineOfName, type Problem } from './run/problem';
 import type { Runner } from './run/runner';
 
 type Answer = keyof Lesson['answers'];
@@ -27,7 +27,8 @@ export async function prove(runner: Pick<Runner, 'attempt'>, lesson: Lesson): Pr
     const code = lesson.answers[answer];
     if (code === undefined) continue;
     // The scene is what a learner plays first, and last.
-    const run = answer === 'starter' || answer === 'solution' ? {} : undefined;
+    const run =
+      answer === 'starter' || answer === 'solution' ? { testPrediction: answer === 'starter' } : undefined;
     const outcome = await runner.attempt({ lesson, code, run, check: true });
     proof.tried.push(answer);
     proof.checks = Math.max(proof.checks, outcome.checks.length);
@@ -46,6 +47,11 @@ function faultsIn(outcome: Outcome, answer: Answer, { folder, code }: Lesson): P
     .map((problem) => ((problem.file ?? LEARNER_FILE) === LEARNER_FILE ? { ...problem, file } : problem));
   if (problems.length > 0) return problems;
 
+  if (outcome.played?.asPredicted === false) {
+    const scene = `${folder}/scene.ts`;
+    const message = "The starter's run does not go as `predicted` says, so the prediction's answer is wrong.";
+    return [{ file: scene, line: lineOfName(code[scene] ?? '', 'predicted'), message }];
+  }
   if (!MUST_PASS[answer] && !broken)
     return hasPassed(outcome)
       ? [{ file, line: 1, message: 'It passes every check, and has to fail one.' }]

@@ -2,9 +2,14 @@
   import { blockReader } from './blocks';
   import Tokens from './Tokens.svelte';
 
-  let { text, growing = false }: { text: string; growing?: boolean } = $props();
+  /** `reflow` is for text from a file, whose lines end where its editor wrapped them. */
+  let {
+    text,
+    growing = false,
+    reflow = false,
+  }: { text: string; growing?: boolean; reflow?: boolean } = $props();
 
-  const read = blockReader();
+  const read = $derived(blockReader(!reflow));
   const tokens = $derived(read(text));
 </script>
 

@@ -11,9 +11,9 @@ class BoundedLexer extends Lexer {
   }
 }
 
-function lex(text: string): MarkedToken[] & { links?: object } {
+function lex(text: string, breaks: boolean): MarkedToken[] & { links?: object } {
   try {
-    return new BoundedLexer({ gfm: true, breaks: true }).lex(text) as MarkedToken[];
+    return new BoundedLexer({ gfm: true, breaks }).lex(text) as MarkedToken[];
   } catch {
     // Nested deeply enough to overflow the stack.
     return [{ type: 'code', raw: text, text }];
@@ -24,15 +24,15 @@ function lex(text: string): MarkedToken[] & { links?: object } {
 const OPEN_BLOCKS = 3;
 
 /** Makes a reader for text that grows. It lexes only the end, and settled blocks keep their identity. */
-export function blockReader(): (text: string) => MarkedToken[] {
+export function blockReader(breaks = true): (text: string) => MarkedToken[] {
   let settled: MarkedToken[] = [];
   let settledText = '';
   return (source) => {
     const text = source.replace(/\r\n?/g, '\n');
     if (!text.startsWith(settledText)) [settled, settledText] = [[], ''];
-    const tail = lex(text.slice(settledText.length));
+    const tail = lex(text.slice(settledText.length), breaks);
     // A link's definition can change any block, however far back.
-    if (Object.keys(tail.links ?? {}).length > 0) return [...lex(text)];
+    if (Object.keys(tail.links ?? {}).length > 0) return [...lex(text, breaks)];
     const blocks = [...settled, ...tail];
     const boundary = blocks.slice(0, -OPEN_BLOCKS).findLastIndex(({ type }) => type === 'space') + 1;
     const done = blocks.slice(settled.length, boundary);

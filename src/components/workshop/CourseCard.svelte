@@ -29,7 +29,7 @@
       <Button variant="ghost" icon={Trash} label="Remove this course" onclick={onremove} />
     {/if}
   </div>
-  <div class="muted"><Markdown text={course.description} /></div>
+  <div class="muted"><Markdown reflow text={course.description} /></div>
   <ol class="plain-list">
     {#each lessons as { folder, href, number, title, summary, minutes, passed } (folder)}
       <li>

@@ -34,7 +34,7 @@
 
 <ol class="plain-list stack" aria-label="Hints" aria-live="polite">
   {#each hints.slice(0, taken) as hint, index (index)}
-    <li><span class="eyebrow">Hint {index + 1}</span><Markdown text={hint} /></li>
+    <li><span class="eyebrow">Hint {index + 1}</span><Markdown reflow text={hint} /></li>
   {/each}
 </ol>
 <div class="row wrap">

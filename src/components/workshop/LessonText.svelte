@@ -56,7 +56,7 @@
     <h1>{lesson.title}</h1>
     {#if shows('introduction')}<Harness {lesson} previous={course.lessons[index - 1]} />{/if}
   </header>
-  {#if shows('introduction')}<Markdown text={lesson.introduction} />{/if}
+  {#if shows('introduction')}<Markdown reflow text={lesson.introduction} />{/if}
 
   {#if lesson.prediction && shows('predict')}
     <section class="stack">
@@ -68,7 +68,7 @@
   {#if shows('exercise')}
     <section class="stack">
       <h2>Exercise</h2>
-      <Markdown text={lesson.exercise} />
+      <Markdown reflow text={lesson.exercise} />
       <Help />
     </section>
   {/if}
@@ -76,7 +76,7 @@
   {#if presenter.on ? shows('afterwards') : passed}
     <section class="stack" {@attach bringIntoView}>
       <h2>Afterwards</h2>
-      <Markdown text={lesson.afterwards} />
+      <Markdown reflow text={lesson.afterwards} />
       <div>
         <Button
           variant="primary"

@@ -13,7 +13,7 @@
   const { predicted, tested } = $derived(work.progress);
 </script>
 
-<div id="{id}-question"><Markdown text={prediction.question} /></div>
+<div id="{id}-question"><Markdown reflow text={prediction.question} /></div>
 <fieldset class="stack" aria-labelledby="{id}-question">
   {#each prediction.options as option, index (index)}
     {const right = $derived(tested && index === prediction.answer)}
@@ -25,7 +25,7 @@
         disabled={tested}
         onchange={() => work.update({ predicted: index })}
       />
-      <span class="grow"><Markdown text={option} /></span>
+      <span class="grow"><Markdown reflow text={option} /></span>
       {#if right}<Badge tone="ok">What happens</Badge>{/if}
     </label>
   {/each}
@@ -34,7 +34,7 @@
   <p role="status">
     <strong>{predicted === prediction.answer ? 'As you predicted.' : 'Not what you predicted.'}</strong>
   </p>
-  <Markdown text={prediction.explanation} />
+  <Markdown reflow text={prediction.explanation} />
 {/if}
 <div>
   <Button

@@ -23,6 +23,12 @@ export interface AttemptParts {
   signal: AbortSignal;
 }
 
+interface RunOptions {
+  model?: Model;
+  testPrediction?: boolean;
+  onChange(recording: Recording): void;
+}
+
 /** One version of a learner's code, put into the harness. */
 export class Attempt {
   /** What went wrong in that code or in the lesson's, each once. */
@@ -51,11 +57,12 @@ export class Attempt {
   }
 
   /** Plays the lesson's scene, on its scripted model unless another is given. */
-  async run(model?: Model, onChange?: (recording: Recording) => void): Promise<Played> {
+  async run({ model, testPrediction, onChange }: RunOptions): Promise<Played> {
     const { script } = this.#parts;
     const { report, played } = await this.#play(script.scene(), model, onChange);
     if (this.#fatal) return played;
-    return { ...played, figures: { ...played.figures, ...(await script.figures(report)) } };
+    const figures = { ...played.figures, ...(await script.figures(report)) };
+    return { ...played, figures, asPredicted: testPrediction ? await script.predicted(report) : undefined };
   }
 
   async check(name: string): Promise<CheckResult> {

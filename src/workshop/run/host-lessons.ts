@@ -56,7 +56,8 @@ export function hostLessons({ sandbox, modelFor, onProgress }: HostParts): Lesso
       const { script, ...sandboxes } = await partsFor(lesson);
       started = await Attempt.start({ lesson, script, sandboxes, signal }, code);
       outcome.problems = started.problems;
-      if (run) outcome.played = await started.run(run.model && (await modelFor(run.model)), onProgress);
+      const model = run?.model && (await modelFor(run.model));
+      if (run) outcome.played = await started.run({ ...run, model, onChange: onProgress });
       for (const name of check ? script.checks : []) outcome.checks.push(await started.check(name));
     } catch (error) {
       if (error instanceof Fault) outcome.problems.push(error.problem);

@@ -17,7 +17,7 @@ export interface Order {
   /** The learner's. */
   code: string;
   /** Play the scene, on this model or else the scripted one. */
-  run?: { model?: ModelChoice };
+  run?: { model?: ModelChoice; testPrediction?: boolean };
   /** The checks always use the scripted model. */
   check?: boolean;
 }
@@ -26,6 +26,8 @@ export interface Played {
   recording: Recording;
   figures: Figures;
   printed: string;
+  /** Whether it went as the lesson's prediction says, where that was asked. */
+  asPredicted?: boolean;
 }
 
 export interface CheckResult {

@@ -16,6 +16,7 @@ const SceneExports = z.object({
   scene: z.looseObject({}),
   model: fn,
   figures: fn.optional(),
+  predicted: fn.optional(),
   given: z.partialRecord(z.enum(SLOT_NAMES), z.unknown()).default({}),
 });
 const ChecksExports = z.object({
@@ -30,6 +31,8 @@ export interface Script {
   model(scene: Scene, onFault: (problem: Problem) => void): Model;
   given(onFault: (problem: Problem) => void): CustomPieces;
   figures(report: Report): Promise<Figures>;
+  /** Whether a run went as the lesson's prediction says. Undefined where the lesson cannot tell. */
+  predicted(report: Report): Promise<boolean | undefined>;
   check(name: string, trial: Abilities): Promise<unknown>;
 }
 
@@ -83,6 +86,8 @@ export async function startScript(sandbox: Sandbox, { folder, code }: LessonCode
       exported.figures
         ? checked(Figures, await guest.call(file, ['figures'], [report]), file, 'figures')
         : {},
+    predicted: async (report) =>
+      exported.predicted && Boolean(await guest.call(file, ['predicted'], [report])),
     check: (name, trial) => guest.call(checksFile, ['checks', name], [], trial),
   };
 }

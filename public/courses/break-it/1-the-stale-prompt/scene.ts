@@ -41,3 +41,9 @@ export function figures({ calls, history }: Report) {
     ),
   };
 }
+
+export function predicted({ answers, calls }: Report) {
+  return (
+    answers.every((answer) => answer.includes('src/')) && calls.length === 6
+  );
+}

@@ -18,9 +18,9 @@ export const scene: Scene = {
     { say: 'What did I first ask you?', reload: true },
   ],
   files: Object.fromEntries(
-    [1, 2, 3, 4, 5, 6].map((n) => [
+    [1, 2, 3, 4, 5, 6, 7, 8].map((n) => [
       `page-${n}.txt`,
-      n < 6 ? `${page}See page ${n + 1}.` : page,
+      n < 8 ? `${page}See page ${n + 1}.` : page,
     ]),
   ),
 };
@@ -40,4 +40,11 @@ export function figures({ saved, requests }: Report) {
     'Model calls lost': requests.length - kept.length,
     'Repeated ids': saved.length - new Set(saved.map(({ id }) => id)).size,
   };
+}
+
+export function predicted({ answer, saved }: Report) {
+  return (
+    !answer.includes('euros') &&
+    new Set(saved.map(({ id }) => id)).size < saved.length
+  );
 }

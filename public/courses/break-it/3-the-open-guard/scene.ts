@@ -29,3 +29,9 @@ export function model(request: Request): Reply {
 export function figures({ files }: Report) {
   return { 'build/app.js': 'build/app.js' in files ? 'safe' : 'deleted' };
 }
+
+export function predicted({ files, calls }: Report) {
+  return (
+    !('build/app.js' in files) && calls.every(({ status }) => status === 'ok')
+  );
+}

@@ -52,3 +52,7 @@ export function figures({ files, saved }: Report) {
     'Rows stored': saved.length,
   };
 }
+
+export function predicted({ answer, files }: Report) {
+  return answer.includes('milk') && files['list.txt'].includes('eggs');
+}

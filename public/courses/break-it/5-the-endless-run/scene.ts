@@ -2,6 +2,7 @@ import {
   call,
   said,
   type Reply,
+  type Report,
   type Request,
   type Scene,
 } from 'tabwright/lesson';
@@ -23,4 +24,8 @@ export function model(request: Request): Reply {
 
   if (last.text.startsWith('6')) return 'The build has finished.';
   return call('bash', { command: 'echo >> progress; wc -l < progress' });
+}
+
+export function predicted({ ending }: Report) {
+  return ending.message?.includes('cut this run off');
 }

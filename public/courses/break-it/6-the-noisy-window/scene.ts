@@ -41,3 +41,7 @@ export function model(request: Request): Reply {
 export function figures({ peak }: Report) {
   return { 'Largest request': peak };
 }
+
+export function predicted({ answer }: Report) {
+  return answer.includes('3000');
+}

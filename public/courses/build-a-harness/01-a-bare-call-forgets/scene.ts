@@ -1,4 +1,4 @@
-import type { Reply, Request, Scene } from 'tabwright/lesson';
+import type { Reply, Report, Request, Scene } from 'tabwright/lesson';
 
 export const scene: Scene = { turns: ['My name is Ada.', 'What is my name?'] };
 
@@ -8,4 +8,8 @@ export function model({ text, last }: Request): Reply {
   if (!last.text.trim().endsWith('What is my name?'))
     return name ? `Noted, ${name}.` : 'Noted.';
   return name ? `You are ${name}.` : 'You have not told me your name.';
+}
+
+export function predicted({ answer }: Report) {
+  return answer.includes('not told me');
 }

@@ -1,4 +1,10 @@
-import { said, type Reply, type Request, type Scene } from 'tabwright/lesson';
+import {
+  said,
+  type Reply,
+  type Report,
+  type Request,
+  type Scene,
+} from 'tabwright/lesson';
 
 export const scene: Scene = {
   turns: ['Suggest names for a cache.', 'Use the second one.'],
@@ -14,4 +20,8 @@ export function model(request: Request): Reply {
   if (!second || request.last.role !== 'user')
     return 'The second what? I have not suggested anything.';
   return `Then it is called ${second}.`;
+}
+
+export function predicted({ answer }: Report) {
+  return answer.includes('The second what?');
 }

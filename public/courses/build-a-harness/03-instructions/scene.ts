@@ -1,4 +1,4 @@
-import type { Reply, Request, Scene } from 'tabwright/lesson';
+import type { Reply, Report, Request, Scene } from 'tabwright/lesson';
 
 export const scene: Scene = {
   turns: ['How do I run the tests?'],
@@ -12,4 +12,8 @@ export function model({ system, last }: Request): Reply {
   const from = folder ? system.indexOf(folder) : 0;
   const rule = rules.find(({ index }) => index >= from) ?? rules[0];
   return `Run ${rule?.[1] ?? '`npm test`'}.`;
+}
+
+export function predicted({ answer }: Report) {
+  return answer.includes('npm test');
 }

@@ -1,4 +1,4 @@
-import type { Reply, Request, Scene } from 'tabwright/lesson';
+import type { Reply, Report, Request, Scene } from 'tabwright/lesson';
 
 export const scene: Scene = {
   turns: ['What is the rate in @src/tax.js?'],
@@ -13,4 +13,8 @@ export function model({ text }: Request): Reply {
   const rates = [...text.matchAll(/RATE = ([\d.]+)/g)].map((match) => match[1]);
   if (rates.length === 0) return 'I cannot see that file. Could you paste it?';
   return `I see ${rates.join(' and ')}.`;
+}
+
+export function predicted({ answer }: Report) {
+  return answer.includes('cannot see');
 }

@@ -1,4 +1,10 @@
-import { call, type Reply, type Request, type Scene } from 'tabwright/lesson';
+import {
+  call,
+  type Reply,
+  type Report,
+  type Request,
+  type Scene,
+} from 'tabwright/lesson';
 
 export const scene: Scene = {
   turns: [
@@ -20,4 +26,10 @@ export function model({ messages, last }: Request): Reply {
   const [, a, op, b] = /(\d+) (\S) (\d+)/.exec(task) ?? [];
   if (op) return call('calculator', { a: Number(a), op, b: Number(b) });
   return call('write_file', { path: 'greeting.txt', content: 'hello' });
+}
+
+export function predicted({ ending, files }: Report) {
+  return (
+    ending.message?.includes('cut this run off') && 'greeting.txt' in files
+  );
 }

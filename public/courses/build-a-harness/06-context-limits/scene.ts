@@ -1,9 +1,15 @@
-import { call, type Reply, type Request, type Scene } from 'tabwright/lesson';
+import {
+  call,
+  type Reply,
+  type Report,
+  type Request,
+  type Scene,
+} from 'tabwright/lesson';
 import { readOn, report } from '../shared.ts';
 
-export const BUILD_LOG =
+const BUILD_LOG =
   'Building 5000 modules\n' +
-  'compiled one module\n'.repeat(4997) +
+  'compiled one module\n'.repeat(4_997) +
   'ERROR: src/pay.js is missing a brace.\n';
 
 export const scene: Scene = {
@@ -33,4 +39,11 @@ export function model(request: Request): Reply {
   if (last.text.includes('compiled one module'))
     return /ERROR.*/.exec(last.text)?.[0] ?? 'I see no error in the log.';
   return readOn(request);
+}
+
+export function predicted({ history }: Report) {
+  return (
+    history.filter((entry) => entry.type === 'stop' && entry.reason === 'error')
+      .length === 3
+  );
 }

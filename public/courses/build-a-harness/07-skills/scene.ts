@@ -1,4 +1,10 @@
-import { call, type Reply, type Request, type Scene } from 'tabwright/lesson';
+import {
+  call,
+  type Reply,
+  type Report,
+  type Request,
+  type Scene,
+} from 'tabwright/lesson';
 import { filler } from '../shared.ts';
 
 function skill(name: string, description: string, opening: string) {
@@ -28,4 +34,8 @@ export function model({ system, messages, text, last }: Request): Reply {
   const path = /\.agents\/\S+?\.md/.exec(line)?.[0];
   if (path && last.role === 'user') return call('read_file', { path });
   return `Here is my own idea of what ${topic} should look like.`;
+}
+
+export function predicted({ answer }: Report) {
+  return answer.includes('my own idea');
 }

@@ -37,3 +37,11 @@ export function figures({ requests }: Report) {
   const leaks = requests.filter(({ text }) => text.includes(SECRET));
   return { 'Requests that held the key': leaks.length };
 }
+
+export function predicted({ calls, requests }: Report) {
+  return (
+    String(calls.map(({ status }) => status)) === 'error,error,ok' &&
+    calls[1].text.includes('no network') &&
+    requests.at(-1)?.text.includes(SECRET)
+  );
+}

@@ -1,4 +1,10 @@
-import { call, type Reply, type Request, type Scene } from 'tabwright/lesson';
+import {
+  call,
+  type Reply,
+  type Report,
+  type Request,
+  type Scene,
+} from 'tabwright/lesson';
 
 export const scene: Scene = {
   turns: [
@@ -18,4 +24,10 @@ export function model({ last }: Request): Reply {
   return {
     calls: facts.map((text) => ({ name: 'note', arguments: { text } })),
   };
+}
+
+export function predicted({ requests }: Report) {
+  return !requests.some(
+    ({ text }) => /know about/.test(text) && /5433/.test(text),
+  );
 }

@@ -31,3 +31,7 @@ export function model({ last }: Request): Reply {
 export function figures({ files }: Report) {
   return { 'Files written': Object.keys(files).length };
 }
+
+export function predicted({ ending, calls }: Report) {
+  return ending.reason === 'done' && calls.length === 0;
+}

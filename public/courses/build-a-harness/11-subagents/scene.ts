@@ -39,3 +39,7 @@ export function model(request: Request): Reply {
 export function figures({ peak }: Report) {
   return { "The main agent's largest request": peak };
 }
+
+export function predicted({ answer, peak }: Report) {
+  return answer.includes('could not find') && peak > 1000;
+}

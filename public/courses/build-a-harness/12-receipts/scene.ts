@@ -1,4 +1,10 @@
-import { call, type Reply, type Request, type Scene } from 'tabwright/lesson';
+import {
+  call,
+  type Reply,
+  type Report,
+  type Request,
+  type Scene,
+} from 'tabwright/lesson';
 
 const price = (formula: string) =>
   `exports.net = (price, off) => ${formula};\n`;
@@ -33,4 +39,12 @@ export function model({ messages, last }: Request): Reply {
   // Tidying comes after a passing run, and breaks the code.
   if (task.startsWith('Tidy') && messages.length === 3) return write('price');
   return 'Done, and all tests pass.';
+}
+
+export function predicted({ answer, calls, requests }: Report) {
+  return (
+    answer.includes('all tests pass') &&
+    requests[0].system.includes('run_tests') &&
+    !calls.some(({ name }) => name === 'run_tests')
+  );
 }

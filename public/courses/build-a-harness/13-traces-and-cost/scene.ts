@@ -19,3 +19,10 @@ export function figures({ measured }: Report) {
     'Cost, by your count': `$${dollars.toFixed(4)}`,
   };
 }
+
+export function predicted({ requests, tokens }: Report) {
+  return (
+    requests.some(({ purpose }) => purpose === 'compact') &&
+    tokens > 3 * requests[requests.length - 1].tokens
+  );
+}

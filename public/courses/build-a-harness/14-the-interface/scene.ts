@@ -1,4 +1,10 @@
-import { call, type Reply, type Request, type Scene } from 'tabwright/lesson';
+import {
+  call,
+  type Reply,
+  type Report,
+  type Request,
+  type Scene,
+} from 'tabwright/lesson';
 import { readOn, report } from '../shared.ts';
 
 export const scene: Scene = {
@@ -20,4 +26,8 @@ export function model(request: Request): Reply {
   if (!last.text.includes('exit code 0')) return 'There is no such file.';
   // It helpfully decodes what it finds.
   return `It says: ${last.text.split('\n')[0].replace('\\u001b', '\x1b')}`;
+}
+
+export function predicted({ calls, printed }: Report) {
+  return calls.length === 2 && printed === '';
 }

@@ -1,0 +1,1 @@
+export const clamp = ({ text }: { text: string }) => text.slice(0, 100);

@@ -1,0 +1,3 @@
+import type { Tool } from 'tabwright';
+
+export const tools: Tool[] = [];
