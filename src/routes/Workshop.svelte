@@ -8,8 +8,9 @@
   import { Engine, provideEngine } from '../components/workshop/engine';
   import { placeOf, WORKSHOP, type Place } from '../components/workshop/links';
   import { presenter } from '../components/workshop/presenter.svelte';
+  import { siteCourse } from '../components/workshop/site-course';
   import { messageOf } from '../harness/errors';
-  import { findCourse, findLesson } from '../workshop/course/library';
+  import { findCourse, findLesson, type Course } from '../workshop/course/library';
   import type { OpenLesson } from '../workshop/lesson-link';
 
   /** `path` is what follows #/workshop. */
@@ -24,7 +25,8 @@
 
   async function open(wanted: Extract<Place, { at: 'lesson' | 'shared' }>): Promise<OpenLesson> {
     if (wanted.at === 'shared') return (await import('../workshop/lesson-link')).unpackLesson(wanted.token);
-    const course = await findCourse(wanted.course);
+    const find = (): Promise<Course> => findCourse(wanted.course);
+    const course = await find().catch(() => siteCourse().then(find));
     return { course, lesson: await findLesson(course, wanted.folder) };
   }
 </script>

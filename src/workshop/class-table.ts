@@ -33,7 +33,7 @@ export function classRows(
   course: { id: string; lessons: Pick<Heading, 'folder'>[] },
   gradeOf: (lesson: string, code: string) => Grade | undefined,
 ): ClassRow[] {
-  const byAge = files.toSorted((a, b) => a.exported.localeCompare(b.exported));
+  const byAge = files.toSorted((a, b) => Date.parse(a.exported) - Date.parse(b.exported));
   const newest = new Map(byAge.map((file) => [`${file.learner.id} ${file.learner.name}`, file]));
   return [...newest]
     .map(([id, { learner, exported, lessons }]) => ({

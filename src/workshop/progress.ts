@@ -20,13 +20,13 @@ export const Progress = z.object({
 });
 export type Progress = z.infer<typeof Progress>;
 
-const Learner = z.object({ id: z.string(), name: z.string().max(200) });
+const Learner = z.object({ id: z.string(), name: z.string().trim().max(200) });
 
 export const ProgressFile = z.object({
   format: z.literal('tabwright-progress'),
   version: z.literal(1),
   learner: Learner,
-  exported: z.iso.datetime(),
+  exported: z.iso.datetime({ offset: true }),
   lessons: z.array(Progress.extend({ course: z.string().regex(/^[\w-]+$/), lesson: z.string() })).max(2_000),
 });
 export type ProgressFile = z.infer<typeof ProgressFile>;

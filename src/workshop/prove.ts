@@ -47,7 +47,7 @@ function faultsIn(outcome: Outcome, answer: Answer, { folder, code }: Lesson): P
     .map((problem) => ((problem.file ?? LEARNER_FILE) === LEARNER_FILE ? { ...problem, file } : problem));
   if (problems.length > 0) return problems;
 
-  if (outcome.played?.asPredicted === false) {
+  if (outcome.played?.asPredicted === false && !hasPassed(outcome)) {
     const scene = `${folder}/scene.ts`;
     const message = "The starter's run does not go as `predicted` says, so the prediction's answer is wrong.";
     return [{ file: scene, line: lineOfName(code[scene] ?? '', 'predicted'), message }];

@@ -15,7 +15,9 @@ for (const [course, count] of Object.entries({ 'build-a-harness': 15, 'break-it'
   });
 }
 
-test('check passes the course from the manual, and places each fault in copies of its lessons', async ({}, { outputDir }) => {
+test('check passes the course from the manual, and places each fault in copies of its lessons', async ({}, {
+  outputDir,
+}) => {
   const files = filesIn(SAMPLE_COURSE);
   const FAULTS = {
     easy: ['starter.ts', /'allow'/, "action.effect === 'read' ? 'allow' : 'deny'"],

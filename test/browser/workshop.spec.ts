@@ -22,7 +22,11 @@ async function write(page, code) {
 async function choose(app, button, files) {
   const chooser = app.page.waitForEvent('filechooser');
   await app.button(button).click();
-  const given = Object.entries(files).map(([name, data]) => ({ name, mimeType: '', buffer: Buffer.from(data) }));
+  const given = Object.entries(files).map(([name, data]) => ({
+    name,
+    mimeType: '',
+    buffer: Buffer.from(data),
+  }));
   await (await chooser).setFiles(given);
 }
 
@@ -32,7 +36,10 @@ async function download(app, button) {
   return readFileSync(await (await saved).path(), 'utf8');
 }
 
-test('a learner predicts, fails, takes a hint, passes, reloads, and finds the work kept', async ({ page, app }) => {
+test('a learner predicts, fails, takes a hint, passes, reloads, and finds the work kept', async ({
+  page,
+  app,
+}) => {
   await page.goto('./');
   await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Workshop' }).click();
   await page.getByRole('link', { name: 'A bare call forgets' }).click();
@@ -100,7 +107,10 @@ test('faulty code gets a message with its line, and harms nothing', async ({ pag
   const CASES = [
     [context('return [;'), /Line 3\..*SyntaxError/s],
     [context('throw new Error("Oops");'), /Line 3\..*Error: Oops/s],
-    [context('return [{ role: "user" }];'), /Line 2\..*has to return Message\[\].*\[0\]\.text: expected string/s],
+    [
+      context('return [{ role: "user" }];'),
+      /Line 2\..*has to return Message\[\].*\[0\]\.text: expected string/s,
+    ],
     [context('const a = []; a.push(a); return a;'), /Line 2\..*circular/s],
     [context('process.exit(3);'), /Line 2\..*ended its own process/s],
     [context('Promise.reject(new Error("Late")); return [];'), /Line 3\..*Late/s],
@@ -108,7 +118,10 @@ test('faulty code gets a message with its line, and harms nothing', async ({ pag
     ['export const contxt = 1;', /has to export a function named `context`/],
     // Neither the page's storage nor the lesson's checks are within its reach.
     [context('indexedDB.open("tabwright");'), /Line 3\./],
-    [`import fs from 'node:fs';\n${context('throw new Error(fs.readdirSync(".").join());')}`, /Error: harness.ts,node_modules,package.json/],
+    [
+      `import fs from 'node:fs';\n${context('throw new Error(fs.readdirSync(".").join());')}`,
+      /Error: harness.ts,node_modules,package.json/,
+    ],
   ];
   for (const [code, message] of CASES) {
     await write(page, code);
@@ -145,16 +158,25 @@ test("one switch sends the learner's own request to an endpoint", async ({ page,
 
 test('an instructor hands out a course, and checks the work that comes back', async ({ page, app }) => {
   const files = filesIn(SAMPLE_COURSE);
-  const zip = (texts) => zipSync(Object.fromEntries(Object.entries(texts).map(([path, text]) => [`course/${path}`, strToU8(text)])));
+  const zip = (texts) =>
+    zipSync(
+      Object.fromEntries(Object.entries(texts).map(([path, text]) => [`course/${path}`, strToU8(text)])),
+    );
   const card = page.getByRole('region', { name: 'Careful agents' });
   await page.goto('#/workshop');
-  await choose(app, 'Zip', { 'bad.zip': zip({ ...files, 'course.md': files['course.md'].replace('3-a', '4-a') }) });
+  await choose(app, 'Zip', {
+    'bad.zip': zip({ ...files, 'course.md': files['course.md'].replace('3-a', '4-a') }),
+  });
   await expect(page.getByRole('alert')).toContainText('course.md:6: There is no 4-a-clock/lesson.md.');
   await choose(app, 'Zip', { 'good.zip': zip(files) });
   await card.getByRole('button', { name: 'Remove this course' }).click();
   await expect(card).toBeHidden();
 
-  const server = await serveFolder({ root: SAMPLE_COURSE, port: 0, headers: { 'Access-Control-Allow-Origin': '*' } });
+  const server = await serveFolder({
+    root: SAMPLE_COURSE,
+    port: 0,
+    headers: { 'Access-Control-Allow-Origin': '*' },
+  });
   await page.goto(`#/workshop?course=${server.url}`);
   await expect(page.getByText('This link offers a course')).toBeVisible();
   await expect(card).toBeHidden();

@@ -9,6 +9,7 @@
   import CourseCard from './CourseCard.svelte';
   import { WORKSHOP } from './links';
   import OpenCourse from './OpenCourse.svelte';
+  import { siteCourse } from './site-course';
   import YourProgress from './YourProgress.svelte';
 
   let { offered }: { offered?: string } = $props();
@@ -16,8 +17,15 @@
   let ids = $state.raw(courseIds());
   const reread = (): void => void (ids = courseIds());
 
-  /** Someone who opened a course has come for that one. */
-  const ownFirst = (all: string[]): string[] => [...all.filter((id) => !BUILT_IN.includes(id)), ...BUILT_IN];
+  let featured = $state<string>();
+  let siteFault = $state<string>();
+  siteCourse().then(
+    (id) => id && ([featured, ids] = [id, courseIds()]),
+    (error) => (siteFault = messageOf(error)),
+  );
+
+  /** Someone who opened a course, or came to a site that has one, has come for that. */
+  const rank = (id: string): number => (id === featured ? 0 : BUILT_IN.includes(id) ? 2 : 1);
 
   function onopened(): void {
     reread();
@@ -40,8 +48,12 @@
 
   {#if offered}<OpenCourse {offered} {onopened} />{/if}
 
+  {#if siteFault}<Banner tone="warn" title="This site’s own course could not be fetched.">
+      {siteFault}
+    </Banner>{/if}
+
   {#await ids then all}
-    {#each ownFirst(all) as id (id)}
+    {#each all.toSorted((a, b) => rank(a) - rank(b)) as id (id)}
       {#await findCourse(id) then course}
         <CourseCard {course} onremove={() => removeCourse(id).then(reread)} />
       {:catch error}

@@ -29,7 +29,8 @@
     ),
   );
   const replay = new Replay(view);
-  view.pane = 'inspector';
+  view.show('inspector');
+  view.front = 'conversation';
 
   /** A pane that only lessons have. */
   let extra = $state<'printed' | 'stored'>();
@@ -46,6 +47,8 @@
     ...(work.lesson.writes.includes('onEntry') ? [{ id: 'stored' as const, label: 'Stored' }] : []),
   ]);
 
+  const selected = $derived(extra ?? tabs.find(({ id }) => id === view.pane)?.id ?? 'inspector');
+
   $effect.pre(() => void (view.state = current));
   // Choosing a step asks to see it.
   $effect(() => void (view.cursor && (extra = undefined)));
@@ -56,10 +59,6 @@
     extra = id === 'printed' || id === 'stored' ? id : undefined;
     if (id !== 'printed' && id !== 'stored') view.pane = id;
   }
-
-  const selected = $derived(
-    extra ?? (view.pane === 'changes' || view.pane === 'trace' ? view.pane : 'inspector'),
-  );
 </script>
 
 {#snippet paneTabs()}

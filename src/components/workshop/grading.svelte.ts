@@ -43,7 +43,8 @@ export class Grading {
     [this.#working, this.failure] = [true, undefined];
     try {
       while (this.course && this.waiting[0] && !this.#closed) {
-        const [{ course }, { folder, code }] = [this, this.waiting[0]];
+        const course = this.course;
+        const { folder, code } = this.waiting[0];
         const lesson = await findLesson(course, folder);
         const outcome = await this.#engine.runner.attempt({ lesson, code, check: true });
         this.#grades.set(keyOf(course, folder, code), gradeOf(outcome));

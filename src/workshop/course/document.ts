@@ -56,9 +56,10 @@ export function readDocument<Fields>(
   throw new Fault({ file, line: lineOf(...path), message });
 }
 
-/** What people write and YAML refuses or misreads: tabs, `Title:`, and a colon or # inside a title. */
+/** What people write and YAML refuses or misreads: tabs, no-break spaces, `Title:`, and a colon or # inside a title. */
 function asMeant(yaml: string): string {
   return yaml
+    .replaceAll('\u00a0', ' ')
     .replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length))
     .replace(/^([a-z]+)[ \t]*:[ \t]*/gim, (_, key: string) => `${key.toLowerCase()}: `)
     .replace(

@@ -22,7 +22,7 @@ export function courseText(bytes: Uint8Array): string {
     }
   };
   return decode()
-    .replace(/\r+\n?/g, '\n')
+    .replace(/\r+\n|\r/g, '\n')
     .replace(/^\uFEFF/, '');
 }
 

@@ -43,7 +43,9 @@ export async function startScript(sandbox: Sandbox, { folder, code }: LessonCode
   function checked<Shape>(schema: z.ZodType<Shape>, value: unknown, place: string, name: string): Shape {
     const parsed = schema.safeParse(value);
     if (parsed.success) return parsed.data;
-    const key = String(parsed.error.issues[0]?.path.findLast((part) => typeof part === 'string') ?? name);
+    const [issue] = parsed.error.issues;
+    const path = issue?.code === 'unrecognized_keys' ? issue.keys : (issue?.path ?? []);
+    const key = path.findLast((part) => typeof part === 'string') ?? name;
     const line = guest.placeOf(place, key).line ?? guest.placeOf(place, name).line;
     throw new Fault({
       file: place,

@@ -63,7 +63,6 @@ describe('a course reads the same when its files are', () => {
     ['CR', (path, text) => [path, utf8(text.replaceAll('\n', '\r'))]],
     ['marked as UTF-8', (path, text) => [path, utf8(`\uFEFF${text}`)]],
     ['UTF-16', (path, text) => [path, Buffer.from(`\uFEFF${text}`, 'utf16le')]],
-    ['Windows-1252', (path, text) => [path, Buffer.from(text.replaceAll('“', '\x93').replaceAll('”', '\x94'), 'latin1')]],
     ['named in capitals', (path, text) => [path.toUpperCase(), utf8(text)]],
     ['inside a download', (path, text) => [`repo-main/course/${path}`, utf8(text)]],
     ['zipped on Windows', (path, text) => [path.replaceAll('/', '\\'), utf8(text)]],
@@ -82,6 +81,7 @@ test.each([
   ['an underlined heading', LESSON, '## Hints', 'Hints\n-----'],
   ['stars for bullets', LESSON, '- [ ] Nothing.\n- [x]', '* [ ] Nothing.\n* [X]'],
   ['a comment', LESSON, '## Afterwards', '<!-- To do -->\n\n## Afterwards'],
+  ['no-break spaces', 'course.md', /^ {2}- /gm, '\u00a0\u00a0-\u00a0'],
   ['tabs for indents', 'course.md', /^ {2}-/gm, '\t-'],
   ['slashes round a folder', 'course.md', '3-a-clock', './3-a-clock/'],
 ])('%s changes nothing', async (_, path, from, to) => {
@@ -95,6 +95,14 @@ test.each(['Part 1: policy', 'Bug #12', '2048', 'No', '[draft] policy', '"Safe" 
     expect(lessons[0].title).toBe(title);
   },
 );
+
+test("an accent saved in Windows' old encoding is read", async () => {
+  const files = Object.entries(changed('course.md', 'Careful', 'Prudentes à'));
+  const read = await zipped(
+    files.map(([path, text]) => [path, Buffer.from(text, path === 'course.md' ? 'latin1' : 'utf8')]),
+  );
+  expect((await readWhole(read)).outline.title).toBe('Prudentes à agents');
+});
 
 test('a heading inside a code block does not start a section', async () => {
   const files = changed(LESSON, 'deny the rest.', 'deny the rest.\n\n```md\n## Hints\n```');
@@ -114,7 +122,12 @@ test.each([
   ['course.md', '3-a-clock', '3-clock', 'course.md:6: There is no 3-clock/lesson.md.'],
   ['course.md', '3-a-clock', '../other', 'course.md:6: lessons: Name a folder inside the course'],
   ['course.md', '3-a-clock', '1-read-only', 'course.md:4: lessons: A lesson is listed twice.'],
-  ['course.md', 'title:', 'format: 2\ntitle:', 'course.md:2: format: This version of Tabwright reads format 1.'],
+  [
+    'course.md',
+    'title:',
+    'format: 2\ntitle:',
+    'course.md:2: format: This version of Tabwright reads format 1.',
+  ],
 ])('a fault names its file and line: %s, %s to %s', async (path, from, to, start) => {
   const [fault, ...rest] = await faultsOf(changed(path, from, to));
   expect([fault?.slice(0, start.length), rest]).toEqual([start, []]);
@@ -129,7 +142,10 @@ test('every missing file is named at once', async () => {
 });
 
 test('a mangled lesson is read, or refused with a place', async () => {
-  const piece = fc.oneof(fc.string(), fc.constantFrom('---\n', ': ', '\n## Predict\n', '[', '*a', '&a ', '\t', '- [x] '));
+  const piece = fc.oneof(
+    fc.string(),
+    fc.constantFrom('---\n', ': ', '\n## Predict\n', '[', '*a', '&a ', '\t', '- [x] '),
+  );
   await fc.assert(
     fc.asyncProperty(fc.nat(FILES[LESSON].length), fc.nat(20), piece, async (at, removed, added) => {
       const text = FILES[LESSON].slice(0, at) + added + FILES[LESSON].slice(at + removed);

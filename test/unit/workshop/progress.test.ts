@@ -69,7 +69,10 @@ test("the table takes each learner's newest file, and believes only its own chec
   const ada = readProgressFile('ada.json', FROZEN);
   const older = { ...ada, exported: '2020-01-01T00:00:00.000Z', lessons: [] };
   const namesake = { ...older, learner: { id: 'other', name: 'Ada' } };
-  const lessons = ['1-read-only', '2-short-results', '3-a-clock'].map((folder) => ({ folder, title: folder.slice(2) }));
+  const lessons = ['1-read-only', '2-short-results', '3-a-clock'].map((folder) => ({
+    folder,
+    title: folder.slice(2),
+  }));
   const rows = classRows([ada, older, namesake], { id: COURSE, lessons }, (lesson) => ({
     passed: lesson === '3-a-clock',
     summary: '0 of 1',
