@@ -2,6 +2,7 @@ import picomatch from 'picomatch/posix';
 import type { ProgramRequest } from '../../../shell/index.ts';
 import { decode, encode, NO_BYTES } from '../../bytes.ts';
 import type { FileSystem } from '../../files/file-system.ts';
+import type { FolderInode } from '../../files/volume.ts';
 import type { Kernel } from '../../kernel.ts';
 import type { Exit } from '../../protocol.ts';
 import type { NodeOptions } from '../arguments.ts';
@@ -15,7 +16,7 @@ const MOST_AT_ONCE = 4;
 
 const JAVASCRIPT = /\.[cm]?js$/;
 const TYPESCRIPT = /(?<!\.d)\.[cm]?ts$/;
-const TEST_NAME = /\/(test|test-[^/]+|[^/]+[._-]test)\.\w+$/;
+const TEST_NAME = /^(test|test-.+|.+[._-]test)\.\w+$/;
 
 /** `node --test`: each file runs in a process of its own, and reports here. This runs no code of the project's. */
 export async function runTestFiles(
@@ -168,29 +169,37 @@ function fileFailure({ code, signal }: Exit, limit: number): FailureReport {
 
 /** Node 20's rules, and the globs and TypeScript files of later versions. */
 function findTestFiles(files: FileSystem, cwd: string, given: string[]): string[] {
-  const found = new Set<string>();
-  const search = (top: string, wanted: (path: string) => boolean): void =>
-    files.volume.walk(top, (path, { kind }) => {
-      if (kind !== 'folder' && wanted(path)) found.add(path);
-      return path === top || !path.endsWith('/node_modules');
-    });
-  const isTest = (top: string, language: RegExp) => (path: string) =>
-    language.test(path) && (TEST_NAME.test(path) || path.slice(top.lastIndexOf('/')).includes('/test/'));
-
-  for (const name of given.length > 0 ? given : ['.']) {
-    const path = name.startsWith('/') ? name : `${cwd}/${name.replace(/^\.\//, '')}`;
+  const found = (given.length > 0 ? given : ['.']).flatMap((name) => {
+    const pattern = name.replace(/^\.\//, '');
+    const path = name.startsWith('/') ? name : `${cwd}/${pattern}`;
     const target = files.find(path);
-    const before = found.size;
-    if (target?.inode.kind === 'file') found.add(target.path);
-    else if (target) {
-      search(target.path, isTest(target.path, JAVASCRIPT));
-      // Beside JavaScript tests, they are likely to be those tests' sources, or tests of types.
-      if (found.size === before) search(target.path, isTest(target.path, TYPESCRIPT));
-    } else {
-      const matches = picomatch(name.replace(/^\.\//, ''));
-      search(cwd, (file) => matches(name.startsWith('/') ? file : file.slice(cwd.length + 1)));
-    }
-    if (!target && found.size === before) throw new Error(`Could not find '${path}'`);
-  }
-  return [...found].sort();
+    if (target) return target.inode.kind === 'folder' ? testsIn(target.path, target.inode) : [target.path];
+
+    const matches = picomatch(pattern);
+    const matching: string[] = [];
+    files.volume.walk(cwd, (file, { kind }) => {
+      if (kind !== 'folder' && matches(name.startsWith('/') ? file : file.slice(cwd.length + 1)))
+        matching.push(file);
+      return !file.endsWith('/node_modules');
+    });
+    if (matching.length === 0) throw new Error(`Could not find '${path}'`);
+    return matching;
+  });
+  return [...new Set(found)].sort();
+}
+
+function testsIn(top: string, topInode: FolderInode): string[] {
+  const candidates: string[] = [];
+  // By name, without making a path for each file: this runs on every `npm test`, in projects of any size.
+  const search = (folder: string, { children }: FolderInode, allAreTests: boolean): void =>
+    children.forEach((inode, name) => {
+      if (inode.kind === 'folder') {
+        if (name !== 'node_modules') search(`${folder}/${name}`, inode, allAreTests || name === 'test');
+      } else if (allAreTests || (name.includes('test') && TEST_NAME.test(name)))
+        candidates.push(`${folder}/${name}`);
+    });
+  search(top, topInode, top.endsWith('/test'));
+  // Beside JavaScript tests, TypeScript ones are likely to be those tests' sources, or tests of types.
+  const scripts = candidates.filter((path) => JAVASCRIPT.test(path));
+  return scripts.length > 0 ? scripts : candidates.filter((path) => TYPESCRIPT.test(path));
 }
