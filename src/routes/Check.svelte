@@ -14,6 +14,7 @@
   import { CHECKS, runChecks } from '../sandbox/conformance';
   import { browserFeatures, reportOf, type Run } from '../sandbox/conformance/report';
   import type { Runtime, Sandbox } from '../sandbox/sandbox';
+  import { loadPreferences } from '../store/preferences';
 
   const RUNTIMES = [
     { id: 'embedded', label: 'Embedded' },
@@ -45,7 +46,7 @@
     runs[chosen] = current;
     onProgress('Starting');
     try {
-      sandbox = await bootSandbox(chosen, { onProgress });
+      sandbox = await bootSandbox(chosen, { onProgress, webContainerKey: loadPreferences().webContainerKey });
       current.bootMilliseconds = Math.round(performance.now() - started);
       onProgress('Checking');
       for await (const result of gone ? [] : runChecks(sandbox)) {

@@ -135,6 +135,14 @@ test('errors and missing files are listed, and secrets are not served', async ({
   ]);
 });
 
+test('an endless loop is stopped and named, and the page goes on', async ({ page }) => {
+  const frame = await showFiles(page, {
+    'index.html': `<script>while (true) try { for (;;); } catch {}</script><p>After</p>`,
+  });
+  await expect(problemsOf(page)).toContainText('The preview stopped a loop');
+  await expect(frame.locator('p')).toHaveText('After');
+});
+
 test.describe('against a listener on this machine', () => {
   let tcp, udp, heard;
 

@@ -23,7 +23,7 @@ export interface Screen {
 
 /** An xterm that fills `element` and follows its size. */
 export function createScreen(element: HTMLElement): Screen {
-  const xterm = new Terminal({ scrollback: 5_000, lineHeight: 1.25, minimumContrastRatio: 4.5 });
+  const xterm = new Terminal({ scrollback: 5_000, lineHeight: 1.1, minimumContrastRatio: 4.5 });
   const fitter = new FitAddon();
   xterm.loadAddon(fitter);
   for (const code of IGNORED_OSC) xterm.parser.registerOscHandler(code, () => true);

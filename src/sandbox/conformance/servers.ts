@@ -14,8 +14,9 @@ export const SERVER_CHECKS: Check[] = [
       const heard = new Watched(0);
       await sandbox.ports.watch(open.set);
       await sandbox.files.apply([file('server.js', SERVER)]);
-      const { process } = await start(sandbox, 'node server.js', { onListen: heard.set });
-      const port = await heard.until(Boolean);
+      const { process, output } = await start(sandbox, 'node server.js', { onListen: heard.set });
+      const port = await Promise.race([heard.until(Boolean), process.wait().then(() => 0)]);
+      holds(port !== 0, `The server ended: ${output.value.stderr}`);
       await open.until((ports) => ports.some((other) => other.port === port));
 
       const request = { method: 'POST', path: '/a?b=c', headers: [], body: bytesOf('ping') };

@@ -48,7 +48,12 @@ async function build(options) {
     mkdir: (path, settings) => call('mkdir', path, settings),
     rm: (path, settings) => call('rm', path, settings),
     watch: (_path, _settings, listener) =>
-      proxy({ close: on('watch', ({ paths }) => paths.forEach((path) => listener('change', path))) }),
+      proxy({
+        close: on('watch', async ({ paths }) => {
+          // One at a time: this Comlink takes quadratic time over calls that are under way together.
+          for (const path of paths) await listener('change', path);
+        }),
+      }),
   };
 
   return proxy({

@@ -22,6 +22,7 @@ test('code that parsed still parses, on the same lines', () => {
     ...['@', '@ = 1', '@++', '@ += "x"', '[@] = a', '({ b: @ } = a)', '({ b: @ = 1 } = a)', '[...@] = a'],
     ...['for (@ of a);', 'for (a of @);', 'f(@)', 'new @.a()', 'typeof @', '`${@}`', '@?.hash', 'import(@)'],
     ...['({ location })', '({ location = @ } = a)', '(location) => @', '({ [@]: 1 })', 'import.meta.url'],
+    ...['while(a)@.b=1', 'do @.b();while(a)', 'if (a) for(;;) for(;;) @; else b', 'x: while (a) continue x'],
   );
   const line = fc.tuple(use, place).map(([text, name]) => `${text.replace('@', name)};`);
   const property = fc.property(fc.array(line, { minLength: 1 }), (lines) => {

@@ -2,6 +2,7 @@
 // what keeps the page from the network is the policy in preview.html.
 import { duplex } from '../../duplex';
 import { headerOf, type FrameOwner, type Loaded, type Visit } from '../protocol';
+import { createLoopGuard } from './loop-guard';
 import { routeNavigation } from './navigation';
 import { blobUrl, Page, textOf } from './page';
 import { routeRequests } from './requests';
@@ -33,6 +34,7 @@ async function show(visit: Visit, port: MessagePort): Promise<void> {
   // No policy covers WebRTC.
   for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection']) Reflect.deleteProperty(window, name);
   Reflect.set(window, HOOKS, {
+    loop: createLoopGuard(),
     place: (value: unknown) => (value === location ? place : value),
     importFrom: (url: string) => (name: unknown, options?: ImportCallOptions) =>
       scripts.import(String(name), url, options),

@@ -7,11 +7,12 @@ export const HOOKS = '__preview';
 const GLOBALS = ['window', 'document', 'self', 'globalThis'];
 
 /**
- * Points imports at the addresses that `resolve` gives, and passes `location` through a hook, since a page
- * cannot be given another. Lines keep their numbers. Code that does not parse is left for the browser to report.
+ * Points imports at the addresses that `resolve` gives, guards loops, and passes `location` through a hook,
+ * since a page cannot be given another. Lines keep their numbers.
+ * Code that does not parse is left for the browser to report.
  */
 export function rewriteScript(source: string, url: string, resolve: (specifier: string) => string): string {
-  const tree = /\b(import|export|location)\b/.test(source) && parseEither(source);
+  const tree = /\b(import|export|location|for|while)\b/.test(source) && parseEither(source);
   if (!tree) return source;
   const edits: [start: number, end: number, text: string][] = [];
 
@@ -26,7 +27,16 @@ export function rewriteScript(source: string, url: string, resolve: (specifier: 
     edits.push([node.start, node.end, assigned ? `${hooked}.href` : hooked]);
   }
 
+  function loop({ body }: { body: AnyNode }): void {
+    // A function's text may be run in a worker, which has no hooks.
+    edits.push([body.start, body.start, `{globalThis.${HOOKS}?.loop();`], [body.end, body.end, '}']);
+  }
+
   ancestor(tree, {
+    WhileStatement: loop,
+    DoWhileStatement: loop,
+    ForStatement: loop,
+    ForOfStatement: loop,
     ImportDeclaration: specifier,
     ExportAllDeclaration: specifier,
     ExportNamedDeclaration: specifier,
@@ -48,7 +58,7 @@ export function rewriteScript(source: string, url: string, resolve: (specifier: 
 
   let code = '';
   let done = 0;
-  for (const [start, end, text] of edits.sort(([a], [b]) => a - b)) {
+  for (const [start, end, text] of edits.sort((a, b) => a[0] - b[0] || a[1] - b[1])) {
     code += source.slice(done, start) + text;
     done = end;
   }

@@ -86,7 +86,8 @@ export class Programs {
 }
 
 function end(child: ChildProcess): void {
-  if (!signalGroup(child, 'SIGKILL')) child.kill('SIGKILL');
+  signalGroup(child, 'SIGKILL');
+  child.kill('SIGKILL');
 }
 
 /** False when the group is empty, or the container has no process groups. */
