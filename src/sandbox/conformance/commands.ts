@@ -13,6 +13,14 @@ export const COMMAND_CHECKS: Check[] = [
     },
   },
   {
+    name: 'git commits, and sees what changed since',
+    async run(sandbox) {
+      await sandbox.files.apply([file('a.txt', 'one\n')]);
+      const command = 'git init -q && git add . && git commit -qm First && echo two > a.txt && git status -s';
+      same(await stdoutOf(sandbox, command), ' M a.txt\n');
+    },
+  },
+  {
     name: 'A command gets its folder and variables, and leaves none behind',
     async run(sandbox) {
       await sandbox.files.apply([folder('sub'), file('env.js', 'console.log(process.env.WHO)')]);
