@@ -14,7 +14,9 @@ const LAYERS = [
 
 const pointDown = LAYERS.flatMap((row, depth) =>
   row.map((folder) => {
-    const notBelow = [...LAYERS.slice(0, depth + 1).flat(), 'cli'].filter((other) => other !== folder);
+    // The headless page is the command line's other half, and shares its protocol.
+    const barred = [...LAYERS.slice(0, depth + 1).flat(), ...(folder === 'headless' ? [] : ['cli'])];
+    const notBelow = barred.filter((other) => other !== folder);
     return {
       name: `${folder}-imports-only-from-below`,
       severity: 'error',

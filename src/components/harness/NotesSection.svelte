@@ -27,6 +27,7 @@
 
   const id = $derived(record.id);
   const project = $derived(record.project);
+  const origin = $derived(record.origin);
   const forgotten = $derived(forgottenIn([...entries, ...earlier.flatMap((session) => session.entries)]));
   const own = $derived(notesOf(history, forgotten));
   const others = $derived(
@@ -37,7 +38,7 @@
 
   // Other logs can be long, so they are read only when someone looks.
   $effect(() => {
-    const current = { id, project };
+    const current = { id, project, origin };
     if (open) void attempt(async () => (earlier = await pastSessions(await openStore(), current)));
   });
 </script>

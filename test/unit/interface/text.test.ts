@@ -131,7 +131,7 @@ describe('the message box', () => {
 test.each([
   ['', { page: 'home' }],
   ['#/', { page: 'home' }],
-  ['#/demo', { page: 'demo' }],
+  ['#/demo', { page: 'demo', example: 'shop' }],
   ['#/sessions', { page: 'sessions' }],
   ['#/settings/', { page: 'settings' }],
   ['#/check?from=mail', { page: 'check' }],
