@@ -17,7 +17,7 @@ const INFO: SandboxInfo = {
   runtime: 'embedded',
   network: 'closed',
   abilities:
-    'The sandbox has bash, git, npm and Node 20 (TypeScript runs directly). ' +
+    'The sandbox has bash, git, jq, npm and Node 20 (TypeScript, Jest and Vitest tests run). ' +
     'It has no network, Python, native addons or bundlers.',
 };
 

@@ -89,7 +89,26 @@ test('copies of the files agree in the end, however writes and deltas cross', as
       expect([worker.volume.paths, worker.volume.bytes]).toEqual([volume.paths, volume.bytes]);
     }
   });
-  await fc.assert(property, { seed: 1, numRuns: 600 });
+  const [a, b] = ['/workspace/a', '/workspace/b'];
+  const movedWhileEmptied = [
+    ...[
+      [1, ['makeFolders', a]],
+      [1, ['write', `${a}/a`, encode('')]],
+      [1, ['makeFolders', b]],
+    ],
+    ...[
+      [0, ['makeFolders', a]],
+      [0, ['remove', a, true]],
+      [0, ['makeFolders', a]],
+    ],
+    ...[
+      [1, ['move', a, `${b}/a`]],
+      [1, 'up'],
+      [1, 'up'],
+      [1, 'up'],
+    ],
+  ];
+  await fc.assert(property, { seed: 1, numRuns: 600, examples: [[movedWhileEmptied]] });
 });
 
 test('the changes that the page takes are enough to rebuild the workspace', () => {

@@ -12,6 +12,8 @@ export class Replica {
   #behind = new Set<string>();
   /** Deltas that the worker has not yet confirmed. A write of its own may have crossed them. */
   #underWay = new Set<Set<string>>();
+  /** Targets of contested moves, where the worker may have put files that the supervisor never saw there. */
+  #suspect = new Set<string>();
   #writing = false;
   #timer?: ReturnType<typeof setTimeout>;
 
@@ -42,7 +44,9 @@ export class Replica {
     this.#writing = !contested;
     this.#volume.apply(write);
     this.#writing = false;
-    if (contested) for (const path of paths) this.#resend(path);
+    if (!contested) return;
+    for (const path of paths) this.#resend(path);
+    if (write.op === 'move') this.#suspect.add(write.path);
   }
 
   /** Called before the worker is told anything that may lead it to read. */
@@ -51,7 +55,9 @@ export class Replica {
     const paths = this.#behind;
     this.#behind = new Set();
     this.#underWay.add(paths);
-    this.#send(catchUp(this.#volume, paths)).then(
+    const removals = [...this.#suspect].map((path): Write => ({ op: 'remove', path }));
+    this.#suspect.clear();
+    this.#send([...removals, ...catchUp(this.#volume, paths)]).then(
       () => {
         this.#underWay.delete(paths);
         this.#flushSoon();
