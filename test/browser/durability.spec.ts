@@ -73,7 +73,7 @@ test('killing the page at 50 seeded points loses nothing shown as done, repeats 
     { seed: 6, numRuns: 50 },
   );
   let tab = page;
-  for (const { requests, ms } of points) {
+  async function killAndResume({ requests, ms }) {
     const devtools = await context.newCDPSession(tab);
     const target = issued + requests;
     if (requests > 0) await new Promise((resolve) => (onRequest = () => issued + 1 >= target && resolve()));
@@ -96,6 +96,9 @@ test('killing the page at 50 seeded points loses nothing shown as done, repeats 
     await Promise.all([dead.close(), tab.goto(url)]);
     await new App(tab).pane('Files');
     await new App(tab).button('Continue').click();
+  }
+  for (const [index, point] of points.entries()) {
+    await test.step(`kill ${index + 1}`, () => killAndResume(point), { timeout: 90_000 });
   }
   await new App(tab).finished('Finished.');
 
