@@ -1,4 +1,4 @@
-import { reasonOf, systemError } from './errors.ts';
+import { Killed, reasonOf, systemError } from './errors.ts';
 import type { Input, ShellFs, ShellRuntime } from './host.ts';
 import { resolvePath } from './paths.ts';
 import type { Processes } from './processes.ts';
@@ -85,7 +85,12 @@ export class Call {
   }
 
   async printError(text: string): Promise<void> {
-    if (text !== '') await this.stderr.write(encode(text));
+    try {
+      if (text !== '') await this.stderr.write(encode(text));
+    } catch (error) {
+      // With stderr closed there is nowhere left to say so.
+      if (error instanceof Killed) throw error;
+    }
   }
 
   /** Reports a problem and sets the exit code, but carries on. */

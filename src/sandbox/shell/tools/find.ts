@@ -263,7 +263,8 @@ class Expression {
         this.#dialect = /extended|egrep|awk/.test(argument()) ? 'extended' : 'basic';
         return () => true;
       case '-depth':
-        return (this.contentsFirst = true) && (() => true);
+        this.contentsFirst = true;
+        return () => true;
       case '-true':
       case '-readable':
       case '-writable':

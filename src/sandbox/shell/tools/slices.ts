@@ -155,7 +155,11 @@ const tee: Tool = async (call) => {
 };
 
 const COUNTERS: Record<string, (bytes: Uint8Array) => number> = {
-  l: (bytes) => bytes.reduce((count, byte) => count + Number(byte === NEWLINE), 0),
+  l(bytes) {
+    let count = 0;
+    for (let at = -1; (at = bytes.indexOf(NEWLINE, at + 1)) >= 0;) count++;
+    return count;
+  },
   w: (bytes) => decode(bytes).match(/\S+/g)?.length ?? 0,
   m: (bytes) => bytes.reduce((count, byte) => count + Number((byte & 0xc0) !== 0x80), 0),
   c: (bytes) => bytes.length,
