@@ -49,6 +49,7 @@ test('axe finds nothing serious on any other route, in either theme, and each fi
     check: 'WebContainer',
     workshop: 'Class table',
     'workshop/class': 'Class table',
+    'workshop/build-a-harness/02-history': 'History',
     'open/broken': 'Could not open',
     'session/gone': 'no such session',
     nowhere: 'no page',

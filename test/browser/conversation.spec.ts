@@ -166,14 +166,14 @@ test('a long conversation renders only what is near, and follows until the user 
 }) => {
   const { promise: scrolledUp, resolve } = withResolvers();
   await connect(async ({ step }) => {
-    if (step === 40) await scrolledUp;
+    if (step === 10) await scrolledUp;
     const calls =
-      step < 45 ? [{ name: 'read_file', arguments: { path: 'src/sum.js', limit: step + 1 } }] : [];
-    return { text: `Reply ${step}.\n\nA second paragraph.`, calls };
+      step < 13 ? [{ name: 'read_file', arguments: { path: 'src/sum.js', limit: step + 1 } }] : [];
+    return { text: `${'A paragraph.\n\n'.repeat(6)}Reply ${step}.`, calls };
   });
   await app.openProject();
   await app.send('The first message.');
-  await expect(app.conversation.getByText('Reply 39.')).toBeInViewport();
+  await expect(app.conversation.getByText('Reply 9.')).toBeInViewport();
   await expect(app.conversation.getByText('The first message.')).toHaveCount(0);
 
   await app.conversation.hover();
@@ -184,7 +184,7 @@ test('a long conversation renders only what is near, and follows until the user 
   await expect(app.conversation.getByText('The first message.')).toBeInViewport();
 
   await app.button('Go to the newest').click();
-  await expect(app.conversation.getByText('Reply 45.')).toBeInViewport();
+  await expect(app.conversation.getByText('Reply 13.')).toBeInViewport();
 });
 
 function withResolvers() {
