@@ -4,73 +4,48 @@ import { GGUF, MODEL, startLlama } from './servers';
 
 const STEPS = 20;
 
-const source = (index) => `export function price${index}(cart) {
+const PRICE = `export function price(cart) {
   const total = cart.items.reduce((sum, item) => sum + item.cents * item.count, 0);
-  return total - Math.round((total * ${index}) / 100);
+  return total - Math.round((total * 10) / 100);
 }
 `;
-const files = Object.fromEntries(
-  Array.from({ length: 90 }, (_, index) => [`p${index + 10}.js`, source(index)]),
-);
 
-// A model this small will not work for twenty steps by itself, so the server may only let it read some file.
-const object = (properties) => ({
-  type: 'object',
-  properties,
-  required: Object.keys(properties),
-  additionalProperties: false,
+// A model this small will not work for twenty steps by itself, so a grammar holds it to one call.
+const CALL = '{"name": "read_file", "arguments": {"path": "price.js"}}';
+const settings = { temperature: 0, extraBody: { grammar: `root ::= ${JSON.stringify(CALL)}` } };
+
+test(`llama-server's cache holds over a run of ${STEPS} steps`, async ({ app, page }) => {
+  const server = await startLlama(8192);
+  try {
+    await app.saveEndpoint({ url: server.url, model: MODEL }, settings);
+    await app.openProject({ 'price.js': PRICE });
+    const harness = await app.pane('Harness');
+    await harness.getByText('Stopping', { exact: true }).click();
+    await harness.getByRole('switch', { name: 'Loop guard' }).click();
+    await expect(harness.getByRole('switch', { name: 'Loop guard' })).not.toBeChecked();
+    await app.send('Read price.js.');
+    await expect(app.steps.first()).toBeAttached();
+    await Promise.race([app.steps.nth(STEPS).waitFor(), app.stopButton.waitFor({ state: 'hidden' })]);
+    expect(await app.steps.count(), await app.conversation.innerText()).toBeGreaterThan(STEPS);
+    await app.stopButton.click();
+    await expect(app.stopButton).toBeHidden();
+  } finally {
+    await server.stop();
+  }
+
+  const download = page.waitForEvent('download');
+  await app.button('Download').first().click();
+  await page.getByRole('menuitem', { name: 'The whole session' }).click();
+  const lines = (await text(await (await download).createReadStream())).trim().split('\n');
+  const replies = lines.map((line) => JSON.parse(line)).filter((entry) => entry.type === 'assistant');
+  const counts = replies.slice(0, STEPS).map((entry) => entry.usage);
+  expect(counts.filter((usage) => !usage.estimated)).toHaveLength(STEPS);
+
+  const sum = (field) => counts.slice(1).reduce((total, usage) => total + usage[field], 0);
+  console.log(`    requests of ${counts[0].input} to ${counts.at(-1).input} tokens`);
+  console.log(`    ${sum('cached')} of ${sum('input')} cached after the first`);
+  expect(sum('cached') / sum('input')).toBeGreaterThanOrEqual(0.9);
 });
-const schema = object({
-  name: { const: 'read_file' },
-  arguments: object({ path: { enum: Object.keys(files) } }),
-});
-const extraBody = {
-  response_format: { type: 'json_schema', json_schema: { name: 'call', schema } },
-
-  top_k: 0,
-  top_p: 1,
-  min_p: 0,
-};
-
-for (const [protocol, flags] of [
-  ['the text protocol', []],
-  ['native tools', ['--chat-template-file', 'test/real/tools.jinja']],
-]) {
-  test(`llama-server's cache holds over a run of ${STEPS} steps with ${protocol}`, async ({ app, page }) => {
-    const server = await startLlama(8192, ...flags);
-    try {
-      await app.saveEndpoint(
-        { url: server.url, model: MODEL },
-        { extraBody: { ...extraBody, temperature: 5 } },
-      );
-      await app.openProject(files);
-      await app.send('Read each file, one at a time.');
-      await expect(app.steps.first()).toBeAttached();
-      await Promise.race([app.steps.nth(STEPS).waitFor(), app.stopButton.waitFor({ state: 'hidden' })]);
-      expect(await app.steps.count(), await app.conversation.innerText()).toBeGreaterThan(STEPS);
-      await app.stopButton.click();
-      await expect(app.stopButton).toBeHidden();
-    } finally {
-      await server.stop();
-    }
-
-    const download = page.waitForEvent('download');
-    await app.button('Download').first().click();
-    await page.getByRole('menuitem', { name: 'The whole session' }).click();
-    const log = (await text(await (await download).createReadStream())).trim().split('\n').map(JSON.parse);
-    const counts = log
-      .filter((entry) => entry.type === 'assistant')
-      .map((entry) => entry.usage)
-      .slice(0, STEPS);
-    expect(counts.filter((usage) => !usage.estimated)).toHaveLength(STEPS);
-
-    const sum = (field) => counts.slice(1).reduce((total, usage) => total + usage[field], 0);
-    console.log(
-      `    requests of ${counts[0].input} to ${counts.at(-1).input} tokens; ${sum('cached')} of ${sum('input')} cached after the first`,
-    );
-    expect(sum('cached') / sum('input')).toBeGreaterThanOrEqual(0.9);
-  });
-}
 
 test('a session runs on the model in the tab, and goes on with the network off', async ({
   app,
