@@ -37,7 +37,7 @@
   let width = $state(innerWidth);
 
   const narrow = $derived(width < 44 * rem());
-  const paneVisible = $derived(!narrow || view.front === 'pane');
+  const paneVisible = $derived(!narrow || view.front !== 'conversation');
   const tabs = $derived([
     ...(narrow ? [{ id: 'conversation' as const, label: 'Conversation' }] : []),
     { id: 'inspector' as const, label: 'Inspector' },

@@ -9,7 +9,8 @@ const FIX = 'Continue to go on with a fresh allowance, or raise the limit in the
 /** The time budget is not here: it has to end a run in the middle of a step. See `withTimeLimit`. */
 export function overLimit({ steps, tokens, cost }: Spent, limits: Limits): Draft<'stop'> | undefined {
   const { maxSteps, maxTokens = Infinity, maxCost } = limits;
-  if (steps >= maxSteps) return limitStop('steps', `The run reached its limit of ${maxSteps} steps.`);
+  if (steps >= maxSteps)
+    return limitStop('steps', `The run reached its limit of ${maxSteps} step${maxSteps === 1 ? '' : 's'}.`);
   if (tokens >= maxTokens) return limitStop('tokens', `The run used ${tokens} tokens of its ${maxTokens}.`);
   if (maxCost === undefined) return undefined;
   if (cost === undefined) {
