@@ -29,8 +29,7 @@
     ),
   );
   const replay = new Replay(view);
-  view.show('inspector');
-  view.front = 'conversation';
+  view.pane = 'inspector';
 
   /** A pane that only lessons have. */
   let extra = $state<'printed' | 'stored'>();
