@@ -31,7 +31,7 @@ export const WireDelta = z.object({
   frame: Hash,
   messages: z.array(
     z.union([
-      z.object({ from: z.int(), count: z.int() }),
+      z.object({ from: z.int().min(0), count: z.int().positive() }),
       z.object({ blob: Hash }),
       z.object({ message: JsonObject }),
     ]),

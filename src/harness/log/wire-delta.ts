@@ -11,6 +11,8 @@ export interface SentBody {
 
 /** A message longer than this, such as one with an image, is stored by hash. */
 const INLINE_LENGTH = 32_000;
+/** No request has this many. A log from a stranger could claim any number. */
+const MOST_MESSAGES = 100_000;
 
 /** A body as runs of messages copied from the last one, plus what is new. Most steps copy all and add two. */
 export function encodeBody(
@@ -55,26 +57,55 @@ export async function bodyOf(
   entries: readonly Entry[],
   readBlob: ReadBlob,
 ): Promise<WireBody> {
-  const chain = [request.body];
-  for (let index = entries.length - 1; index >= 0; index--) {
-    const entry = entries[index];
-    if (entry?.type === 'request' && entry.id === chain.at(-1)?.base) chain.push(entry.body);
-  }
-  if (chain.at(-1)?.base) throw new Error('This request builds on an earlier one that could not be read.');
-
   const readJson = async (hash: string): Promise<JsonObject> =>
     JSON.parse(await readBlobText(readBlob, hash));
-  let parts: WireDelta['messages'] = [];
-  for (const delta of chain.reverse()) {
-    const earlier = parts;
-    parts = delta.messages.flatMap((part) =>
-      'from' in part ? earlier.slice(part.from, part.from + part.count) : [part],
-    );
-  }
   const messages: JsonObject[] = [];
-  for (const part of parts) {
-    if ('blob' in part) messages.push(await readJson(part.blob));
-    else if ('message' in part) messages.push(part.message);
+  for (const part of partsOf(request.body, entries)) {
+    messages.push('blob' in part ? await readJson(part.blob) : part.message);
   }
   return { ...(await readJson(request.body.frame)), messages };
+}
+
+type Written = Exclude<WireDelta['messages'][number], { from: number }>;
+
+/** Messages `from` onwards of some earlier request, which belong at position `at` of the one being rebuilt. */
+interface Wanted {
+  at: number;
+  from: number;
+  count: number;
+}
+
+/** Follows the copied runs back to where each message was written out. No body in between is ever built. */
+function partsOf(newest: WireDelta, entries: readonly Entry[]): Written[] {
+  const count = newest.messages.reduce((sum, part) => sum + ('from' in part ? part.count : 1), 0);
+  const found: Written[] = [];
+  let wanted = count <= MOST_MESSAGES ? takeFrom(newest, [{ at: 0, from: 0, count }], found) : [];
+  let { base } = newest;
+  for (let index = entries.length - 1; index >= 0 && wanted.length > 0; index--) {
+    const entry = entries[index];
+    if (entry?.type !== 'request' || entry.id !== base) continue;
+    wanted = takeFrom(entry.body, wanted, found);
+    base = entry.body.base;
+  }
+  if (found.filter(Boolean).length === count) return found;
+  throw new Error('This request builds on an earlier one that could not be read.');
+}
+
+/** Puts into `found` what this delta writes out, and answers with what it only copies from its own base. */
+function takeFrom({ messages }: WireDelta, wanted: Wanted[], found: Written[]): Wanted[] {
+  const copied: Wanted[] = [];
+  for (const { at, from, count } of wanted) {
+    let position = 0;
+    for (const part of messages) {
+      const size = 'from' in part ? part.count : 1;
+      const [start, end] = [Math.max(position, from), Math.min(position + size, from + count)];
+      if (start < end && 'from' in part) {
+        copied.push({ at: at + start - from, from: part.from + start - position, count: end - start });
+      } else if (start < end && !('from' in part)) {
+        found[at + start - from] = part;
+      }
+      position += size;
+    }
+  }
+  return copied;
 }
