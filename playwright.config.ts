@@ -12,11 +12,15 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   reporter: 'list',
   use: {
+    // A step that cannot be done should not hold a worker for a test's whole time.
+    actionTimeout: 30_000,
     launchOptions: {
       executablePath: findChromium(),
       // Behind the proxy in test/support/network-guard.ts, a second fence: no outside name resolves.
       args: [
         ...CHROMIUM_FLAGS,
+        // With no graphics card, Chromium would emulate one, at a cost in every frame.
+        '--disable-gpu',
         '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.*, EXCLUDE ::1',
       ],
     },

@@ -6,13 +6,16 @@ import { fileURLToPath } from 'node:url';
 
 export const ROOT = join(fileURLToPath(import.meta.url), '../..');
 
+/** Taken now: loading Vite sets NODE_ENV, and a build that inherited it would be a development build. */
+const STARTING_ENV = { ...process.env };
+
 const readJson = (path) => JSON.parse(readFileSync(join(ROOT, path), 'utf8'));
 
 /** Runs a program in the project's folder. With `quiet`, its output is returned and not shown. */
 export function run(command, args, { quiet = false, env, shell } = {}) {
   const child = spawn(command, args, {
     cwd: ROOT,
-    env: { ...process.env, ...env },
+    env: { ...STARTING_ENV, ...env },
     stdio: quiet ? ['ignore', 'pipe', 'pipe'] : 'inherit',
     shell,
   });

@@ -46,7 +46,7 @@ test('what is set in the harness pane changes the next run, and outlasts a reloa
   });
 
   const policy = await section(app, 'Policy');
-  await policy.getByRole('radio', { name: /^Never ask/ }).check();
+  await policy.getByRole('radio', { name: /^Auto(?!-)/ }).check();
   await policy.getByLabel('Command', { exact: true }).fill('git push *');
   await policy.getByLabel('Reason').fill('Only people push');
   await policy.getByRole('button', { name: 'Add rule' }).click();
@@ -88,7 +88,7 @@ test('what is set in the harness pane changes the next run, and outlasts a reloa
   )
     .getByRole('button', { name: 'Remove the rule deny git push *' })
     .click();
-  await expect(await app.pane('Harness')).toContainText('Never ask, 0 rules');
+  await expect(await app.pane('Harness')).toContainText('Auto, 0 rules');
 });
 
 test('an MCP server of each generation is listed and called from the browser, after asking', async ({
