@@ -40,7 +40,7 @@ export interface Mount {
 export async function mount(parts: MountParts, running?: Sandbox): Promise<Mount> {
   const { log, live, persistence } = parts;
   try {
-    live.set({ sandbox: { status: 'booting', stage: 'Starting' }, jobs: [], ports: [] });
+    live.set({ sandbox: { status: 'booting', stage: 'Loading' }, jobs: [], ports: [] });
     const sandbox = running ?? (await parts.bootSandbox(settingsOf(log.history).runtime));
     await restoreFiles(parts, sandbox);
     const mounted = await follow(new Workspace(sandbox, log, persistence.onLayer), log, live);

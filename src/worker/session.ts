@@ -72,7 +72,7 @@ export const IDLE: LiveState = {
   running: false,
   output: {},
   queued: [],
-  sandbox: { status: 'booting', stage: 'Starting' },
+  sandbox: { status: 'booting', stage: 'Loading' },
   tools: [],
   ports: [],
   jobs: [],

@@ -1,4 +1,6 @@
-export const formatCount = (count: number): string => count.toLocaleString('en');
+const whole = new Intl.NumberFormat('en');
+
+export const formatCount = (count: number): string => whole.format(count);
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 

@@ -25,7 +25,18 @@ export const PURPOSE_NAMES: Record<Purpose, string> = {
 
 const UNSCALED = { fixed: 1, messages: 1 };
 
+/** The ribbon and the conversation both ask at each new entry, and a long log takes a while. */
+const stepsIn = new WeakMap<History, { length: number; steps: Step[] }>();
+
 export function stepsOf(history: History): Step[] {
+  const known = stepsIn.get(history);
+  if (known?.length === history.length) return known.steps;
+  const steps = readSteps(history);
+  stepsIn.set(history, { length: history.length, steps });
+  return steps;
+}
+
+function readSteps(history: History): Step[] {
   const steps: Step[] = [];
   const byRequest = new Map<string, Step>();
   let compaction: Step['compaction'];
