@@ -27,7 +27,14 @@ async function playDemo(app: App) {
   await app.finished('3 of 3 tests pass');
 }
 
-test('under a sub-path with no headers, one visit is enough for isolation and for the demo offline', async ({
+async function checkLesson(app: App) {
+  await app.page.evaluate(() => (location.hash = '#/workshop/build-a-harness/01-a-bare-call-forgets'));
+  await app.page.getByRole('radio').first().check();
+  await app.button('Find out').click();
+  await expect(app.conversation).toContainText('You have not told me your name.');
+}
+
+test('under a sub-path with no headers, one visit is enough for isolation, and for the demo and a lesson offline', async ({
   app,
   page,
   plainHost,
@@ -51,6 +58,7 @@ test('under a sub-path with no headers, one visit is enough for isolation and fo
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
   await playDemo(app);
   await expect((await app.pane('Terminal')).locator('.xterm')).toBeVisible();
+  await checkLesson(app);
   expect(violations).toEqual([]);
 
   const injected = page.evaluate(() => {
@@ -96,7 +104,7 @@ test('an update leaves a run in an open tab alone, and starts at the next reload
   await app.finished('3 of 3 tests pass');
 });
 
-test("on plain HTTP the demo passes, and a room's link connects to the instructor's model", async ({
+test("on plain HTTP the demo and a lesson work, and a room's link connects to the instructor's model", async ({
   playwright,
   network,
 }) => {
@@ -136,6 +144,7 @@ test("on plain HTTP the demo passes, and a room's link connects to the instructo
     expect(await page.evaluate(() => JSON.stringify({ ...localStorage, ...sessionStorage }))).not.toContain(
       'instructor-key',
     );
+    await checkLesson(app);
   } finally {
     server.child.kill();
     await Promise.all([browser.close(), endpoint.close()]);
