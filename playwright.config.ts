@@ -7,8 +7,7 @@ export default defineConfig({
   fullyParallel: true,
   forbidOnly: true,
   retries: 0,
-  // One more than the cores of a small machine, since many tests wait on time limits.
-  workers: 3,
+  workers: 2,
   timeout: 120_000,
   expect: { timeout: 30_000 },
   reporter: 'list',
