@@ -82,3 +82,11 @@ test('the demo can be done by keyboard alone', async ({ page, app }) => {
   await page.keyboard.press('Escape');
   await expect(page.getByRole('group', { name: 'Receipt' })).toBeVisible();
 });
+
+test('the conversation keeps following as approvals open and close', async ({ page, app }) => {
+  await page.goto('./#/example/durations');
+  await app.answer('write_file', 'Allow once');
+  await app.answer('edit_file', 'Allow once');
+  await app.finished('4 of 4 tests pass');
+  await expect(app.conversation.getByText('Verified')).toBeInViewport();
+});

@@ -16,10 +16,13 @@
   const GUESSED_HEIGHT = 90;
   const OVERSCAN = 400;
   const NEAR_END = 8;
+  const GESTURE_MS = 1000;
 
   let scroller: HTMLElement;
   let viewHeight = $state(600);
   let knownTop = 0;
+  let knownSizes = '';
+  let lastGesture = -Infinity;
 
   // eslint-disable-next-line svelte/prefer-svelte-reactivity -- `measurements` signals a whole batch at once
   const heights = new Map<string, number>();
@@ -48,6 +51,15 @@
 
   const distanceToEnd = (): number => scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
 
+  const sizes = (): string => `${scroller.clientHeight} ${scroller.scrollHeight}`;
+  const noteGesture = (): void => void (lastGesture = performance.now());
+
+  function gestures(node: HTMLElement): void {
+    for (const type of ['wheel', 'touchmove', 'pointerdown', 'keydown']) {
+      node.addEventListener(type, noteGesture, { passive: true });
+    }
+  }
+
   function holdHere(): void {
     const index = rowAt(scroller.scrollTop);
     const key = items[index]?.key;
@@ -56,6 +68,8 @@
 
   function onscroll(): void {
     if (scroller.scrollTop === knownTop || scroller.clientHeight === 0) return;
+    // A change of layout, as when an approval closes, scrolls by itself. The user has not left the end.
+    if (!anchor && sizes() !== knownSizes && performance.now() - lastGesture > GESTURE_MS) return settle();
     const wentUp = scroller.scrollTop < knownTop;
     knownTop = scroller.scrollTop;
     if (distanceToEnd() <= (wentUp ? 1 : NEAR_END)) anchor = undefined;
@@ -71,7 +85,7 @@
     const row = [...scroller.querySelectorAll<HTMLElement>('[data-key]')][held - first];
     const wanted = anchor && row ? row.offsetTop - anchor.offset : scroller.scrollHeight;
     if (Math.abs(wanted - scroller.scrollTop) >= 1) scroller.scrollTop = wanted;
-    knownTop = scroller.scrollTop;
+    [knownTop, knownSizes] = [scroller.scrollTop, sizes()];
     if (distanceToEnd() <= 1) anchor = undefined;
   }
 
@@ -112,6 +126,7 @@
   tabindex="0"
   {onscroll}
   onclickcapture={onunfold}
+  {@attach gestures}
   {@attach measured}
 >
   <div style:padding-top="{topOf(first)}px" style:padding-bottom="{total - topOf(end)}px" {@attach measured}>
