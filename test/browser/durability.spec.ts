@@ -1,5 +1,4 @@
 import { execFileSync } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
 import fc from 'fast-check';
 import { App, expect, SUM_PROJECT, test } from '../support/app';
 import { makeFolder, removeFolders, snapshot } from '../support/disk';
@@ -212,21 +211,22 @@ test('on a full quota the run stops before its next command, and the session can
   context,
   baseURL,
 }) => {
-  const noise = randomBytes(2 ** 20);
-  const script = inTurn(bash('cat noise noise noise > more'), bash('touch after'), { text: 'Went on.' });
+  // Chromium may count a write twice while it commits, so the project is far below the quota and the noise far above.
+  const makeNoise = `node -e "require('fs').writeFileSync('noise', require('crypto').randomBytes(6e6))"`;
+  const script = inTurn(bash(makeNoise), bash('touch after'), { text: 'Went on.' });
   await connect(script);
   const devtools = await context.newCDPSession(page);
   const { origin } = new URL(baseURL);
   await page.goto('./headless.html');
   // Before the database opens, as the browser remembers for a while how much room there was.
   await devtools.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 2 * 2 ** 20 });
-  await app.openProject({ noise });
+  await app.openProject({ 'notes.md': 'hello' });
   await app.setMode('auto');
   await app.send('fill it');
   await expect(page.getByText("This browser's storage is full", { exact: true })).toBeVisible();
   const { buffer } = await downloadedBy(page, () => app.button('Export session').click());
   expect(buffer.toString()).toContain('fill it');
-  expect(Object.keys(await downloadedFiles(page))).toEqual(['noise']);
+  expect(Object.keys(await downloadedFiles(page))).toEqual(['notes.md']);
 
   await devtools.send('Storage.overrideQuotaForOrigin', { origin });
   await app.button('Try again').click();
