@@ -1,7 +1,7 @@
 import { Log } from '../../src/harness/log/log';
 import { encodeBody } from '../../src/harness/log/wire-delta';
 import { DEFAULT_SETTINGS } from '../../src/harness/settings';
-import { exportSessions } from '../../src/share/export-sessions';
+import { exportSessions } from '../../src/share/sessions/export-sessions';
 import { memoryTables } from '../../src/store/memory';
 import { tableStore } from '../../src/store/table-store';
 

@@ -1,6 +1,6 @@
 import type { CheckJob, Outcome, Routes } from '../cli/protocol';
 import type { FileChange } from '../sandbox/sandbox';
-import { fromPaths } from '../share/source';
+import { fromPaths } from '../share/project/source';
 import { CourseError, readWhole, type ReadFile } from '../workshop/course/course';
 import { inFolder, inZip } from '../workshop/course/places';
 import { prove } from '../workshop/prove';

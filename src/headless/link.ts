@@ -2,7 +2,7 @@ import type { LinkJob, Outcome, Routes } from '../cli/protocol';
 import { listOf } from '../harness/context/notices';
 import { endpointFromUrl } from '../model/endpoint';
 import { makeLink } from '../share/link/make-link';
-import { createSession } from '../share/new-session';
+import { createSession } from '../share/project/new-session';
 import { memoryTables } from '../store/memory';
 import { tableStore } from '../store/table-store';
 import { ask, receiveFiles } from './host';

@@ -4,7 +4,7 @@ import { filesOf, loadFiles } from '../harness/log/files';
 import { lastOf } from '../harness/log/tree';
 import type { Settings } from '../harness/settings';
 import { endpointFromUrl, type Endpoint } from '../model/endpoint';
-import { createSession } from '../share/new-session';
+import { createSession } from '../share/project/new-session';
 import { openStore } from '../store/open';
 import { openSession } from '../worker/client';
 import type { Question, Session } from '../worker/session';
@@ -44,7 +44,10 @@ export async function run(job: RunJob, routes: Routes): Promise<Outcome> {
     await sendChanges(routes, given, [...changes, ...layer]);
   }
   if (job.export)
-    await send(routes.export, await (await import('../share/export-sessions')).exportSessions(store, id));
+    await send(
+      routes.export,
+      await (await import('../share/sessions/export-sessions')).exportSessions(store, id),
+    );
   return { exitCode: lastOf(history, 'stop')?.reason === 'done' ? 0 : 1 };
 }
 

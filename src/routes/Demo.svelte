@@ -3,7 +3,7 @@
   import Opening from '../components/shell/Opening.svelte';
   import { sessionHref } from '../components/shell/route';
   import { messageOf } from '../harness/errors';
-  import { startDemo } from '../share/demo';
+  import { startDemo } from '../share/demo/demo';
 
   let { example }: { example: string } = $props();
 

@@ -19,7 +19,7 @@
   import SessionLink from '../components/projects/SessionLink.svelte';
   import StorageCard from '../components/projects/StorageCard.svelte';
   import StorageNotice from '../components/projects/StorageNotice.svelte';
-  import { sessionSearch, type Match } from '../share/search-sessions';
+  import { sessionSearch, type Match } from '../share/sessions/search-sessions';
   import { isNamed } from '../store/errors';
   import type { SessionRecord } from '../store/store';
 

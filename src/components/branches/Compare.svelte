@@ -1,7 +1,7 @@
 <script lang="ts">
   import GitBranch from '@lucide/svelte/icons/git-branch';
   import { filesOf } from '../../harness/log/files';
-  import { changedFiles } from '../../share/changes';
+  import { changedFiles } from '../../share/project/changes';
   import ChangeList from '../files/ChangeList.svelte';
   import Dialog from '../kit/Dialog.svelte';
   import Empty from '../kit/Empty.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { ReadBlob } from '../../harness/log/blob';
-  import type { Change } from '../../share/changes';
+  import type { Change } from '../../share/project/changes';
   import Button from '../kit/Button.svelte';
   import { plural } from '../kit/format';
   import FileDiff from './FileDiff.svelte';

@@ -3,7 +3,7 @@
   import FolderSync from '@lucide/svelte/icons/folder-sync';
   import Undo from '@lucide/svelte/icons/undo-2';
   import type { History } from '../../harness/log/entry';
-  import { reverted, type Change } from '../../share/changes';
+  import { reverted, type Change } from '../../share/project/changes';
   import { openStore } from '../../store/open';
   import type { Session, SessionState } from '../../worker/session';
   import Button from '../kit/Button.svelte';

@@ -8,7 +8,7 @@
   import type { ComponentProps } from 'svelte';
   import type { FileTable } from '../../harness/log/files';
   import { folderOf, joinPath, nameOf } from '../../share/paths';
-  import { folderOfSources, fromFiles } from '../../share/source';
+  import { folderOfSources, fromFiles } from '../../share/project/source';
   import type { Session } from '../../worker/session';
   import Button from '../kit/Button.svelte';
   import { revealed } from '../kit/inert';

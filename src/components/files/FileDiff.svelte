@@ -6,10 +6,10 @@
   import type { ReadBlob } from '../../harness/log/blob';
   import type { FileRecord } from '../../harness/log/entry';
   import { textOf } from '../../share/bytes';
-  import { nodeOf } from '../../share/changes';
+  import { nodeOf } from '../../share/project/changes';
   import { hunksOf } from '../../tools/files/hunks';
-  import { formatBytes } from '../../share/limits';
-  import { contentsOf } from '../../share/write-zip';
+  import { formatBytes } from '../../share/project/limits';
+  import { contentsOf } from '../../share/zip/write-zip';
   import Badge from '../kit/Badge.svelte';
   import Diff from '../kit/Diff.svelte';
   import { diffStats } from '../kit/diff-lines';

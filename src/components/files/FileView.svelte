@@ -6,7 +6,7 @@
   import type { FileRecord } from '../../harness/log/entry';
   import { bytesOf, textOf } from '../../share/bytes';
   import { hunksOf } from '../../tools/files/hunks';
-  import { formatBytes } from '../../share/limits';
+  import { formatBytes } from '../../share/project/limits';
   import { nameOf } from '../../share/paths';
   import type { Session } from '../../worker/session';
   import Banner from '../kit/Banner.svelte';

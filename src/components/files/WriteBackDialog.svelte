@@ -2,8 +2,8 @@
   import { onMount } from 'svelte';
   import { messageOf } from '../../harness/errors';
   import type { FileRecord } from '../../harness/log/entry';
-  import { planWriteBack, writeBack, type Pair, type PlannedWrite } from '../../share/folder-sync';
-  import { withFolder } from '../../share/local-folder';
+  import { planWriteBack, writeBack, type Pair, type PlannedWrite } from '../../share/project/folder-sync';
+  import { withFolder } from '../../share/project/local-folder';
   import { openStore } from '../../store/open';
   import type { Session } from '../../worker/session';
   import Banner from '../kit/Banner.svelte';

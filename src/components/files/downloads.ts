@@ -1,7 +1,7 @@
 import type { History } from '../../harness/log/entry';
 import { filesOf, loadFiles } from '../../harness/log/files';
-import { patchOf } from '../../share/patch';
-import { zipOf } from '../../share/write-zip';
+import { patchOf } from '../../share/project/patch';
+import { zipOf } from '../../share/zip/write-zip';
 import { openStore } from '../../store/open';
 import type { Session } from '../../worker/session';
 import { plural } from '../kit/format';

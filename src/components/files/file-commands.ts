@@ -1,8 +1,8 @@
 import { changesBetween, type FileTable } from '../../harness/log/files';
 import type { FileChange } from '../../sandbox/sandbox';
-import { isSecret } from '../../share/new-session';
+import { isSecret } from '../../share/project/new-session';
 import { foldersAbove, joinPath } from '../../share/paths';
-import type { SourceFolder } from '../../share/source';
+import type { SourceFolder } from '../../share/project/source';
 import { openStore } from '../../store/open';
 import type { Session } from '../../worker/session';
 import { plural } from '../kit/format';
@@ -39,10 +39,10 @@ export async function remove(session: Session, path: string): Promise<void> {
 
 /** Adds what was dropped or picked, as an import would: .gitignore is honoured and secrets are withheld. */
 export async function add(session: Session, source: SourceFolder, folder: string): Promise<void> {
-  const { readProject, surveyProject } = await import('../../share/survey');
+  const { readSurveyed, surveyProject } = await import('../../share/project/survey');
   const survey = await surveyProject(source);
   if (survey.problem) throw new Error(survey.problem);
-  const { files } = await readProject(
+  const { files } = await readSurveyed(
     survey.found.map((found) => ({ ...found, path: joinPath(folder, found.path) })),
   );
   const before = present(session);

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import { messageOf } from '../../harness/errors';
-  import { importSessions, libertiesOf } from '../../share/import-sessions';
-  import { readExport, type Export } from '../../share/read-export';
+  import { importSessions, libertiesOf } from '../../share/sessions/import-sessions';
+  import { readExport, type Export } from '../../share/sessions/read-export';
   import { openStore } from '../../store/open';
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';

@@ -1,10 +1,10 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import { messageOf } from '../../harness/errors';
-  import { formatBytes } from '../../share/limits';
-  import { isSecretPath } from '../../share/new-session';
-  import { openProject, type Offer } from '../../share/open-project';
-  import { surveyProject, type Extra, type Survey } from '../../share/survey';
+  import { formatBytes } from '../../share/project/limits';
+  import { isSecretPath } from '../../share/project/new-session';
+  import { openProject, type Offer } from '../../share/project/open-project';
+  import { surveyProject, type Extra, type Survey } from '../../share/project/survey';
   import { openStore } from '../../store/open';
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';

@@ -2,8 +2,8 @@
   import FileArchive from '@lucide/svelte/icons/file-archive';
   import FilePlus from '@lucide/svelte/icons/file-plus';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
-  import type { Offer } from '../../share/open-project';
-  import { folderOfSources } from '../../share/source';
+  import type { Offer } from '../../share/project/open-project';
+  import { folderOfSources } from '../../share/project/source';
   import Button from '../kit/Button.svelte';
   import Lazy from '../kit/Lazy.svelte';
   import { attempt } from '../kit/toast.svelte';
@@ -24,7 +24,7 @@
   }
 
   async function takeZip(file: File | undefined): Promise<void> {
-    const { openZip } = await import('../../share/read-zip');
+    const { openZip } = await import('../../share/zip/read-zip');
     if (file) offer = { source: await openZip(file), origin: 'zip' };
   }
 
@@ -42,7 +42,10 @@
   }
 
   async function startEmpty(): Promise<void> {
-    const [store, { createSession }] = await Promise.all([loadStore(), import('../../share/new-session')]);
+    const [store, { createSession }] = await Promise.all([
+      loadStore(),
+      import('../../share/project/new-session'),
+    ]);
     onopen((await createSession(store, { project: 'Scratch', origin: 'empty', files: [] })).id);
   }
 

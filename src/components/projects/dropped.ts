@@ -1,4 +1,4 @@
-import { fromEntry, fromHandle, openedFile, type Source } from '../../share/source';
+import { fromEntry, fromHandle, openedFile, type Source } from '../../share/project/source';
 
 export interface Dropped {
   source: Source;

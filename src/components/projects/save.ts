@@ -19,7 +19,10 @@ export function fileStem(title: string): string {
 
 /** One session, or with none given all of them. */
 export async function saveSessions(session?: { id: string; title: string; project: string }): Promise<void> {
-  const [store, { exportSessions }] = await Promise.all([loadStore(), import('../../share/export-sessions')]);
+  const [store, { exportSessions }] = await Promise.all([
+    loadStore(),
+    import('../../share/sessions/export-sessions'),
+  ]);
   const stem = session
     ? fileStem(session.title || session.project)
     : `sessions-${new Date().toISOString().slice(0, 10)}`;

@@ -3,8 +3,8 @@ import { linter, lintKeymap } from '@codemirror/lint';
 import type { Extension } from '@codemirror/state';
 import { EditorView, hoverTooltip, keymap } from '@codemirror/view';
 import { LEARNER_FILE } from '../../workshop/run/outcome';
-import { types } from '../../workshop/types/client';
-import type { Explanation } from '../../workshop/types/service';
+import { types } from '../../workshop/type-service/client';
+import type { Explanation } from '../../workshop/type-service/service';
 
 const look = EditorView.theme({
   '.cm-tooltip': {

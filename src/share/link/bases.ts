@@ -1,6 +1,6 @@
 import type { FileChange } from '../../sandbox/sandbox';
 import { sameBytes } from '../bytes';
-import { EXAMPLE_NAMES, exampleFiles } from '../examples';
+import { EXAMPLE_NAMES, exampleFiles } from '../demo/examples';
 import { sharedFileOf } from './shared';
 import type { Base } from './token';
 

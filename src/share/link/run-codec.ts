@@ -2,7 +2,7 @@ import { blobOf, type HashedBytes, type ReadBlob } from '../../harness/log/blob'
 import { blobsOf, Entry, type History } from '../../harness/log/entry';
 import { randomId } from '../../harness/log/id';
 import { bodyOf, encodeBody } from '../../harness/log/wire-delta';
-import { decodeContents, encodeContents } from '../session-file';
+import { decodeContents, encodeContents } from '../sessions/session-file';
 import { settingsToShare, type SharedRun } from './shared';
 
 // Random ids and hashes do not compress, and would be most of a link. So each becomes a position: `@e3` is

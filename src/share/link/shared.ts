@@ -4,7 +4,7 @@ import { Suggestion } from '../../harness/log/entry';
 import { DEFAULT_SETTINGS, Settings } from '../../harness/settings';
 import type { FileChange } from '../../sandbox/sandbox';
 import { isPlainPath } from '../paths';
-import { Contents, decodeContents, encodeContents } from '../session-file';
+import { Contents, decodeContents, encodeContents } from '../sessions/session-file';
 
 // What a link holds. Every field is from a stranger.
 

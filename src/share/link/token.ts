@@ -1,7 +1,7 @@
 import { deflateSync, Inflate } from 'fflate';
 import { hashOf } from '../../harness/log/blob';
 import { bytesOf, fromBase64, toBase64 } from '../bytes';
-import { formatBytes } from '../limits';
+import { formatBytes } from '../project/limits';
 import VOCABULARY from './vocabulary-1.txt?raw';
 
 // A token is VERSION.BASE.LENGTH.DATA, where DATA is deflated JSON in base64url, then its checksum.

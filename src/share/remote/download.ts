@@ -1,4 +1,4 @@
-import { formatBytes } from '../limits';
+import { formatBytes } from '../project/limits';
 
 /** A plain GET that tells the host nothing of this user. A failure names the host and the likely cause. */
 export async function get(url: string): Promise<Response> {

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../sandbox/sandbox';
 import { encodingOf, readBytes } from '../bytes';
 import { tokenIn } from '../link/open-link';
-import type { Offer } from '../open-project';
+import type { Offer } from '../project/open-project';
 import { bodyOf, get } from './download';
 import { gitHubPlace } from './github-url';
 
@@ -40,7 +40,7 @@ async function readSharedFile(file: File): Promise<Fetched> {
   const decoder = new TextDecoder(encodingOf(start));
   const opening = decoder.decode(start).trimStart();
   if (opening.startsWith('PK')) {
-    const { openZip } = await import('../read-zip');
+    const { openZip } = await import('../zip/read-zip');
     return { kind: 'project', offer: { source: await openZip(file), origin: 'link' } };
   }
   if (opening.startsWith('{')) return { kind: 'export', file };

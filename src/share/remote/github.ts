@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { LIMITS } from '../../sandbox/sandbox';
 import { bytesOf, readBytes } from '../bytes';
 import { isPlainPath, isWithin, joinPath } from '../paths';
-import { fromPaths, type Opened, type SourceFolder } from '../source';
+import { fromPaths, type Opened, type SourceFolder } from '../project/source';
 import { bodyOf, get } from './download';
 import type { GitHubPlace } from './github-url';
 

@@ -1,8 +1,8 @@
 import { messageOf } from '../../harness/errors';
 import { encodingOf } from '../../share/bytes';
-import { openZip } from '../../share/read-zip';
-import type { Source, SourceFolder } from '../../share/source';
-import { LITTER } from '../../share/survey';
+import { openZip } from '../../share/zip/read-zip';
+import type { Source, SourceFolder } from '../../share/project/source';
+import { LITTER } from '../../share/project/survey';
 import { Fault } from '../run/problem';
 import type { ReadFile } from './course';
 

@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { packToken } from '../../../src/share/link/token';
 import { fetchArriving } from '../../../src/share/remote/fetch-shared';
-import { readProject, surveyProject } from '../../../src/share/survey';
+import { readSurveyed, surveyProject } from '../../../src/share/project/survey';
 
 afterEach(() => vi.unstubAllGlobals());
 
@@ -19,7 +19,7 @@ async function open(from, answers) {
   });
   const fetched = await fetchArriving({ from });
   if (fetched.kind !== 'project') return fetched;
-  const { files } = await readProject((await surveyProject(fetched.offer.source)).found);
+  const { files } = await readSurveyed((await surveyProject(fetched.offer.source)).found);
   const shown = ({ bytes, executable, target }) =>
     target ?? (bytes && new TextDecoder().decode(bytes) + (executable ? '*' : ''));
   return Object.fromEntries(

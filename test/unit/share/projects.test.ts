@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { openZip } from '../../../src/share/read-zip';
-import { fromPaths } from '../../../src/share/source';
-import { readProject, surveyProject } from '../../../src/share/survey';
-import { zipOf } from '../../../src/share/write-zip';
+import { openZip } from '../../../src/share/zip/read-zip';
+import { fromPaths } from '../../../src/share/project/source';
+import { readSurveyed, surveyProject } from '../../../src/share/project/survey';
+import { zipOf } from '../../../src/share/zip/write-zip';
 import { BINARY, file, filesFrom, folder, link, textsOf } from '../../support/files';
 import { storedSession } from '../../support/stored-session';
 
@@ -17,7 +17,7 @@ async function unzip(bytes) {
   const source = await openZip(new File([bytes], 'shop.zip'));
   const survey = await surveyProject(source);
   if (survey.problem) throw new Error(survey.problem);
-  const { files, skipped } = await readProject(survey.found);
+  const { files, skipped } = await readSurveyed(survey.found);
   return { name: source.name, files, skipped: [...survey.skipped, ...skipped] };
 }
 

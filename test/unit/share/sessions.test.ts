@@ -3,10 +3,10 @@ import { expect, test } from 'vitest';
 import { blobOf } from '../../../src/harness/log/blob';
 import { filesOf, loadFiles } from '../../../src/harness/log/files';
 import { historyOf, settingsOf } from '../../../src/harness/log/tree';
-import { exportSessions } from '../../../src/share/export-sessions';
-import { importSessions, libertiesOf } from '../../../src/share/import-sessions';
-import { readExport } from '../../../src/share/read-export';
-import { sessionSearch } from '../../../src/share/search-sessions';
+import { exportSessions } from '../../../src/share/sessions/export-sessions';
+import { importSessions, libertiesOf } from '../../../src/share/sessions/import-sessions';
+import { readExport } from '../../../src/share/sessions/read-export';
+import { sessionSearch } from '../../../src/share/sessions/search-sessions';
 import { BINARY, file, link } from '../../support/files';
 import { newStore, storedSession } from '../../support/stored-session';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { exampleFiles } from '../../../src/share/examples';
-import { GALLERY } from '../../../src/share/gallery';
+import { exampleFiles } from '../../../src/share/demo/examples';
+import { GALLERY } from '../../../src/share/demo/gallery';
 import { SCRIPTS } from '../../../src/worker/scripts';
 import { hosted } from '../../support/hosted';
 

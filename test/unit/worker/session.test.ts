@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { exampleFiles } from '../../../src/share/examples';
+import { exampleFiles } from '../../../src/share/demo/examples';
 import { shop } from '../../../src/worker/scripts/shop';
 import { file } from '../../support/files';
 import { call, faultIn, hosted, reopen, replies } from '../../support/hosted';

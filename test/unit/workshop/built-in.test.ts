@@ -4,7 +4,7 @@ import { BUILT_IN } from '../../../src/workshop/course/library';
 import { inFiles } from '../../../src/workshop/course/places';
 import { productSource } from '../../../src/workshop/product-source';
 import { SLOTS } from '../../../src/workshop/slots';
-import { typeService } from '../../../src/workshop/types/service';
+import { typeService } from '../../../src/workshop/type-service/service';
 import { filesIn } from '../../support/courses';
 
 const courses = await Promise.all(BUILT_IN.map((id) => readWhole(inFiles(filesIn(`public/courses/${id}`)))));

@@ -1,12 +1,12 @@
-import { lastOf } from '../harness/log/tree';
-import type { ModelChoice } from '../harness/settings';
-import { openStore } from '../store/open';
-import type { Session, SessionState } from '../worker/session';
+import { lastOf } from '../../harness/log/tree';
+import type { ModelChoice } from '../../harness/settings';
+import { openStore } from '../../store/open';
+import type { Session, SessionState } from '../../worker/session';
 import { exampleFiles } from './examples';
 import { GALLERY } from './gallery';
-import { createSession } from './new-session';
+import { createSession } from '../project/new-session';
 
-export { demoCaption } from './demo-captions';
+export { demoCaption } from './captions';
 
 /** Stores a new demo session. Its scripted run begins when it is opened. */
 export function startDemo(example: string): Promise<string> {

@@ -1,11 +1,11 @@
-import { blobsOf, type Entry } from '../harness/log/entry';
-import { isLayerPath } from '../harness/log/files';
-import type { FileChange } from '../sandbox/sandbox';
-import { entriesFromRows } from '../store/entry-rows';
-import { encodingOf, readBytes } from './bytes';
-import { hashSoon } from './hashing';
-import { counted, formatBytes } from './limits';
-import { breathe } from './pace';
+import { blobsOf, type Entry } from '../../harness/log/entry';
+import { isLayerPath } from '../../harness/log/files';
+import type { FileChange } from '../../sandbox/sandbox';
+import { entriesFromRows } from '../../store/entry-rows';
+import { encodingOf, readBytes } from '../bytes';
+import { hashSoon } from '../hashing';
+import { counted, formatBytes } from '../project/limits';
+import { breathe } from '../pace';
 import { BlobLine, decodeContents, Header, LayerLine, SessionLine, VERSION } from './session-file';
 
 const MOST_BYTES = 2 ** 30;

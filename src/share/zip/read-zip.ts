@@ -1,12 +1,12 @@
 import crc32 from 'crc-32';
 import { Inflate } from 'fflate';
-import { LIMITS } from '../sandbox/sandbox';
-import { readBytes } from './bytes';
-import { counted, formatBytes } from './limits';
-import { breathe } from './pace';
-import { isPlainPath } from './paths';
-import { fromPaths, type Opened, type SourceFolder } from './source';
-import { LITTER } from './survey';
+import { LIMITS } from '../../sandbox/sandbox';
+import { readBytes } from '../bytes';
+import { counted, formatBytes } from '../project/limits';
+import { breathe } from '../pace';
+import { isPlainPath } from '../paths';
+import { fromPaths, type Opened, type SourceFolder } from '../project/source';
+import { LITTER } from '../project/survey';
 import { zipEntries, type ZipEntry } from './zip-directory';
 
 /** Larger than a workspace, because much of a zip may be left out. */

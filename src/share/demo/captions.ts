@@ -1,6 +1,6 @@
-import type { EntryOf } from '../harness/log/entry';
-import { lastOf } from '../harness/log/tree';
-import type { SessionState } from '../worker/session';
+import type { EntryOf } from '../../harness/log/entry';
+import { lastOf } from '../../harness/log/tree';
+import type { SessionState } from '../../worker/session';
 
 export interface Caption {
   /** The part of the harness at work. */

@@ -1,5 +1,5 @@
-import { readBytes } from './bytes';
-import { folderOf, nameOf } from './paths';
+import { readBytes } from '../bytes';
+import { folderOf, nameOf } from '../paths';
 
 /** A project as it is offered, by a picker, a drop or a zip. Nothing is read until it is asked for. */
 export type Source = SourceFolder | SourceFile;

@@ -1,9 +1,9 @@
-import { filesOf } from '../harness/log/files';
-import type { FolderLink, SessionRecord, Store } from '../store/store';
-import { hashSoon } from './hashing';
+import { filesOf } from '../../harness/log/files';
+import type { FolderLink, SessionRecord, Store } from '../../store/store';
+import { hashSoon } from '../hashing';
 import { createSession } from './new-session';
 import type { SourceFolder } from './source';
-import { readProject, type Extra, type Skipped, type Survey } from './survey';
+import { readSurveyed, type Extra, type Skipped, type Survey } from './survey';
 
 export interface Offer {
   source: SourceFolder;
@@ -17,7 +17,7 @@ export async function openProject(
   { found, wanted }: Pick<Survey, 'found'> & { wanted: Extra[] },
   onProgress?: (done: number) => void,
 ): Promise<{ record: SessionRecord; skipped: Skipped[] }> {
-  const { files, skipped } = await readProject(found, onProgress);
+  const { files, skipped } = await readSurveyed(found, onProgress);
   // A stranger's code gets an open network only when the user moves it there.
   const settings = origin === 'link' ? ({ runtime: 'embedded' } as const) : {};
   const record = await createSession(store, { project: source.name, origin, files, settings });

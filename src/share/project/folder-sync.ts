@@ -1,13 +1,13 @@
 import { applyPatch, structuredPatch } from 'diff';
-import { hashOf, type ReadBlob } from '../harness/log/blob';
-import type { History } from '../harness/log/entry';
-import { filesOf } from '../harness/log/files';
-import { looksSecret } from '../harness/policy/secrets';
-import type { FileChange } from '../sandbox/sandbox';
-import type { FolderLink } from '../store/store';
-import { bytesOf, textOf } from './bytes';
+import { hashOf, type ReadBlob } from '../../harness/log/blob';
+import type { History } from '../../harness/log/entry';
+import { filesOf } from '../../harness/log/files';
+import { looksSecret } from '../../harness/policy/secrets';
+import type { FileChange } from '../../sandbox/sandbox';
+import type { FolderLink } from '../../store/store';
+import { bytesOf, textOf } from '../bytes';
 import { changedFiles, importedFiles } from './changes';
-import { foldersAbove } from './paths';
+import { foldersAbove } from '../paths';
 
 /** The folder on the user's disk. */
 export interface Disk {

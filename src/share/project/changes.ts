@@ -1,10 +1,10 @@
-import type { ReadBlob } from '../harness/log/blob';
-import type { FileRecord, History } from '../harness/log/entry';
-import { applyChanges, changesBetween, type FileTable } from '../harness/log/files';
-import { allOf } from '../harness/log/tree';
-import { looksSecret } from '../harness/policy/secrets';
-import type { FileChange, FileNode } from '../sandbox/sandbox';
-import { foldersAbove } from './paths';
+import type { ReadBlob } from '../../harness/log/blob';
+import type { FileRecord, History } from '../../harness/log/entry';
+import { applyChanges, changesBetween, type FileTable } from '../../harness/log/files';
+import { allOf } from '../../harness/log/tree';
+import { looksSecret } from '../../harness/policy/secrets';
+import type { FileChange, FileNode } from '../../sandbox/sandbox';
+import { foldersAbove } from '../paths';
 
 /** A file or a link that differs. Folders come and go with what is in them. */
 export interface Change {

@@ -1,13 +1,13 @@
 import { sha1 } from '@noble/hashes/legacy.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { zlibSync } from 'fflate';
-import type { ReadBlob } from '../harness/log/blob';
-import type { FileNode } from '../sandbox/sandbox';
-import { bytesOf, sameBytes, textOf } from './bytes';
+import type { ReadBlob } from '../../harness/log/blob';
+import type { FileNode } from '../../sandbox/sandbox';
+import { bytesOf, sameBytes, textOf } from '../bytes';
 import { nodeOf, type Change } from './changes';
-import { hunksOf } from '../tools/files/hunks';
-import { breathe } from './pace';
-import { contentsOf, modeOf } from './write-zip';
+import { hunksOf } from '../../tools/files/hunks';
+import { breathe } from '../pace';
+import { contentsOf, modeOf } from '../zip/write-zip';
 
 /** What `git diff --binary` would write for these changes, and so what `git apply` takes. */
 export async function patchOf(changes: Change[], readBlob: ReadBlob): Promise<string> {

@@ -1,11 +1,11 @@
 import ignore, { type Ignore } from 'ignore';
-import { messageOf } from '../harness/errors';
-import { isLayerPath } from '../harness/log/files';
-import { LIMITS, type FileChange, type FileNode } from '../sandbox/sandbox';
-import { encodingOf } from './bytes';
+import { messageOf } from '../../harness/errors';
+import { isLayerPath } from '../../harness/log/files';
+import { LIMITS, type FileChange, type FileNode } from '../../sandbox/sandbox';
+import { encodingOf } from '../bytes';
 import { formatBytes, tooLarge } from './limits';
-import { mapFew } from './pace';
-import { byPath, folderOf, joinPath } from './paths';
+import { mapFew } from '../pace';
+import { byPath, folderOf, joinPath } from '../paths';
 import type { Opened, Source, SourceFolder } from './source';
 
 /** What is left out unless the user asks for it. */
@@ -120,7 +120,7 @@ async function rulesIn(folder: string, sources: Source[]): Promise<Rules> {
 }
 
 /** Reads what a survey found. A link that leads out of the project is left out. */
-export async function readProject(
+export async function readSurveyed(
   found: Found[],
   onProgress?: (done: number) => void,
 ): Promise<{ files: FileChange[]; skipped: Skipped[] }> {

@@ -1,8 +1,8 @@
 import { Zip, ZipDeflate, ZipPassThrough } from 'fflate';
-import type { FileChange, FileNode } from '../sandbox/sandbox';
-import { bytesOf } from './bytes';
-import { breathe } from './pace';
-import { byPath } from './paths';
+import type { FileChange, FileNode } from '../../sandbox/sandbox';
+import { bytesOf } from '../bytes';
+import { breathe } from '../pace';
+import { byPath } from '../paths';
 
 const UNIX = 3;
 

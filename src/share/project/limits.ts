@@ -1,4 +1,4 @@
-import { LIMITS } from '../sandbox/sandbox';
+import { LIMITS } from '../../sandbox/sandbox';
 
 const UNITS = ['B', 'kB', 'MB', 'GB'];
 

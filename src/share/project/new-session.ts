@@ -1,16 +1,16 @@
-import type { HashedBytes } from '../harness/log/blob';
-import type { Draft, FileRecord } from '../harness/log/entry';
-import { isLayerPath, type RecordChange } from '../harness/log/files';
-import { Log } from '../harness/log/log';
-import { looksSecret } from '../harness/policy/secrets';
-import { Settings } from '../harness/settings';
-import type { FileChange, FileNode } from '../sandbox/sandbox';
-import { bytesIn } from '../store/layer';
-import type { SessionRecord, Store } from '../store/store';
-import { bytesOf, textOf } from './bytes';
-import { hashSoon } from './hashing';
+import type { HashedBytes } from '../../harness/log/blob';
+import type { Draft, FileRecord } from '../../harness/log/entry';
+import { isLayerPath, type RecordChange } from '../../harness/log/files';
+import { Log } from '../../harness/log/log';
+import { looksSecret } from '../../harness/policy/secrets';
+import { Settings } from '../../harness/settings';
+import type { FileChange, FileNode } from '../../sandbox/sandbox';
+import { bytesIn } from '../../store/layer';
+import type { SessionRecord, Store } from '../../store/store';
+import { bytesOf, textOf } from '../bytes';
+import { hashSoon } from '../hashing';
 import { tooLarge } from './limits';
-import { byPath, foldersAbove, isPlainPath } from './paths';
+import { byPath, foldersAbove, isPlainPath } from '../paths';
 
 export interface SessionStart extends Pick<SessionRecord, 'project' | 'origin'> {
   files: FileChange[];

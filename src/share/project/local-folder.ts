@@ -1,13 +1,13 @@
-import { isLayerPath } from '../harness/log/files';
-import { historyOf } from '../harness/log/tree';
-import { LIMITS } from '../sandbox/sandbox';
-import { isNamed } from '../store/errors';
-import type { FolderLink, Store } from '../store/store';
-import { readBytes } from './bytes';
+import { isLayerPath } from '../../harness/log/files';
+import { historyOf } from '../../harness/log/tree';
+import { LIMITS } from '../../sandbox/sandbox';
+import { isNamed } from '../../store/errors';
+import type { FolderLink, Store } from '../../store/store';
+import { readBytes } from '../bytes';
 import type { Disk, Pair } from './folder-sync';
-import { hashSoon } from './hashing';
-import { mapFew } from './pace';
-import { folderOf, nameOf } from './paths';
+import { hashSoon } from '../hashing';
+import { mapFew } from '../pace';
+import { folderOf, nameOf } from '../paths';
 import { fromHandle, openedFile, type Opened } from './source';
 import { surveyProject } from './survey';
 

@@ -1,8 +1,8 @@
-import { blobsOf, type Entry } from '../harness/log/entry';
-import { randomId } from '../harness/log/id';
-import { Log } from '../harness/log/log';
-import { historyOf, settingsOf } from '../harness/log/tree';
-import type { SessionRecord, Store } from '../store/store';
+import { blobsOf, type Entry } from '../../harness/log/entry';
+import { randomId } from '../../harness/log/id';
+import { Log } from '../../harness/log/log';
+import { historyOf, settingsOf } from '../../harness/log/tree';
+import type { SessionRecord, Store } from '../../store/store';
 import { libertiesIn, withoutLiberties } from './liberties';
 import type { Export, ExportedSession } from './read-export';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { ORIGINS } from '../store/session-row';
-import { bytesOf, fromBase64, textOf, toBase64 } from './bytes';
-import { isPlainPath } from './paths';
+import { ORIGINS } from '../../store/session-row';
+import { bytesOf, fromBase64, textOf, toBase64 } from '../bytes';
+import { isPlainPath } from '../paths';
 
 /**
  * An export is JSONL: the header; for each session its own line, its entries and its layer; then the blobs.

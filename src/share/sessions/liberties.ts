@@ -1,4 +1,4 @@
-import type { Settings } from '../harness/settings';
+import type { Settings } from '../../harness/settings';
 
 /** What someone else's settings would let happen here unasked, in words for the user. */
 export function libertiesIn({ mode, rules, runtime, mcpServers }: Settings): string[] {
