@@ -10,6 +10,7 @@ const LAYERS = [
   ['tools'],
   ['harness'],
   ['sandbox', 'model'],
+  ['common'],
 ];
 
 const pointDown = LAYERS.flatMap((row, depth) =>
@@ -34,7 +35,7 @@ module.exports = {
       name: 'cli-imports-only-types-of-the-app',
       severity: 'error',
       from: { path: '^src/cli/' },
-      to: { path: '^src/(?!cli/)', dependencyTypesNot: ['type-only'] },
+      to: { path: '^src/(?!cli/|common/)', dependencyTypesNot: ['type-only'] },
     },
     {
       name: 'harness-has-no-ui-or-database',

@@ -1,5 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { counted } from '../common/words';
 import type { FileChange } from '../sandbox/sandbox';
 import type { Proof } from '../workshop/prove';
 import type { Problem } from '../workshop/run/problem';
@@ -32,7 +33,7 @@ export async function check(args: string[]): Promise<number> {
     proved(folder, proof) {
       proofs.push(proof);
       const { problems, checks, tried } = proof;
-      const detail = `${checks} ${checks === 1 ? 'check' : 'checks'}, on ${tried.join(', ')}`;
+      const detail = `${counted(checks, 'check')}, on ${tried.join(', ')}`;
       print(problems.length === 0 ? `ok    ${folder} (${detail})` : `FAIL  ${folder}`);
       problems.forEach(printProblem);
     },

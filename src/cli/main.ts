@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { messageOf } from '../common/errors';
 import { PACKAGE_FOLDER } from './installation';
 import { say } from './terminal';
 import { USAGE, UsageError } from './usage';
@@ -34,7 +35,7 @@ async function main([name, ...args]: string[]): Promise<number | undefined> {
 }
 
 function failed(error: unknown): number {
-  say(`tabwright: ${error instanceof Error ? error.message : error}`, 'red');
+  say(`tabwright: ${messageOf(error)}`, 'red');
   if (!(error instanceof UsageError)) return 1;
   say('Run `tabwright --help` for usage.');
   return 2;

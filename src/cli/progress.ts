@@ -1,3 +1,4 @@
+import { shortened } from '../common/words';
 import type { Entry, EntryOf } from '../harness/log/entry';
 import { say } from './terminal';
 
@@ -39,12 +40,4 @@ function outcomeOf({ tool, status, text, details: { tests, exitCode } }: EntryOf
   return status === 'ok' ? `${tool}: ok` : `${tool}: ${status}. ${oneLine(text)}`;
 }
 
-function oneLine(text: string): string {
-  const letters = [
-    ...text
-      .slice(0, 10 * LINE_LENGTH)
-      .trim()
-      .replace(/\s+/g, ' '),
-  ];
-  return letters.length > LINE_LENGTH ? `${letters.slice(0, LINE_LENGTH - 1).join('')}…` : letters.join('');
-}
+const oneLine = (text: string): string => shortened(text.trim().replace(/\s+/g, ' '), LINE_LENGTH);

@@ -2,12 +2,11 @@ import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { Agent, EnvHttpProxyAgent, interceptors, request, type Dispatcher } from 'undici';
+import { isLoopback } from '../common/addresses';
 
 /** These describe the hop or the browser. Some servers refuse any request that has an Origin. */
 const NOT_PASSED_ON =
   /^(host|connection|keep-alive|transfer-encoding|origin|referer|cookie|set-cookie|user-agent|www-authenticate|sec-.*)$/;
-
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 const CAUSES: Record<string, string> = {
   ECONNREFUSED: 'nothing is listening there. Start the server, or check the address',
@@ -26,7 +25,7 @@ const direct = new Agent(PATIENT);
 let byEnvironment: Dispatcher | undefined;
 
 export function dispatcherFor(url: URL): Dispatcher {
-  if (LOOPBACK.test(url.hostname)) return direct;
+  if (isLoopback(url)) return direct;
   // It warns that it is experimental, which is nothing that the user can act on.
   process.removeAllListeners('warning');
   return (byEnvironment ??= new EnvHttpProxyAgent(PATIENT));

@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import { listOf } from '../common/words';
 
 // eslint-disable-next-line no-control-regex -- control characters are the subject here
 const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
@@ -18,7 +19,5 @@ export function say(text: string, style?: Style): void {
   process.stderr.write(`${coloured ? styleText(style, inert(text)) : inert(text)}\n`);
 }
 
-export function listed(paths: string[], most = 5): string {
-  const rest = paths.length > most ? ` and ${paths.length - most} more` : '';
-  return paths.slice(0, most).join(', ') + rest;
-}
+/** As many as suit one line. */
+export const listed = (names: string[]): string => listOf(names, 5);

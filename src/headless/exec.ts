@@ -1,7 +1,7 @@
 import type { ExecJob, Outcome, Routes } from '../cli/protocol';
+import { readBytes } from '../common/read-bytes';
 import { bootSandbox } from '../sandbox/boot';
 import type { Process, SandboxHost } from '../sandbox/sandbox';
-import { readBytes } from '../share/bytes';
 import { foldChanges } from '../store/layer';
 import { ask, receiveFiles, sendChanges } from './host';
 

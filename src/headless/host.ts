@@ -1,7 +1,7 @@
 import { pack, unpack } from '../cli/pack';
 import type { Host, Routes } from '../cli/protocol';
+import { sameBytes } from '../common/bytes';
 import type { FileChange } from '../sandbox/sandbox';
-import { sameBytes } from '../share/bytes';
 
 declare global {
   /** Put here by the command line before the page loads. */

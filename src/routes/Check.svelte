@@ -4,12 +4,12 @@
   import CircleX from '@lucide/svelte/icons/circle-x';
   import Play from '@lucide/svelte/icons/play';
   import { onDestroy } from 'svelte';
+  import { messageOf } from '../common/errors';
   import Banner from '../components/kit/Banner.svelte';
   import Button from '../components/kit/Button.svelte';
   import CopyButton from '../components/kit/CopyButton.svelte';
   import Spinner from '../components/kit/Spinner.svelte';
   import Tabs from '../components/kit/Tabs.svelte';
-  import { messageOf } from '../harness/errors';
   import { bootSandbox } from '../sandbox/boot';
   import { CHECKS, runChecks } from '../sandbox/conformance';
   import { browserFeatures, reportOf, type Run } from '../sandbox/conformance/report';

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { onMount } from 'svelte';
+  import { messageOf } from '../common/errors';
   import Opening from '../components/shell/Opening.svelte';
   import { sessionHref } from '../components/shell/route';
-  import { messageOf } from '../harness/errors';
   import { startDemo } from '../share/demo/demo';
 
   let { example }: { example: string } = $props();

@@ -1,11 +1,11 @@
 <script lang="ts">
   import { onMount } from 'svelte';
+  import { messageOf } from '../common/errors';
   import { outsideEdits } from '../components/files/outside-edits';
   import { toast } from '../components/kit/toast.svelte';
   import Workbench from '../components/session/Workbench.svelte';
   import Opening from '../components/shell/Opening.svelte';
   import { goTo, sessionHref } from '../components/shell/route';
-  import { messageOf } from '../harness/errors';
   import { openSession } from '../worker/client';
   import type { Session } from '../worker/session';
 

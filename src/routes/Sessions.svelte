@@ -5,9 +5,9 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import Trash from '@lucide/svelte/icons/trash-2';
   import Upload from '@lucide/svelte/icons/upload';
+  import { counted } from '../common/words';
   import Button from '../components/kit/Button.svelte';
   import Empty from '../components/kit/Empty.svelte';
-  import { plural } from '../components/kit/format';
   import { revealed } from '../components/kit/inert';
   import Menu from '../components/kit/Menu.svelte';
   import { attempt, toast } from '../components/kit/toast.svelte';
@@ -97,7 +97,7 @@
           <option value="bytes">Largest first</option>
         </select>
       </div>
-      <p class="visually-hidden" role="status">{plural(matches.length, 'session')}</p>
+      <p class="visually-hidden" role="status">{counted(matches.length, 'session')}</p>
       <ul class="card plain-list" aria-label="Sessions">
         {#each matches as { record, excerpt } (record.id)}
           <li class="row">

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
+  import { messageOf } from '../common/errors';
   import Button from '../components/kit/Button.svelte';
   import Empty from '../components/kit/Empty.svelte';
   import Lazy from '../components/kit/Lazy.svelte';
@@ -9,7 +10,6 @@
   import { placeOf, WORKSHOP, type Place } from '../components/workshop/links';
   import { presenter } from '../components/workshop/presenter.svelte';
   import { siteCourse } from '../components/workshop/site-course';
-  import { messageOf } from '../harness/errors';
   import { findCourse, findLesson, type Course } from '../workshop/course/library';
   import type { OpenLesson } from '../workshop/lesson-link';
 

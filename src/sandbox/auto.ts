@@ -1,3 +1,4 @@
+import { messageOf } from '../common/errors';
 import type { BootOptions, Runtime, Sandbox } from './sandbox';
 
 export type Boot = (options: BootOptions) => Promise<Sandbox>;
@@ -45,8 +46,4 @@ export async function bootChoice(
   if (choice === 'webcontainer') return webContainer();
   const known = tab.obstacle() ?? tab.lastFailure();
   return known ? fallBack(known) : webContainer().catch((error) => fallBack(messageOf(error)));
-}
-
-function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { counted } from '../common/words';
 import { defineTool } from '../harness/tool';
 import { locate, noSuchFile } from './files/locate';
 import { candidatesIn, splitGlob } from './searching/candidates';
@@ -43,7 +44,7 @@ function report(
   caveat: string | undefined,
 ): string {
   const remarks = [
-    lines.length === 0 && !stopped && `No matches in ${searched} ${searched === 1 ? 'file' : 'files'}.`,
+    lines.length === 0 && !stopped && `No matches in ${counted(searched, 'file')}.`,
     caveat,
     stopped && STOPPED[stopped],
     tooLarge > 0 && `Files over ${MAX_FILE_MEGABYTES} MB were skipped: ${tooLarge}.`,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { messageOf } from '../harness/errors';
+import { messageOf } from '../common/errors';
 import { Log } from '../harness/log/log';
 import { lastOf, settingsOf } from '../harness/log/tree';
 import { closeOpenRun } from '../harness/recover';

@@ -1,5 +1,5 @@
 import { listOf } from '../harness/context/notices';
-import { messageOf } from '../harness/errors';
+import { messageOf } from '../common/errors';
 import { filesOf, loadFiles } from '../harness/log/files';
 import type { Log } from '../harness/log/log';
 import { settingsOf } from '../harness/log/tree';

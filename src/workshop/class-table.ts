@@ -1,4 +1,5 @@
 import type { Heading } from './course/course';
+import { toCsv } from './csv';
 import type { ProgressFile } from './progress';
 import { hasPassed, type Outcome } from './run/outcome';
 
@@ -42,7 +43,7 @@ export function classRows(
       exported,
       cells: course.lessons.map(({ folder }): Cell => {
         const work = lessons.find((each) => each.course === course.id && each.lesson === folder);
-        const { passed, code = undefined, hints = 0, sawSolution = false } = work ?? {};
+        const { passed, code, hints = 0, sawSolution = false } = work ?? {};
         const checked = passed ?? code;
         const grade = checked === undefined ? undefined : gradeOf(folder, checked);
         return { code: checked, claimed: passed !== undefined, hints, sawSolution, grade };
@@ -74,9 +75,8 @@ export function wordsFor({ code, grade }: Cell): string {
   return grade.passed ? 'passed' : `failed (${grade.summary})`;
 }
 
-/** With a byte order mark, without which Excel misreads names with accents. */
 export function classCsv(rows: ClassRow[], lessons: Pick<Heading, 'title'>[]): string {
-  const table = [
+  return toCsv([
     ['Name', 'Lessons passed', 'Hints taken', 'Solutions seen', ...lessons.map(({ title }) => title)],
     ...rows.map((row) => [
       row.name,
@@ -85,17 +85,5 @@ export function classCsv(rows: ClassRow[], lessons: Pick<Heading, 'title'>[]): s
       row.cells.filter(({ sawSolution }) => sawSolution).length,
       ...row.cells.map(wordsFor),
     ]),
-  ];
-  return `\uFEFF${table.map((cells) => `${cells.map(csvCell).join(',')}\r\n`).join('')}`;
-}
-
-/** What a spreadsheet would take for a formula, a number, a date or a truth value, even in quotes. */
-const NOT_TEXT =
-  /^[^\p{L}]|^(true|false)\s*$|^(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ ./-]*\d/iu;
-
-export function csvCell(value: string | number): string {
-  if (typeof value === 'number') return String(value);
-  // Where the separator is a semicolon, quotes are not honoured and a cell can start after one.
-  const text = value.replace(/([;\t\r\n]\s*)(?=["=+@-])/g, "$1'");
-  return `"${(NOT_TEXT.test(text) ? `'${text}` : text).replaceAll('"', '""')}"`;
+  ]);
 }

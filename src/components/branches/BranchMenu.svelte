@@ -2,7 +2,7 @@
   import Check from '@lucide/svelte/icons/check';
   import Columns2 from '@lucide/svelte/icons/columns-2';
   import GitBranch from '@lucide/svelte/icons/git-branch';
-  import { plural } from '../kit/format';
+  import { counted } from '../../common/words';
   import { revealed } from '../kit/inert';
   import Menu from '../kit/Menu.svelte';
   import { attempt } from '../kit/toast.svelte';
@@ -18,7 +18,7 @@
       const { steps, outcome } = tallyOf(branch.history);
       return {
         label: `Branch ${index + 1}: ${revealed(describeBranch(branch, branches))}`,
-        hint: `${plural(steps, 'step')}, ${outcome}${branch.current ? '. You are here.' : ''}`,
+        hint: `${counted(steps, 'step')}, ${outcome}${branch.current ? '. You are here.' : ''}`,
         icon: branch.current ? Check : GitBranch,
         disabled: !view.writer,
         onselect: () => branch.current || attempt(() => view.rewind(branch.tip)),

@@ -1,11 +1,11 @@
 <script lang="ts">
   import GitBranch from '@lucide/svelte/icons/git-branch';
+  import { counted } from '../../common/words';
   import { filesOf } from '../../harness/log/files';
   import { changedFiles } from '../../share/project/changes';
   import ChangeList from '../files/ChangeList.svelte';
   import Dialog from '../kit/Dialog.svelte';
   import Empty from '../kit/Empty.svelte';
-  import { plural } from '../kit/format';
   import { useView } from '../session/view.svelte';
   import { branchesOf, describeBranch, sharedLength, tallyOf } from './branches';
   import Side from './Side.svelte';
@@ -29,7 +29,7 @@
   {#if branches.length > 1}
     <div class="stack">
       <p class="muted">
-        They share {plural(tallyOf(left.slice(0, shared)).steps, 'step')}. This is what came after.
+        They share {counted(tallyOf(left.slice(0, shared)).steps, 'step')}. This is what came after.
       </p>
       <div class="sides">
         {#each SIDES as label, side (label)}
@@ -45,7 +45,7 @@
       </div>
       <h3>
         {changes.length > 0
-          ? `From left to right, ${plural(changes.length, 'file differs', 'files differ')}`
+          ? `From left to right, ${counted(changes.length, 'file differs', 'files differ')}`
           : 'The files are the same'}
       </h3>
       <ChangeList {changes} readBlob={view.session.readBlob} />

@@ -7,7 +7,7 @@
   import GitBranch from '@lucide/svelte/icons/git-branch';
   import Link from '@lucide/svelte/icons/link';
   import StickyNote from '@lucide/svelte/icons/sticky-note';
-  import { plural } from '../kit/format';
+  import { counted } from '../../common/words';
   import Markdown from '../markdown/Markdown.svelte';
   import Aside from './Aside.svelte';
   import { pathsOf, type Happening } from './transcript';
@@ -39,7 +39,7 @@
 {:else if entry.type === 'checkpoint'}
   {const paths = $derived(pathsOf(entry))}
   {#if entry.by === 'import'}
-    <Aside icon={FolderOpen} text="Opened {plural(paths.length, 'file')}" />
+    <Aside icon={FolderOpen} text="Opened {counted(paths.length, 'file')}" />
   {:else}
     <Aside icon={FilePen} text="You changed {someOf(paths) || 'a folder'}" />
   {/if}

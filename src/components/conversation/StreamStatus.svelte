@@ -1,6 +1,6 @@
 <script lang="ts">
+  import { counted } from '../../common/words';
   import type { Streaming } from '../../worker/session';
-  import { plural } from '../kit/format';
   import { revealed } from '../kit/inert';
   import Spinner from '../kit/Spinner.svelte';
 
@@ -17,7 +17,7 @@
   const words = $derived.by(() => {
     const status = stream?.status;
     if (status?.type === 'call')
-      return `Writing a call to ${status.name}: ${plural(status.size, 'character')}`;
+      return `Writing a call to ${status.name}: ${counted(status.size, 'character')}`;
     if (stream?.text) return 'Writing';
     if (stream?.reasoning) return `Reasoning: …${stream.reasoning.slice(-70).replace(/\s+/g, ' ')}`;
     if (status?.type === 'progress') return status.text;

@@ -1,8 +1,8 @@
 <script lang="ts">
   import Radar from '@lucide/svelte/icons/radar';
+  import { counted } from '../../common/words';
   import { findLocalServers, type Discovery } from '../../model/check/discover';
   import Button from '../kit/Button.svelte';
-  import { plural } from '../kit/format';
   import Spinner from '../kit/Spinner.svelte';
 
   let { onchoose }: { onchoose: (found: Discovery) => void } = $props();
@@ -17,7 +17,7 @@
   }
 
   function describe({ endpoint, fault }: Discovery): string {
-    const state = fault ? 'needs a step' : plural(endpoint.models.length, 'model');
+    const state = fault ? 'needs a step' : counted(endpoint.models.length, 'model');
     return `${endpoint.label} on port ${new URL(endpoint.baseUrl).port}: ${state}`;
   }
 </script>

@@ -1,3 +1,4 @@
+import { messageOf } from '../../common/errors';
 import { Endpoint } from '../../model/endpoint';
 import { randomId } from '../../model/ids';
 import { isObject, parseJson } from '../../model/json';
@@ -53,7 +54,7 @@ export function readDraft(draft: Draft): { endpoint?: Endpoint; errors: DraftErr
     try {
       return read(String(draft[name]).trim());
     } catch (error) {
-      errors[name] = (error as Error).message;
+      errors[name] = messageOf(error);
       return undefined;
     }
   }

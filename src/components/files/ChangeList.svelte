@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { counted } from '../../common/words';
   import type { ReadBlob } from '../../harness/log/blob';
   import type { Change } from '../../share/project/changes';
   import Button from '../kit/Button.svelte';
-  import { plural } from '../kit/format';
   import FileDiff from './FileDiff.svelte';
 
   let {
@@ -24,7 +24,7 @@
     </FileDiff>
   {/each}
   {#if changes.length > shown}
-    <Button onclick={() => (shown *= 4)}>Show more ({plural(changes.length - shown, 'file')} left)</Button>
+    <Button onclick={() => (shown *= 4)}>Show more ({counted(changes.length - shown, 'file')} left)</Button>
   {/if}
 </div>
 

@@ -2,13 +2,13 @@
   import FileDiffIcon from '@lucide/svelte/icons/file-diff';
   import FolderSync from '@lucide/svelte/icons/folder-sync';
   import Undo from '@lucide/svelte/icons/undo-2';
+  import { counted } from '../../common/words';
   import type { History } from '../../harness/log/entry';
   import { reverted, type Change } from '../../share/project/changes';
   import { openStore } from '../../store/open';
   import type { Session, SessionState } from '../../worker/session';
   import Button from '../kit/Button.svelte';
   import Empty from '../kit/Empty.svelte';
-  import { plural } from '../kit/format';
   import { revealed } from '../kit/inert';
   import Lazy from '../kit/Lazy.svelte';
   import { attempt } from '../kit/toast.svelte';
@@ -43,7 +43,7 @@
 </script>
 
 <div class="bar row wrap">
-  <h3 class="grow">{changes.length > 0 ? plural(changes.length, 'file') : 'Nothing'} changed</h3>
+  <h3 class="grow">{changes.length > 0 ? counted(changes.length, 'file') : 'Nothing'} changed</h3>
   {#await link then folder}
     {#if folder && !readonly}
       <Button size="sm" icon={FolderSync} onclick={() => (writing = true)}>Write to folder</Button>

@@ -2,13 +2,13 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { Snippet } from 'svelte';
-  import { messageOf } from '../../harness/errors';
+  import { exactText } from '../../common/encodings';
+  import { messageOf } from '../../common/errors';
+  import { formatBytes } from '../../common/words';
   import type { ReadBlob } from '../../harness/log/blob';
   import type { FileRecord } from '../../harness/log/entry';
-  import { textOf } from '../../share/bytes';
   import { nodeOf } from '../../share/project/changes';
   import { hunksOf } from '../../tools/files/hunks';
-  import { formatBytes } from '../../share/project/limits';
   import { contentsOf } from '../../share/zip/write-zip';
   import Badge from '../kit/Badge.svelte';
   import Diff from '../kit/Diff.svelte';
@@ -53,7 +53,7 @@
       .join(' → ');
     if (versions.some(({ length }) => length > MOST_COMPARED))
       return { versions: [], note: `Too large to compare: ${sizes}.` };
-    const [old, fresh] = versions.map(textOf);
+    const [old, fresh] = versions.map(exactText);
     if (old === undefined || fresh === undefined) return { versions, note: `Not text: ${sizes}.` };
     const sameLines = old !== fresh && old.replaceAll('\r\n', '\n') === fresh.replaceAll('\r\n', '\n');
     return sameLines

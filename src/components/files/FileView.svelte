@@ -2,11 +2,11 @@
   import Binary from '@lucide/svelte/icons/binary';
   import Download from '@lucide/svelte/icons/download';
   import FileSymlink from '@lucide/svelte/icons/file-symlink';
+  import { bytesOf, exactText } from '../../common/encodings';
+  import { formatBytes } from '../../common/words';
   import { hashOf } from '../../harness/log/blob';
   import type { FileRecord } from '../../harness/log/entry';
-  import { bytesOf, textOf } from '../../share/bytes';
   import { hunksOf } from '../../tools/files/hunks';
-  import { formatBytes } from '../../share/project/limits';
   import { nameOf } from '../../share/paths';
   import type { Session } from '../../worker/session';
   import Banner from '../kit/Banner.svelte';
@@ -55,7 +55,7 @@
     void attempt(async () => {
       const bytes = await session.readBlob(wanted);
       const readable = bytes && bytes.length <= MOST_EDITED;
-      if (wanted === hash) loaded = { hash: wanted, bytes, text: readable ? textOf(bytes) : undefined };
+      if (wanted === hash) loaded = { hash: wanted, bytes, text: readable ? exactText(bytes) : undefined };
     });
   });
 

@@ -1,9 +1,9 @@
 <script lang="ts">
   import KeyRound from '@lucide/svelte/icons/key-round';
+  import { counted } from '../../common/words';
   import type { Session } from '../../worker/session';
   import Button from '../kit/Button.svelte';
   import Dialog from '../kit/Dialog.svelte';
-  import { plural } from '../kit/format';
   import { revealed } from '../kit/inert';
   import { attempt } from '../kit/toast.svelte';
 
@@ -14,7 +14,7 @@
 
 <div class="bar">
   <Button variant="ghost" size="sm" icon={KeyRound} onclick={() => (open = true)}>
-    {plural(paths.length, 'file')} withheld
+    {counted(paths.length, 'file')} withheld
   </Button>
 </div>
 

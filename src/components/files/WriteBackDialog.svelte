@@ -1,6 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { messageOf } from '../../harness/errors';
+  import { messageOf } from '../../common/errors';
+  import { counted } from '../../common/words';
   import type { FileRecord } from '../../harness/log/entry';
   import { planWriteBack, writeBack, type Pair, type PlannedWrite } from '../../share/project/folder-sync';
   import { withFolder } from '../../share/project/local-folder';
@@ -9,7 +10,6 @@
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';
   import Dialog from '../kit/Dialog.svelte';
-  import { plural } from '../kit/format';
   import Spinner from '../kit/Spinner.svelte';
   import { toast } from '../kit/toast.svelte';
   import PathList from '../projects/PathList.svelte';
@@ -58,7 +58,7 @@
     await inFolder('readwrite', (pair) => writeBack(pair, chosen));
     if (failure) return;
     const done = chosen.length - blocked.length;
-    if (done > 0) toast(`Wrote ${plural(done, 'change')} to the folder.`, { tone: 'ok' });
+    if (done > 0) toast(`Wrote ${counted(done, 'change')} to the folder.`, { tone: 'ok' });
     if (blocked.length === 0) onclose();
   }
 
@@ -69,7 +69,7 @@
   <div class="stack">
     {#if failure}<Banner tone="danger">{failure}</Banner>{/if}
     {#if blocked.length > 0}
-      <Banner tone="warn">{plural(blocked.length, 'file is', 'files are')} left as on disk.</Banner>
+      <Banner tone="warn">{counted(blocked.length, 'file is', 'files are')} left as on disk.</Banner>
       <PathList label="Left as on disk" items={blocked} />
     {/if}
     {#if busy}
@@ -85,7 +85,7 @@
     <Button onclick={onclose}>{writes.length > 0 ? 'Cancel' : 'Done'}</Button>
     {#if writes.length > 0}
       <Button variant="primary" disabled={busy} onclick={write}>
-        Write {plural(writes.length, 'change')}
+        Write {counted(writes.length, 'change')}
       </Button>
     {/if}
   {/snippet}

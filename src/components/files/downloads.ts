@@ -1,10 +1,10 @@
+import { counted } from '../../common/words';
 import type { History } from '../../harness/log/entry';
 import { filesOf, loadFiles } from '../../harness/log/files';
 import { patchOf } from '../../share/project/patch';
 import { zipOf } from '../../share/zip/write-zip';
 import { openStore } from '../../store/open';
 import type { Session } from '../../worker/session';
-import { plural } from '../kit/format';
 import { toast } from '../kit/toast.svelte';
 import { fileStem, saveFile } from '../projects/save';
 import { changesAt } from './workspace';
@@ -14,11 +14,11 @@ export async function downloadZip({ state: { record } }: Session, history: Histo
   saveFile(`${fileStem(record.project)}.zip`, await zipOf(changes));
   if (missing.length > 0) {
     toast(
-      `The zip lacks ${plural(missing.length, 'file')} that this browser has lost, such as ${missing[0]}.`,
+      `The zip lacks ${counted(missing.length, 'file')} that this browser has lost, such as ${missing[0]}.`,
       { tone: 'danger' },
     );
   } else if (record.withheld.length > 0) {
-    toast(`The zip leaves out ${plural(record.withheld.length, 'withheld file')}.`);
+    toast(`The zip leaves out ${counted(record.withheld.length, 'withheld file')}.`);
   }
 }
 

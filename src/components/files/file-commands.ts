@@ -1,3 +1,4 @@
+import { counted } from '../../common/words';
 import { changesBetween, type FileTable } from '../../harness/log/files';
 import type { FileChange } from '../../sandbox/sandbox';
 import { isSecret } from '../../share/project/new-session';
@@ -5,7 +6,6 @@ import { foldersAbove, joinPath } from '../../share/paths';
 import type { SourceFolder } from '../../share/project/source';
 import { openStore } from '../../store/open';
 import type { Session } from '../../worker/session';
-import { plural } from '../kit/format';
 import { revealed } from '../kit/inert';
 import { toast } from '../kit/toast.svelte';
 import { copyOf, freePath, moved } from './file-edits';
@@ -62,7 +62,7 @@ export async function add(session: Session, source: SourceFolder, folder: string
     Withheld: secrets.length,
   };
   const said = Object.entries(counts).flatMap(([verb, count]) =>
-    count > 0 ? [`${verb} ${plural(count, 'file')}.`] : [],
+    count > 0 ? [`${verb} ${counted(count, 'file')}.`] : [],
   );
   const [skipped, ...more] = survey.skipped;
   if (skipped)

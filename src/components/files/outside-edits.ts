@@ -1,7 +1,7 @@
-import { messageOf } from '../../harness/errors';
+import { messageOf } from '../../common/errors';
+import { counted } from '../../common/words';
 import type { FileChange } from '../../sandbox/sandbox';
 import { openStore } from '../../store/open';
-import { plural } from '../kit/format';
 import { revealed } from '../kit/inert';
 import { toast } from '../kit/toast.svelte';
 
@@ -20,7 +20,7 @@ export async function outsideEdits(id: string): Promise<FileChange[]> {
       return found;
     });
     if (!edits?.changes.length) return [];
-    toast(`Read in ${plural(edits.changes.length, 'change')} from your folder.`);
+    toast(`Read in ${counted(edits.changes.length, 'change')} from your folder.`);
     if (edits.replaced.length > 0) {
       const paths = revealed(edits.replaced.slice(0, 3).join(', '));
       toast(

@@ -1,10 +1,10 @@
 <script lang="ts">
+  import { counted } from '../../common/words';
   import type { McpServer } from '../../harness/settings';
   import { problemWith } from '../../tools/mcp/server';
   import type { ToolInfo } from '../../worker/session';
   import Button from '../kit/Button.svelte';
   import Field from '../kit/Field.svelte';
-  import { plural } from '../kit/format';
   import type { Controls } from './controls';
   import Item from './Item.svelte';
   import Section from './Section.svelte';
@@ -34,11 +34,11 @@
 
   function statusOf(server: McpServer): string {
     const count = tools.filter((tool) => tool.server === server.name).length;
-    return count > 0 ? `${plural(count, 'tool')}, listed under Tools` : 'No tools so far';
+    return count > 0 ? `${counted(count, 'tool')}, listed under Tools` : 'No tools so far';
   }
 </script>
 
-<Section title="MCP" status={plural(servers.length, 'server')} {readonly}>
+<Section title="MCP" status={counted(servers.length, 'server')} {readonly}>
   <p class="muted small">
     Tools from servers that speak Streamable HTTP. They work outside the sandbox, so each call asks unless a
     rule allows it.

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { counted } from '../../common/words';
   import type { Entry, History } from '../../harness/log/entry';
   import { historyOf } from '../../harness/log/tree';
   import { forgottenIn, notesOf } from '../../harness/memory/notes';
@@ -6,7 +7,6 @@
   import { openStore } from '../../store/open';
   import { pastSessions } from '../../store/past-sessions';
   import type { SessionRecord } from '../../store/store';
-  import { plural } from '../kit/format';
   import { revealed } from '../kit/inert';
   import { attempt } from '../kit/toast.svelte';
   import Item from './Item.svelte';
@@ -47,7 +47,7 @@
   <Item {note} removal="Delete the note {text}" onremove={() => onforget(id)}>{revealed(text)}</Item>
 {/snippet}
 
-<Section title="Memory" status="{plural(own.length, 'note')} in this session" bind:open {readonly}>
+<Section title="Memory" status="{counted(own.length, 'note')} in this session" bind:open {readonly}>
   <p class="muted small">
     Notes outlast compaction, and later sessions of this project can search them. A deleted note is no longer
     found, but stays in the log.

@@ -1,10 +1,10 @@
 <script lang="ts">
+  import { counted } from '../../common/words';
   import type { PolicyFile } from '../../harness/policy/policy-file';
   import type { Rule } from '../../harness/policy/rule';
   import type { ToolInfo } from '../../worker/session';
   import { MODE_NAMES } from '../conversation/words';
   import Banner from '../kit/Banner.svelte';
-  import { plural } from '../kit/format';
   import Choice from './Choice.svelte';
   import type { Controls } from './controls';
   import RuleForm from './RuleForm.svelte';
@@ -31,7 +31,7 @@
   const remove = (rule: Rule): void => onchange({ rules: settings.rules.filter((other) => other !== rule) });
 </script>
 
-<Section title="Policy" status="{MODES[settings.mode].label}, {plural(count, 'rule')}" open {readonly}>
+<Section title="Policy" status="{MODES[settings.mode].label}, {counted(count, 'rule')}" open {readonly}>
   {#if file && 'problem' in file}
     <Banner tone="danger" title="policy.json is broken, so every call is denied">
       Mend or remove it. The fault: {file.problem}.

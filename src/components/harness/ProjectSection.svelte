@@ -1,9 +1,9 @@
 <script lang="ts">
+  import { counted } from '../../common/words';
   import type { Project } from '../../harness/prompt/project';
   import { estimateTokens } from '../../harness/tokens';
   import Badge from '../kit/Badge.svelte';
   import Banner from '../kit/Banner.svelte';
-  import { plural } from '../kit/format';
   import { revealed } from '../kit/inert';
   import Item from './Item.svelte';
   import Section from './Section.svelte';
@@ -12,8 +12,8 @@
 
   function statusOf({ tests, skills, brokenSkills }: Project): string {
     const warnings = skills.flatMap((skill) => skill.warnings).length + brokenSkills.length;
-    const parts = [tests.runnable ? tests.command : 'no tests to run', plural(skills.length, 'skill')];
-    return [...parts, ...(warnings > 0 ? [plural(warnings, 'warning')] : [])].join(', ');
+    const parts = [tests.runnable ? tests.command : 'no tests to run', counted(skills.length, 'skill')];
+    return [...parts, ...(warnings > 0 ? [counted(warnings, 'warning')] : [])].join(', ');
   }
 </script>
 
@@ -38,7 +38,7 @@
       <details>
         <summary>
           <code>{revealed(path)}</code>
-          <span class="muted small">about {plural(estimateTokens(text), 'token')}</span>
+          <span class="muted small">about {counted(estimateTokens(text), 'token')}</span>
         </summary>
         <pre>{revealed(text)}</pre>
       </details>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { plural } from '../kit/format';
+  import { counted } from '../../common/words';
   import Switch from '../kit/Switch.svelte';
   import type { Controls } from './controls';
   import NumberSetting from './NumberSetting.svelte';
@@ -27,7 +27,7 @@
 
 <Section
   title="Stopping"
-  status="{plural(settings.maxSteps, 'step')}, verification {settings.verify ? 'on' : 'off'}"
+  status="{counted(settings.maxSteps, 'step')}, verification {settings.verify ? 'on' : 'off'}"
   {readonly}
 >
   <p class="muted small">A run stops at the first limit it reaches, and Continue starts the count afresh.</p>

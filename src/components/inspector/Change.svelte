@@ -1,7 +1,7 @@
 <script lang="ts">
+  import { counted } from '../../common/words';
   import Banner from '../kit/Banner.svelte';
   import Empty from '../kit/Empty.svelte';
-  import { plural } from '../kit/format';
   import { revealed } from '../kit/inert';
   import type { Step } from '../ribbon/steps';
   import PartList from './PartList.svelte';
@@ -21,7 +21,7 @@
     </Banner>
   {/if}
   <p class="muted small">
-    The first {plural(reusable, 'token')} are as in step {change.since}, so a server can reuse its cache for
+    The first {counted(reusable, 'token')} are as in step {change.since}, so a server can reuse its cache for
     them.
     {#if change.added.length + change.dropped.length === 0}The messages and tools are the same.{/if}
   </p>

@@ -1,8 +1,9 @@
 <script lang="ts">
+  import { counted } from '../../common/words';
   import Badge from '../kit/Badge.svelte';
   import Button from '../kit/Button.svelte';
   import Fold from '../kit/Fold.svelte';
-  import { formatCount, plural } from '../kit/format';
+  import { formatCount } from '../kit/format';
   import { revealed } from '../kit/inert';
   import Output from '../kit/Output.svelte';
   import RoleMark from '../kit/RoleMark.svelte';
@@ -64,14 +65,14 @@
   <section aria-label={title}>
     <div class="head row">
       <h3 class="eyebrow grow">{title}</h3>
-      <span class="muted small numeric">{plural(tokensIn(parts, step), 'token')}</span>
+      <span class="muted small numeric">{counted(tokensIn(parts, step), 'token')}</span>
     </div>
     <div class="box">
       {#if gathered}
         <Fold children={list}>
           {#snippet summary()}
             <RoleMark role="tools" />
-            <span class="name mono">{plural(parts.length, 'schema')}</span>
+            <span class="name mono">{counted(parts.length, 'schema')}</span>
             <span class="grow muted truncate">{revealed(parts.map(({ name }) => name).join(', '))}</span>
           {/snippet}
         </Fold>

@@ -1,7 +1,7 @@
 <script lang="ts">
+  import { counted } from '../../common/words';
   import type { WireBody } from '../../model/model';
   import Button from '../kit/Button.svelte';
-  import { plural } from '../kit/format';
   import Code from '../markdown/Code.svelte';
 
   let { body }: { body: WireBody } = $props();
@@ -12,5 +12,5 @@
 
 <figure aria-label="Request body"><pre><Code code={json.slice(0, limit)} language="json" /></pre></figure>
 {#if json.length > limit}
-  <Button onclick={() => (limit *= 8)}>Show more ({plural(json.length - limit, 'character')} left)</Button>
+  <Button onclick={() => (limit *= 8)}>Show more ({counted(json.length - limit, 'character')} left)</Button>
 {/if}

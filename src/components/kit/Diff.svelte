@@ -1,7 +1,7 @@
 <script lang="ts">
+  import { counted } from '../../common/words';
   import Button from './Button.svelte';
   import { diffLines } from './diff-lines';
-  import { plural } from './format';
   import { revealed } from './inert';
 
   /** `diff` is a unified diff of one file. */
@@ -31,7 +31,7 @@
 </div>
 {#if lines.length > shown}
   <Button variant="ghost" size="sm" onclick={() => (shown *= 5)}>
-    Show more ({plural(lines.length - shown, 'line')} left)
+    Show more ({counted(lines.length - shown, 'line')} left)
   </Button>
 {/if}
 

@@ -1,6 +1,6 @@
 <script lang="ts">
+  import { counted } from '../../common/words';
   import Button from './Button.svelte';
-  import { plural } from './format';
 
   /** Plain text in a box of bounded height. With `follow`, it shows its end, as a terminal does. */
   let { text, follow = false }: { text: string; follow?: boolean } = $props();
@@ -23,7 +23,7 @@
 <pre tabindex="0" {onscroll} {@attach keepAtEnd}>{shown}</pre>
 {#if text.length > limit}
   <Button variant="ghost" size="sm" onclick={() => (limit *= 8)}>
-    Show more ({plural(text.length - limit, 'character')} left)
+    Show more ({counted(text.length - limit, 'character')} left)
   </Button>
 {/if}
 

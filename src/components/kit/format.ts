@@ -7,9 +7,6 @@ const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFracti
 /** 950, 1.2k, 128k, 1M. */
 export const formatCompact = (count: number): string => compact.format(count).replace('K', 'k');
 
-export const plural = (count: number, noun: string, many = `${noun}s`): string =>
-  `${formatCount(count)} ${count === 1 ? noun : many}`;
-
 export function formatDuration(ms: number): string {
   if (ms < 999.5) return `${Math.round(ms)} ms`;
   if (ms < 59_950) return `${(ms / 1000).toFixed(1)} s`;

@@ -1,10 +1,11 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
   import X from '@lucide/svelte/icons/x';
+  import { counted } from '../../common/words';
   import type { SideIndex, Trial } from '../../workshop/lab/records';
   import { ofSide } from '../../workshop/lab/statistics';
   import type { Plan } from '../../workshop/lab/trials';
-  import { formatCompact, formatCount, formatDuration, plural } from '../kit/format';
+  import { formatCompact, formatCount, formatDuration } from '../kit/format';
   import { sessionHref } from '../shell/route';
   import { letterOf } from './figures';
   import SideHeading from './SideHeading.svelte';
@@ -16,7 +17,7 @@
   const alone = $derived(plan.sides.length === 1);
 
   function inWords({ task, side, repeat, passed, steps, tokens, ms, ending }: Trial): string {
-    const figures = `${plural(steps, 'step')}, ${formatCount(tokens)} tokens, ${formatDuration(ms)}`;
+    const figures = `${counted(steps, 'step')}, ${formatCount(tokens)} tokens, ${formatDuration(ms)}`;
     const early = ending === 'done' ? '' : `, ended early (${ending})`;
     return `${task}, ${alone ? '' : `${letterOf(side)}, `}run ${repeat + 1}: ${passed ? 'passed' : 'failed'}, ${figures}${early}`;
   }

@@ -1,10 +1,10 @@
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play';
+  import { counted } from '../../common/words';
   import { PRESETS, type Preset } from '../../workshop/lab/presets';
   import { MOST_REPEATS, type Side, type SideIndex } from '../../workshop/lab/records';
   import { trialsIn } from '../../workshop/lab/trials';
   import Button from '../kit/Button.svelte';
-  import { plural } from '../kit/format';
   import { attempt } from '../kit/toast.svelte';
   import type { Bench } from './bench.svelte';
   import { isScripted, SIDES } from './figures';
@@ -67,7 +67,7 @@
       Compare
     </Button>
     <span class="muted small">
-      {plural(trialsIn(setup), 'run')}.
+      {counted(trialsIn(setup), 'run')}.
       {setup.sides.every(isScripted) ? 'No key is needed.' : 'A hosted model charges for each of its runs.'}
     </span>
   </div>

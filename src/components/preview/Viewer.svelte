@@ -2,7 +2,7 @@
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
   import { untrack, type Snippet } from 'svelte';
-  import { messageOf } from '../../harness/errors';
+  import { messageOf } from '../../common/errors';
   import { openFrame } from '../../sandbox/preview/open-frame';
   import { get, type Loaded } from '../../sandbox/preview/protocol';
   import type { Site } from '../../sandbox/preview/site';

@@ -1,13 +1,13 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { messageOf } from '../../harness/errors';
+  import { messageOf } from '../../common/errors';
+  import { counted } from '../../common/words';
   import { importSessions, libertiesOf } from '../../share/sessions/import-sessions';
   import { readExport, type Export } from '../../share/sessions/read-export';
   import { openStore } from '../../store/open';
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';
   import Dialog from '../kit/Dialog.svelte';
-  import { plural } from '../kit/format';
   import { revealed } from '../kit/inert';
   import Spinner from '../kit/Spinner.svelte';
   import Switch from '../kit/Switch.svelte';
@@ -33,8 +33,8 @@
   async function store(): Promise<void> {
     if (!read || closed) return;
     const { added, present } = await importSessions(await openStore(), read, trusted ? 'keep' : 'safe');
-    if (added.length > 0) toast(`Imported ${plural(added.length, 'session')}.`, { tone: 'ok' });
-    if (present.length > 0) toast(`${plural(present.length, 'session was', 'sessions were')} already here.`);
+    if (added.length > 0) toast(`Imported ${counted(added.length, 'session')}.`, { tone: 'ok' });
+    if (present.length > 0) toast(`${counted(present.length, 'session was', 'sessions were')} already here.`);
     const [only, ...others] = [...added, ...present];
     if (only && others.length === 0) onopen?.(only.id);
     onclose();

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { messageOf } from '../../harness/errors';
-  import { formatBytes } from '../../share/project/limits';
+  import { messageOf } from '../../common/errors';
+  import { counted, formatBytes } from '../../common/words';
   import { isSecretPath } from '../../share/project/new-session';
   import { openProject, type Offer } from '../../share/project/open-project';
   import { surveyProject, type Extra, type Survey } from '../../share/project/survey';
@@ -9,7 +9,6 @@
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';
   import Dialog from '../kit/Dialog.svelte';
-  import { plural } from '../kit/format';
   import { revealed } from '../kit/inert';
   import Spinner from '../kit/Spinner.svelte';
   import Switch from '../kit/Switch.svelte';
@@ -89,8 +88,8 @@
   <div class="stack">
     <p class="row numeric" role="status">
       {#if stage === 'looking'}<Spinner /> Looking through it…
-      {:else if stage === 'opening'}<Spinner /> Copying {plural(files.length, 'file')} into this browser…
-      {:else if survey && !survey.problem}{plural(files.length, 'file')}, {formatBytes(survey.bytes)}{/if}
+      {:else if stage === 'opening'}<Spinner /> Copying {counted(files.length, 'file')} into this browser…
+      {:else if survey && !survey.problem}{counted(files.length, 'file')}, {formatBytes(survey.bytes)}{/if}
     </p>
     {#if problem}<Banner tone="danger">{revealed(problem)}</Banner>{/if}
 

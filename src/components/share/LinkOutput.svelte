@@ -2,13 +2,13 @@
   import Check from '@lucide/svelte/icons/check';
   import Download from '@lucide/svelte/icons/download';
   import X from '@lucide/svelte/icons/x';
+  import { counted } from '../../common/words';
   import { linkTo } from '../../share/link/open-link';
   import { LINK_FILE_SUFFIX } from '../../share/remote/fetch-shared';
   import Badge from '../kit/Badge.svelte';
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';
   import CopyButton from '../kit/CopyButton.svelte';
-  import { plural } from '../kit/format';
   import Tabs from '../kit/Tabs.svelte';
   import { fileStem, saveFile } from '../projects/save';
   import { LINK_LENGTH, PLACES, QR_LENGTH } from './lengths';
@@ -50,7 +50,7 @@
 
 <div class="stack">
   {#if tooLong}
-    <Banner title="Too big for a link.">It would be {plural(link.length, 'character')} long.</Banner>
+    <Banner title="Too big for a link.">It would be {counted(link.length, 'character')} long.</Banner>
   {:else}
     <div><Tabs label="Share as" variant="pill" tabs={FORMS} bind:selected={form} /></div>
   {/if}
@@ -66,13 +66,13 @@
   {:else if form === 'link'}
     {@render copyable('Link', link)}
     <p class="row wrap small">
-      <span class="muted numeric">{plural(link.length, 'character')}</span>
+      <span class="muted numeric">{counted(link.length, 'character')}</span>
       {#each PLACES as { name, most } (name)}
         {const fits = $derived(link.length <= most)}
         <Badge
           tone={fits ? 'ok' : 'neutral'}
           icon={fits ? Check : X}
-          title="Up to {plural(most, 'character')}"
+          title="Up to {counted(most, 'character')}"
         >
           <span class="visually-hidden">{fits ? 'Fits' : 'Too long for'}</span>
           {name}
@@ -86,7 +86,7 @@
     <QrCode text={link} />
   {:else}
     <p class="muted small">
-      A QR code holds {plural(QR_LENGTH, 'character')}, and this link has {link.length.toLocaleString('en')}.
+      A QR code holds {counted(QR_LENGTH, 'character')}, and this link has {link.length.toLocaleString('en')}.
     </p>
   {/if}
 

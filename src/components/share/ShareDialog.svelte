@@ -1,6 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { messageOf } from '../../harness/errors';
+  import { messageOf } from '../../common/errors';
+  import { counted } from '../../common/words';
   import type { Suggestion } from '../../harness/log/entry';
   import { isStep, lastOf, taskOf } from '../../harness/log/tree';
   import { makeLink, upToEndOfStep, type MadeLink } from '../../share/link/make-link';
@@ -10,7 +11,6 @@
   import Banner from '../kit/Banner.svelte';
   import Dialog from '../kit/Dialog.svelte';
   import Field from '../kit/Field.svelte';
-  import { plural } from '../kit/format';
   import { revealed } from '../kit/inert';
   import Spinner from '../kit/Spinner.svelte';
   import Switch from '../kit/Switch.svelte';
@@ -102,7 +102,7 @@
       {const { files, secretFiles, removedValues, subagents } = $derived(made)}
       <details>
         <summary>
-          {plural(files.length, 'file')}{subagents > 0 ? ` and ${plural(subagents, 'subagent log')}` : ''},
+          {counted(files.length, 'file')}{subagents > 0 ? ` and ${counted(subagents, 'subagent log')}` : ''},
           without node_modules and .git
         </summary>
         <PathList label="Files in the link" items={files.map((path) => ({ path }))} />
@@ -110,7 +110,7 @@
       {#if withSecrets || secretFiles.length > 0 || removedValues > 0}
         {const found = $derived([
           ...secretFiles,
-          ...(removedValues > 0 ? [plural(removedValues, 'value')] : []),
+          ...(removedValues > 0 ? [counted(removedValues, 'value')] : []),
         ])}
         <Switch
           label="Include what looks secret"

@@ -1,4 +1,4 @@
-import { encodingOf } from '../../share/bytes';
+import { encodingOf } from '../../common/encodings';
 import type { SiteConfig } from '../../store/site-config';
 
 let loading: Promise<SiteConfig> | undefined;

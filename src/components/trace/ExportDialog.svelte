@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { messageOf } from '../../harness/errors';
+  import { messageOf } from '../../common/errors';
+  import { counted } from '../../common/words';
   import { sendToCollector } from '../../harness/trace/collector';
   import type { Prices } from '../../harness/trace/cost';
   import { toOtlp } from '../../harness/trace/otlp';
@@ -8,7 +9,6 @@
   import Dialog from '../kit/Dialog.svelte';
   import { saveFile } from '../projects/save';
   import Field from '../kit/Field.svelte';
-  import { plural } from '../kit/format';
   import Switch from '../kit/Switch.svelte';
   import { toast } from '../kit/toast.svelte';
   import { remembered } from '../shell/remembered.svelte';
@@ -22,7 +22,7 @@
   let sending = $state(false);
   let error = $state<string>();
 
-  const spans = $derived(plural(flatten(runs).length, 'span'));
+  const spans = $derived(counted(flatten(runs).length, 'span'));
 
   function save(): void {
     saveFile(

@@ -2,13 +2,13 @@
   import Download from '@lucide/svelte/icons/download';
   import Users from '@lucide/svelte/icons/users';
   import { onDestroy } from 'svelte';
-  import { messageOf } from '../../harness/errors';
+  import { messageOf } from '../../common/errors';
+  import { counted } from '../../common/words';
   import { classCsv } from '../../workshop/class-table';
   import { courseIds, findCourse, type Course } from '../../workshop/course/library';
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';
   import Empty from '../kit/Empty.svelte';
-  import { plural } from '../kit/format';
   import { revealed } from '../kit/inert';
   import Spinner from '../kit/Spinner.svelte';
   import { carriesFiles } from '../projects/dropped';
@@ -95,7 +95,7 @@
           {#if grading.waiting.length === 0}
             Every answer has been checked again here.
           {:else if !grading.failure}
-            <Spinner /> {plural(grading.waiting.length, 'answer')} still to check
+            <Spinner /> {counted(grading.waiting.length, 'answer')} still to check
           {/if}
         </p>
         {@render addButton()}

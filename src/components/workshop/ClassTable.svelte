@@ -1,10 +1,10 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
+  import { counted } from '../../common/words';
   import { passedIn, wordsFor, type Cell, type ClassRow } from '../../workshop/class-table';
   import type { Heading } from '../../workshop/course/course';
   import Banner from '../kit/Banner.svelte';
   import Dialog from '../kit/Dialog.svelte';
-  import { plural } from '../kit/format';
   import { revealed } from '../kit/inert';
   import Code from '../markdown/Code.svelte';
 
@@ -78,7 +78,7 @@
   {const { code = '', grade, claimed, hints, sawSolution } = $derived(opened.cell)}
   <Dialog title={opened.title} size="lg" onclose={() => (opened = undefined)}>
     <div class="stack">
-      <p class="muted">Took {plural(hints, 'hint')}{sawSolution ? ', and saw the solution' : ''}.</p>
+      <p class="muted">Took {counted(hints, 'hint')}{sawSolution ? ', and saw the solution' : ''}.</p>
       {#if grade && !grade.passed}
         <Banner
           tone="danger"

@@ -1,8 +1,8 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
+  import { counted } from '../../common/words';
   import { exportProgress, learner, restoreProgress } from '../../workshop/progress';
   import Button from '../kit/Button.svelte';
-  import { plural } from '../kit/format';
   import { attempt, toast } from '../kit/toast.svelte';
   import { pickFiles } from '../projects/pick';
   import { fileStem, saveFile } from '../projects/save';
@@ -23,7 +23,7 @@
     if (!file) return;
     const { restored, kept } = restoreProgress(await openProgressFile(file));
     toast(
-      `Restored ${plural(restored, 'lesson')}.${kept > 0 ? ` Kept this browser’s code in ${kept} more.` : ''}`,
+      `Restored ${counted(restored, 'lesson')}.${kept > 0 ? ` Kept this browser’s code in ${kept} more.` : ''}`,
     );
     name ||= learner().name;
     onrestored();

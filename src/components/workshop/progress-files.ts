@@ -1,10 +1,10 @@
-import { readBytes } from '../../share/bytes';
-import { courseText } from '../../workshop/course/places';
+import { readableText } from '../../common/encodings';
+import { readBytes } from '../../common/read-bytes';
 import { readProgressFile, type ProgressFile } from '../../workshop/progress';
 
 const LARGEST = 10 * 2 ** 20;
 
 export async function openProgressFile(file: File): Promise<ProgressFile> {
   if (file.size > LARGEST) throw new Error(`${file.name} is over 10 MB, so it is not a progress file.`);
-  return readProgressFile(file.name, courseText(await readBytes(file)));
+  return readProgressFile(file.name, readableText(await readBytes(file)));
 }

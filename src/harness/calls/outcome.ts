@@ -1,7 +1,7 @@
 import type { ToolCall } from '../../model/model';
 import { wellFormed } from '../context/clamp';
 import { STOPPED } from '../context/turns';
-import { messageOf } from '../errors';
+import { messageOf } from '../../common/errors';
 import { blobOf } from '../log/blob';
 import type { Details, EntryOf } from '../log/entry';
 import type { Run } from '../run';

@@ -1,3 +1,4 @@
+import { shortened } from '../../common/words';
 import { grantFor } from './grant';
 import { catches, permits } from './match';
 import { byMode, type Network } from './modes';
@@ -79,7 +80,4 @@ export function byRule(rule: Rule, label: string): Decision {
   };
 }
 
-function quoted(label: string): string {
-  const characters = [...label.slice(0, 200)];
-  return `\`${characters.length > 80 ? `${characters.slice(0, 79).join('')}…` : label}\``;
-}
+const quoted = (label: string): string => `\`${shortened(label, 80)}\``;

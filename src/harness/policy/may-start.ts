@@ -1,5 +1,5 @@
+import { messageOf } from '../../common/errors';
 import type { SandboxFiles, SandboxHost } from '../../sandbox/sandbox';
-import { messageOf } from '../errors';
 import { byRule } from './decide';
 import { catches } from './match';
 import { partsOfSteps, type Part } from './parts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { messageOf } from '../../common/errors';
 import type { SandboxFiles } from '../../sandbox/sandbox';
-import { messageOf } from '../errors';
 import { readText } from '../project/text';
 import { Verdict, type Rule } from './rule';
 

@@ -1,5 +1,5 @@
+import { messageOf } from '../../common/errors';
 import type { SandboxFiles } from '../../sandbox/sandbox';
-import { messageOf } from '../errors';
 import type { Log } from '../log/log';
 import { catches } from './match';
 import type { Part } from './parts';

@@ -1,6 +1,6 @@
+import { readableText } from '../../common/encodings';
 import type { FileRecord, History } from '../log/entry';
 import type { Log } from '../log/log';
-import { decodeText } from '../project/text';
 import { parsePolicyFile, POLICY_FILE, POLICY_NAMES, type PolicyFile } from './policy-file';
 
 export const GUARD_REASON = `This changes ${POLICY_FILE}, which sets the agentâ€™s own limits.`;
@@ -12,7 +12,7 @@ export const GUARD_REASON = `This changes ${POLICY_FILE}, which sets the agentâ€
 export async function vouchedPolicyFile(log: Log): Promise<PolicyFile | undefined> {
   const record = vouchedRecord(log.history);
   const bytes = record?.kind === 'file' ? await log.readBlob(record.hash) : undefined;
-  return bytes && parsePolicyFile(decodeText(bytes));
+  return bytes && parsePolicyFile(readableText(bytes));
 }
 
 function vouchedRecord(history: History): FileRecord | undefined {

@@ -1,5 +1,5 @@
+import { messageOf } from '../../common/errors';
 import type { SandboxFiles } from '../../sandbox/sandbox';
-import { messageOf } from '../errors';
 import type { Project } from '../prompt/project';
 import { parseSkill } from './skill';
 import { readText } from './text';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { messageOf } from '../../common/errors';
 import type { Runtime, SandboxFiles } from '../../sandbox/sandbox';
-import { messageOf } from '../errors';
 import { stepsOf } from '../policy/shell/steps';
 import { programOf } from '../policy/shell/word';
 import type { Instructions, TestCommand } from '../prompt/project';

@@ -1,6 +1,6 @@
+import { listOf } from '../../common/words';
 import { WORKSPACE, type SandboxInfo } from '../../sandbox/sandbox';
 import { clamp } from '../context/clamp';
-import { listOf } from '../context/notices';
 import type { Section } from '../pieces';
 import { weightOf } from '../tokens';
 import type { Tool } from '../tool';

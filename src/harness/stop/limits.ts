@@ -1,3 +1,4 @@
+import { counted } from '../../common/words';
 import type { Draft } from '../log/entry';
 import type { Spent } from '../pieces';
 import type { Settings } from '../settings';
@@ -10,7 +11,7 @@ const FIX = 'Continue to go on with a fresh allowance, or raise the limit in the
 export function overLimit({ steps, tokens, cost }: Spent, limits: Limits): Draft<'stop'> | undefined {
   const { maxSteps, maxTokens = Infinity, maxCost } = limits;
   if (steps >= maxSteps)
-    return limitStop('steps', `The run reached its limit of ${maxSteps} step${maxSteps === 1 ? '' : 's'}.`);
+    return limitStop('steps', `The run reached its limit of ${counted(maxSteps, 'step')}.`);
   if (tokens >= maxTokens) return limitStop('tokens', `The run used ${tokens} tokens of its ${maxTokens}.`);
   if (maxCost === undefined) return undefined;
   if (cost === undefined) {

@@ -1,5 +1,5 @@
+import { counted, listOf } from '../../common/words';
 import { clamp } from '../context/clamp';
-import { listOf } from '../context/notices';
 import type { History } from '../log/entry';
 import { allOf, isStep, since, taskOf } from '../log/tree';
 
@@ -25,8 +25,4 @@ export function progressOf(history: History): string | undefined {
   ]
     .filter(Boolean)
     .join(' ');
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

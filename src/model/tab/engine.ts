@@ -2,6 +2,7 @@ import compatWasm from '@wllama/wllama-compat/wasm/wllama.wasm?url';
 import compatWorker from '@wllama/wllama-compat/wasm/wllama.js?url';
 import { CacheManager, Wllama } from '@wllama/wllama';
 import wasm from '@wllama/wllama/esm/wasm/wllama.wasm?url';
+import { messageOf } from '../../common/errors';
 import { ModelError } from '../model';
 import { untilAborted } from '../waiting';
 import { fileName, modelFiles } from './files';
@@ -52,7 +53,7 @@ export async function loadEngine(
     signal.throwIfAborted();
     throw new ModelError(
       'unknown-model',
-      `Could not load ${fileName(url)}: ${errors[0]?.trim().slice(0, 300) ?? (error as Error).message}`,
+      `Could not load ${fileName(url)}: ${errors[0]?.trim().slice(0, 300) ?? messageOf(error)}`,
       'Check that the file is complete. If memory is short, choose a smaller model or context window.',
     );
   }

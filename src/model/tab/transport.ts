@@ -1,4 +1,5 @@
 import type { ChatCompletionParams, Wllama } from '@wllama/wllama';
+import { messageOf } from '../../common/errors';
 import { ServerFailure } from '../failure';
 import { asObject } from '../json';
 import type { WireBody } from '../model';
@@ -70,6 +71,6 @@ async function complete(
     if (signal.aborted || error instanceof ServerFailure) throw error;
     const hasCrashed = (error as Error).name === 'RuntimeError';
     if (hasCrashed) await unload();
-    throw new ServerFailure({ status: hasCrashed ? 500 : 400, body: (error as Error).message });
+    throw new ServerFailure({ status: hasCrashed ? 500 : 400, body: messageOf(error) });
   }
 }

@@ -1,3 +1,4 @@
+import { bytesOf } from '../../common/encodings';
 import type { FileChange, Process, Sandbox, SpawnOptions } from '../sandbox';
 
 /** One promise of the Sandbox interface. It starts in an empty workspace, and throws when the promise is broken. */
@@ -11,7 +12,6 @@ export interface Output {
   stderr: string;
 }
 
-export const bytesOf = (text: string): Uint8Array => new TextEncoder().encode(text);
 export const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
 
 export function file(path: string, content: string | Uint8Array, executable = false): FileChange {

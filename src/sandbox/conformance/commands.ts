@@ -1,5 +1,6 @@
+import { bytesOf } from '../../common/encodings';
 import { LIMITS } from '../sandbox';
-import { bytesOf, file, folder, holds, run, same, start, stdoutOf, type Check } from './check';
+import { file, folder, holds, run, same, start, stdoutOf, type Check } from './check';
 
 export const COMMAND_CHECKS: Check[] = [
   {

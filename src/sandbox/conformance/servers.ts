@@ -1,5 +1,6 @@
+import { bytesOf } from '../../common/encodings';
 import type { OpenPort } from '../sandbox';
-import { bytesOf, file, holds, refuses, same, start, stdoutOf, textOf, Watched, type Check } from './check';
+import { file, holds, refuses, same, start, stdoutOf, textOf, Watched, type Check } from './check';
 
 const SERVER = `require('http').createServer((request, response) => {
   response.writeHead(201, { 'x-seen': request.method + ' ' + request.url });

@@ -1,4 +1,5 @@
 import scripts from 'virtual:embedded-scripts';
+import { messageOf } from '../../common/errors.ts';
 import type { PageApi, SupervisorApi } from './protocol.ts';
 import { connect, type Peer } from './rpc.ts';
 import { withImports } from './script-graph.ts';
@@ -72,6 +73,6 @@ export async function openFrame(page: Omit<PageApi, 'script'>, onCrash: () => vo
     return { supervisor, close };
   } catch (cause) {
     close(cause as Error);
-    throw new Error(`The embedded runtime could not start: ${(cause as Error).message}`, { cause });
+    throw new Error(`The embedded runtime could not start: ${messageOf(cause)}`, { cause });
   }
 }

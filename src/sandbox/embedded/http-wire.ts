@@ -1,4 +1,5 @@
-import { concat, NO_BYTES } from './bytes.ts';
+import { concat } from '../../common/bytes.ts';
+import { NO_BYTES } from './bytes.ts';
 
 /** HTTP/1.1 on the wire, for the sandbox's own servers and clients. */
 

@@ -1,3 +1,4 @@
+import { ownBytes } from '../../common/bytes.ts';
 import {
   WORKSPACE,
   type BootOptions,
@@ -7,7 +8,7 @@ import {
   type SandboxInfo,
   type SpawnOptions,
 } from '../sandbox.ts';
-import { encode, NO_BYTES, trimmed } from './bytes.ts';
+import { encode, NO_BYTES } from './bytes.ts';
 import { openFrame, type Frame } from './frame.ts';
 import { KnownFiles } from './known-files.ts';
 import { killedBy, type Job, type PageApi, type SupervisorApi } from './protocol.ts';
@@ -140,7 +141,7 @@ export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox
       const { id, exited } = await start({ kind: 'shell', command, cwd: folder, env, stdin }, options);
       return {
         wait: () => exited,
-        write: (bytes) => call('input', id, trimmed(bytes)),
+        write: (bytes) => call('input', id, ownBytes(bytes)),
         endInput: () => call('input', id, null),
         kill: async () => void (jobs.has(id) && (await call('kill', id))),
       };
@@ -182,5 +183,5 @@ export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox
 }
 
 function compact({ path, node }: FileChange): FileChange {
-  return { path, node: node?.kind === 'file' ? { ...node, bytes: trimmed(node.bytes) } : node };
+  return { path, node: node?.kind === 'file' ? { ...node, bytes: ownBytes(node.bytes) } : node };
 }

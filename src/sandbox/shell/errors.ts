@@ -1,3 +1,5 @@
+import { messageOf } from '../../common/errors.ts';
+
 /** Ends one command, with a message after its name. */
 export class Failure extends Error {
   readonly status: number;
@@ -51,5 +53,5 @@ export function codeOf(error: unknown): string | undefined {
 /** The C library's words for a file error, or else the error's own. A kill is passed on, not reported. */
 export function reasonOf(error: unknown): string {
   if (error instanceof Killed) throw error;
-  return REASONS[codeOf(error) ?? ''] ?? (error instanceof Error ? error.message : String(error));
+  return REASONS[codeOf(error) ?? ''] ?? messageOf(error);
 }

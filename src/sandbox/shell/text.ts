@@ -1,3 +1,5 @@
+import { concat as copyTogether } from '../../common/bytes.ts';
+
 // Tools work on strings, yet must not damage bytes that are not UTF-8. So such a byte travels as the lone
 // surrogate U+DC00 + byte, and is written out as it came (Python's "surrogateescape").
 const strictDecoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
@@ -47,31 +49,9 @@ export function encode(text: string): Uint8Array {
   );
 }
 
+/** Most streams have one chunk, which needs no copy. */
 export function concat(chunks: Uint8Array[]): Uint8Array {
-  if (chunks.length === 1 && chunks[0]) return chunks[0];
-  const whole = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
-  let at = 0;
-  for (const chunk of chunks) {
-    whole.set(chunk, at);
-    at += chunk.length;
-  }
-  return whole;
-}
-
-export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
-  return a.length === b.length && a.every((byte, i) => byte === b[i]);
-}
-
-/** One character for each byte, as `btoa` wants it. */
-export function toLatin1(bytes: Uint8Array): string {
-  let text = '';
-  for (let at = 0; at < bytes.length; at += 8192)
-    text += String.fromCharCode(...bytes.subarray(at, at + 8192));
-  return text;
-}
-
-export function fromLatin1(text: string): Uint8Array {
-  return Uint8Array.from(text, (char) => char.charCodeAt(0));
+  return (chunks.length === 1 && chunks[0]) || copyTogether(chunks);
 }
 
 export function toHex(bytes: Uint8Array): string {
@@ -104,6 +84,7 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
+/** As git and npm count, with no separator between the thousands. */
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,4 +1,5 @@
 import type { WebContainer } from '@webcontainer/api';
+import { messageOf } from '../../common/errors';
 import type { BootOptions, Sandbox } from '../sandbox';
 import { within } from '../within';
 import { spawnCommand } from './command';
@@ -40,7 +41,7 @@ async function boot({ onProgress, webContainerKey }: BootOptions): Promise<Sandb
     });
   } catch (error) {
     container.teardown();
-    throw new Error(`WebContainer started, but failed its self-check: ${(error as Error).message}`, {
+    throw new Error(`WebContainer started, but failed its self-check: ${messageOf(error)}`, {
       cause: error,
     });
   }

@@ -1,3 +1,4 @@
+import { toBase64 } from '../../common/bytes';
 import type { Port } from '../duplex';
 
 /**
@@ -34,10 +35,7 @@ export function wirePort(wire: Wire): WirePort {
 
   async function send(bytes: Uint8Array): Promise<void> {
     if (closed) return;
-    const body =
-      bytes.length > LONGEST_INLINE
-        ? `file:${await wire.post(bytes)}`
-        : `data:${btoa(String.fromCharCode(...bytes))}`;
+    const body = bytes.length > LONGEST_INLINE ? `file:${await wire.post(bytes)}` : `data:${toBase64(bytes)}`;
     wire.writeLine(`@@${wire.side}:${body}@@\n`);
   }
 

@@ -1,5 +1,5 @@
+import { sameBytes } from '../../common/bytes';
 import type { FileChange } from '../../sandbox/sandbox';
-import { sameBytes } from '../bytes';
 import { EXAMPLE_NAMES, exampleFiles } from '../demo/examples';
 import { sharedFileOf } from './shared';
 import type { Base } from './token';

@@ -1,3 +1,4 @@
+import { exactText } from '../../common/encodings';
 import type { ReadBlob } from '../../harness/log/blob';
 import type { Entry, History, Suggestion } from '../../harness/log/entry';
 import { filesOf, loadFiles } from '../../harness/log/files';
@@ -5,7 +6,6 @@ import { allOf, historyOf, settingsOf } from '../../harness/log/tree';
 import { looksSecret } from '../../harness/policy/secrets';
 import type { FileChange } from '../../sandbox/sandbox';
 import type { SessionRecord, Store } from '../../store/store';
-import { textOf } from '../bytes';
 import { byPath, foldersAbove } from '../paths';
 import { baseFor, isPublic } from './bases';
 import { redactor, valuesIn } from './redact';
@@ -95,7 +95,7 @@ async function secretsOf(
   return {
     paths: [...new Set(secret.map(({ path }) => path))],
     values: [...secret, ...withheld].flatMap(({ node }) =>
-      node?.kind === 'file' ? valuesIn(textOf(node.bytes) ?? '') : [],
+      node?.kind === 'file' ? valuesIn(exactText(node.bytes) ?? '') : [],
     ),
   };
 }

@@ -1,7 +1,8 @@
 import { deflateSync, Inflate } from 'fflate';
+import { concat, fromBase64, toBase64 } from '../../common/bytes';
+import { bytesOf } from '../../common/encodings';
+import { formatBytes } from '../../common/words';
 import { hashOf } from '../../harness/log/blob';
-import { bytesOf, fromBase64, toBase64 } from '../bytes';
-import { formatBytes } from '../project/limits';
 import VOCABULARY from './vocabulary-1.txt?raw';
 
 // A token is VERSION.BASE.LENGTH.DATA, where DATA is deflated JSON in base64url, then its checksum.
@@ -103,7 +104,5 @@ function inflate(base64url: string, dictionary: Uint8Array): Uint8Array | undefi
     );
   }
 
-  const whole = new Uint8Array(size);
-  chunks.reduce((at, chunk) => (whole.set(chunk, at), at + chunk.length), 0);
-  return whole;
+  return concat(chunks);
 }

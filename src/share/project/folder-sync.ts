@@ -1,11 +1,12 @@
 import { applyPatch, structuredPatch } from 'diff';
+import { bytesOf, exactText } from '../../common/encodings';
+import { messageOf } from '../../common/errors';
 import { hashOf, type ReadBlob } from '../../harness/log/blob';
 import type { History } from '../../harness/log/entry';
 import { filesOf } from '../../harness/log/files';
 import { looksSecret } from '../../harness/policy/secrets';
 import type { FileChange } from '../../sandbox/sandbox';
 import type { FolderLink } from '../../store/store';
-import { bytesOf, textOf } from '../bytes';
 import { changedFiles, importedFiles } from './changes';
 import { foldersAbove } from '../paths';
 
@@ -112,7 +113,7 @@ export async function readOutsideEdits(pair: Pair): Promise<OutsideEdits> {
 
 /** Our change, made to their version. Undefined when they touch the same lines. */
 function merge(...versions: (Uint8Array | undefined)[]): Uint8Array | undefined {
-  const [base, ours, theirs] = versions.map((bytes) => bytes && textOf(bytes));
+  const [base, ours, theirs] = versions.map((bytes) => bytes && exactText(bytes));
   if (base === undefined || ours === undefined || theirs === undefined) return undefined;
   const apply = (changed: string, onto: string): string | false => {
     const patch = structuredPatch('', '', base, changed, '', '', { context: 2, maxEditLength: 2000 });
@@ -177,7 +178,7 @@ export async function writeBack(pair: Pair, plan: PlannedWrite[]): Promise<Plann
       await (bytes ? pair.disk.write(path, bytes) : pair.disk.remove(path));
       agree(pair, path, inSession);
     } catch (error) {
-      left.push({ path, obstacle: (error as Error).message });
+      left.push({ path, obstacle: messageOf(error) });
     }
   }
   return left;

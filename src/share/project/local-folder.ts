@@ -1,9 +1,9 @@
+import { readBytes } from '../../common/read-bytes';
 import { isLayerPath } from '../../harness/log/files';
 import { historyOf } from '../../harness/log/tree';
 import { LIMITS } from '../../sandbox/sandbox';
 import { isNamed } from '../../store/errors';
 import type { FolderLink, Store } from '../../store/store';
-import { readBytes } from '../bytes';
 import type { Disk, Pair } from './folder-sync';
 import { hashSoon } from '../hashing';
 import { mapFew } from '../pace';

@@ -1,3 +1,4 @@
+import { bytesOf, exactText } from '../../common/encodings';
 import type { HashedBytes } from '../../harness/log/blob';
 import type { Draft, FileRecord } from '../../harness/log/entry';
 import { isLayerPath, type RecordChange } from '../../harness/log/files';
@@ -7,7 +8,6 @@ import { Settings } from '../../harness/settings';
 import type { FileChange, FileNode } from '../../sandbox/sandbox';
 import { bytesIn } from '../../store/layer';
 import type { SessionRecord, Store } from '../../store/store';
-import { bytesOf, textOf } from '../bytes';
 import { hashSoon } from '../hashing';
 import { tooLarge } from './limits';
 import { byPath, foldersAbove, isPlainPath } from '../paths';
@@ -65,7 +65,7 @@ export function isSecret({ path, node }: FileChange): boolean {
 /** A clone may keep a token in its remote's URL or, on a build server, in a header. */
 function withoutCredentials({ path, node }: FileChange): FileChange {
   const config =
-    node?.kind === 'file' && /(^|\/)\.git\/(.+\/)?(config|FETCH_HEAD)$/.test(path) && textOf(node.bytes);
+    node?.kind === 'file' && /(^|\/)\.git\/(.+\/)?(config|FETCH_HEAD)$/.test(path) && exactText(node.bytes);
   if (!config) return { path, node };
   const clean = config
     .replace(/(https?:\/\/)[^/\s@]+@/gi, '$1')

@@ -1,9 +1,10 @@
 import { sha1 } from '@noble/hashes/legacy.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { zlibSync } from 'fflate';
+import { sameBytes } from '../../common/bytes';
+import { bytesOf, exactText } from '../../common/encodings';
 import type { ReadBlob } from '../../harness/log/blob';
 import type { FileNode } from '../../sandbox/sandbox';
-import { bytesOf, sameBytes, textOf } from '../bytes';
 import { nodeOf, type Change } from './changes';
 import { hunksOf } from '../../tools/files/hunks';
 import { breathe } from '../pace';
@@ -38,7 +39,7 @@ function section(path: string, before?: FileNode, after?: FileNode): string {
   const mode = oldMode === newMode && after?.kind === 'symlink' ? ` ${newMode}` : '';
   head += `index ${objectId(before)}..${objectId(after)}${mode}\n`;
 
-  const [oldText, newText] = [textOf(oldBytes), textOf(newBytes)];
+  const [oldText, newText] = [exactText(oldBytes), exactText(newBytes)];
   if (oldText === undefined || newText === undefined) {
     return `${head}GIT binary patch\n${literal(newBytes)}${literal(oldBytes)}`;
   }

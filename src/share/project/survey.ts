@@ -1,9 +1,10 @@
 import ignore, { type Ignore } from 'ignore';
-import { messageOf } from '../../harness/errors';
+import { encodingOf } from '../../common/encodings';
+import { messageOf } from '../../common/errors';
+import { formatBytes } from '../../common/words';
 import { isLayerPath } from '../../harness/log/files';
 import { LIMITS, type FileChange, type FileNode } from '../../sandbox/sandbox';
-import { encodingOf } from '../bytes';
-import { formatBytes, tooLarge } from './limits';
+import { tooLarge } from './limits';
 import { mapFew } from '../pace';
 import { byPath, folderOf, joinPath } from '../paths';
 import type { Opened, Source, SourceFolder } from './source';

@@ -1,4 +1,5 @@
-import { formatBytes } from '../project/limits';
+import { readAtMost } from '../../common/read-bytes';
+import { formatBytes } from '../../common/words';
 
 /** A plain GET that tells the host nothing of this user. A failure names the host and the likely cause. */
 export async function get(url: string): Promise<Response> {
@@ -14,18 +15,8 @@ export async function get(url: string): Promise<Response> {
   }
 }
 
-/** Counts while it reads, since a server's own word on the length cannot be trusted. */
-export async function bodyOf(response: Response, limit: number): Promise<Blob> {
-  let size = 0;
-  const tooLarge = new Error(`That file is larger than ${formatBytes(limit)}, the most that can be opened.`);
-  if (Number(response.headers.get('content-length')) > limit) throw tooLarge;
-  const chunks: BlobPart[] = [];
-  const reader = response.body?.getReader();
-  for (let next = await reader?.read(); next?.value; next = await reader?.read()) {
-    chunks.push(next.value);
-    if ((size += next.value.length) <= limit) continue;
-    await reader?.cancel();
-    throw tooLarge;
-  }
-  return new Blob(chunks);
+export async function bodyOf(response: Response, limit: number): Promise<Uint8Array<ArrayBuffer>> {
+  const bytes = await readAtMost(response, limit);
+  if (bytes) return bytes;
+  throw new Error(`That file is larger than ${formatBytes(limit)}, the most that can be opened.`);
 }

@@ -1,5 +1,6 @@
+import { encodingOf } from '../../common/encodings';
+import { readBytes } from '../../common/read-bytes';
 import { LIMITS } from '../../sandbox/sandbox';
-import { encodingOf, readBytes } from '../bytes';
 import { tokenIn } from '../link/open-link';
 import type { Offer } from '../project/open-project';
 import { bodyOf, get } from './download';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { bytesOf } from '../../common/encodings';
 import { LIMITS } from '../../sandbox/sandbox';
-import { bytesOf, readBytes } from '../bytes';
 import { isPlainPath, isWithin, joinPath } from '../paths';
 import { fromPaths, type Opened, type SourceFolder } from '../project/source';
 import { bodyOf, get } from './download';
@@ -146,7 +146,7 @@ async function ask<Answer>(path: string, schema: z.ZodType<Answer>): Promise<Ans
 async function download(url: string): Promise<Uint8Array> {
   const response = await get(url);
   if (!response.ok) throw refusal(response);
-  return readBytes(await bodyOf(response, LIMITS.fileBytes));
+  return bodyOf(response, LIMITS.fileBytes);
 }
 
 function refusal({ status, headers }: Response): Error {

@@ -1,10 +1,12 @@
+import { encodingOf } from '../../common/encodings';
+import { readBytes } from '../../common/read-bytes';
+import { counted, formatBytes } from '../../common/words';
 import { blobsOf, type Entry } from '../../harness/log/entry';
 import { isLayerPath } from '../../harness/log/files';
+import { parseJson } from '../../model/json';
 import type { FileChange } from '../../sandbox/sandbox';
 import { entriesFromRows } from '../../store/entry-rows';
-import { encodingOf, readBytes } from '../bytes';
 import { hashSoon } from '../hashing';
-import { counted, formatBytes } from '../project/limits';
 import { breathe } from '../pace';
 import { BlobLine, decodeContents, Header, LayerLine, SessionLine, VERSION } from './session-file';
 
@@ -85,14 +87,6 @@ function checkHeader(name: string, line: string): void {
     throw new Error(`${name} is not a Tabwright export, which starts with a line that names its format.`);
   if (header.version > VERSION) {
     throw new Error(`${name} was exported by a newer version of Tabwright. Reload to get that version.`);
-  }
-}
-
-function parseJson(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
   }
 }
 

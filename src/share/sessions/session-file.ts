@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { fromBase64, toBase64 } from '../../common/bytes';
+import { bytesOf, exactText } from '../../common/encodings';
 import { ORIGINS } from '../../store/session-row';
-import { bytesOf, fromBase64, textOf, toBase64 } from '../bytes';
 import { isPlainPath } from '../paths';
 
 /**
@@ -42,7 +43,7 @@ export const LayerLine = z
 
 /** Text stays text, so that an export can be read and searched. */
 export function encodeContents(bytes: Uint8Array): Contents {
-  const text = textOf(bytes);
+  const text = exactText(bytes);
   return text === undefined ? { base64: toBase64(bytes) } : { text };
 }
 

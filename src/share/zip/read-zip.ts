@@ -1,8 +1,8 @@
 import crc32 from 'crc-32';
 import { Inflate } from 'fflate';
+import { readBytes } from '../../common/read-bytes';
+import { counted, formatBytes } from '../../common/words';
 import { LIMITS } from '../../sandbox/sandbox';
-import { readBytes } from '../bytes';
-import { counted, formatBytes } from '../project/limits';
 import { breathe } from '../pace';
 import { isPlainPath } from '../paths';
 import { fromPaths, type Opened, type SourceFolder } from '../project/source';

@@ -1,6 +1,6 @@
 import { Zip, ZipDeflate, ZipPassThrough } from 'fflate';
+import { bytesOf } from '../../common/encodings';
 import type { FileChange, FileNode } from '../../sandbox/sandbox';
-import { bytesOf } from '../bytes';
 import { breathe } from '../pace';
 import { byPath } from '../paths';
 

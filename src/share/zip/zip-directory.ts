@@ -1,4 +1,4 @@
-import { textOf } from '../bytes';
+import { exactText } from '../../common/encodings';
 
 /** One file as the zip's central directory lists it. See sections 4.3 and 4.5 of PKWARE's APPNOTE. */
 export interface ZipEntry {
@@ -52,7 +52,7 @@ export function* zipEntries(zip: Uint8Array): Generator<ZipEntry> {
       let next = field - 4;
       if (u16(field) === ZIP_64_FIELD) figures = figures.map((n) => (n === IN_ZIP_64 ? u64((next += 8)) : n));
       if (u16(field) === UNICODE_PATH_FIELD) {
-        name = textOf(zip.subarray(field + 9, field + 4 + u16(field + 2))) || name;
+        name = exactText(zip.subarray(field + 9, field + 4 + u16(field + 2))) || name;
       }
     }
 
@@ -78,6 +78,6 @@ export function* zipEntries(zip: Uint8Array): Generator<ZipEntry> {
 /** macOS writes UTF-8 without setting the flag that says so. */
 function decodeName(bytes: Uint8Array): string {
   return (
-    textOf(bytes) ?? Array.from(bytes, (byte) => CP_437[byte - 128] ?? String.fromCharCode(byte)).join('')
+    exactText(bytes) ?? Array.from(bytes, (byte) => CP_437[byte - 128] ?? String.fromCharCode(byte)).join('')
   );
 }

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { readAtMost } from '../../common/read-bytes.ts';
+import { formatBytes } from '../../common/words.ts';
 import { LIMITS, type SandboxHost } from '../../sandbox/sandbox.ts';
 import { integrityOfShasum, matchesIntegrity } from './integrity.ts';
 
@@ -53,15 +55,9 @@ function parseMetadata(bytes: Uint8Array, name: string): z.infer<typeof Metadata
 }
 
 async function readBody(response: Response, what: string): Promise<Uint8Array> {
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  let size = 0;
-  const reader = response.body?.getReader();
-  for (let chunk; (chunk = (await reader?.read())?.value); chunks.push(chunk)) {
-    if ((size += chunk.length) <= LIMITS.fileBytes) continue;
-    await reader?.cancel();
-    throw new RangeError(`${what} is larger than ${LIMITS.fileBytes / 2 ** 20} MB.`);
-  }
-  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+  const bytes = await readAtMost(response, LIMITS.fileBytes);
+  if (bytes) return bytes;
+  throw new RangeError(`${what} is larger than ${formatBytes(LIMITS.fileBytes)}.`);
 }
 
 /** The harness's side of `npm install`. It asks only the given registry, and checks every tarball that it hands over. */

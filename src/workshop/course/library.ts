@@ -1,7 +1,7 @@
 import { openDB, type IDBPDatabase } from 'idb';
 import * as z from 'zod';
+import { bytesOf } from '../../common/encodings';
 import { hashOf } from '../../harness/log/blob';
-import { bytesOf } from '../../share/bytes';
 import {
   readLesson,
   readOutline,

@@ -1,5 +1,6 @@
-import { messageOf } from '../../harness/errors';
-import { encodingOf } from '../../share/bytes';
+import { readableText } from '../../common/encodings';
+import { messageOf } from '../../common/errors';
+import { readAtMost } from '../../common/read-bytes';
 import { openZip } from '../../share/zip/read-zip';
 import type { Source, SourceFolder } from '../../share/project/source';
 import { LITTER } from '../../share/project/survey';
@@ -12,22 +13,8 @@ const LARGEST_FILE = 2 ** 20;
 const LARGEST_ZIP = 50 * 2 ** 20;
 const WAIT_MS = 60_000;
 
-/** Text as any editor saves it: with or without a mark, in UTF-8, UTF-16 or Windows' old encoding. */
-export function courseText(bytes: Uint8Array): string {
-  const decode = (): string => {
-    try {
-      return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-    } catch {
-      return new TextDecoder('windows-1252').decode(bytes);
-    }
-  };
-  return decode()
-    .replace(/\r+\n|\r/g, '\n')
-    .replace(/^\uFEFF/, '');
-}
-
-function refuseIfLarge(file: string, size: number): void {
-  if (size > LARGEST_FILE) throw new Fault({ file, message: 'A file of a course may be 1 MB at most.' });
+function refuseAsLarge(file: string): never {
+  throw new Fault({ file, message: 'A file of a course may be 1 MB at most.' });
 }
 
 export function inFiles(files: Record<string, string>): ReadFile {
@@ -61,8 +48,8 @@ export async function inFolder(root: SourceFolder): Promise<ReadFile> {
     const found = await find(path);
     if (found?.kind !== 'file') return undefined;
     const opened = await found.open();
-    refuseIfLarge(path, opened.size);
-    return courseText(await opened.read());
+    if (opened.size > LARGEST_FILE) refuseAsLarge(path);
+    return readableText(await opened.read());
   };
 }
 
@@ -77,7 +64,7 @@ export function onServer(folder: URL): ReadFile {
     const response = await get(new URL(path.split('/').map(encodeURIComponent).join('/'), folder));
     // Hosts of single-page sites answer with that page for whatever they lack.
     if (!response || response.headers.get('content-type')?.startsWith('text/html')) return undefined;
-    return courseText(await bodyOf(response, (size) => refuseIfLarge(path, size)));
+    return readableText((await readAtMost(response, LARGEST_FILE)) ?? refuseAsLarge(path));
   };
 }
 
@@ -93,9 +80,8 @@ export async function atAddress(address: string): Promise<ReadFile> {
   }
   const response = await get(url);
   if (!response) throw new Error(`There is nothing at ${url.href}. Check the address.`);
-  const bytes = await bodyOf(response, (size) => {
-    if (size > LARGEST_ZIP) throw new Error('That zip is larger than 50 MB, which no course needs.');
-  });
+  const bytes = await readAtMost(response, LARGEST_ZIP);
+  if (!bytes) throw new Error('That zip is larger than 50 MB, which no course needs.');
   return inZip(new File([bytes], url.pathname.slice(url.pathname.lastIndexOf('/') + 1)));
 }
 
@@ -116,22 +102,4 @@ async function get(url: URL): Promise<Response | undefined> {
   if (response.status === 404 || response.status === 403) return undefined;
   if (!response.ok) throw new Error(`${url.href} answered with status ${response.status}. Try again.`);
   return response;
-}
-
-async function bodyOf(
-  { body }: Response,
-  checkSize: (size: number) => void,
-): Promise<Uint8Array<ArrayBuffer>> {
-  let size = 0;
-  const counted = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, stream) {
-      checkSize((size += chunk.length));
-      stream.enqueue(chunk);
-    },
-  });
-  const reader = body?.pipeThrough(counted).getReader();
-  const chunks: BlobPart[] = [];
-  for (let next = await reader?.read(); next?.value; next = await reader?.read())
-    chunks.push(next.value as BlobPart);
-  return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }

@@ -1,5 +1,5 @@
 import type { ModelChoice } from '../../harness/settings';
-import { csvCell } from '../class-table';
+import { toCsv } from '../csv';
 import type { Setup, Trial } from './records';
 
 const HEADINGS = [
@@ -7,7 +7,7 @@ const HEADINGS = [
   ...['tokens_estimated', 'cost_usd', 'seconds', 'wasted_calls', 'wasted_tokens', 'failed_tests', 'session'],
 ];
 
-/** One row for each run. It starts with a byte order mark, which Excel needs. */
+/** One row for each run. */
 export function csvOf(sides: Setup['sides'], trials: Trial[]): string {
   const rows = trials.map((trial) => [
     'AB'.charAt(trial.side),
@@ -27,7 +27,7 @@ export function csvOf(sides: Setup['sides'], trials: Trial[]): string {
     trial.failures.join('; '),
     `session/${trial.session}`,
   ]);
-  return `\uFEFF${[HEADINGS, ...rows].map((cells) => `${cells.map(csvCell).join(',')}\r\n`).join('')}`;
+  return toCsv([HEADINGS, ...rows]);
 }
 
 const modelOf = (choice: ModelChoice | undefined): string =>

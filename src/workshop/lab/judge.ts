@@ -1,6 +1,7 @@
 import { untilAborted } from '../../model/waiting';
 import type { FileChange, Sandbox } from '../../sandbox/sandbox';
-import { asFiles, type Task } from './tasks';
+import { asFiles } from '../run/workspace-files';
+import type { Task } from './tasks';
 
 const SECONDS = 30;
 

@@ -1,3 +1,4 @@
+import { shortened } from '../../common/words';
 import { clamp } from '../../harness/context/clamp';
 import type { History } from '../../harness/log/entry';
 import { allOf, isStep, lastOf } from '../../harness/log/tree';
@@ -57,7 +58,4 @@ function accountOf({ task, failures }: Trial, history: History): string {
   ].join('\n');
 }
 
-function brief(text: string): string {
-  const letters = [...text.replace(/\s+/g, ' ')];
-  return letters.slice(0, 160).join('') + (letters.length > 160 ? '…' : '');
-}
+const brief = (text: string): string => shortened(text.replace(/\s+/g, ' '), 160);

@@ -1,7 +1,5 @@
 import { parse } from 'yaml';
 import * as z from 'zod';
-import type { FileChange } from '../../sandbox/sandbox';
-import { bytesOf } from '../../share/bytes';
 
 const Files = z.record(z.string(), z.string());
 
@@ -38,11 +36,4 @@ export async function loadTasks(read: (name: string) => Promise<string>): Promis
       heldOut: heldOut.includes(id),
     })),
   );
-}
-
-export function asFiles(texts: Record<string, string>): FileChange[] {
-  return Object.entries(texts).map(([path, text]) => ({
-    path,
-    node: { kind: 'file', bytes: bytesOf(text), executable: false },
-  }));
 }

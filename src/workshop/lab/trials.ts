@@ -1,9 +1,10 @@
 import { filesOf, loadFiles } from '../../harness/log/files';
 import { familyOf } from '../../store/family';
+import { asFiles } from '../run/workspace-files';
 import { judge, type Verdict } from './judge';
 import { measure } from './measure';
 import type { Side, SideIndex, Trial } from './records';
-import { asFiles, type Task } from './tasks';
+import type { Task } from './tasks';
 import { unattended, type Rig } from './unattended';
 import type { History } from '../../harness/log/entry';
 

@@ -1,10 +1,10 @@
 import * as z from 'zod';
+import { exactText } from '../../common/encodings';
 import { askAside } from '../../harness/call-model';
 import { tokensOf, transcriptOf, turnsOf } from '../../harness/context/turns';
 import type { Purpose } from '../../harness/log/entry';
 import type { Run } from '../../harness/run';
 import type { Sandbox } from '../../sandbox/sandbox';
-import { textOf } from '../../share/bytes';
 import { locate } from '../../tools/files/locate';
 import type { Host } from '../guest/types';
 import type { Abilities } from './guest';
@@ -22,7 +22,7 @@ export interface Reach extends Pick<Run, 'log' | 'callModel'> {
 
 export async function readText({ files }: Sandbox, path: string): Promise<string | undefined> {
   const { node } = await locate(files, path);
-  return node?.kind === 'file' ? textOf(node.bytes) : undefined;
+  return node?.kind === 'file' ? exactText(node.bytes) : undefined;
 }
 
 /** The `host` that a custom piece is handed. `purpose` is what its questions to the model are logged as. */

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { shortened } from '../../common/words';
 import type { Slot } from '../slots';
 import type { Abilities, Guest } from './guest';
 import { Fault, type Problem } from './problem';
@@ -71,7 +72,4 @@ export function customPieces(home: Home, exported: Record<string, unknown>, slot
   };
 }
 
-function shown(value: unknown): string {
-  const json = JSON.stringify(value) ?? 'nothing';
-  return json.length > 80 ? `${json.slice(0, 80)}…` : json;
-}
+const shown = (value: unknown): string => shortened(JSON.stringify(value) ?? 'nothing', 80);

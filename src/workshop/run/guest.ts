@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { messageOf } from '../../harness/errors';
+import { bytesOf } from '../../common/encodings';
+import { messageOf } from '../../common/errors';
 import { parseJson } from '../../model/json';
 import type { Process, Sandbox } from '../../sandbox/sandbox';
-import { bytesOf } from '../../share/bytes';
 import lessonSource from '../guest/lesson.ts?raw';
 import mainSource from '../guest/main.ts?raw';
 import typesSource from '../guest/types.ts?raw';

@@ -66,7 +66,7 @@ async function admitted({ scene, rig }: Stage): Promise<Record<string, string>> 
 async function takeTurn(stage: Stage, session: Session, turn: UserTurn): Promise<void> {
   const { log } = session;
   const signal = AbortSignal.any([stage.signal, session.alive]);
-  log.append(await messageOf(stage, session, turn));
+  log.append(await userEntryOf(stage, session, turn));
 
   const run = await runFor({ ...stage, signal }, session, turn);
   // `runTask` mends the log before it starts the loop, which would do the work of a custom `repair`.
@@ -78,7 +78,7 @@ async function takeTurn(stage: Stage, session: Session, turn: UserTurn): Promise
   await customFor(stage.rig, 'afterChat')?.call('afterChat', [log.history], abilitiesOf(session, 'digest'));
 }
 
-async function messageOf({ rig, model }: Stage, session: Session, turn: UserTurn): Promise<Draft<'user'>> {
+async function userEntryOf({ rig, model }: Stage, session: Session, turn: UserTurn): Promise<Draft<'user'>> {
   const message = { text: turn.say, plan: turn.plan };
   const custom = customFor(rig, 'attach');
   if (custom) {

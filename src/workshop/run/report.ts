@@ -8,7 +8,7 @@ import type { Call, Report, Request } from '../guest/lesson';
 import type * as Guest from '../guest/types';
 import type { Recording } from './recording';
 
-/** No cast, so the types that learners see cannot part from the harness's own. */
+/** The cast only drops kinds of entry, so the types that learners see cannot part from the harness's own. */
 export function asGuestHistory(entries: readonly Entry[]): Guest.History {
   type Known = Extract<Entry, { type: Guest.Entry['type'] }>;
   return entries as readonly Known[];

@@ -1,5 +1,5 @@
+import { bytesOf, exactText } from '../../common/encodings';
 import type { FileChange, FileNode, Sandbox } from '../../sandbox/sandbox';
-import { bytesOf, textOf } from '../../share/bytes';
 
 export function asFiles(texts: Record<string, string>): FileChange[] {
   return Object.entries(texts).map(([path, text]) => ({
@@ -16,6 +16,6 @@ export async function nodesIn({ files }: Sandbox): Promise<{ path: string; node:
 export async function textsIn(sandbox: Sandbox): Promise<Record<string, string>> {
   const nodes = await nodesIn(sandbox);
   return Object.fromEntries(
-    nodes.flatMap(({ path, node }) => (node.kind === 'file' ? [[path, textOf(node.bytes) ?? '']] : [])),
+    nodes.flatMap(({ path, node }) => (node.kind === 'file' ? [[path, exactText(node.bytes) ?? '']] : [])),
   );
 }

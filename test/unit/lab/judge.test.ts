@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { judge } from '../../../src/workshop/lab/judge';
-import { asFiles } from '../../../src/workshop/lab/tasks';
 import { ANSWERS } from '../../../src/worker/scripts/lab/answers';
+import { asFiles } from '../../../src/workshop/run/workspace-files';
 import { diskSandbox } from '../../support/disk-sandbox';
 import { task, tasks } from './support';
 

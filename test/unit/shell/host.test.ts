@@ -236,6 +236,7 @@ describe('curl', () => {
       'POST /a?b=1 application/json {}',
     ],
     ['curl -sL http://127.0.0.1:3000/old', 0, 'GET /new undefined undefined'],
+    ['curl -sG -d a=1 -d b=2 localhost:3000/find', 0, 'GET /find?a=1&b=2 undefined undefined'],
     ['curl -I localhost:3000', 0, 'HTTP/1.1 200 OK\r\nX-One: 1\r\n\r\n'],
     ["curl -sf -o /dev/null -w '%{http_code}\\n' localhost:3000/missing", 22, '404\n'],
     ["curl -w '%{http_code}' localhost:4000", 7, '000'],

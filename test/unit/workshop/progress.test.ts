@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { placeOf } from '../../../src/components/workshop/links';
-import { classCsv, classRows, csvCell } from '../../../src/workshop/class-table';
+import { classCsv, classRows } from '../../../src/workshop/class-table';
 import { courseId, courseOf, findLesson } from '../../../src/workshop/course/library';
 import { inFiles } from '../../../src/workshop/course/places';
+import { csvCell } from '../../../src/workshop/csv';
 import { packLesson, unpackLesson } from '../../../src/workshop/lesson-link';
 import {
   exportProgress,

@@ -1,5 +1,6 @@
+import { ownBytes } from '../../../common/bytes.ts';
 import { LIMITS } from '../../sandbox.ts';
-import { NO_BYTES, trimmed } from '../bytes.ts';
+import { NO_BYTES } from '../bytes.ts';
 import { systemError } from '../system-error.ts';
 import { childOf, isBelow, nameOf, parentOf } from './paths.ts';
 
@@ -65,7 +66,7 @@ export class Volume {
     const { mode, mtimeMs } = inode;
     switch (inode.kind) {
       case 'file':
-        return { op: 'put', path, entry: { kind: 'file', mode, mtimeMs, bytes: trimmed(inode.bytes) } };
+        return { op: 'put', path, entry: { kind: 'file', mode, mtimeMs, bytes: ownBytes(inode.bytes) } };
       case 'symlink':
         return { op: 'put', path, entry: { kind: 'symlink', mode, mtimeMs, target: inode.target } };
       case 'folder':

@@ -1,5 +1,7 @@
+import { concat } from '../../../common/bytes.ts';
+import { messageOf } from '../../../common/errors.ts';
 import type { OpenPort, PortRequest, PortResponse } from '../../sandbox.ts';
-import { concat, NO_BYTES } from '../bytes.ts';
+import { NO_BYTES } from '../bytes.ts';
 import { HttpParser, serializeHead, type Head } from '../http-wire.ts';
 import type { Packet } from '../protocol.ts';
 import { systemError } from '../system-error.ts';
@@ -72,7 +74,7 @@ export class Loopback {
           parser.finish();
           throw new Error('it closed the connection');
         } catch (error) {
-          reject(new Error(`The server on port ${port} gave no full answer: ${(error as Error).message}.`));
+          reject(new Error(`The server on port ${port} gave no full answer: ${messageOf(error)}.`));
           server('close');
         }
       });

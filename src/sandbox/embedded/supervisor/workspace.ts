@@ -1,5 +1,7 @@
+import { ownBytes } from '../../../common/bytes.ts';
+import { messageOf } from '../../../common/errors.ts';
 import { WORKSPACE, type FileChange, type FileInfo, type FileNode } from '../../sandbox.ts';
-import { encode, trimmed } from '../bytes.ts';
+import { encode } from '../bytes.ts';
 import { catchUp } from '../files/changed-paths.ts';
 import { childOf, isBelow, isPlainPath, nameOf, parentOf } from '../files/paths.ts';
 import { checkLimits, sizeOf, Volume, type Entry, type Write } from '../files/volume.ts';
@@ -118,7 +120,7 @@ function rehearse(writes: Write[]): void {
   try {
     checkLimits(volume.paths, volume.bytes, largest);
   } catch (error) {
-    const reason = /\((.*)\)/.exec((error as Error).message)?.[1];
+    const reason = /\((.*)\)/.exec(messageOf(error))?.[1];
     throw new Error(`The files do not fit: ${reason}. Nothing was changed.`, { cause: error });
   }
 }
@@ -156,5 +158,5 @@ function writeOf({ path: given, node }: FileChange): Write {
 function nodeOf(entry: Entry): FileNode {
   if (entry.kind === 'folder') return { kind: 'folder' };
   if (entry.kind === 'symlink') return { kind: 'symlink', target: entry.target };
-  return { kind: 'file', bytes: trimmed(entry.bytes), executable: (entry.mode & 0o100) !== 0 };
+  return { kind: 'file', bytes: ownBytes(entry.bytes), executable: (entry.mode & 0o100) !== 0 };
 }

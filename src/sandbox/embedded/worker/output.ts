@@ -1,4 +1,4 @@
-import { concat, trimmed } from '../bytes.ts';
+import { concat, ownBytes } from '../../../common/bytes.ts';
 import type { Stream } from '../protocol.ts';
 
 /** So many writes may be sent at once, and then one more for each interval that passes. */
@@ -32,7 +32,7 @@ export function batchedOutput(send: (stream: Stream, bytes: Uint8Array) => void)
     if (allowance >= 1 || stream === 'message') {
       allowance = Math.max(allowance - 1, 0);
       flush();
-      return send(stream, trimmed(bytes));
+      return send(stream, ownBytes(bytes));
     }
     if (batch?.stream !== stream) flush();
     if (!batch) queueMicrotask(flush);

@@ -1,6 +1,7 @@
+import { concat } from '../../../common/bytes.ts';
 import type { SandboxHost } from '../../sandbox.ts';
 import { Pipe, runShell, type Input, type ProgramRequest, type ShellRuntime } from '../../shell/index.ts';
-import { concat, encode } from '../bytes.ts';
+import { encode } from '../bytes.ts';
 import { shellFs } from '../files/shell-fs.ts';
 import type { Kernel } from '../kernel.ts';
 import { parseNodeArguments } from '../node/arguments.ts';

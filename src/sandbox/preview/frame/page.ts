@@ -1,3 +1,4 @@
+import { messageOf } from '../../../common/errors';
 import type { Calls } from '../../duplex';
 import type { PortRequest } from '../../sandbox';
 import { pathOnSite, SITE_ORIGIN, type FrameOwner, type Loaded, type Visit } from '../protocol';
@@ -35,7 +36,7 @@ export class Page {
       if (loaded.status < 400) return loaded;
       this.report(`${url.pathname} did not load: status ${loaded.status}.`);
     } catch (error) {
-      this.report(`${url.pathname} did not load: ${(error as Error).message}`);
+      this.report(`${url.pathname} did not load: ${messageOf(error)}`);
     }
     return undefined;
   }

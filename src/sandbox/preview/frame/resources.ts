@@ -1,3 +1,4 @@
+import { messageOf } from '../../../common/errors';
 import { headerOf } from '../protocol';
 import { blobUrl, textOf, UNLOADABLE, type Page } from './page';
 import type { Scripts } from './scripts';
@@ -127,7 +128,7 @@ export class Resources {
       for (const [name, target] of Object.entries(imports))
         this.#scripts.aliases.set(name, new URL(target, base).href);
     } catch (error) {
-      this.#page.report(`The import map is not valid: ${(error as Error).message}`);
+      this.#page.report(`The import map is not valid: ${messageOf(error)}`);
     }
   }
 

@@ -1,6 +1,7 @@
 import { sha1 } from '@noble/hashes/legacy.js';
+import { toLatin1 } from '../../../common/bytes.ts';
 import { Failure } from '../errors.ts';
-import { compareText, concat, decode, encode, toHex, toLatin1 } from '../text.ts';
+import { compareText, concat, decode, encode, toHex } from '../text.ts';
 
 export interface Blob {
   oid: string;

@@ -1,6 +1,7 @@
+import { toLatin1 } from '../../../common/bytes.ts';
 import { globRegex, hasWildcard } from '../glob.ts';
 import { isWithin, relativePath, resolvePath } from '../paths.ts';
-import { encode, toLatin1 } from '../text.ts';
+import { encode } from '../text.ts';
 import type { Snapshot } from './index-file.ts';
 import { fatal, type Repository } from './repository.ts';
 

@@ -1,11 +1,12 @@
 import { md5, sha1 } from '@noble/hashes/legacy.js';
 import { sha256, sha512 } from '@noble/hashes/sha2.js';
+import { toLatin1 } from '../../../common/bytes.ts';
 import type { Tool } from '../call.ts';
 import { Failure } from '../errors.ts';
 import { orMissing } from '../files.ts';
 import { parseOptions } from '../options.ts';
 import { readAll } from '../streams.ts';
-import { toHex, toLatin1 } from '../text.ts';
+import { toHex } from '../text.ts';
 
 const HASHES: Record<string, (bytes: Uint8Array) => Uint8Array> = {
   md5sum: md5,

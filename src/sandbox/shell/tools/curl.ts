@@ -1,3 +1,4 @@
+import { toBase64, toLatin1 } from '../../../common/bytes.ts';
 import type { PortRequest, PortResponse } from '../../sandbox.ts';
 import type { Call, Tool } from '../call.ts';
 import { Failure, Killed, reasonOf } from '../errors.ts';
@@ -6,7 +7,7 @@ import { type Options, parseOptions } from '../options.ts';
 import { baseName } from '../paths.ts';
 import { unlessKilled, withDeadline } from '../processes.ts';
 import { ranNatively } from '../programs.ts';
-import { concat, encode, toLatin1 } from '../text.ts';
+import { concat, encode } from '../text.ts';
 
 const LOCAL_HOSTS = ['localhost', '127.0.0.1', '0.0.0.0', '[::1]'];
 const REASON_PHRASES: Record<number, string> = {
@@ -66,7 +67,7 @@ function headersOf(options: Options, url: URL, body: Uint8Array | undefined): [s
     headers
       .set('content-type', options.has('json') ? 'application/json' : 'application/x-www-form-urlencoded')
       .set('content-length', String(body.length));
-  for (const user of options.all('u')) headers.set('authorization', `Basic ${btoa(toLatin1(encode(user)))}`);
+  for (const user of options.all('u')) headers.set('authorization', `Basic ${toBase64(encode(user))}`);
   for (const cookie of options.all('b')) headers.set('cookie', cookie);
   for (const header of options.all('H'))
     headers.set(header.replace(/:.*/s, '').toLowerCase(), header.replace(/^[^:]*:\s*/, ''));

@@ -1,7 +1,8 @@
+import { toLatin1 } from '../../../common/bytes.ts';
 import type { Call, Tool } from '../call.ts';
 import { orMissing } from '../files.ts';
 import { parseOptions } from '../options.ts';
-import { decode, looksBinary, toLatin1 } from '../text.ts';
+import { decode, looksBinary } from '../text.ts';
 
 const SIGNATURES = {
   '\x89PNG': 'PNG image data',

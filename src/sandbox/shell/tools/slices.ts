@@ -1,9 +1,10 @@
+import { toLatin1, fromLatin1 } from '../../../common/bytes.ts';
 import type { Call, Tool } from '../call.ts';
 import { Failure } from '../errors.ts';
 import type { Input } from '../host.ts';
 import { type Options, parseOptions } from '../options.ts';
 import { openOutput, type Output, readAll, readChunk } from '../streams.ts';
-import { decode, splitAfterNewlines, toLatin1, fromLatin1, encode } from '../text.ts';
+import { decode, splitAfterNewlines, encode } from '../text.ts';
 
 const NEWLINE = 10;
 

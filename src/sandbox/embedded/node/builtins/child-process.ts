@@ -1,5 +1,6 @@
 import { Readable, Writable } from 'readable-stream';
-import { concat, NO_BYTES } from '../../bytes.ts';
+import { concat } from '../../../../common/bytes.ts';
+import { NO_BYTES } from '../../bytes.ts';
 import type { Child } from '../../kernel.ts';
 import {
   SIGNALS,

@@ -1,4 +1,5 @@
-import { concat, decode, encode } from '../../bytes.ts';
+import { concat } from '../../../../common/bytes.ts';
+import { decode, encode } from '../../bytes.ts';
 import { TYPESCRIPT_LOADERS } from '../arguments.ts';
 import { path } from '../builtins/path.ts';
 import { pathToFileURL } from '../builtins/url.ts';

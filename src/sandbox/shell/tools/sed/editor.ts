@@ -1,10 +1,11 @@
+import { toLatin1 } from '../../../../common/bytes.ts';
 import type { Call } from '../../call.ts';
 import { Failure } from '../../errors.ts';
 import { orMissing } from '../../files.ts';
 import type { Input } from '../../host.ts';
 import type { Regex } from '../../regex.ts';
 import { openOutput, type Output } from '../../streams.ts';
-import { encode, toLatin1 } from '../../text.ts';
+import { encode } from '../../text.ts';
 import { Records } from '../records.ts';
 import type { Address, Command, Replacement, Substitution } from './parse.ts';
 

@@ -1,4 +1,5 @@
-import { concat, NO_BYTES } from '../../../bytes.ts';
+import { concat } from '../../../../../common/bytes.ts';
+import { NO_BYTES } from '../../../bytes.ts';
 import type { Inode } from '../../../files/volume.ts';
 import { systemError } from '../../../system-error.ts';
 import { codedError } from '../../errors.ts';

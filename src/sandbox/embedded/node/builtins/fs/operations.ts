@@ -1,4 +1,4 @@
-import { concat } from '../../../bytes.ts';
+import { concat } from '../../../../../common/bytes.ts';
 import { isBelow } from '../../../files/paths.ts';
 import { LIMITS } from '../../../../sandbox.ts';
 import { isSystemError, systemError } from '../../../system-error.ts';

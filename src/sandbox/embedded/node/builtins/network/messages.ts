@@ -1,5 +1,6 @@
 import { Readable, Stream } from 'readable-stream';
-import { concat, encode } from '../../../bytes.ts';
+import { concat } from '../../../../../common/bytes.ts';
+import { encode } from '../../../bytes.ts';
 import { HEADER_NAME, HEADER_VALUE, serializeHead, type Head } from '../../../http-wire.ts';
 import { codedError } from '../../errors.ts';
 import type { Callback } from '../../program.ts';
