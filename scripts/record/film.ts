@@ -18,7 +18,7 @@ export async function startFilming(page: Page, scratch: string): Promise<(gif: s
   const frames: Frame[] = [];
   const devtools = await page.context().newCDPSession(page);
   devtools.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
-    frames.push({ png: data, seconds: metadata.timestamp! });
+    frames.push({ png: data, seconds: metadata.timestamp ?? Date.now() / 1000 });
     // The last frame can arrive as the page closes.
     devtools.send('Page.screencastFrameAck', { sessionId }).catch(() => {});
   });

@@ -1,6 +1,6 @@
 import base from '../../playwright.config';
 
-const { launchOptions } = base.use!;
+const { args = [], ...launchOptions } = base.use?.launchOptions ?? {};
 
 export default {
   ...base,
@@ -11,7 +11,7 @@ export default {
     viewport: { width: 1200, height: 840 },
     deviceScaleFactor: 1.5,
     // Chromium's screencast ignores the emulated scale.
-    launchOptions: { ...launchOptions, args: [...launchOptions!.args!, '--force-device-scale-factor=1.5'] },
+    launchOptions: { ...launchOptions, args: [...args, '--force-device-scale-factor=1.5'] },
     // A spinner or a fade makes every frame differ, which is what a GIF pays for.
     reducedMotion: 'reduce',
   },

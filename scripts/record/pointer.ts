@@ -13,8 +13,9 @@ export async function showPointer(page: Page): Promise<(target: Locator) => Prom
   });
 
   return async (target) => {
-    await target.waitFor();
-    const { x, y, width, height } = (await target.boundingBox())!;
+    const box = await target.boundingBox();
+    if (!box) throw new Error(`${target} is not on show, so it cannot be clicked.`);
+    const { x, y, width, height } = box;
     await pointer.evaluate(
       async (dot, { translate, duration }) => {
         await dot.animate({ translate }, { duration, easing: 'ease-in-out', fill: 'forwards' }).finished;
