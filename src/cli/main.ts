@@ -7,11 +7,11 @@ import { USAGE, UsageError } from './usage';
 
 /** Each answers with its exit code, or with nothing if it keeps running. */
 const COMMANDS = new Map<string, () => Promise<(args: string[]) => Promise<number | undefined>>>([
-  ['serve', async () => (await import('./serve')).serve],
-  ['run', async () => (await import('./run')).run],
-  ['exec', async () => (await import('./exec')).exec],
-  ['link', async () => (await import('./link')).link],
-  ['check', async () => (await import('./check')).check],
+  ['serve', async () => (await import('./commands/serve')).serve],
+  ['run', async () => (await import('./commands/run')).run],
+  ['exec', async () => (await import('./commands/exec')).exec],
+  ['link', async () => (await import('./commands/link')).link],
+  ['check', async () => (await import('./commands/check')).check],
 ]);
 
 async function main([name, ...args]: string[]): Promise<number | undefined> {

@@ -1,6 +1,6 @@
 import type { SandboxHost } from '../sandbox/sandbox';
 import { openStore } from '../store/open';
-import { loadPreferences } from '../store/preferences';
+import { loadPreferences } from '../store/settings/preferences';
 import { packageSource } from '../worker/package-source';
 import { relayFetch } from '../worker/relay';
 

@@ -1,8 +1,8 @@
-import { ChatModel } from './chat-model';
+import { ChatModel } from './client/chat-model';
 import type { Endpoint } from './endpoint';
 import type { Model, ModelInfo } from './model';
 import { PRESETS } from './presets';
-import { PATIENCE, type Patience } from './retry';
+import { PATIENCE, type Patience } from './client/retry';
 import { cleanKey, secretsOf } from './server/headers';
 import { findObstacle } from './server/reach';
 import { loadedWindow, survey, type Access, type Survey } from './server/survey';

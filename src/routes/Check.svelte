@@ -14,7 +14,7 @@
   import { CHECKS, runChecks } from '../sandbox/conformance';
   import { browserFeatures, reportOf, type Run } from '../sandbox/conformance/report';
   import type { Runtime, Sandbox } from '../sandbox/sandbox';
-  import { loadPreferences } from '../store/preferences';
+  import { loadPreferences } from '../store/settings/preferences';
 
   const RUNTIMES = [
     { id: 'embedded', label: 'Embedded' },

@@ -8,7 +8,7 @@
   import Courses from '../components/workshop/Courses.svelte';
   import { Engine, provideEngine } from '../components/workshop/engine';
   import { placeOf, WORKSHOP, type Place } from '../components/workshop/links';
-  import { presenter } from '../components/workshop/presenter.svelte';
+  import { presenter } from '../components/workshop/lesson/presenter.svelte';
   import { siteCourse } from '../components/workshop/site-course';
   import { findCourse, findLesson, type Course } from '../workshop/course/library';
   import type { OpenLesson } from '../workshop/lesson-link';
@@ -20,8 +20,8 @@
   onDestroy(() => engine.close());
 
   const place = $derived(placeOf(path));
-  const loadClass = (): Promise<typeof import('../components/workshop/ClassPage.svelte')> =>
-    import('../components/workshop/ClassPage.svelte');
+  const loadClass = (): Promise<typeof import('../components/workshop/class/ClassPage.svelte')> =>
+    import('../components/workshop/class/ClassPage.svelte');
 
   async function open(wanted: Extract<Place, { at: 'lesson' | 'shared' }>): Promise<OpenLesson> {
     if (wanted.at === 'shared') return (await import('../workshop/lesson-link')).unpackLesson(wanted.token);
@@ -33,7 +33,7 @@
 
 {#key place}
   {#if place.at === 'lesson' || place.at === 'shared'}
-    {#await Promise.all( [import('../components/workshop/LessonPage.svelte'), open(place)] ) then [page, opened]}
+    {#await Promise.all( [import('../components/workshop/lesson/LessonPage.svelte'), open(place)] ) then [page, opened]}
       {#key presenter.on}<page.default {opened} />{/key}
     {:catch error}
       <SiteFrame page="workshop">

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineTool } from '../harness/tool';
-import { evaluate } from './arithmetic';
+import { evaluate } from './calculating/arithmetic';
 
 export const calculator = defineTool({
   name: 'calculator',

@@ -2,9 +2,9 @@ import { openStore } from '../store/open';
 import { watchSession } from '../store/writer-lock';
 import { INTENTS } from './protocol';
 import type { Intents, Session } from './session';
-import { SessionView } from './session-view';
-import type { SessionOptions } from './start-worker';
-import { Writer } from './writer';
+import { SessionView } from './page/session-view';
+import type { SessionOptions } from './page/start-worker';
+import { Writer } from './page/writer';
 
 export type { SessionOptions };
 

@@ -4,7 +4,7 @@ import { blobOf } from '../harness/log/blob';
 import { filesOf } from '../harness/log/files';
 import type { Log } from '../harness/log/log';
 import { settingsOf } from '../harness/log/tree';
-import { attachmentsOf } from '../tools/attachments';
+import { attachmentsOf } from '../tools/files/attachments';
 import type { Incoming } from './runner';
 import type { UserMessage } from './session';
 

@@ -3,7 +3,7 @@ import { wrap } from 'comlink';
 import { mount } from 'svelte';
 import EndpointSettings from '../../src/components/endpoints/EndpointSettings.svelte';
 import ModelPicker from '../../src/components/endpoints/ModelPicker.svelte';
-import * as store from '../../src/store/endpoints';
+import * as store from '../../src/store/settings/endpoints';
 import '../../src/styles/base.css';
 import '../../src/styles/tokens.css';
 

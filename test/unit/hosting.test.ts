@@ -6,7 +6,7 @@ import { upstreamAt } from '../../src/cli/room/upstream';
 import { ISOLATION_HEADERS, serveFolder } from '../../src/cli/static-server';
 import { createAgent, defineTool, openAiModel, z } from '../../src/library';
 import { ISOLATION_HEADERS as FROM_SERVICE_WORKER } from '../../src/offline/headers';
-import { parseSiteConfig } from '../../src/store/site-config';
+import { parseSiteConfig } from '../../src/store/settings/site-config';
 import { startEndpoint } from '../support/endpoint';
 
 const KEY = 'the-instructors-key';

@@ -2,7 +2,7 @@
   import Plus from '@lucide/svelte/icons/plus';
   import type { Endpoint } from '../../model/endpoint';
   import { forgetModel } from '../../model/tab/files';
-  import { removeEndpoint, setDefaultEndpoint } from '../../store/endpoints';
+  import { removeEndpoint, setDefaultEndpoint } from '../../store/settings/endpoints';
   import Button from '../kit/Button.svelte';
   import { attempt, toast } from '../kit/toast.svelte';
   import ConnectForm from './ConnectForm.svelte';

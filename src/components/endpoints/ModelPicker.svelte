@@ -2,7 +2,7 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import type { ModelChoice } from '../../harness/settings';
   import type { Endpoint } from '../../model/endpoint';
-  import { findEndpoint, keyFor, saveEndpoint } from '../../store/endpoints';
+  import { findEndpoint, keyFor, saveEndpoint } from '../../store/settings/endpoints';
   import Button from '../kit/Button.svelte';
   import Dialog from '../kit/Dialog.svelte';
   import Lazy from '../kit/Lazy.svelte';

@@ -3,7 +3,7 @@
   import Trash from '@lucide/svelte/icons/trash-2';
   import { protocolOf, type Endpoint } from '../../model/endpoint';
   import { PRESETS } from '../../model/presets';
-  import { isKeyRemembered, keyFor } from '../../store/endpoints';
+  import { isKeyRemembered, keyFor } from '../../store/settings/endpoints';
   import Badge from '../kit/Badge.svelte';
   import Button from '../kit/Button.svelte';
   import { formatCount } from '../kit/format';

@@ -4,7 +4,7 @@ import type { Endpoint } from '../../model/endpoint';
 import { PRESETS, type PresetId } from '../../model/presets';
 import { cleanKey } from '../../model/server/headers';
 import { addressOf, keepFile } from '../../model/tab/files';
-import { isKeyRemembered, keyFor, saveEndpoint, setDefaultEndpoint } from '../../store/endpoints';
+import { isKeyRemembered, keyFor, saveEndpoint, setDefaultEndpoint } from '../../store/settings/endpoints';
 import { draftOf, originOf, readDraft, type Draft, type DraftErrors } from './draft';
 
 /** The state of the form that connects one endpoint. */

@@ -1,6 +1,6 @@
 import { createSubscriber } from 'svelte/reactivity';
 import type { Endpoint } from '../../model/endpoint';
-import { defaultEndpoint, listEndpoints, subscribeToEndpoints } from '../../store/endpoints';
+import { defaultEndpoint, listEndpoints, subscribeToEndpoints } from '../../store/settings/endpoints';
 
 const follow = createSubscriber(subscribeToEndpoints);
 

@@ -2,7 +2,7 @@ import { messageOf } from '../../common/errors';
 import { isStep } from '../../harness/log/tree';
 import { bootSandbox } from '../../sandbox/boot';
 import { openStore } from '../../store/open';
-import { loadPrices } from '../../store/prices';
+import { loadPrices } from '../../store/settings/prices';
 import { openSession } from '../../worker/client';
 import type { SessionState } from '../../worker/session';
 import { carryOut, newComparison, sessionsOf } from '../../workshop/lab/experiment';

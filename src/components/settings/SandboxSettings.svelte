@@ -5,7 +5,7 @@
     loadPreferences,
     savePreferences,
     type Preferences,
-  } from '../../store/preferences';
+  } from '../../store/settings/preferences';
   import Field from '../kit/Field.svelte';
   import { toast } from '../kit/toast.svelte';
 

@@ -5,7 +5,7 @@
   import type { Suggestion } from '../../harness/log/entry';
   import { isStep, lastOf, taskOf } from '../../harness/log/tree';
   import { makeLink, upToEndOfStep, type MadeLink } from '../../share/link/make-link';
-  import { keyFor } from '../../store/endpoints';
+  import { keyFor } from '../../store/settings/endpoints';
   import { openStore } from '../../store/open';
   import { saved } from '../endpoints/saved.svelte';
   import Banner from '../kit/Banner.svelte';

@@ -1,5 +1,5 @@
 import { encodingOf } from '../../common/encodings';
-import type { SiteConfig } from '../../store/site-config';
+import type { SiteConfig } from '../../store/settings/site-config';
 
 let loading: Promise<SiteConfig> | undefined;
 
@@ -15,7 +15,7 @@ async function load(roomToken: string | undefined): Promise<SiteConfig> {
   // Some hosts answer with the home page for a file that is not there.
   if (text === '' || text === '{}' || text.startsWith('<')) return {};
 
-  const { parseSiteConfig, applySiteConfig } = await import('../../store/site-config');
+  const { parseSiteConfig, applySiteConfig } = await import('../../store/settings/site-config');
   const config = parseSiteConfig(text);
   applySiteConfig(config, roomToken);
   return config;

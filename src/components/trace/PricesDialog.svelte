@@ -2,7 +2,7 @@
   import { untrack } from 'svelte';
   import { DEFAULT_PRICES, priceOf, Prices, type Price } from '../../harness/trace/cost';
   import { flatten, type Span } from '../../harness/trace/spans';
-  import { loadPrices, savePrices } from '../../store/prices';
+  import { loadPrices, savePrices } from '../../store/settings/prices';
   import Button from '../kit/Button.svelte';
   import Dialog from '../kit/Dialog.svelte';
   import { attempt } from '../kit/toast.svelte';

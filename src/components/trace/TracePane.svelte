@@ -3,7 +3,7 @@
   import { untrack } from 'svelte';
   import type { History } from '../../harness/log/entry';
   import { spansOf, type Span, type TracedSession } from '../../harness/trace/spans';
-  import { loadPrices } from '../../store/prices';
+  import { loadPrices } from '../../store/settings/prices';
   import type { SessionState } from '../../worker/session';
   import Button from '../kit/Button.svelte';
   import Empty from '../kit/Empty.svelte';

@@ -1,4 +1,4 @@
-import { parseArguments } from '../../model/arguments';
+import { parseArguments } from '../../model/reply/arguments';
 import type { ToolCall } from '../../model/model';
 import { failClosed } from '../policy/fail-closed';
 import type { Action } from '../policy/policy';

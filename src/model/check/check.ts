@@ -1,9 +1,9 @@
 import { connectModel } from '../connect';
 import type { Endpoint } from '../endpoint';
-import { modelFix, toolsFix, windowFix } from '../fixes';
+import { modelFix, toolsFix, windowFix } from '../client/fixes';
 import { ModelError, type Model, type ModelRequest, type Reply, type SendOptions } from '../model';
 import { PRESETS } from '../presets';
-import { PATIENCE } from '../retry';
+import { PATIENCE } from '../client/retry';
 import { cleanKey } from '../server/headers';
 import { survey } from '../server/survey';
 import { untilAborted } from '../waiting';

@@ -1,5 +1,5 @@
 import type { Endpoint } from '../endpoint';
-import { explain } from '../explain';
+import { explain } from '../client/explain';
 import { ServerFailure } from '../failure';
 import { ModelError, type FailureKind } from '../model';
 import { PRESETS } from '../presets';

@@ -1,6 +1,6 @@
 import { ServerFailure } from '../failure';
 import { asObject, asObjects, asText, isObject } from '../json';
-import { endOfJson } from '../loose-json';
+import { endOfJson } from './loose-json';
 import type { Json, JsonObject, Reply, StreamEvent, ToolCall, Usage } from '../model';
 import { CallPieces, MAX_EQUAL_CALLS } from './call-pieces';
 import { LoopingText, PROSE } from './repetition';

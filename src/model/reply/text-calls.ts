@@ -1,6 +1,6 @@
 // Tool calls that a model wrote as text, because its server has no parser for them or the parser missed.
 import { asObject, asText, isObject, parseJson } from '../json';
-import { endOfJson, tidyJson } from '../loose-json';
+import { endOfJson, tidyJson } from './loose-json';
 import type { Json, ToolCall } from '../model';
 import { RESULT_TAG } from '../request/text-protocol';
 

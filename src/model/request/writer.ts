@@ -10,7 +10,7 @@ import type {
   ToolSchema,
   WireBody,
 } from '../model';
-import { tidyJson } from '../loose-json';
+import { tidyJson } from '../reply/loose-json';
 import { memoize } from '../memoize';
 import type { Quirks } from './quirks';
 import { describeTools, RESULT_TAG, writeCall, writeResult } from './text-protocol';

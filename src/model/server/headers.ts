@@ -1,5 +1,5 @@
 import type { Endpoint } from '../endpoint';
-import { keyFix } from '../fixes';
+import { keyFix } from '../client/fixes';
 import { ModelError } from '../model';
 import { PRESETS } from '../presets';
 import { presetFor } from '../url';

@@ -1,6 +1,6 @@
 // A browser reports every failure to connect as the same TypeError. This works out which one it was.
 import type { Endpoint } from '../endpoint';
-import { corsFix, keyFix, startFix } from '../fixes';
+import { corsFix, keyFix, startFix } from '../client/fixes';
 import { apiUrl, isLocal, isLoopback } from '../url';
 import { requestInit } from './headers';
 

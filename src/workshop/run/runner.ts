@@ -3,7 +3,7 @@ import { bootSandbox } from '../../sandbox/boot';
 import { duplex, type Calls } from '../../sandbox/duplex';
 import { exposeSandbox } from '../../sandbox/remote';
 import type { Sandbox } from '../../sandbox/sandbox';
-import { savedConnection } from '../../worker/start-worker';
+import { savedConnection } from '../../worker/page/start-worker';
 import type { LessonCalls, PageCalls } from './outcome';
 import type { Recording } from './recording';
 

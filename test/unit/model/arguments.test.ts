@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { parseArguments } from '../../../src/model/arguments';
+import { parseArguments } from '../../../src/model/reply/arguments';
 
 const schema = z.toJSONSchema(
   z.object({

@@ -26,7 +26,7 @@ beforeEach(async () => {
   vi.resetModules();
   vi.stubGlobal('localStorage', storage());
   vi.stubGlobal('sessionStorage', storage());
-  store = await import('../../../src/store/endpoints');
+  store = await import('../../../src/store/settings/endpoints');
 });
 
 test.each([false, true])('a key outlives its tab only if remembered: %s', (remember) => {

@@ -1,7 +1,7 @@
 import { onTestFinished, vi } from 'vitest';
 import { connectModel } from '../../../src/model/connect';
 import { endpointFromUrl } from '../../../src/model/endpoint';
-import { PATIENCE } from '../../../src/model/retry';
+import { PATIENCE } from '../../../src/model/client/retry';
 import { startEndpoint } from '../../support/endpoint';
 
 export const signal = new AbortController().signal;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { evaluate } from '../../../src/tools/arithmetic';
+import { evaluate } from '../../../src/tools/calculating/arithmetic';
 import { calculator } from '../../../src/tools/calculator';
 
 test.each([

@@ -7,7 +7,7 @@ import { toOtlp } from '../../../src/harness/trace/otlp';
 import { shapeOf } from '../../../src/harness/trace/shape';
 import { spansOf } from '../../../src/harness/trace/spans';
 import { totalsOf } from '../../../src/harness/trace/totals';
-import { loadPrices, savePrices } from '../../../src/store/prices';
+import { loadPrices, savePrices } from '../../../src/store/settings/prices';
 import { historyAt, reply, request, result, stop, T0, TRACED, user } from '../../support/traced-session';
 
 const outline = (spans, indent = '') =>

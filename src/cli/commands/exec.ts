@@ -1,0 +1,32 @@
+import { doInFolder, FOLDER_OPTIONS, folderAt, registryFor } from '../folder/folder-job';
+import type { ExecJob } from '../protocol';
+import { parse, UsageError } from '../usage';
+
+export async function exec(args: string[]): Promise<number> {
+  const { values, positionals } = parse(args, FOLDER_OPTIONS);
+  const command = positionals.length > 1 ? positionals.map(quoted).join(' ') : positionals[0];
+  if (!command?.trim()) throw new UsageError('exec needs a command, as in: tabwright exec "npm test"');
+  const root = folderAt(values.dir);
+  const job: ExecJob = {
+    kind: 'exec',
+    command,
+    stdin: !process.stdin.isTTY,
+    write: values.write,
+    registry: registryFor(values.registry),
+  };
+
+  const input = process.stdin[Symbol.asyncIterator]();
+  const { exitCode } = await doInFolder(root, job, {
+    output: (stream, bytes) => new Promise((resolve) => process[stream].write(bytes, () => resolve())),
+    async input() {
+      const { value } = await input.next().catch(() => ({ value: undefined }));
+      return value && new Uint8Array(value);
+    },
+  });
+  return exitCode;
+}
+
+/** Several arguments are the words of one command, already split by the user's shell. */
+function quoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

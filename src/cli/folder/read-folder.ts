@@ -1,0 +1,136 @@
+import {
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+  type Stats,
+} from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import type { FileChange, FileNode } from '../../sandbox/sandbox';
+
+/** The sandbox's limits. A test holds them equal. */
+export const MOST_PATHS = 50_000;
+export const MOST_BYTES = 256 * 2 ** 20;
+export const MOST_FILE_BYTES = 64 * 2 ** 20;
+
+export interface Folder {
+  files: FileChange[];
+  /** What was left out, and why. */
+  notes: string[];
+}
+
+interface Found {
+  path: string;
+  stats: Stats;
+}
+
+interface Wanted {
+  git: boolean;
+  ignored: boolean;
+  packages: boolean;
+}
+
+/**
+ * The whole folder where it fits. Otherwise `.git` is left out, and then what `.gitignore` lists.
+ * 'source' leaves out both from the start, and `node_modules` too.
+ */
+export function readFolder(root: string, extent: 'all' | 'source' = 'all'): Folder {
+  const attempts =
+    extent === 'source'
+      ? [{ git: false, ignored: false, left: [] }]
+      : [
+          { git: true, ignored: true, left: [] },
+          { git: false, ignored: true, left: ['.git'] },
+          { git: false, ignored: false, left: ['.git', 'what .gitignore lists, apart from node_modules'] },
+        ];
+  for (const { left, ...wanted } of attempts) {
+    const notes = left.map((what) => `Left out ${what}, as the folder does not fit in the sandbox with it.`);
+    const found = survey(root, { ...wanted, packages: extent === 'all' }, notes);
+    if (found) return { files: found.flatMap((one) => load(root, one, notes)), notes };
+  }
+  throw new Error(
+    `${root} does not fit in the sandbox, which holds ${MOST_PATHS.toLocaleString('en')} paths and ` +
+      `${MOST_BYTES / 2 ** 20} MB, node_modules included. Choose a smaller folder with --dir.`,
+  );
+}
+
+/** Sizes only, so that too large a folder is refused before any of it is read. */
+function survey(root: string, wanted: Wanted, notes: string[]): Found[] | undefined {
+  const found: Found[] = [];
+  let bytes = 0;
+
+  function visit(folder: string, inherited: [string, Ignore][]): boolean {
+    const names = attempt(folder, notes, () => readdirSync(join(root, folder)).sort()) ?? [];
+    const own = !wanted.ignored && names.includes('.gitignore') ? readIgnore(join(root, folder)) : undefined;
+    const rules: [string, Ignore][] = own ? [...inherited, [folder, own]] : inherited;
+    for (const name of names) {
+      const path = folder + name;
+      if ((name === '.git' && !wanted.git) || (name === 'node_modules' && !wanted.packages)) continue;
+      const stats = attempt(path, notes, () => statOf(join(root, path)));
+      if (!stats) continue;
+      const asListed = stats.isDirectory() ? `${path}/` : path;
+      const inPackages = path.split('/').includes('node_modules');
+      if (!inPackages && rules.some(([base, list]) => list.ignores(asListed.slice(base.length)))) continue;
+      if (stats.isFile() && stats.size > MOST_FILE_BYTES) {
+        notes.push(`Left out ${path}, which is larger than ${MOST_FILE_BYTES / 2 ** 20} MB.`);
+        continue;
+      }
+      found.push({ path, stats });
+      if (stats.isFile()) bytes += stats.size;
+      if (found.length > MOST_PATHS || bytes > MOST_BYTES) return false;
+      if (stats.isDirectory() && !visit(asListed, rules)) return false;
+    }
+    return true;
+  }
+  return visit('', []) ? found : undefined;
+}
+
+function readIgnore(folder: string): Ignore | undefined {
+  return attempt('', [], () =>
+    ignore({ allowRelativePaths: true }).add(readFileSync(join(folder, '.gitignore'), 'utf8')),
+  );
+}
+
+/** Links are not followed, but for a `node_modules` that is shared with another checkout. */
+function statOf(place: string): Stats {
+  const stats = lstatSync(place);
+  if (!stats.isSymbolicLink() || basename(place) !== 'node_modules') return stats;
+  const target = attempt('', [], () => realpathSync(place));
+  const shared = target && basename(target) === 'node_modules' && !place.startsWith(target);
+  return shared ? statSync(place) : stats;
+}
+
+function load(root: string, { path, stats }: Found, notes: string[]): FileChange[] {
+  const node = attempt(path, notes, () => nodeAt(root, path, stats));
+  return node ? [{ path, node }] : [];
+}
+
+/** Undefined for a socket, a pipe or a device. */
+export function nodeAt(root: string, path: string, stats: Stats): FileNode | undefined {
+  const place = join(root, path);
+  if (stats.isDirectory()) return { kind: 'folder' };
+  if (stats.isFile())
+    return { kind: 'file', bytes: readFileSync(place), executable: (stats.mode & 0o100) !== 0 };
+  if (!stats.isSymbolicLink()) return undefined;
+  const target = readlinkSync(place);
+  // The folder lies elsewhere in the sandbox, where only a relative link still finds its way.
+  const inside = isAbsolute(target) && `${target}${sep}`.startsWith(root + sep);
+  return {
+    kind: 'symlink',
+    target: (inside ? relative(dirname(place), target) || '.' : target).replaceAll(sep, '/'),
+  };
+}
+
+function attempt<Value>(path: string, notes: string[], read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    notes.push(
+      `Left out ${path || '.'}, which could not be read (${(error as NodeJS.ErrnoException).code}).`,
+    );
+    return undefined;
+  }
+}

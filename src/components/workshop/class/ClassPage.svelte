@@ -1,0 +1,131 @@
+<script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
+  import Users from '@lucide/svelte/icons/users';
+  import { onDestroy } from 'svelte';
+  import { messageOf } from '../../../common/errors';
+  import { counted } from '../../../common/words';
+  import { classCsv } from '../../../workshop/class-table';
+  import { courseIds, findCourse, type Course } from '../../../workshop/course/library';
+  import Banner from '../../kit/Banner.svelte';
+  import Button from '../../kit/Button.svelte';
+  import Empty from '../../kit/Empty.svelte';
+  import { revealed } from '../../kit/inert';
+  import Spinner from '../../kit/Spinner.svelte';
+  import { carriesFiles } from '../../projects/dropped';
+  import { pickFiles } from '../../projects/pick';
+  import { fileStem, saveFile } from '../../projects/save';
+  import ClassTable from './ClassTable.svelte';
+  import { useEngine } from '../engine';
+  import { Grading } from './grading.svelte';
+  import { openProgressFile } from '../progress-files';
+
+  const grading = new Grading(useEngine());
+  onDestroy(() => grading.close());
+
+  let courses = $state.raw<Course[]>([]);
+  let refused = $state.raw<string[]>([]);
+
+  const worked = $derived(grading.files.flatMap(({ lessons }) => lessons.map(({ course }) => course)));
+  const unknown = $derived([...new Set(worked)].filter((id) => !courses.some((course) => course.id === id)));
+
+  async function add(files: File[]): Promise<void> {
+    const read = await Promise.allSettled(files.map(openProgressFile));
+    const found = await Promise.allSettled((await courseIds()).map(findCourse));
+    courses = found.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+    refused = [...read, ...found].flatMap((result) =>
+      result.status === 'rejected' ? [messageOf(result.reason)] : [],
+    );
+    grading.files = [
+      ...grading.files,
+      ...read.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : [])),
+    ];
+
+    const share = ({ id }: Course): number => worked.filter((course) => course === id).length;
+    if (grading.files.length > 0)
+      choose(grading.course ?? courses.toSorted((a, b) => share(b) - share(a))[0]);
+  }
+
+  function choose(course: Course | undefined): void {
+    grading.course = course;
+    void grading.catchUp();
+  }
+
+  function ondrop(event: DragEvent): void {
+    if (!carriesFiles(event)) return;
+    event.preventDefault();
+    void add([...(event.dataTransfer?.files ?? [])]);
+  }
+
+  function saveCsv({ title, lessons }: Course): void {
+    saveFile(`${fileStem(title)}.csv`, new Blob([classCsv(grading.rows, lessons)], { type: 'text/csv' }));
+  }
+</script>
+
+<svelte:window {ondrop} ondragover={(event) => carriesFiles(event) && event.preventDefault()} />
+
+{#snippet addButton()}
+  <Button onclick={() => pickFiles({ accept: '.json', multiple: true }).then(add)}>Add progress files</Button>
+{/snippet}
+
+<div class="page">
+  <h1>Class table</h1>
+  {#if refused.length > 0}
+    <Banner tone="danger" title="Left out:">
+      {#each refused as reason, index (index)}<p>{revealed(reason)}</p>{/each}
+    </Banner>
+  {/if}
+  {#if unknown.length > 0}
+    <Banner tone="warn" title="Some work is for a course that this browser does not have.">
+      Open it on the workshop’s page, then add the files again: {unknown.join(', ')}.
+    </Banner>
+  {/if}
+
+  {#if grading.course && grading.rows.length > 0}
+    {const course = $derived(grading.course)}
+    <div class="stack">
+      <div class="row wrap">
+        <select
+          aria-label="Course"
+          value={course.id}
+          onchange={({ currentTarget }) => choose(courses.find(({ id }) => id === currentTarget.value))}
+        >
+          {#each courses as { id, title } (id)}<option value={id}>{title}</option>{/each}
+        </select>
+        <p class="row grow muted small" role="status">
+          {#if grading.waiting.length === 0}
+            Every answer has been checked again here.
+          {:else if !grading.failure}
+            <Spinner /> {counted(grading.waiting.length, 'answer')} still to check
+          {/if}
+        </p>
+        {@render addButton()}
+        <Button icon={Download} disabled={grading.waiting.length > 0} onclick={() => saveCsv(course)}>
+          Save CSV
+        </Button>
+      </div>
+      {#if grading.failure}
+        <Banner tone="danger" title="The checking stopped.">
+          {grading.failure}
+          {#snippet actions()}<Button size="sm" onclick={() => grading.catchUp()}>Go on</Button>{/snippet}
+        </Banner>
+      {/if}
+      <ClassTable rows={grading.rows} lessons={course.lessons} />
+    </div>
+  {:else}
+    <div class="card">
+      <Empty icon={Users} title="Drop your learners’ progress files here" actions={addButton}>
+        Each learner exports one from the workshop’s page. Their code is checked again in this browser, and
+        nothing is uploaded.
+      </Empty>
+    </div>
+  {/if}
+</div>
+
+<style>
+  .page {
+    width: min(100%, 64rem);
+  }
+  [role='status'] {
+    min-width: 10rem;
+  }
+</style>

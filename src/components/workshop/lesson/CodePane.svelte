@@ -1,0 +1,143 @@
+<script lang="ts">
+  import { Prec } from '@codemirror/state';
+  import { EditorView, keymap, ViewPlugin } from '@codemirror/view';
+  import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
+  import { LEARNER_FILE } from '../../../workshop/run/outcome';
+  import Editor from '../../files/Editor.svelte';
+  import Banner from '../../kit/Banner.svelte';
+  import Button from '../../kit/Button.svelte';
+  import CheckList from './CheckList.svelte';
+  import Problems from './Problems.svelte';
+  import Reference, { REFERENCES } from './Reference.svelte';
+  import { replaceCode } from './replace-code';
+  import { typedEditing } from './typed-editing';
+  import { useWork } from './work.svelte';
+
+  const work = useWork();
+  let reference = $state<keyof typeof REFERENCES>();
+  let editor: EditorView | undefined;
+
+  const extensions = [
+    typedEditing(),
+    EditorView.lineWrapping,
+    ViewPlugin.define((view) => ((editor = view), {})),
+    // The page runs or checks on these, so they must not add a line.
+    Prec.high(keymap.of([{ key: 'Mod-Enter', run: () => true, shift: () => true }])),
+  ];
+
+  $effect(() => {
+    if (!work.line || !editor) return;
+    const { doc } = editor.state;
+    const { from, to } = doc.line(Math.min(work.line.number, doc.lines));
+    editor.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
+    editor.focus();
+  });
+</script>
+
+<div class="bar row wrap">
+  <h2 class="mono">{LEARNER_FILE}</h2>
+  <Button
+    variant="ghost"
+    size="sm"
+    icon={RotateCcw}
+    label="Go back to the starter"
+    disabled={work.progress.code === undefined}
+    onclick={() => replaceCode(work, work.lesson.answers.starter, 'Back to the starter.')}
+  />
+  <span class="grow"></span>
+  <div class="row" role="group" aria-label="Read beside it">
+    {#each Object.entries(REFERENCES) as [id, label] (id)}
+      <Button
+        variant={reference === id ? 'default' : 'ghost'}
+        size="sm"
+        aria-pressed={reference === id}
+        onclick={() => (reference = reference === id ? undefined : (id as keyof typeof REFERENCES))}
+      >
+        {label}
+      </Button>
+    {/each}
+  </div>
+</div>
+<div class="editors">
+  <div class="side">
+    <Editor
+      path={LEARNER_FILE}
+      text={work.code}
+      readonly={false}
+      {extensions}
+      onedit={(code) => work.edit(code)}
+      onsave={() => {}}
+    />
+  </div>
+  {#if reference}
+    <div class="side second">
+      {#key reference}<Reference lesson={work.lesson} kind={reference} />{/key}
+    </div>
+  {/if}
+</div>
+{#if work.checked || work.problems.length > 0 || work.unsaved}
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <section class="results stack" aria-label="Results" aria-busy={work.busy === 'check'} tabindex="0">
+    {#if work.unsaved}
+      <Banner tone="warn" title="This browser is not storing your work.">
+        Export your progress, or share a link, before you close the tab.
+      </Banner>
+    {/if}
+    <Problems />
+    {#if work.checked}<CheckList {...work.checked} />{/if}
+  </section>
+{/if}
+
+<style>
+  .bar {
+    gap: 0.25rem;
+    padding: 0.25rem 0.5rem 0.25rem 1rem;
+    border-bottom: 1px solid var(--border);
+  }
+  .bar .row {
+    gap: 0.125rem;
+  }
+  h2 {
+    font-size: var(--text-xs);
+  }
+  .editors {
+    display: grid;
+    flex: 1;
+    grid-auto-columns: minmax(0, 1fr);
+    grid-auto-flow: column;
+    grid-auto-rows: minmax(0, 1fr);
+    min-height: 6rem;
+  }
+  .side {
+    display: flex;
+    flex-direction: column;
+    min-height: 0;
+    --text-xs: var(--text-sm);
+  }
+  .second {
+    border-left: 1px solid var(--border);
+    --text-xs: inherit;
+  }
+  .results {
+    flex: none;
+    gap: 0.375rem;
+    max-height: 42%;
+    padding: 0.75rem 1rem;
+    overflow: auto;
+    border-top: 1px solid var(--border);
+    background: var(--bg);
+    font-size: var(--text-sm);
+  }
+  [aria-busy='true'] {
+    opacity: 0.6;
+  }
+  @container session (width < 50rem) {
+    .editors {
+      grid-auto-flow: row;
+    }
+    .second {
+      border-top: 1px solid var(--border);
+      border-left: 0;
+    }
+  }
+</style>

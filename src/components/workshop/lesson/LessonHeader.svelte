@@ -1,0 +1,82 @@
+<script lang="ts">
+  import ChevronLeft from '@lucide/svelte/icons/chevron-left';
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import Link from '@lucide/svelte/icons/link';
+  import Presentation from '@lucide/svelte/icons/presentation';
+  import Button from '../../kit/Button.svelte';
+  import Lazy from '../../kit/Lazy.svelte';
+  import Logo from '../../shell/Logo.svelte';
+  import { goTo } from '../../shell/route';
+  import { lessonHref, WORKSHOP } from '../links';
+  import { presenter } from './presenter.svelte';
+  import { useWork } from './work.svelte';
+
+  const { course, lesson, shared } = useWork().opened;
+  const index = course.lessons.findIndex(({ folder }) => folder === lesson.folder);
+  const open = (at: number): void => goTo(lessonHref(course.id, course.lessons[at]?.folder ?? ''));
+
+  let sharing = $state(false);
+</script>
+
+<header class="row">
+  <a class="brand row" href={WORKSHOP} aria-label="Workshop"><Logo /> <span class="wide">Workshop</span></a>
+  {#if shared}
+    <span class="grow"></span>
+  {:else}
+    <nav class="row grow" aria-label="Lessons">
+      <Button
+        variant="ghost"
+        icon={ChevronLeft}
+        label="Previous lesson"
+        disabled={index === 0}
+        onclick={() => open(index - 1)}
+      />
+      <select aria-label="Lesson" value={index} onchange={(event) => open(Number(event.currentTarget.value))}>
+        {#each course.lessons as { folder, number, title }, at (folder)}
+          <option value={at}>{number}. {title}</option>
+        {/each}
+      </select>
+      <Button
+        variant="ghost"
+        icon={ChevronRight}
+        label="Next lesson"
+        disabled={index === course.lessons.length - 1}
+        onclick={() => open(index + 1)}
+      />
+    </nav>
+    <span class="wide">
+      <Button variant="ghost" icon={Presentation} onclick={() => presenter.toggle()}>
+        {presenter.on ? 'Stop presenting' : 'Present'}
+      </Button>
+    </span>
+  {/if}
+  <Button icon={Link} onclick={() => (sharing = true)}>Share</Button>
+</header>
+
+{#if sharing}
+  <Lazy load={() => import('./ShareLesson.svelte')}>
+    {#snippet children(share)}<share.default onclose={() => (sharing = false)} />{/snippet}
+  </Lazy>
+{/if}
+
+<style>
+  header {
+    flex: none;
+    height: 3rem;
+    padding-inline: 1rem 0.5rem;
+    border-bottom: 1px solid var(--border);
+  }
+  .brand {
+    color: var(--text);
+    font-weight: 650;
+    text-decoration: none;
+  }
+  nav {
+    gap: 0.125rem;
+  }
+  @media (width < 36rem) {
+    .wide {
+      display: none;
+    }
+  }
+</style>

@@ -1,0 +1,145 @@
+import { createContext } from 'svelte';
+import { messageOf } from '../../../common/errors';
+import type { ModelChoice } from '../../../harness/settings';
+import type { Lesson } from '../../../workshop/course/course';
+import type { OpenLesson } from '../../../workshop/lesson-link';
+import { loadProgress, Progress, saveProgress } from '../../../workshop/progress';
+import {
+  hasPassed,
+  type CheckResult,
+  type Order,
+  type Outcome,
+  type Played,
+} from '../../../workshop/run/outcome';
+import type { Problem } from '../../../workshop/run/problem';
+import type { Figures } from '../../../workshop/run/shapes';
+import type { Engine } from '../engine';
+
+export interface Shown extends Played {
+  /** Whose run it is, and on what. */
+  title: string;
+  /** The name of the real model, if it was not the scripted one. */
+  model?: string;
+  /** The starter's figures, to compare with. */
+  before?: Figures;
+}
+
+/** A learner's work on the open lesson. */
+export class Work {
+  readonly opened: OpenLesson;
+  readonly lesson: Lesson;
+  progress: Progress = $state.raw(Progress.parse({}));
+  /** The browser refused to store the last change. */
+  unsaved = $state(false);
+
+  tab: 'lesson' | 'code' | 'run' = $state('lesson');
+  busy: 'run' | 'check' | undefined = $state();
+  shown: Shown | undefined = $state.raw();
+  checked: { code: string; checks: CheckResult[] } | undefined = $state.raw();
+  problems: Problem[] = $state.raw([]);
+  /** The model for Run. Without one, it is the scripted model. */
+  model: ModelChoice | undefined = $state.raw();
+  /** A new object each time that the editor should show a line. */
+  line: { number: number } | undefined = $state.raw();
+
+  readonly #engine: Engine;
+  readonly #kept: boolean;
+  #starterFigures: Figures | undefined;
+
+  /** Work that came in a link, or is done before an audience, leaves the learner's own alone. */
+  constructor(opened: OpenLesson, engine: Engine, presenting: boolean) {
+    this.opened = opened;
+    this.lesson = opened.lesson;
+    this.#engine = engine;
+    this.#kept = !opened.shared && !presenting;
+    if (opened.shared) this.progress = opened.shared;
+    if (this.#kept) this.reread();
+  }
+
+  get code(): string {
+    return this.progress.code ?? this.lesson.answers.starter;
+  }
+
+  /** Another tab may have worked on this lesson. */
+  reread(): void {
+    if (this.#kept) this.progress = loadProgress(this.opened.course.id, this.lesson.folder);
+  }
+
+  update(change: Partial<Progress>): void {
+    this.progress = { ...this.progress, ...change };
+    if (this.#kept) this.unsaved = !saveProgress(this.opened.course.id, this.lesson.folder, change);
+  }
+
+  edit(code: string): void {
+    this.update({ code: code === this.lesson.answers.starter ? undefined : code });
+  }
+
+  /** The prediction is about the starter on the scripted model, whatever has been changed since. */
+  async testPrediction(): Promise<void> {
+    if (await this.#play(this.lesson.answers.starter)) this.update({ tested: true });
+  }
+
+  async run(): Promise<void> {
+    const asPredicted =
+      this.progress.code === undefined && !this.model && this.progress.predicted !== undefined;
+    await (asPredicted ? this.testPrediction() : this.#play(this.code, this.model));
+  }
+
+  async check(): Promise<void> {
+    const { code } = this;
+    this.tab = 'code';
+    const outcome = await this.#attempt('check', { code, check: true });
+    if (!outcome) return;
+    this.checked = outcome.checks.length > 0 ? { code, checks: outcome.checks } : undefined;
+    if (hasPassed(outcome)) this.update({ passed: code });
+  }
+
+  stop(): void {
+    this.#engine.stop();
+  }
+
+  showRunOf({ name, played }: CheckResult): void {
+    this.shown = played && { ...played, title: `The check “${name}”` };
+    this.tab = 'run';
+  }
+
+  showLine(number: number): void {
+    this.tab = 'code';
+    this.line = { number };
+  }
+
+  async #play(code: string, choice?: ModelChoice): Promise<boolean> {
+    if (this.busy) return false;
+    const isStarter = code === this.lesson.answers.starter;
+    const model = choice?.kind === 'endpoint' ? choice.name : undefined;
+    const about = { title: isStarter ? 'The starter' : 'Your harness', model };
+    this.tab = 'run';
+    this.shown = undefined;
+    this.#engine.onProgress = (recording) => (this.shown = { ...about, recording, figures: {}, printed: '' });
+
+    const { played } = (await this.#attempt('run', { code, run: { model: choice } })) ?? {};
+    this.#engine.onProgress = undefined;
+    this.shown = played && {
+      ...played,
+      ...about,
+      before: isStarter || model ? undefined : this.#starterFigures,
+    };
+    if (isStarter && !model) this.#starterFigures = played?.figures;
+    if (!played) this.tab = 'code';
+    return played !== undefined;
+  }
+
+  async #attempt(busy: 'run' | 'check', order: Omit<Order, 'lesson'>): Promise<Outcome | undefined> {
+    if (this.busy) return undefined;
+    this.busy = busy;
+    this.problems = [];
+    const outcome = await this.#engine.runner
+      .attempt({ ...order, lesson: this.lesson })
+      .catch((error: unknown): Outcome => ({ checks: [], problems: [{ message: messageOf(error) }] }));
+    this.problems = outcome.problems;
+    this.busy = undefined;
+    return outcome;
+  }
+}
+
+export const [useWork, provideWork] = createContext<Work>();

@@ -1,0 +1,61 @@
+import * as z from 'zod';
+import { endpointFromUrl } from '../../model/endpoint';
+import { saveEndpoint, setDefaultEndpoint } from './endpoints';
+
+const ENDPOINT_ID = 'site';
+const APPLIED_KEY = 'tabwright.site-config';
+
+/** config.json, beside the app: what whoever hosts it wants everyone to start with. */
+const SiteConfig = z.strictObject({
+  /** May be relative to the app. */
+  endpoint: z.string().trim().min(1).optional(),
+  model: z.string().trim().min(1).optional(),
+  contextWindow: z.coerce.number().int().positive().optional(),
+  /** The name of a built-in course, or the address of one. */
+  course: z.string().trim().min(1).optional(),
+});
+export type SiteConfig = z.infer<typeof SiteConfig>;
+
+export function parseSiteConfig(text: string): SiteConfig {
+  let json: unknown;
+  try {
+    json = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch (error) {
+    throw new Error(`This site's config.json is not valid JSON, so it was ignored. ${String(error)}`, {
+      cause: error,
+    });
+  }
+  const { data, error } = SiteConfig.safeParse(json);
+  if (data && !data.endpoint !== !data.model) {
+    throw new Error('This site\'s config.json was ignored: "endpoint" and "model" go together.');
+  }
+  if (data) return data;
+  throw new Error(
+    `This site's config.json was ignored. It takes endpoint, model, contextWindow and course. ${z.prettifyError(error)}`,
+  );
+}
+
+/**
+ * Saves the site's endpoint as the default, once for each change to it, so that a user's own choice holds.
+ * `roomToken` is its key. Nothing is contacted.
+ */
+export function applySiteConfig({ endpoint, model, contextWindow }: SiteConfig, roomToken?: string): void {
+  if (!endpoint || !model) return;
+  const url = /^[./]/.test(endpoint) ? new URL(endpoint, location.href).href : endpoint;
+  const wanted = JSON.stringify([url, model, contextWindow]);
+  if (!roomToken && applied() === wanted) return;
+
+  const saved = { ...endpointFromUrl(url, model), id: ENDPOINT_ID, label: 'This site', contextWindow };
+  saveEndpoint(saved, roomToken ? { key: roomToken, remember: true } : undefined);
+  setDefaultEndpoint(ENDPOINT_ID);
+  applied(wanted);
+}
+
+function applied(value?: string): string | null {
+  try {
+    if (value) localStorage.setItem(APPLIED_KEY, value);
+    return localStorage.getItem(APPLIED_KEY);
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,36 @@
+import { hashOf, type ReadBlob } from '../../harness/log/blob';
+import type { EntryOf } from '../../harness/log/entry';
+import type { FileTable } from '../../harness/log/files';
+import { workspacePath } from './locate';
+import { pageOf } from './page';
+import { decodeText } from './text-file';
+
+type Attachments = NonNullable<EntryOf<'user'>['attachments']>;
+
+/** `@src/cart.js`, or `@"my notes.md"`. Not the `@` of an address. */
+const MENTION = /(?<![\w@])@(?:"([^"\n]+)"|(\S+))/g;
+
+/** The files that a message names with `@`, sharing `limit` characters. A name that is no file stays a word. */
+export async function attachmentsOf(
+  message: string,
+  files: FileTable,
+  readBlob: ReadBlob,
+  limit: number,
+): Promise<Attachments> {
+  const named = [...message.matchAll(MENTION)].flatMap(([, quoted, bare = '']) => {
+    const spellings = quoted ? [quoted] : [bare, bare.replace(/[.,;:!?)\]'"`]+$/, '')];
+    return spellings.map(workspacePath).find((path) => path && files.has(path)) ?? [];
+  });
+
+  const paths = [...new Set(named)];
+  const attachments: Attachments = [];
+  for (const path of paths) {
+    const record = files.get(path);
+    const bytes = record?.kind === 'file' ? await readBlob(record.hash) : undefined;
+    const text = bytes
+      ? (decodeText(bytes)?.text ?? `[A binary file of ${bytes.length} bytes.]`)
+      : [...files.keys()].filter((below) => below.startsWith(`${path}/`)).join('\n');
+    attachments.push({ path, text: pageOf(text, {}, limit / paths.length), seen: bytes && hashOf(bytes) });
+  }
+  return attachments;
+}
