@@ -6,7 +6,7 @@ export type Slot = keyof Pieces;
 /** In the order that a run meets them. `source` is the product's own code for it, under src/. */
 export const SLOTS: Record<Slot, { does: string; source: string }> = {
   admit: { does: 'Chooses the files that enter the sandbox', source: 'harness/policy/secrets.ts' },
-  attach: { does: 'Adds the files that a message names', source: 'tools/attachments.ts' },
+  attach: { does: 'Adds the files that a message names', source: 'tools/files/attachments.ts' },
   prompt: { does: 'Writes the system prompt', source: 'harness/prompt/sections.ts' },
   context: { does: 'Chooses what the model is sent of the log', source: 'harness/context/turns.ts' },
   compact: { does: 'Summarizes when the window fills', source: 'harness/context/compact.ts' },
