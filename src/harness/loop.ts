@@ -60,12 +60,11 @@ async function askModel(run: Run): Promise<EntryOf<'assistant'>> {
 
 /** Whatever goes wrong in here becomes the call's result, for the model to read and act on. */
 async function runCall(run: Run, call: ToolCall, limit: number): Promise<Outcome> {
-  // Stored first, so that after a crash this call is known to have started and is never run again.
-  await run.log.stored();
   run.signal.throwIfAborted();
-
   const checked = checkCall(run, call, limit);
-  const refusal = await authorize(run, call.id, checked.describe);
+
+  // Stored before it runs, so that after a crash this call is known to have started and is never run again.
+  const [, refusal] = await Promise.all([run.log.stored(), authorize(run, call.id, checked.describe)]);
   if (refusal) return { status: 'denied', text: refusal };
 
   run.signal.throwIfAborted();

@@ -1,4 +1,5 @@
 import { duplex } from './duplex';
+import { follow } from './follow';
 import type {
   FileChange,
   OpenPort,
@@ -20,7 +21,7 @@ import type {
 type Offers = Record<keyof SandboxHost, boolean>;
 type SpawnSettings = Pick<SpawnOptions, 'cwd' | 'env' | 'stdin'>;
 
-interface SandboxSide extends Omit<SandboxFiles, 'watch'> {
+interface SandboxSide extends Required<Omit<SandboxFiles, 'watch'>> {
   info(): SandboxInfo;
   watchFiles(): Promise<void>;
   watchPorts(): Promise<void>;
@@ -64,6 +65,7 @@ export function exposeSandbox(sandbox: Sandbox, port: MessagePort): void {
     info: () => sandbox.info,
     realPath: (path) => files.realPath(path),
     read: (path) => files.read(path),
+    follow: (path) => follow(files, path),
     list: (folder) => files.list(folder),
     apply: (changes) => files.apply(changes),
     reset: (changes) => files.reset(changes),
@@ -140,6 +142,7 @@ export async function connectSandbox(port: MessagePort): Promise<Sandbox> {
     files: {
       realPath: peer.realPath,
       read: peer.read,
+      follow: peer.follow,
       list: peer.list,
       apply: (changes) => peer.apply(changes.map(compactChange)),
       reset: (changes) => peer.reset(changes.map(compactChange)),

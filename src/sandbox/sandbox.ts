@@ -27,6 +27,11 @@ export interface FileInfo {
   kind: FileNode['kind'];
 }
 
+export interface Followed {
+  path: string;
+  node: FileNode | undefined;
+}
+
 export interface SandboxFiles {
   /**
    * The path with every symlink followed, whether or not its last parts exist yet.
@@ -35,6 +40,8 @@ export interface SandboxFiles {
   realPath(path: string): Promise<string | undefined>;
   /** The node at exactly this path: a symlink is not followed. */
   read(path: string): Promise<FileNode | undefined>;
+  /** `realPath` and `read` in one round trip, where a sandbox can do that. Call it through follow.ts. */
+  follow?(path: string): Promise<Followed | undefined>;
   /** All below `folder` ('' for the root), sorted, without entering `node_modules` and `.git` folders. */
   list(folder: string): Promise<FileInfo[]>;
   /** Applies the changes in order. Past a limit it throws and changes nothing. */

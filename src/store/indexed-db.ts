@@ -42,7 +42,11 @@ export async function indexedDbTables(): Promise<Transact> {
         delete: (table, keys) => void raw(table).delete(typeof keys === 'string' ? keys : bounds(keys)),
       });
       // A full disk may show only at the commit.
-      if (mode === 'readwrite') await transaction.done;
+      if (mode === 'readwrite') {
+        // Left to itself, the browser would first wait for an answer to each write.
+        transaction.commit();
+        await transaction.done;
+      }
       return result;
     } catch (error) {
       abort(transaction);

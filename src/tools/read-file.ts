@@ -3,11 +3,14 @@ import { outputPath } from '../harness/calls/outcome';
 import { hashOf } from '../harness/log/blob';
 import type { Log } from '../harness/log/log';
 import { allOf } from '../harness/log/tree';
-import { defineTool } from '../harness/tool';
+import { defineTool, type ToolContext } from '../harness/tool';
 import type { SandboxFiles } from '../sandbox/sandbox';
-import { locate, noSuchFile } from './files/locate';
+import { locate, noSuchFile, type Located } from './files/locate';
 import { pageOf } from './files/page';
 import { decodeText } from './files/text-file';
+
+/** What each call's preview found. The call reads that, and so exactly the file that the policy judged. */
+const previewed = new WeakMap<ToolContext, Located>();
 
 export const readFile = defineTool({
   name: 'read_file',
@@ -19,16 +22,20 @@ export const readFile = defineTool({
   }),
   effect: 'read',
 
-  async preview({ path }, { sandbox, log }) {
-    return keptOutput(log, path) ? {} : { paths: (await locate(sandbox.files, path)).paths };
+  async preview({ path }, context) {
+    if (keptOutput(context.log, path)) return {};
+    const located = await locate(context.sandbox.files, path);
+    previewed.set(context, located);
+    return { paths: located.paths };
   },
 
-  async run({ path: given, ...range }, { sandbox, log, limit }) {
+  async run({ path: given, ...range }, context) {
+    const { sandbox, log, limit } = context;
     const verbatim = range.offset !== undefined || range.limit !== undefined;
     const output = keptOutput(log, given);
     if (output) return { text: pageOf(await log.readText(output), range, limit), verbatim: true };
 
-    const { path, node } = await locate(sandbox.files, given);
+    const { path, node } = previewed.get(context) ?? (await locate(sandbox.files, given));
     if (!node) throw await noSuchFile(sandbox.files, path);
     if (node.kind !== 'file')
       return { text: pageOf(await listing(sandbox.files, path), range, limit), verbatim };

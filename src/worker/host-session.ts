@@ -54,7 +54,7 @@ export async function hostSession(parts: HostParts): Promise<WorkerCalls> {
     onStored: (stored) => live.stored(stored),
     onFailure: onStorageFailure,
   });
-  log.subscribe(persistence.onEntry);
+  log.subscribe(persistence.onEntry, persistence.flushed);
   closeOpenRun(log);
 
   let mounting: Promise<Mount> | undefined;

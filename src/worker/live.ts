@@ -3,14 +3,17 @@ import type { StreamEvent } from '../model/model';
 import type { Update } from './protocol';
 import { IDLE, type LiveState } from './session';
 
-/** Tokens and output are gathered for this long, so that a fast stream cannot flood the page. */
+/** Tokens, output and steps are gathered for this long, so that a fast model cannot flood the page. */
 const GATHER_MS = 30;
 const SHOWN_OUTPUT = 20_000;
+/** Any other entry may be what the page asked for, and must be there when it hears back. */
+const OF_A_STEP: Entry['type'][] = ['request', 'assistant', 'result'];
 
 /** Keeps the page up to date with what the log does not hold, and with each entry once it is stored. */
 export class Live {
   #state: LiveState = IDLE;
   #unsent: Partial<LiveState> = {};
+  #unsentEntries: Entry[] = [];
   #timer: ReturnType<typeof setTimeout> | undefined;
   #position: number;
   readonly #post: (update: Update) => void;
@@ -27,7 +30,7 @@ export class Live {
 
   set(change: Partial<LiveState>): void {
     this.#change(change);
-    this.#send([]);
+    this.#send();
   }
 
   /** A streamed reply or a call's live output leaves in the same update that brings its entry. */
@@ -42,7 +45,9 @@ export class Live {
         this.#change({ output: running });
       }
     }
-    this.#send(entries);
+    this.#unsentEntries = this.#unsentEntries.concat(entries);
+    if (entries.every(({ type }) => OF_A_STEP.includes(type))) this.#soon({});
+    else this.#send();
   }
 
   stream(request: string, purpose: Purpose, event: StreamEvent | { type: 'start' }): void {
@@ -76,7 +81,7 @@ export class Live {
 
   #soon(change: Partial<LiveState>): void {
     this.#change(change);
-    this.#timer ??= setTimeout(() => this.#send([]), GATHER_MS);
+    this.#timer ??= setTimeout(() => this.#send(), GATHER_MS);
   }
 
   #change(change: Partial<LiveState>): void {
@@ -84,7 +89,8 @@ export class Live {
     Object.assign(this.#unsent, change);
   }
 
-  #send(entries: Entry[]): void {
+  #send(): void {
+    const entries = this.#unsentEntries.splice(0);
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#post({ position: this.#position, entries, live: this.#unsent });

@@ -3,11 +3,14 @@ import type { Entry } from '../harness/log/entry';
 import type { FileChange } from '../sandbox/sandbox';
 import type { Batch, Store } from '../store/store';
 
+/** A transaction costs far more than an entry. So what nobody waits for waits this long for company. */
+const GATHER_MS = 25;
+
 export interface Persistence {
   /** A subscriber for the log. */
   onEntry(entry: Entry, blobs: HashedBytes[]): Promise<void>;
   onLayer(changes: FileChange[]): void;
-  /** Resolves when all that was handed over is stored. */
+  /** Writes now, and resolves when all that was handed over is stored. */
   flushed(): Promise<void>;
 }
 
@@ -17,17 +20,22 @@ export interface PersistEvents {
 }
 
 /**
- * Stores a session in order, one transaction at a time; what arrives during one shares the next.
+ * Stores a session in order, one transaction at a time; what arrives meanwhile shares the next.
  * After a failure nothing more is written, so the stored log never has a hole.
  */
 export function persistTo(store: Store, id: string, token: string, events: PersistEvents = {}): Persistence {
   let open: Required<Batch> | undefined;
   let written = Promise.resolve();
+  let stopGathering = (): void => {};
 
   function openBatch(): Required<Batch> {
     if (open) return open;
     const batch = (open = { entries: [], blobs: [], layer: [] });
+    const gathered = new Promise<void>((resolve) => (stopGathering = resolve));
+    const timer = setTimeout(stopGathering, GATHER_MS);
     written = written.then(async () => {
+      await gathered;
+      clearTimeout(timer);
       open = undefined;
       try {
         await store.append(id, token, batch);
@@ -52,6 +60,9 @@ export function persistTo(store: Store, id: string, token: string, events: Persi
       const batch = openBatch();
       batch.layer = batch.layer.concat(changes);
     },
-    flushed: () => written,
+    flushed() {
+      stopGathering();
+      return written;
+    },
   };
 }

@@ -100,6 +100,9 @@ async function openSubagentLog(
   const persistence = persistTo(store, id, await store.claim(id), { onFailure: onStorageFailure });
   const log = new Log([], rootLog.readBlob);
   // Its changes to files are checkpointed in the root log, so it is stored only once that is.
-  log.subscribe((entry, blobs) => rootLog.stored().then(() => persistence.onEntry(entry, blobs)));
+  log.subscribe(async (entry, blobs) => {
+    await rootLog.stored();
+    await Promise.all([persistence.onEntry(entry, blobs), persistence.flushed()]);
+  });
   return { session: id, log };
 }

@@ -21,6 +21,9 @@ export async function authorize(
       return `Denied by the policy, so nothing was done: ${reason}\nDo not try to get round it.`;
     }
 
+    // The user is shown only what is stored, and must see the call that they are asked about.
+    await log.stored();
+    signal.throwIfAborted();
     const asked = Date.now();
     const question = { kind: 'approval', callId, action, decision, again } as const;
     const { answer, words } = await run.meter.whileWaiting(() => user.approve(question, signal));

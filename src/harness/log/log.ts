@@ -10,7 +10,7 @@ export type Subscriber = (entry: Entry, blobs: HashedBytes[]) => void | Promise<
 export class Log {
   readonly #entries: Entry[];
   #history: Entry[];
-  readonly #subscribers = new Set<Subscriber>();
+  readonly #subscribers = new Map<Subscriber, (() => unknown) | undefined>();
   /** Blobs that no subscriber has finished storing. With no subscriber that stores, all of them. */
   readonly #blobs = new Map<string, Uint8Array>();
   readonly #readStored: ReadBlob | undefined;
@@ -42,7 +42,7 @@ export class Log {
     this.#history.push(entry);
     for (const { hash, bytes } of blobs) this.#blobs.set(hash, bytes);
 
-    const writes = [...this.#subscribers].map((subscriber) => subscriber(entry, blobs));
+    const writes = [...this.#subscribers.keys()].map((subscriber) => subscriber(entry, blobs));
     this.#writes = Promise.all([this.#writes, ...writes]).then(() => {
       if (this.#readStored) for (const { hash } of blobs) this.#blobs.delete(hash);
     });
@@ -60,13 +60,15 @@ export class Log {
     this.append({ type: 'rewind', from: from.id });
   }
 
-  subscribe(subscriber: Subscriber): () => void {
-    this.#subscribers.add(subscriber);
+  /** A subscriber that holds its writes back to gather them gives `flush`, which is called when someone waits. */
+  subscribe(subscriber: Subscriber, flush?: () => unknown): () => void {
+    this.#subscribers.set(subscriber, flush);
     return () => this.#subscribers.delete(subscriber);
   }
 
   /** Await this before any side effect. Once a write has failed it always rejects. */
   async stored(): Promise<void> {
+    for (const flush of this.#subscribers.values()) flush?.();
     await this.#writes;
   }
 

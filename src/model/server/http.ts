@@ -1,10 +1,10 @@
 import { APIConnectionError, APIError, OpenAI } from 'openai';
-import type { ChatCompletionCreateParams } from 'openai/resources';
 import type { Endpoint } from '../endpoint';
 import { failureOf, ServerFailure } from '../failure';
 import { ModelError } from '../model';
 import type { Exchange, Transport } from '../transport';
 import { apiUrl, CHAT_ROUTE } from '../url';
+import { bytesOfBody } from './body';
 import { EventReader } from './events';
 import { requestInit } from './headers';
 
@@ -34,8 +34,8 @@ export function httpTransport(endpoint: Endpoint, key: string | undefined): Tran
   });
 
   return async (body, exchange) => {
-    const response = await client.chat.completions
-      .create(body as unknown as ChatCompletionCreateParams, { signal: exchange.signal })
+    const response = await client
+      .post('/chat/completions', { body: bytesOfBody(body), signal: exchange.signal })
       .asResponse()
       .catch((error: unknown) => {
         if (error instanceof APIConnectionError) {

@@ -1,3 +1,4 @@
+import { follow } from '../follow';
 import { LIMITS, type FileChange } from '../sandbox';
 import { file, folder, holds, link, refuses, same, start, stdoutOf, Watched, type Check } from './check';
 
@@ -39,6 +40,8 @@ export const FILE_CHECKS: Check[] = [
       await files.apply([folder('src'), link('in', 'src'), link('out', '../..'), link('loop', 'loop')]);
       same(await files.realPath('in/new/file.js'), 'src/new/file.js');
       for (const path of ['../x', 'out/x', 'loop']) same(await files.realPath(path), undefined);
+      same(await follow(files, 'in'), { path: 'src', node: { kind: 'folder' } });
+      for (const path of ['../x', 'out/x', 'loop']) same(await follow(files, path), undefined);
       await refuses(files.apply([file('../escaped', '')]), 'A write outside the workspace');
     },
   },

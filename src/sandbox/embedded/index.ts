@@ -104,6 +104,7 @@ export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox
     files: {
       realPath: (path) => call('realPath', path),
       read: (path) => call('read', path),
+      follow: (path) => call('follow', path),
       list: (folder) => call('list', folder),
       async apply(changes) {
         await call('apply', changes.map(compact));

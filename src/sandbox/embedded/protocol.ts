@@ -2,6 +2,7 @@ import type {
   FileChange,
   FileInfo,
   FileNode,
+  Followed,
   OpenPort,
   PackageRequest,
   PortRequest,
@@ -76,6 +77,7 @@ export interface SupervisorApi {
   boot(graph: ScriptGraph): Promise<void>;
   realPath(path: string): string | undefined;
   read(path: string): FileNode | undefined;
+  follow(path: string): Followed | undefined;
   list(folder: string): FileInfo[];
   apply(changes: FileChange[]): void;
   reset(files: FileChange[]): Promise<void>;

@@ -1,3 +1,4 @@
+import { follow } from '../../sandbox/follow';
 import { WORKSPACE, type FileNode, type SandboxFiles } from '../../sandbox/sandbox';
 
 export interface Located {
@@ -11,15 +12,11 @@ export interface Located {
 /** Finds what a model means by a path, and refuses one that leaves the workspace by any route. */
 export async function locate(files: SandboxFiles, given: string): Promise<Located> {
   const named = workspacePath(given);
-  const path = named ? await files.realPath(named) : named;
-  if (named === undefined || path === undefined) {
+  const found = named === undefined ? undefined : await follow(files, named);
+  if (named === undefined || !found) {
     throw new Error(`${given} leads outside the workspace. Use a path relative to ${WORKSPACE}.`);
   }
-  return {
-    path,
-    paths: [...new Set([named, path])],
-    node: path ? await files.read(path) : { kind: 'folder' },
-  };
+  return { ...found, paths: [...new Set([named, found.path])] };
 }
 
 /** Relative and without dots, or undefined if it climbs out. */

@@ -78,6 +78,10 @@ function supervise(port: MessagePort): void {
     boot,
     realPath: (path) => workspace.realPath(path),
     read: (path) => workspace.read(path),
+    follow(path) {
+      const real = workspace.realPath(path);
+      return real === undefined ? undefined : { path: real, node: workspace.read(real) };
+    },
     list: (folder) => workspace.list(folder),
     apply: (changes) => workspace.apply(changes),
     async reset(files) {
