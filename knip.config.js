@@ -16,6 +16,7 @@ export default {
     'src/library/index.ts',
     'src/workshop/guest/*.ts',
     'test/pages/*.ts',
+    'test/fuzz/{worker,targets/*}.ts',
     'test/node-cases/record.js',
     'bench/cli.js',
   ],
@@ -24,6 +25,6 @@ export default {
     '!test/{frozen,support/projects}/**',
   ],
   playwright: {
-    config: ['playwright.config.ts', '{bench/*,scripts/screenshot,test/real}/playwright.config.ts'],
+    config: ['playwright.config.ts', '{bench/*,scripts/screenshot,test/real,test/soak}/playwright.config.ts'],
   },
 };

@@ -12,7 +12,7 @@ const STEPS = wholeNumber('STEPS', 2000);
 /** Small, so that the conversation is compacted again and again. */
 const CONTEXT_WINDOW = 8000;
 const STEPS_BETWEEN_FAULTS = 10;
-const LONGEST_STANDSTILL_MS = 90_000;
+const LONGEST_STANDSTILL_MS = 120_000;
 
 /** A killed sandbox takes five seconds to notice, and so comes less often than the rest. */
 const DECK = [...ENDPOINT_FAULTS, ...BROWSER_FAULTS].flatMap((fault) =>

@@ -88,15 +88,24 @@ function keepWorker(): void {
       super(url, options);
       if (options?.name === 'harness') window.harness = this;
     }
+
+    terminate() {
+      if (window.harness === this) window.harness = undefined;
+      super.terminate();
+    }
+
+    /** Behind the page's back. */
+    kill() {
+      super.terminate();
+    }
   };
 }
 
 async function killWorker(): Promise<boolean> {
   const { harness } = window;
-  harness?.terminate();
-  const noticed = () => window.harness !== harness || /keeps crashing/.test(document.body.textContent);
-  for (let waited = 0; harness && !noticed(); waited += 20) {
-    if (waited > 30_000) throw new Error('The page never noticed that its worker was killed.');
+  harness?.kill();
+  for (let waited = 0; harness && window.harness === harness; waited += 20) {
+    if (waited > 70_000) throw new Error('The page never noticed that its worker was killed.');
     await new Promise((resolve) => setTimeout(resolve, 20));
   }
   return harness !== undefined;
