@@ -39,6 +39,9 @@ export interface RunningWorker {
   end(): void;
 }
 
+/** Long enough to download the worker's script on a poor connection. */
+const START_LIMIT_MS = 60_000;
+
 /** Starts a harness worker for a session, and serves it what only a page can get. */
 export function startWorker(
   session: { id: string; token: string; store: OpenStore },
@@ -51,9 +54,13 @@ export function startWorker(
   let booted: Promise<Sandbox> | undefined;
   const dispose = async (): Promise<void> => booted?.then((sandbox) => sandbox.dispose()).catch(() => {});
 
+  // Its lock tells of a worker's death, so one that dies before it has the lock would be waited for for ever.
+  const late = navigator.locks && setTimeout(crash, START_LIMIT_MS, 'It did not start.');
+
   const page: PageCalls = {
     update: events.onUpdate,
     holdsLock() {
+      clearTimeout(late);
       const died = (): void => crash('It ended without a word.');
       navigator.locks.request(lifeLock(token), { signal: ended.signal }, died).catch(() => {});
     },
@@ -85,6 +92,7 @@ export function startWorker(
     sandbox: () => booted ?? Promise.reject(new Error('The sandbox has not started yet.')),
     end() {
       ended.abort();
+      clearTimeout(late);
       worker.terminate();
       connection.close(new Error('The session was closed or restarted.'));
       // A boot that hangs must not hold up the page. Its sandbox is disposed of when it arrives.
