@@ -7,8 +7,23 @@ export interface Gitignore {
   rules: Ignore;
 }
 
+/** A pattern becomes a regular expression, whose time grows with the path's depth for each `**`. */
+const LONGEST_PATTERN = 1000;
+const MOST_DOUBLE_STARS = 3;
+
+export const PATTERN_LIMITS = `A pattern may have ${LONGEST_PATTERN} characters and ${MOST_DOUBLE_STARS} double stars at most.`;
+
+export function isTractable(pattern: string): boolean {
+  return pattern.length <= LONGEST_PATTERN && (pattern.match(/\*{2,}/g)?.length ?? 0) <= MOST_DOUBLE_STARS;
+}
+
+/** The patterns of a .gitignore, without any that could take for ever to match. */
+export function patternsIn(text: string): string[] {
+  return text.split(/\r\n?|\n/).filter(isTractable);
+}
+
 export function parseGitignore(folder: string, bytes: Uint8Array): Gitignore {
-  const rules = ignore({ allowRelativePaths: true, ignorecase: false }).add(readableText(bytes));
+  const rules = ignore({ allowRelativePaths: true, ignorecase: false }).add(patternsIn(readableText(bytes)));
   return { folder: folder.replace(/[^/]$/, '$&/'), rules };
 }
 

@@ -1,3 +1,4 @@
+import { readAtMost } from '../common/read-bytes';
 import { asCount, asObject, asText, parseJson } from './json';
 import type { Json } from './model';
 
@@ -16,8 +17,10 @@ export class ServerFailure extends Error {
   }
 }
 
+const LONGEST_REFUSAL = 2 ** 20;
+
 export async function failureOf(response: Response): Promise<ServerFailure> {
-  const body = await response.text().catch(() => '');
+  const body = new TextDecoder().decode(await readAtMost(response, LONGEST_REFUSAL).catch(() => undefined));
   return new ServerFailure({ status: response.status, body, retryAfter: retryAfter(response.headers) });
 }
 
@@ -57,5 +60,5 @@ export function redact(text: string, secrets: string[]): string {
     .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)]);
   return forms
     .reduce((rest, form) => rest.replaceAll(form, '[hidden]'), text)
-    .replace(/[\w-]{0,24}\*{4,}[\w-]{2,}/g, '[hidden]');
+    .replace(/[\w-]{0,24}(?<!\*)\*{4,}[\w-]{2,}/g, '[hidden]');
 }

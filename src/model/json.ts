@@ -1,16 +1,13 @@
+import { DEEPEST_JSON, readJson } from '../common/json';
 import type { Json, JsonObject } from './model';
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Undefined when the text is not JSON. */
+/** Undefined when the text is not JSON, or nests too deeply. */
 export function parseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
+  return readJson(text, DEEPEST_JSON.fromModel) as Json | undefined;
 }
 
 // Servers put null, or another type, wherever a value is missing. These read such a field as empty.

@@ -1,3 +1,5 @@
+import { shortened } from '../common/words';
+
 export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
@@ -20,9 +22,25 @@ export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(`${folder}/`);
 }
 
-/** Relative, with no empty, `.` or `..` part. */
+/** Within what the sandbox's files can hold. */
+const LONGEST = { path: 4000, name: 255 };
+const MOST_DEPTH = 100;
+
+function isTooLong(path: string): boolean {
+  if (path.length > LONGEST.path) return true;
+  const names = path.split('/');
+  return names.length > MOST_DEPTH || names.some((name) => name.length > LONGEST.name);
+}
+
+/** Relative, with no empty, `.` or `..` part, and not too long. */
 export function isPlainPath(path: string): boolean {
-  return !path.includes('\0') && path.split('/').every((part) => !/^\.{0,2}$/.test(part));
+  return !isTooLong(path) && !path.includes('\0') && path.split('/').every((part) => !/^\.{0,2}$/.test(part));
+}
+
+/** Why `isPlainPath` refuses it, after the path itself. */
+export function describeBadPath(path: string): string {
+  const fault = isTooLong(path) ? 'is too long or too deep' : 'leads outside the project';
+  return `${JSON.stringify(shortened(path, 200))}, which ${fault}`;
 }
 
 export function byPath(a: { path: string }, b: { path: string }): number {

@@ -1,12 +1,14 @@
 import * as z from 'zod';
-import { blobsOf, Entry } from '../harness/log/entry';
+import { shortened } from '../common/words';
+import { DEEPEST_JSON, nestsDeeperThan } from '../common/json';
+import { blobsOf, Entry, Milliseconds } from '../harness/log/entry';
 
 /** As much of an unreadable entry's place in the tree as survives. */
 const Head = z
   .object({
     id: z.string().optional().catch(undefined),
     parent: z.string().nullable().optional().catch(undefined),
-    time: z.number().optional().catch(undefined),
+    time: Milliseconds.optional().catch(undefined),
   })
   .catch({});
 
@@ -19,13 +21,15 @@ function readRow(row: unknown): Reading {
   } catch {
     return { head: {}, problem: row === undefined ? 'It is missing.' : 'It is not valid JSON.' };
   }
+  if (nestsDeeperThan(DEEPEST_JSON.inLog, value))
+    return { head: Head.parse(value), problem: 'It nests too deeply.' };
   const { data, error } = Entry.safeParse(value);
   if (data) return { entry: data };
   const field = error.issues[0]?.path.join('.');
   const problem =
     field === 'type'
       ? 'This version does not know its type.'
-      : `Its ${field ? `"${field}"` : 'shape'} is not what this version expects.`;
+      : `Its ${field ? `"${shortened(field, 80)}"` : 'shape'} is not what this version expects.`;
   return { head: Head.parse(value), problem };
 }
 

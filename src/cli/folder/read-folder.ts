@@ -9,6 +9,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { patternsIn } from '../../common/gitignore';
 import type { FileChange, FileNode } from '../../sandbox/sandbox';
 
 /** The sandbox's limits. A test holds them equal. */
@@ -90,7 +91,7 @@ function survey(root: string, wanted: Wanted, notes: string[]): Found[] | undefi
 
 function readIgnore(folder: string): Ignore | undefined {
   return attempt('', [], () =>
-    ignore({ allowRelativePaths: true }).add(readFileSync(join(folder, '.gitignore'), 'utf8')),
+    ignore({ allowRelativePaths: true }).add(patternsIn(readFileSync(join(folder, '.gitignore'), 'utf8'))),
   );
 }
 

@@ -2,6 +2,7 @@
   import FileArchive from '@lucide/svelte/icons/file-archive';
   import FilePlus from '@lucide/svelte/icons/file-plus';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import { LIMITS } from '../../sandbox/sandbox';
   import type { Offer } from '../../share/project/open-project';
   import { folderOfSources } from '../../share/project/source';
   import Button from '../kit/Button.svelte';
@@ -28,13 +29,17 @@
     if (file) offer = { source: await openZip(file), origin: 'zip' };
   }
 
+  async function takeLink(file: File): Promise<void> {
+    if (file.size > LIMITS.fileBytes) throw new Error(`${file.name} is too large to be a saved link.`);
+    goTo(`#/open/${(await file.text()).trim()}`);
+  }
+
   async function takeDrop(dropped: Dropped[]): Promise<void> {
     const only = dropped.length === 1 ? dropped[0] : undefined;
     if (only?.source.kind === 'folder') offer = { source: only.source, origin: 'folder' };
     else if (only?.file && /\.zip$/i.test(only.file.name)) await takeZip(only.file);
     else if (only?.file && /\.jsonl$/i.test(only.file.name)) exported = only.file;
-    else if (only?.file && /\.tabwright$/i.test(only.file.name))
-      goTo(`#/open/${(await only.file.text()).trim()}`);
+    else if (only?.file && /\.tabwright$/i.test(only.file.name)) await takeLink(only.file);
     else if (dropped.length > 0) {
       const sources = dropped.map(({ source }) => source);
       offer = { source: folderOfSources('project', sources), origin: 'folder' };

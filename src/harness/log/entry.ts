@@ -7,7 +7,10 @@ const Hash = z.string().regex(/^[0-9a-f]{32}$/);
 const JsonObject = z.record(z.string(), z.json() as z.ZodType<Json>);
 
 /** Relative to the workspace, with no empty, `.` or `..` part. */
-const Path = z.string().refine((path) => path.split('/').every((part) => !/^\.{0,2}$/.test(part)));
+const Path = z.string().refine((path) => !/\0|(^|\/)\.{0,2}(\/|$)/.test(path));
+
+/** A moment or a duration, small enough that a `Date` can hold the sum of both. */
+export const Milliseconds = z.number().min(-4e15).max(4e15);
 
 export const FileRecord = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('file'), hash: Hash, size: z.number(), executable: z.boolean() }),
@@ -93,7 +96,7 @@ function entry<Type extends string, Shape extends z.ZodRawShape>(
 ): z.ZodObject<
   { id: z.ZodString; parent: z.ZodNullable<z.ZodString>; time: z.ZodNumber; type: z.ZodLiteral<Type> } & Shape
 > {
-  const head = { id: z.string(), parent: z.string().nullable(), time: z.number(), type: z.literal(type) };
+  const head = { id: z.string(), parent: z.string().nullable(), time: Milliseconds, type: z.literal(type) };
   return z.object({ ...head, ...shape });
 }
 
@@ -157,8 +160,8 @@ export const Entry = z.discriminatedUnion('type', [
       /** The server gave no figures. */
       estimated: z.boolean().optional(),
     }),
-    firstTokenMs: z.number().optional(),
-    durationMs: z.number(),
+    firstTokenMs: Milliseconds.optional(),
+    durationMs: Milliseconds,
   }),
 
   /** The user's answer to a question about a call, or the policy's own denial. */
@@ -170,7 +173,7 @@ export const Entry = z.discriminatedUnion('type', [
     reason: z.string(),
     /** What the user said with a denial. */
     words: z.string().optional(),
-    waitedMs: z.number(),
+    waitedMs: Milliseconds,
   }),
 
   entry('result', {
@@ -183,7 +186,7 @@ export const Entry = z.discriminatedUnion('type', [
     whole: Hash.optional(),
     details: Details,
     /** Running time, without the wait for an approval. */
-    durationMs: z.number(),
+    durationMs: Milliseconds,
   }),
 
   /** From here on the model gets `summary` in place of what came before the entry `firstKept`. */

@@ -1,3 +1,5 @@
+import { isObject } from '../../model/json';
+import { DEEPEST_JSON, readJson } from '../../common/json';
 import type { JsonObject, WireBody } from '../../model/model';
 import { blobOf, readBlobText, type HashedBytes, type ReadBlob } from './blob';
 import type { Entry, EntryOf, WireDelta } from './entry';
@@ -57,13 +59,16 @@ export async function bodyOf(
   entries: readonly Entry[],
   readBlob: ReadBlob,
 ): Promise<WireBody> {
-  const readJson = async (hash: string): Promise<JsonObject> =>
-    JSON.parse(await readBlobText(readBlob, hash));
+  async function readPart(hash: string): Promise<JsonObject> {
+    const part = readJson(await readBlobText(readBlob, hash), DEEPEST_JSON.inLog);
+    if (isObject(part)) return part;
+    throw new Error('Part of this request is damaged, and could not be read.');
+  }
   const messages: JsonObject[] = [];
   for (const part of partsOf(request.body, entries)) {
-    messages.push('blob' in part ? await readJson(part.blob) : part.message);
+    messages.push('blob' in part ? await readPart(part.blob) : part.message);
   }
-  return { ...(await readJson(request.body.frame)), messages };
+  return { ...(await readPart(request.body.frame)), messages };
 }
 
 type Written = Exclude<WireDelta['messages'][number], { from: number }>;

@@ -1,5 +1,6 @@
 import ignore from 'ignore';
 import path from 'path-browserify';
+import { isTractable, PATTERN_LIMITS } from '../../common/gitignore';
 import { WORKSPACE } from '../../sandbox/sandbox';
 import { isOption, programOf, type Command, type Word } from './shell/word';
 
@@ -21,6 +22,7 @@ export function wildcard(pattern: string, text: string): boolean {
 
 /** A pattern as in .gitignore: `build` is any file or folder of that name, and `/build` the one at the root. */
 export function pathMatcher(pattern: string, letterCase: 'exact' | 'any'): (path: string) => boolean {
+  if (!isTractable(pattern)) throw new Error(`A rule's path is too involved. ${PATTERN_LIMITS}`);
   const rooted = pattern
     .trim()
     .replace(/\\(?=[\w.]|\*\*)/g, '/')

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { shortened } from '../../common/words';
+import { isTractable, PATTERN_LIMITS } from '../../common/gitignore';
 import { messageOf } from '../../common/errors';
 import type { SandboxFiles } from '../../sandbox/sandbox';
 import { readText } from '../project/text';
@@ -10,8 +12,11 @@ export const POLICY_NAMES = [POLICY_FILE, 'Policy.json', 'POLICY.json', 'POLICY.
 /** `ignored` are its allow rules: a project may tighten the user's policy, never loosen it. */
 export type PolicyFile = { rules: Rule[]; ignored: Rule[] } | { problem: string };
 
+/** Each is held against every call. */
+const MOST_RULES = 1000;
+
 /** Strict, since a misspelt key would otherwise switch a rule off in silence. */
-const pattern = z.string().trim().min(1).optional();
+const pattern = z.string().trim().min(1).refine(isTractable, PATTERN_LIMITS).optional();
 const Contents = z.strictObject({
   $schema: z.string().optional(),
   rules: z
@@ -27,6 +32,7 @@ const Contents = z.strictObject({
           .transform((reason) => reason ?? undefined),
       }),
     )
+    .max(MOST_RULES)
     .default([]),
 });
 
@@ -47,7 +53,7 @@ export function parsePolicyFile(text: string): PolicyFile {
   const parsed = Contents.safeParse(json);
   if (!parsed.success) {
     const faults = parsed.error.issues.map(
-      ({ path, message }) => `${z.core.toDotPath(path) || 'top level'}: ${message}`,
+      ({ path, message }) => `${z.core.toDotPath(path) || 'top level'}: ${shortened(message, 200)}`,
     );
     return { problem: faults.slice(0, 3).join('; ') };
   }

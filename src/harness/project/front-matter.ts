@@ -1,32 +1,38 @@
+import { findFrontMatter } from '../../common/front-matter';
+
 export interface FrontMatter {
   fields: Record<string, unknown>;
   warnings: string[];
 }
 
-const BLOCK = /^(\s*)-{3,}[ \t]*\n((?:.*\n)*?)(?:-{3,}|\.{3})[ \t]*(?:\n|$)/;
-
 /** Reads the YAML between the first two `---` lines. Throws, with the reason, where there is none. */
 export async function readFrontMatter(text: string): Promise<FrontMatter> {
-  const [, before, yaml] = BLOCK.exec(text) ?? [];
-  if (yaml === undefined) {
-    throw new Error(
-      text.trimStart().startsWith('---')
-        ? 'Its front matter has no closing --- line.'
-        : 'It has no front matter. Start it with a name and a description between two --- lines.',
-    );
-  }
-  const warnings = before ? ['There is blank space before the first ---.'] : [];
-  const { parseDocument } = await import('yaml');
-  // The failsafe schema leaves `name: 2048` and `name: no` as text.
-  const document = parseDocument(yaml, { schema: 'failsafe', logLevel: 'silent' });
+  const found = findFrontMatter(text);
+  if (!found)
+    throw new Error('It has no front matter. Start it with a name and a description between two --- lines.');
+  if ('problem' in found) throw new Error(found.problem);
+  const { opening, yaml } = found;
+  const warnings = opening.startsWith('-') ? [] : ['There is blank space before the first ---.'];
   const lenient = fieldsByLine(yaml);
-  const fields: unknown = document.errors.length === 0 && document.toJS();
+  const fields = await parseYaml(yaml);
   if (!fields || typeof fields !== 'object' || Array.isArray(fields)) {
     const warning =
       'The front matter is not valid YAML, and was read line by line. Quote any value that holds ": ".';
     return { fields: lenient, warnings: [...warnings, warning] };
   }
   return { fields: { ...fields, ...misread(fields as Record<string, unknown>, lenient) }, warnings };
+}
+
+async function parseYaml(yaml: string): Promise<unknown> {
+  const { parseDocument } = await import('yaml');
+  try {
+    // The failsafe schema leaves `name: 2048` and `name: no` as text.
+    const document = parseDocument(yaml, { schema: 'failsafe', logLevel: 'silent' });
+    return document.errors.length === 0 ? document.toJS() : undefined;
+  } catch {
+    // Deep nesting throws, and so does `*bold*`, which YAML takes for an alias.
+    return undefined;
+  }
 }
 
 /** YAML takes `[beta]` for a list, and the end of `Fixes issue #12` for a comment. Their author did not. */

@@ -8,7 +8,7 @@ import { readText } from './text';
 const NAMES = ['agents.md', 'claude.md'];
 
 /** A line that holds nothing but `@docs/style.md`. */
-const IMPORT = /^\s*@(\S+\.md)\s*$/i;
+const IMPORT = /^\s*@(\S{1,1000}\.md)\s*$/i;
 
 /** Outermost first, so that the nearest file has the last word. */
 export async function readInstructions(files: SandboxFiles, paths: string[]): Promise<Instructions[]> {

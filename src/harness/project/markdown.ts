@@ -7,7 +7,7 @@ export interface Line {
 export function linesOf(markdown: string): Line[] {
   let open: string | undefined;
   return markdown.split('\n').map((text) => {
-    const fence = /^\s*(?:[-*+]\s+)?(`{3,}(?!.*`)|~{3,})/.exec(text)?.[1];
+    const fence = /^\s*(?:[-*+]\s+)?(`{3,}(?=[^`]*$)|~{3,})/.exec(text)?.[1];
     if (!fence || (open && !fence.startsWith(open))) return { text, kind: open ? 'code' : 'prose' };
     open = open ? undefined : fence;
     return { text, kind: 'fence' };
@@ -26,8 +26,9 @@ export function sectionsTitled(markdown: string, wanted: RegExp): Section[] {
   const headings = lines.map((line, index) => headingOf(line, lines[index + 1]));
   return headings.flatMap((heading, start) => {
     if (!heading || !wanted.test(heading.title.replace(/^\P{L}+/u, ''))) return [];
-    const end = headings.findIndex((other, index) => index > start && other && other.level <= heading.level);
-    return [{ title: heading.title, lines: lines.slice(start + 1, end < 0 ? undefined : end) }];
+    let end = start + 1;
+    while (end < lines.length && (headings[end]?.level ?? Infinity) > heading.level) end++;
+    return [{ title: heading.title, lines: lines.slice(start + 1, end) }];
   });
 }
 

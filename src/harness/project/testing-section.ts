@@ -7,6 +7,9 @@ export interface Mention {
   context: string;
 }
 
+/** The patterns below take quadratic time, and no command or sentence about one is this long. */
+const LONGEST_LINE = 1000;
+
 const PROGRAMS =
   'npm npx pnpm yarn bun deno node tsx jest vitest mocha tape tap ava playwright sh bash make just docker ' +
   'python python3 pytest tox nox uv poetry hatch go cargo mvn gradle dotnet bundle rake rspec composer phpunit mix';
@@ -45,6 +48,7 @@ function mentionsIn(lines: Line[]): Omit<Mention, 'heading'>[] {
   let [folder, unfinished, comment] = ['', '', ''];
   for (const { kind, text } of lines) {
     if (kind !== 'code') [folder, unfinished, comment] = ['', '', ''];
+    if (unfinished.length + text.length > LONGEST_LINE) continue;
     if (kind === 'prose') mentions.push(...(text.includes('`') ? inBackticks(text) : inPlainWords(text)));
     if (kind !== 'code') continue;
 

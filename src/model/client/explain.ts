@@ -63,10 +63,11 @@ export function explain({ seen }: ServerFailure, circumstances: Circumstances): 
       retry: 'never',
     };
   }
+  const start = seen.body.slice(0, 8000);
   const refusal = readRefusal(seen.body);
   const status = seen.status === 200 ? (refusal.status ?? 200) : (seen.status ?? refusal.status);
-  const retryAfter = seen.retryAfter ?? waitInWords(seen.body);
-  const { cause, ...verdict } = judge(status, seen.body.slice(0, 8000), retryAfter, circumstances);
+  const retryAfter = seen.retryAfter ?? waitInWords(start);
+  const { cause, ...verdict } = judge(status, start, retryAfter, circumstances);
   const words = redact(refusal.words, secrets).replace(/\s+/g, ' ').slice(0, MAX_WORDS);
   const code = status && status >= 400 && endpoint.preset !== 'tab' ? ` (HTTP ${status})` : '';
   const message = `${server} ${cause}${code}${words ? `: ${words}` : '.'}`;

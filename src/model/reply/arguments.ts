@@ -1,3 +1,4 @@
+import { DEEPEST_JSON } from '../../common/json';
 import { asObject, isObject, parseJson } from '../json';
 import { endOfJson, tidyJson } from './loose-json';
 import type { Json, JsonObject } from '../model';
@@ -53,13 +54,12 @@ function syntaxError(source: string): string {
   if (source.startsWith('{') && endOfJson(source, 0) < 0) {
     return 'The arguments are not valid JSON: they end before a string or object is closed. Send them again in full.';
   }
-  let reason = '';
   try {
     JSON.parse(source);
+    return `The arguments nest more than ${DEEPEST_JSON.fromModel} levels deep. Send simpler ones.`;
   } catch (error) {
-    reason = (error as SyntaxError).message;
+    return `The arguments are not valid JSON: ${(error as SyntaxError).message}. Inside a string, write \\" for a quote and \\\\ for a backslash.`;
   }
-  return `The arguments are not valid JSON: ${reason}. Inside a string, write \\" for a quote and \\\\ for a backslash.`;
 }
 
 function unwrap(value: JsonObject, schema: JsonObject, mended: string[]): JsonObject {

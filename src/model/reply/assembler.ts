@@ -2,7 +2,7 @@ import { ServerFailure } from '../failure';
 import { asObject, asObjects, asText, isObject } from '../json';
 import { endOfJson } from './loose-json';
 import type { Json, JsonObject, Reply, StreamEvent, ToolCall, Usage } from '../model';
-import { CallPieces, MAX_EQUAL_CALLS } from './call-pieces';
+import { CallPieces, MAX_EQUAL_CALLS, MOST_CALLS } from './call-pieces';
 import { LoopingText, PROSE } from './repetition';
 import { recoverCalls } from './text-calls';
 import { splitUnopened, ThinkTags, type Channel } from './think-tags';
@@ -17,6 +17,9 @@ export interface AssemblerOptions {
   reasoningLimit: number;
   onEvent?(event: StreamEvent): void;
 }
+
+/** In characters, far above any model's output limit. Past it, a reply counts as a runaway. */
+const LONGEST_REPLY = 2_000_000;
 
 const REASONING_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_text'];
 const OUT_OF_TOKENS = /length|max_tokens/i;
@@ -43,7 +46,14 @@ export class Assembler {
     const { text, reasoning } = this.said;
     const reasonsOn =
       !text.text && this.pieces.calls.length === 0 && reasoning.text.length > this.options.reasoningLimit;
-    return Boolean(text.period || reasoning.period) || reasonsOn || this.callIsLooping;
+    return Boolean(text.period || reasoning.period) || reasonsOn || this.callIsLooping || this.isTooLarge;
+  }
+
+  private get isTooLarge(): boolean {
+    const { calls } = this.pieces;
+    const said = this.said.text.text.length + this.said.reasoning.text.length;
+    const length = calls.reduce((sum, call) => sum + call.arguments.text.length, said);
+    return length > LONGEST_REPLY || calls.length > MOST_CALLS;
   }
 
   add(chunk: JsonObject): void {
@@ -118,6 +128,7 @@ export class Assembler {
   }
 
   private addCall(piece: JsonObject): void {
+    if (this.pieces.calls.length > MOST_CALLS) return;
     const call = this.pieces.add(piece);
     this.callIsLooping ||= Boolean(call.arguments.period) || this.pieces.areLooping;
     this.options.onEvent?.({ type: 'call', name: call.name, size: call.arguments.text.length });

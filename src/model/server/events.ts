@@ -4,12 +4,20 @@ import { ServerFailure } from '../failure';
 import { isObject, parseJson } from '../json';
 import type { JsonObject } from '../model';
 
+/** In characters. A plain JSON reply is one event. */
+const LONGEST_EVENT = 8_000_000;
+/** An event is parsed again at each of its lines. */
+const MOST_LINES_IN_EVENT = 1000;
+
+const NOT_JSON = 'Part of the stream was not valid JSON.';
+
 /** Reads server-sent events, or one plain JSON reply, from text that may be split anywhere. */
 export class EventReader {
   /** The server said that this is all. */
   isDone = false;
   private rest = '';
   private data = '';
+  private dataLines = 0;
   private isError = false;
   private hasEvents = false;
   /** The lines so far, while this may yet be a plain reply. */
@@ -22,6 +30,10 @@ export class EventReader {
     lines[0] = this.rest + lines[0];
     this.rest = lines.pop() ?? '';
     for (const line of lines) this.readLine(line);
+    if (this.rest.length + this.data.length + this.plain.length > LONGEST_EVENT) {
+      const limit = LONGEST_EVENT.toLocaleString('en');
+      throw new ServerFailure({ body: `It sent over ${limit} characters in one piece.` });
+    }
   }
 
   end(): void {
@@ -54,10 +66,12 @@ export class EventReader {
     if (!this.data && !value.startsWith('{') && value !== '[DONE]') return;
     if (value === '[DONE]') {
       // Left-over data is a chunk that never became JSON, so part of the reply is missing.
-      if (this.data) throw new ServerFailure({ body: 'Part of the stream was not valid JSON.' });
+      if (this.data) throw new ServerFailure({ body: NOT_JSON });
       this.isDone = true;
       return;
     }
+    this.dataLines = this.data ? this.dataLines + 1 : 1;
+    if (this.dataLines > MOST_LINES_IN_EVENT) throw new ServerFailure({ body: NOT_JSON });
     this.data += value;
     const chunk = parseJson(this.data);
     if (!isObject(chunk)) return;

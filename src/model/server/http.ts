@@ -20,8 +20,11 @@ export function httpTransport(endpoint: Endpoint, key: string | undefined): Tran
     const init = requestInit(endpoint, key);
     init.headers.set('Content-Type', 'application/json');
     const response = await fetch(url, { ...init, method, body, signal });
-    if (!response.ok) refusals.set(response.headers, await failureOf(response.clone()));
-    return response;
+    if (response.ok) return response;
+    // With no body, since the package would read one of any length.
+    const refused = new Response(null, { status: 400 });
+    refusals.set(refused.headers, await failureOf(response));
+    return refused;
   }
 
   const client = new OpenAI({

@@ -1,4 +1,5 @@
 // What a server tells about itself. Only GET requests: they cost nothing and load no model.
+import { readAtMost } from '../../common/read-bytes';
 import type { Endpoint } from '../endpoint';
 import { failureOf, ServerFailure } from '../failure';
 import { asCount, asObject, asObjects, asText, parseJson } from '../json';
@@ -27,6 +28,9 @@ export interface Survey {
   tools?: boolean;
 }
 
+/** A list of models, or a server's settings. */
+const LARGEST_ANSWER = 32 * 2 ** 20;
+
 /** Rejects with a `ServerFailure`. */
 export async function getJson(url: string, { endpoint, key, signal }: Access): Promise<Json> {
   const init = requestInit(endpoint, key);
@@ -35,7 +39,7 @@ export async function getJson(url: string, { endpoint, key, signal }: Access): P
   };
   const response = await fetch(url, { ...init, signal, cache: 'no-store' }).catch(noAnswer);
   if (!response.ok) throw await failureOf(response);
-  const body = await response.text().catch(noAnswer);
+  const body = new TextDecoder().decode(await readAtMost(response, LARGEST_ANSWER).catch(noAnswer));
   const value = parseJson(body);
   if (value === undefined) throw new ServerFailure({ status: response.status, body });
   return value;

@@ -110,9 +110,13 @@ async function download(url: string, signal: AbortSignal, report: (text: string)
     transform(bytes, controller) {
       const before = megabytes(received);
       const now = megabytes((received += bytes.length));
+      checkSize(name, received);
       if (now !== before) report(`Downloading ${name}: ${now}${total ? ` of ${megabytes(total)}` : ''}`);
       controller.enqueue(bytes);
     },
   });
-  return new Response(response.body.pipeThrough(counter)).blob().catch(() => fail('the download broke off'));
+  return new Response(response.body.pipeThrough(counter)).blob().catch(() => {
+    checkSize(name, received);
+    return fail('the download broke off');
+  });
 }

@@ -15,7 +15,11 @@ export function gunzip(bytes: Uint8Array): Uint8Array {
       throw new Failure('it unpacks to more than the workspace can hold');
     chunks.push(chunk);
   });
-  for (let at = 0; at < bytes.length; at += 16384)
-    stream.push(bytes.subarray(at, at + 16384), at + 16384 >= bytes.length);
+  try {
+    for (let at = 0; at < bytes.length; at += 16384)
+      stream.push(bytes.subarray(at, at + 16384), at + 16384 >= bytes.length);
+  } catch (error) {
+    throw error instanceof Failure ? error : new Failure('the compressed data is damaged or cut short');
+  }
   return concat(chunks);
 }

@@ -1,3 +1,4 @@
+import { shortened } from '../../common/words';
 import { blobsOf, type Entry } from '../../harness/log/entry';
 import { Log } from '../../harness/log/log';
 import { allOf } from '../../harness/log/tree';
@@ -28,7 +29,7 @@ export function readLink(token: string): Shared {
   const { data, error } = Shared.safeParse(unpackToken(token, baseText));
   if (data) return data;
   throw new Error(
-    `This link holds something that Tabwright cannot open, at "${error.issues[0]?.path.join('.')}". Ask the sender for another.`,
+    `This link holds something that Tabwright cannot open, at "${shortened(error.issues[0]?.path.join('.') ?? '', 80)}". Ask the sender for another.`,
   );
 }
 

@@ -1,5 +1,5 @@
 import { blobOf, type HashedBytes, type ReadBlob } from '../../harness/log/blob';
-import { blobsOf, Entry, type History } from '../../harness/log/entry';
+import { blobsOf, Entry, Milliseconds, type History } from '../../harness/log/entry';
 import { randomId } from '../../harness/log/id';
 import { bodyOf, encodeBody } from '../../harness/log/wire-delta';
 import { decodeContents, encodeContents } from '../sessions/session-file';
@@ -53,18 +53,20 @@ export async function encodeRun(branches: Branch[], readBlob: ReadBlob): Promise
 
 export function decodeRun({ logs, blobs: contents }: Packed): { branches: Branch[]; blobs: HashedBytes[] } {
   const blobs = contents.map((content) => blobOf(decodeContents(content)));
+  const hashes = blobs.map(({ hash }) => hash);
   const sessions = logs.map(randomId);
 
   const branches = logs.map(({ title, parent, entries }, log): Branch => {
     const ids = entries.map(randomId);
-    const lists: Record<string, string[]> = { e: ids, s: sessions, b: blobs.map(({ hash }) => hash) };
+    const lists: Record<string, string[]> = { e: ids, s: sessions, b: hashes };
     const lengthen = (text: string): string => {
       const [, list = '', position] = /^@([esb])(\d+)$/.exec(text) ?? [];
       return lists[list]?.[Number(position)] ?? text.replace(/^@@/, '@');
     };
     let time = 0;
     const history = entries.map((entry, index): Entry => {
-      const head = { id: ids[index] ?? '', parent: ids[index - 1] ?? null, time: (time += entry.time) };
+      time = Milliseconds.safeParse(time + entry.time).data ?? time;
+      const head = { id: ids[index] ?? '', parent: ids[index - 1] ?? null, time };
       const damaged = {
         ...head,
         type: 'damaged',

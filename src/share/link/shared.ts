@@ -8,12 +8,16 @@ import { Contents, decodeContents, encodeContents } from '../sessions/session-fi
 
 // What a link holds. Every field is from a stranger.
 
+const MOST_LOGS = 1000;
+const MOST_ENTRIES = 100_000;
+
 const Path = z.string().refine((path) => isPlainPath(path) && !isLayerPath(path));
 
 const SharedFile = z.union([
   z.object({ path: Path, executable: z.boolean().optional() }).and(Contents),
   z.object({ path: Path, target: z.string() }),
-  z.object({ path: Path }),
+  // Strict, or a file with damaged contents would pass for a folder.
+  z.strictObject({ path: Path }),
 ]);
 export type SharedFile = z.infer<typeof SharedFile>;
 
@@ -39,7 +43,9 @@ export const SharedRun = z.object({
         entries: z.array(z.looseObject({ time: z.number() })),
       }),
     )
-    .min(1),
+    .min(1)
+    .max(MOST_LOGS)
+    .refine((logs) => logs.reduce((sum, { entries }) => sum + entries.length, 0) <= MOST_ENTRIES),
   blobs: z.array(Contents),
 });
 export type SharedRun = z.infer<typeof SharedRun>;

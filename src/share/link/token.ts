@@ -1,4 +1,5 @@
 import { deflateSync, Inflate } from 'fflate';
+import { DEEPEST_JSON, readJson } from '../../common/json';
 import { concat, fromBase64, toBase64 } from '../../common/bytes';
 import { bytesOf } from '../../common/encodings';
 import { formatBytes } from '../../common/words';
@@ -64,7 +65,9 @@ export function unpackToken(
       'This link was changed on its way here: its checksum does not match. Ask the sender for it again.',
     );
   }
-  return JSON.parse(new TextDecoder().decode(json));
+  const value = readJson(new TextDecoder().decode(json), DEEPEST_JSON.inLog);
+  if (value !== undefined) return value;
+  throw new Error('This link holds something that Tabwright cannot open. Ask the sender for another.');
 }
 
 /** Mail clients percent-encode a link, some of them twice, and wrap it over lines. */

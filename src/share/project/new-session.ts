@@ -1,3 +1,4 @@
+import { shortened } from '../../common/words';
 import { bytesOf, exactText } from '../../common/encodings';
 import type { HashedBytes } from '../../harness/log/blob';
 import type { Draft, FileRecord } from '../../harness/log/entry';
@@ -10,7 +11,7 @@ import { bytesIn } from '../../store/layer';
 import type { SessionRecord, Store } from '../../store/store';
 import { hashSoon } from '../hashing';
 import { tooLarge } from './limits';
-import { byPath, foldersAbove, isPlainPath } from '../paths';
+import { byPath, describeBadPath, foldersAbove, isPlainPath } from '../paths';
 
 export interface SessionStart extends Pick<SessionRecord, 'project' | 'origin'> {
   files: FileChange[];
@@ -79,16 +80,18 @@ function withFolders(files: FileChange[]): { path: string; node: FileNode }[] {
   for (const { path, node } of files) {
     if (!node) continue;
     if ((nodes.get(path) ?? node).kind !== node.kind)
-      throw new Error(`The project has two things named ${path}.`);
+      throw new Error(`The project has two things named ${shortened(path, 200)}.`);
     nodes.set(path, node);
   }
   for (const path of [...nodes.keys()]) {
-    if (!isPlainPath(path)) throw new Error(`The path ${JSON.stringify(path)} is not inside the project.`);
+    if (!isPlainPath(path)) throw new Error(`The project has the path ${describeBadPath(path)}.`);
     for (const folder of foldersAbove(path)) {
       const node = nodes.get(folder);
       if (!node) nodes.set(folder, { kind: 'folder' });
       else if (node.kind !== 'folder')
-        throw new Error(`${path} lies inside ${folder}, which is not a folder.`);
+        throw new Error(
+          `${shortened(path, 200)} lies inside ${shortened(folder, 200)}, which is not a folder.`,
+        );
     }
   }
   return [...nodes].map(([path, node]) => ({ path, node })).sort(byPath);

@@ -1,7 +1,8 @@
 import ignore, { type Ignore } from 'ignore';
+import { patternsIn } from '../../common/gitignore';
 import { encodingOf } from '../../common/encodings';
 import { messageOf } from '../../common/errors';
-import { formatBytes } from '../../common/words';
+import { formatBytes, shortened } from '../../common/words';
 import { isLayerPath } from '../../harness/log/files';
 import { LIMITS, type FileChange, type FileNode } from '../../sandbox/sandbox';
 import { tooLarge } from './limits';
@@ -112,7 +113,7 @@ async function rulesIn(folder: string, sources: Source[]): Promise<Rules> {
     const opened = await file.open();
     if (opened.size > 2 ** 20) return [];
     const bytes = await opened.read();
-    const lines = new TextDecoder(encodingOf(bytes)).decode(bytes).split(/\r\n?|\n/);
+    const lines = patternsIn(new TextDecoder(encodingOf(bytes)).decode(bytes));
     return [{ folder, list: ignore({ allowRelativePaths: true, ignorecase: false }).add(lines) }];
   } catch {
     // The file is reported when it is itself read.
@@ -129,7 +130,9 @@ export async function readSurveyed(
   let done = 0;
   const files = await mapFew(found, async ({ path, opened }): Promise<FileChange[]> => {
     const node = await nodeOf(opened).catch((error: unknown) => {
-      throw new Error(`${path} could not be read, so nothing was imported. ${messageOf(error)}`);
+      throw new Error(
+        `${shortened(path, 200)} could not be read, so nothing was imported. ${messageOf(error)}`,
+      );
     });
     onProgress?.(++done);
     if (node.kind !== 'symlink' || staysInside(path, node.target)) return [{ path, node }];

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { bytesOf } from '../../common/encodings';
+import { parseJson } from '../../model/json';
+import { bytesOf, readableText } from '../../common/encodings';
 import { LIMITS } from '../../sandbox/sandbox';
 import { isPlainPath, isWithin, joinPath } from '../paths';
 import { fromPaths, type Opened, type SourceFolder } from '../project/source';
@@ -137,7 +138,7 @@ async function ask<Answer>(path: string, schema: z.ZodType<Answer>): Promise<Ans
   if (response.status === 404 || response.status === 422) return undefined;
   if (response.status === 409) throw new Error('That repository is empty.');
   if (!response.ok) throw refusal(response);
-  const answer = schema.safeParse(await response.json().catch(() => undefined));
+  const answer = schema.safeParse(parseJson(readableText(await bodyOf(response, LIMITS.fileBytes))));
   if (!answer.success)
     throw new Error("GitHub's answer could not be read. A sign-in page of this network may be in the way.");
   return answer.data;

@@ -11,6 +11,9 @@ import { breathe } from '../pace';
 import { BlobLine, decodeContents, Header, LayerLine, SessionLine, VERSION } from './session-file';
 
 const MOST_BYTES = 2 ** 30;
+/** More than the largest file takes with every byte escaped, and less than a string can hold. */
+const LONGEST_LINE = 400 * 2 ** 20;
+const MOST_SESSIONS = 10_000;
 
 export interface ExportedSession {
   head: SessionLine;
@@ -61,6 +64,10 @@ export async function readExport(file: File): Promise<Export> {
   }
   for await (const line of lines) {
     await take(line).catch(() => unreadable++);
+    if (sessions.length > MOST_SESSIONS)
+      throw new Error(
+        `${file.name} holds over ${counted(MOST_SESSIONS, 'session')}. Export them one by one.`,
+      );
     await breathe();
   }
 
@@ -125,7 +132,7 @@ function asTree(entries: Entry[]): Entry[] {
 }
 
 /** A piece at a time: a large export does not fit in one string. */
-async function* linesOf(file: Blob): AsyncGenerator<string, undefined> {
+async function* linesOf(file: File): AsyncGenerator<string, undefined> {
   const STEP = 2 ** 22;
   const decoder = new TextDecoder(encodingOf(await readBytes(file.slice(0, 2))));
   let open = '';
@@ -135,6 +142,8 @@ async function* linesOf(file: Blob): AsyncGenerator<string, undefined> {
       .split(/[\r\n]/);
     const lines = [open + first, ...rest];
     open = lines.pop() ?? '';
+    if (open.length > LONGEST_LINE)
+      throw new Error(`${file.name} has a line of over ${formatBytes(LONGEST_LINE)}, which no export has.`);
     yield* lines.filter((line) => line.trim());
   }
   if (open.trim()) yield open;

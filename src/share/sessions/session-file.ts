@@ -26,7 +26,12 @@ export const SessionLine = z.object({
 });
 export type SessionLine = z.infer<typeof SessionLine>;
 
-export const Contents = z.union([z.object({ text: z.string() }), z.object({ base64: z.string() })]);
+/** Not `z.base64()`, which decodes all of it to find out. */
+const Base64 = z
+  .string()
+  .refine((text) => text.length % 4 === 0 && !/[^a-z\d+/]/i.test(text.replace(/==?$/, '')));
+
+export const Contents = z.union([z.object({ text: z.string() }), z.object({ base64: Base64 })]);
 type Contents = z.infer<typeof Contents>;
 
 export const BlobLine = z.object({ blob: z.string() }).and(Contents);

@@ -4,7 +4,7 @@ import { readBytes } from '../../common/read-bytes';
 import { counted, formatBytes } from '../../common/words';
 import { LIMITS } from '../../sandbox/sandbox';
 import { breathe } from '../pace';
-import { isPlainPath } from '../paths';
+import { describeBadPath, isPlainPath } from '../paths';
 import { fromPaths, type Opened, type SourceFolder } from '../project/source';
 import { LITTER } from '../project/survey';
 import { zipEntries, type ZipEntry } from './zip-directory';
@@ -12,7 +12,6 @@ import { zipEntries, type ZipEntry } from './zip-directory';
 /** Larger than a workspace, because much of a zip may be left out. */
 const MOST_BYTES = 2 * LIMITS.workspaceBytes;
 const MOST_ENTRIES = 4 * LIMITS.paths;
-const MOST_DEPTH = 100;
 const [STORED, DEFLATED] = [0, 8];
 
 /** Folders that are part of a project, and so not a wrapper around one even when they stand alone. */
@@ -30,7 +29,7 @@ export async function openZip(file: File): Promise<SourceFolder> {
       const path = pathOf(entry.name);
       if (path === undefined) {
         throw refuse(
-          `holds the path ${JSON.stringify(entry.name)}, which leads outside it. Nothing was opened.`,
+          `holds the path ${describeBadPath(entry.name.replaceAll('\\', '/'))}. Nothing was opened.`,
         );
       }
       if (entry.encrypted) throw refuse('needs a password. Unpack it yourself, and open the folder.');
@@ -54,7 +53,7 @@ function pathOf(name: string): string | undefined {
   if (/^([\\/].|[a-z]:[\\/])/i.test(name)) return undefined;
   const parts = name.normalize('NFC').split(/[\\/]/);
   const path = parts.filter((part) => part !== '' && part !== '.').join('/');
-  return path === '' || (isPlainPath(path) && parts.length <= MOST_DEPTH) ? path : undefined;
+  return path === '' || isPlainPath(path) ? path : undefined;
 }
 
 function openedEntry(entry: ZipEntry): Opened {

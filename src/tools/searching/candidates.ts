@@ -1,5 +1,6 @@
 import ignore from 'ignore';
 import picomatch from 'picomatch/posix';
+import { patternsIn } from '../../common/gitignore';
 import { readText } from '../../harness/project/text';
 import type { SandboxFiles } from '../../sandbox/sandbox';
 
@@ -18,7 +19,7 @@ export async function candidatesIn(
   glob: string | undefined,
 ): Promise<string[]> {
   const [listing, gitignore = ''] = await Promise.all([files.list(folder), readText(files, '.gitignore')]);
-  const rules = ignore({ allowRelativePaths: true }).add(gitignore);
+  const rules = ignore({ allowRelativePaths: true }).add(patternsIn(gitignore));
   const insisted = folder !== '' && rules.ignores(`${folder}/`);
   const fits = glob ? picomatch(glob.includes('/') ? glob : `**/${glob}`, { dot: true }) : () => true;
   return listing

@@ -1,8 +1,14 @@
 import { isNode, LineCounter, parseDocument } from 'yaml';
 import type * as z from 'zod';
+import { shortened } from '../../common/words';
+import { findFrontMatter } from '../../common/front-matter';
 import { Fault, lineAt } from '../run/problem';
 
-const FRONT_MATTER = /^(\s*-{3,}[ \t]*\n)((?:.*\n)*?)(?:-{3,}|\.{3})[ \t]*(?:\n|$)/;
+/** The failsafe schema leaves `title: 2048` and `title: No` as text. */
+const YAML_OPTIONS = { schema: 'failsafe', prettyErrors: false, logLevel: 'error' } as const;
+
+const TOO_DEEP = 'The front matter nests too deeply to be read.';
+const BAD_ALIAS = 'YAML reads a value that starts with * as an alias, and cannot follow this one. Quote it.';
 
 /** A markdown file with front matter. */
 export interface Document<Fields> {
@@ -19,22 +25,30 @@ export function readDocument<Fields>(
   text: string,
   schema: z.ZodType<Fields>,
 ): Document<Fields> {
-  const [block, opening = '', written = ''] = FRONT_MATTER.exec(text) ?? [];
-  if (block === undefined) {
-    const message = text.trimStart().startsWith('---')
-      ? 'The front matter has no closing --- line.'
-      : 'It has to start with front matter: its fields between two --- lines.';
-    throw new Fault({ file, line: 1, message });
-  }
+  const found = findFrontMatter(text) ?? {
+    problem: 'It has to start with front matter: its fields between two --- lines.',
+  };
+  if ('problem' in found) throw new Fault({ file, line: 1, message: found.problem });
+  const { block, opening } = found;
+  const source = asMeant(found.yaml);
 
   const lineCounter = new LineCounter();
   const lineFor = (offset: number): number =>
     lineCounter.linePos(offset).line + lineAt(opening, Infinity) - 1;
-  // The failsafe schema leaves `title: 2048` and `title: No` as text.
-  const yaml = parseDocument(asMeant(written), { schema: 'failsafe', lineCounter, prettyErrors: false });
+  const orFault = <Value>(work: () => Value, message: string, offset = 0): Value => {
+    try {
+      return work();
+    } catch {
+      throw new Fault({ file, line: lineFor(offset), message });
+    }
+  };
+  const yaml = orFault(() => parseDocument(source, { ...YAML_OPTIONS, lineCounter }), TOO_DEEP);
   const [error] = yaml.errors;
   if (error) {
-    const message = `The front matter is not valid YAML: ${error.message}.`;
+    const message =
+      error.code === 'RESOURCE_EXHAUSTION'
+        ? TOO_DEEP
+        : `The front matter is not valid YAML: ${shortened(error.message, 200)}.`;
     throw new Fault({ file, line: lineFor(error.pos[0]), message });
   }
 
@@ -44,7 +58,8 @@ export function readDocument<Fields>(
     return path.length > 1 ? lineOf(...path.slice(0, -1)) : 1;
   }
 
-  const fields = schema.safeParse(yaml.toJS() ?? {}, { error: explain });
+  const written = orFault<unknown>(() => yaml.toJS(), BAD_ALIAS, source.search(/[\s[{,]\*/) + 1);
+  const fields = schema.safeParse(written ?? {}, { error: explain });
   if (fields.success)
     return { fields: fields.data, body: text.slice(block.length), bodyLine: lineAt(block, Infinity), lineOf };
 
@@ -52,7 +67,7 @@ export function readDocument<Fields>(
   const { issues } = fields.error;
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   const path = issue?.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : (issue?.path ?? []);
-  const message = `${String(path[0] ?? 'The front matter')}: ${issue?.message}`;
+  const message = `${shortened(String(path[0] ?? 'The front matter'), 80)}: ${issue?.message}`;
   throw new Fault({ file, line: lineOf(...path), message });
 }
 
@@ -73,7 +88,9 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
     const fields = Object.keys((issue.inst as z.ZodObject).shape).join(', ');
     return `There is no such field. There are: ${fields}.`;
   }
-  if (issue.code === 'invalid_value')
-    return `${JSON.stringify(issue.input)} is not one of: ${issue.values.join(', ')}.`;
+  if (issue.code === 'invalid_value') {
+    const given = typeof issue.input === 'string' ? JSON.stringify(shortened(issue.input, 80)) : 'This';
+    return `${given} is not one of: ${issue.values.join(', ')}.`;
+  }
   return issue.input === undefined ? 'This field is missing.' : undefined;
 }

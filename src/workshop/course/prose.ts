@@ -33,7 +33,7 @@ export function readProse(file: string, body: string, firstLine: number): Prose 
   let open = { line: firstLine, tokens: [] as Token[] };
   let line = firstLine;
   parts.set('introduction', open);
-  for (const token of Lexer.lex(body)) {
+  for (const token of blocksOf(file, body, firstLine)) {
     const part = partStartedBy(token);
     if (part && parts.has(part)) throw new Fault({ file, line, message: `There are two ${part} sections.` });
     if (part) parts.set(part, (open = { line, tokens: [] }));
@@ -54,6 +54,21 @@ export function readProse(file: string, body: string, firstLine: number): Prose 
     hints: hintsOf(parts.get('hints')?.tokens ?? []),
     afterwards: textOf(parts.get('afterwards')?.tokens),
   };
+}
+
+/** Finding emphasis can take quadratic time, and only the blocks are needed here. */
+class BlockLexer extends Lexer {
+  override inlineTokens(): Token[] {
+    return [];
+  }
+}
+
+function blocksOf(file: string, body: string, line: number): Token[] {
+  try {
+    return new BlockLexer().lex(body);
+  } catch {
+    throw new Fault({ file, line, message: 'Its lists or quotes nest too deeply to be read.' });
+  }
 }
 
 function partStartedBy(token: Token): Part | undefined {
