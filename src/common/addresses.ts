@@ -10,3 +10,12 @@ export function isLocal(url: string): boolean {
   const { hostname } = new URL(url);
   return LOOPBACK.test(hostname) || PRIVATE_V4.test(hostname) || PRIVATE_NAME.test(hostname);
 }
+
+/** A part of a URL without its escapes, or as it is if one of them is broken. */
+export function unescaped(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}

@@ -29,7 +29,7 @@ export function toLatin1(bytes: Uint8Array): string {
   return text;
 }
 
-export function fromLatin1(text: string): Uint8Array {
+export function fromLatin1(text: string): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(text.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = text.charCodeAt(index);
   return bytes;
@@ -37,4 +37,4 @@ export function fromLatin1(text: string): Uint8Array {
 
 export const toBase64 = (bytes: Uint8Array): string => btoa(toLatin1(bytes));
 
-export const fromBase64 = (base64: string): Uint8Array => fromLatin1(atob(base64));
+export const fromBase64 = (base64: string): Uint8Array<ArrayBuffer> => fromLatin1(atob(base64));

@@ -21,9 +21,7 @@ export function encodingOf([first, second]: Uint8Array): 'utf-8' | 'utf-16le' | 
 
 /** For reading only: a file's text with `\n` endings and no mark, whichever editor saved it. */
 export function readableText(bytes: Uint8Array): string {
-  return decodeAny(bytes)
-    .replace(/\r+\n|\r/g, '\n')
-    .replace(/^\uFEFF/, '');
+  return withoutBom(decodeAny(bytes)).replace(/\r+\n|\r/g, '\n');
 }
 
 function decodeAny(bytes: Uint8Array): string {
@@ -34,3 +32,11 @@ function decodeAny(bytes: Uint8Array): string {
     return new TextDecoder('windows-1252').decode(bytes);
   }
 }
+
+/** Half of an emoji is not valid Unicode, and some servers refuse the whole request for it. */
+export function wellFormed(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, '\uFFFD');
+}
+
+/** Windows editors start a file with a byte order mark, which no parser expects. */
+export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, '');

@@ -1,3 +1,4 @@
+import { estimateTokens } from '../common/tokens';
 import { ModelError, type Model, type ModelRequest, type Reply, type StreamEvent } from '../model/model';
 import { blobOf } from './log/blob';
 import type { EntryOf, Purpose } from './log/entry';
@@ -5,7 +6,7 @@ import type { Log } from './log/log';
 import { encodeBody, type SentBody } from './log/wire-delta';
 import type { Meter } from './meter';
 import type { Section } from './pieces';
-import { estimateTokens, tokensByRole, totalOf } from './tokens';
+import { tokensByRole, totalOf } from './tokens';
 
 export type StepRequest = ModelRequest & { sections?: Section[] };
 

@@ -9,7 +9,7 @@ import type { Log } from './log/log';
 import { taskOf } from './log/tree';
 import type { Pieces } from './pieces';
 import type { Policy } from './policy/policy';
-import type { Project } from './prompt/project';
+import type { Project } from './project/project';
 import { computedPrompt } from './prompt/prompt';
 import type { PromptFacts } from './prompt/sections';
 import type { Settings } from './settings';

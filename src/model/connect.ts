@@ -1,3 +1,4 @@
+import { isLocal } from '../common/addresses';
 import { ChatModel } from './client/chat-model';
 import type { Endpoint } from './endpoint';
 import type { Model, ModelInfo } from './model';
@@ -6,7 +7,6 @@ import { PATIENCE, type Patience } from './client/retry';
 import { cleanKey, secretsOf } from './server/headers';
 import { findObstacle } from './server/reach';
 import { loadedWindow, survey, type Access, type Survey } from './server/survey';
-import { isLocal } from './url';
 
 /** In milliseconds. A server that is slower to describe itself is used without. */
 const SURVEY_TIMEOUT = { local: 1500, remote: 2500 };

@@ -1,9 +1,10 @@
+import { estimateTokens } from '../common/tokens';
 import { readConversation, type Conversation } from './conversation';
-import { randomId } from './ids';
+import { randomCallId } from './call-ids';
 import { ModelError, type Model, type Reply, type SendOptions, type ToolCall } from './model';
 import { STANDARD } from './request/quirks';
 import { sleep, untilAborted } from './waiting';
-import { estimateRequest, estimateText } from './tokens';
+import { estimateRequest } from './body-tokens';
 import { createWriter } from './request/writer';
 
 export type { Conversation };
@@ -50,7 +51,7 @@ export function scriptedModel(script: Script, options: ScriptedOptions = {}): Mo
         sending.onEvent?.({ type: 'call', name: call.name, size: call.arguments.length });
       sending.signal.throwIfAborted();
       const written = [reasoning, text, ...calls.map((call) => call.name + call.arguments)].join('');
-      const usage = { input, output: estimateText(written) };
+      const usage = { input, output: estimateTokens(written) };
       return { text, ...(reasoning && { reasoning }), calls, finish, usage };
     },
   };
@@ -58,7 +59,7 @@ export function scriptedModel(script: Script, options: ScriptedOptions = {}): Mo
 
 function toCall({ name, arguments: args = {}, cut }: NonNullable<ScriptedReply['calls']>[number]): ToolCall {
   const text = typeof args === 'string' ? args : JSON.stringify(args);
-  return { id: randomId(), name, arguments: text, ...(cut && { cut }) };
+  return { id: randomCallId(), name, arguments: text, ...(cut && { cut }) };
 }
 
 async function stream(

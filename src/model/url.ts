@@ -1,22 +1,11 @@
+import { isLocal } from '../common/addresses';
 import { PRESET_IDS, PRESETS, type PresetId } from './presets';
 
 export const CHAT_ROUTE = '/chat/completions';
 
-const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
-const PRIVATE_V4 =
-  /^(10\.\d+|192\.168|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.\d+\.\d+$/;
-const PRIVATE_NAME = /^[^.[]+$|\.(local|lan|internal|home\.arpa)$|^\[f[cde]/;
 const ROUTE = /\/(chat\/completions|completions|responses|models|api\/(chat|generate|tags))$/i;
 const LOOKS_LIKE_A_KEY = /^[\w-]{30,}$/;
 const SECRET_PARAMETER = /key|token|secret|password/i;
-
-export const isLoopback = (url: string): boolean => LOOPBACK.test(new URL(url).hostname);
-
-/** On this machine or its network. */
-export function isLocal(url: string): boolean {
-  const { hostname } = new URL(url);
-  return LOOPBACK.test(hostname) || PRIVATE_V4.test(hostname) || PRIVATE_NAME.test(hostname);
-}
 
 /** The base URL that someone meant by what they pasted. Credentials are left out. Throws if it is no URL. */
 export function normalizeUrl(pasted: string): string {

@@ -1,3 +1,4 @@
+import { ownBytes } from '../common/bytes';
 import type { FileChange, FileNode } from '../sandbox/sandbox';
 
 /** Browsers limit the size of one stored value. */
@@ -5,11 +6,6 @@ const CHUNK_BYTES = 16 * 2 ** 20;
 
 export function bytesIn(changes: readonly FileChange[]): number {
   return changes.reduce((sum, { node }) => sum + (node?.kind === 'file' ? node.bytes.length : 0), 0);
-}
-
-/** Storing a view would store all of the buffer behind it. */
-export function ownBytes(bytes: Uint8Array): Uint8Array {
-  return bytes.byteLength === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
 }
 
 export function withOwnBytes({ path, node }: FileChange): FileChange {

@@ -1,9 +1,10 @@
-import { randomId } from '../harness/log/id';
+import { ownBytes } from '../common/bytes';
+import { randomId } from '../common/id';
 import type { FileChange } from '../sandbox/sandbox';
 import { entriesFromRows } from './entry-rows';
 import { storeError } from './errors';
 import { familyOf } from './family';
-import { bytesIn, chunksOf, foldChanges, ownBytes, withOwnBytes } from './layer';
+import { bytesIn, chunksOf, foldChanges, withOwnBytes } from './layer';
 import { purge } from './purge';
 import { allRows, findRow, liveRow, recordOfRow, ROW_TABLES, type SessionRow } from './session-row';
 import type { Batch, FolderLink, Store } from './store';

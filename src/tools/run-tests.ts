@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { TestCommand } from '../harness/prompt/project';
+import type { TestCommand } from '../harness/project/project';
 import { defineTool, type Tool } from '../harness/tool';
 import { runCommand, type Shell } from './commands/run-command';
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { withoutBom } from '../common/encodings';
 import { hashOf } from '../harness/log/blob';
 import type { Details } from '../harness/log/entry';
 import { isStep } from '../harness/log/tree';
@@ -37,7 +38,7 @@ async function plan({ path, content }: z.infer<typeof Input>, context: ToolConte
   }
   const old = node && decodeText(node.bytes);
   const after = old ? withEndingsOf(old.text, content) : content;
-  const bytes = old?.marked ? old.encode(after.replace(/^\uFEFF/, '')) : new TextEncoder().encode(after);
+  const bytes = old?.marked ? old.encode(withoutBom(after)) : new TextEncoder().encode(after);
   return { target, before: node && (old?.text ?? '(binary data)\n'), after, bytes };
 }
 

@@ -1,10 +1,10 @@
-import { listOf } from '../harness/context/notices';
 import { messageOf } from '../common/errors';
+import { listOf } from '../common/words';
 import { filesOf, loadFiles } from '../harness/log/files';
 import type { Log } from '../harness/log/log';
 import { settingsOf } from '../harness/log/tree';
 import { affectsProject, readProject } from '../harness/project';
-import type { Project } from '../harness/prompt/project';
+import type { Project } from '../harness/project/project';
 import type { Settings } from '../harness/settings';
 import { Workspace } from '../harness/workspace';
 import type { Sandbox } from '../sandbox/sandbox';

@@ -1,7 +1,7 @@
 import { messageOf } from '../common/errors';
 import type { ReadBlob } from '../harness/log/blob';
 import type { Entry, History, Purpose } from '../harness/log/entry';
-import type { Project } from '../harness/prompt/project';
+import type { Project } from '../harness/project/project';
 import type { ApprovalAnswer, ApprovalQuestion, PlanAnswer, PlanQuestion } from '../harness/question';
 import type { Settings } from '../harness/settings';
 import type { ModelInfo, StreamEvent } from '../model/model';

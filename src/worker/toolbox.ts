@@ -1,7 +1,8 @@
-import type { Project } from '../harness/prompt/project';
+import type { Project } from '../harness/project/project';
 import type { Tool } from '../harness/tool';
 import { bash } from '../tools/bash';
 import { calculator } from '../tools/calculator';
+import { Jobs } from '../tools/commands/jobs';
 import type { Shell } from '../tools/commands/run-command';
 import { delegate } from '../tools/delegate';
 import { editFile } from '../tools/edit-file';
@@ -40,8 +41,15 @@ export function builtInTools({ shell, project, pastSessions, startSubagent, endp
   ];
 }
 
-/** For the settings. Making a tool uses none of its parts, so a list of names and descriptions needs none. */
-export const BUILT_IN_TOOLS: ToolInfo[] = builtInTools({} as ToolParts).map(({ name, description }) => ({
-  name,
-  description,
-}));
+function outsideRun(): never {
+  throw new Error('This tool was made only to be listed, and cannot run.');
+}
+
+/** Names and descriptions, for the settings. */
+export const BUILT_IN_TOOLS: ToolInfo[] = builtInTools({
+  shell: { jobs: new Jobs(), hostFor: outsideRun, isListening: outsideRun },
+  project: outsideRun,
+  pastSessions: outsideRun,
+  startSubagent: outsideRun,
+  endpoint: { local: false },
+}).map(({ name, description }) => ({ name, description }));

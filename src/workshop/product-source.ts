@@ -1,5 +1,5 @@
 const SOURCES = import.meta.glob<string>(
-  ['../harness/**/*.ts', '../tools/**/*.ts', '../worker/{assemble,persist,runner}.ts'],
+  ['../common/*.ts', '../harness/**/*.ts', '../tools/**/*.ts', '../worker/{assemble,persist,runner}.ts'],
   { query: '?raw', import: 'default', eager: true },
 );
 

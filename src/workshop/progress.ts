@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { randomId } from '../harness/log/id';
+import { randomId } from '../common/id';
 import { parseJson } from '../model/json';
 
 export const LONGEST_CODE = 200_000;

@@ -1,8 +1,9 @@
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
+import { estimateTokens } from '../../src/common/tokens';
 import { readConversation, type Conversation } from '../../src/model/conversation';
-import { estimateRequest, estimateText } from '../../src/model/tokens';
+import { estimateRequest } from '../../src/model/body-tokens';
 
 export interface EndpointReply {
   text?: string;
@@ -184,7 +185,7 @@ async function streamReply(
   if (reply.fault === 'reset') return response.write('\n', () => response.destroy());
 
   delta({}, reply.finish ?? (calls.length > 0 ? 'tool_calls' : 'stop'));
-  const output = estimateText(reasoning + text + JSON.stringify(calls));
+  const output = estimateTokens(reasoning + text + JSON.stringify(calls));
   const usage = reply.usage ?? { prompt_tokens: input, completion_tokens: output };
   if (usage) send({ choices: [], usage });
   response.end('data: [DONE]\n\n');

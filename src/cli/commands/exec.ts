@@ -1,10 +1,12 @@
+import { quote } from '../../common/shell-quote';
 import { doInFolder, FOLDER_OPTIONS, folderAt, registryFor } from '../folder/folder-job';
 import type { ExecJob } from '../protocol';
 import { parse, UsageError } from '../usage';
 
 export async function exec(args: string[]): Promise<number> {
   const { values, positionals } = parse(args, FOLDER_OPTIONS);
-  const command = positionals.length > 1 ? positionals.map(quoted).join(' ') : positionals[0];
+  // Several arguments are the words of one command, already split by the user's shell.
+  const command = positionals.length > 1 ? positionals.map(quote).join(' ') : positionals[0];
   if (!command?.trim()) throw new UsageError('exec needs a command, as in: tabwright exec "npm test"');
   const root = folderAt(values.dir);
   const job: ExecJob = {
@@ -24,9 +26,4 @@ export async function exec(args: string[]): Promise<number> {
     },
   });
   return exitCode;
-}
-
-/** Several arguments are the words of one command, already split by the user's shell. */
-function quoted(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

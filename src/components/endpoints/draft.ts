@@ -1,6 +1,6 @@
 import { messageOf } from '../../common/errors';
+import { randomId } from '../../common/id';
 import { Endpoint } from '../../model/endpoint';
-import { randomId } from '../../model/ids';
 import { isObject, parseJson } from '../../model/json';
 import { PRESETS, type PresetId } from '../../model/presets';
 import { KEY_PLACEHOLDER } from '../../model/server/headers';

@@ -1,7 +1,7 @@
 <script lang="ts">
+  import { estimateTokens } from '../../common/tokens';
   import { counted } from '../../common/words';
-  import type { Project } from '../../harness/prompt/project';
-  import { estimateTokens } from '../../harness/tokens';
+  import type { Project } from '../../harness/project/project';
   import Badge from '../kit/Badge.svelte';
   import Banner from '../kit/Banner.svelte';
   import { revealed } from '../kit/inert';

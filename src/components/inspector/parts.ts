@@ -1,5 +1,6 @@
+import { estimateTokens } from '../../common/tokens';
 import type { Role } from '../../harness/log/entry';
-import { estimateTokens, messageTokens, SUMMARY_HEADING } from '../../harness/tokens';
+import { messageTokens, SUMMARY_HEADING } from '../../harness/tokens';
 import { readConversation } from '../../model/conversation';
 import { asObject, asObjects, asText } from '../../model/json';
 import type { Json, JsonObject, Message, WireBody } from '../../model/model';

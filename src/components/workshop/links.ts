@@ -1,3 +1,5 @@
+import { unescaped } from '../../common/addresses';
+
 export const WORKSHOP = '#/workshop';
 
 export const lessonHref = (course: string, folder: string): string =>
@@ -16,16 +18,8 @@ export function placeOf(path: string): Place {
   const token = /^(?:\/|%(?:25)*2f)shared(?:\/|%(?:25)*2f)(.*)/is.exec(path)?.[1];
   if (token !== undefined) return { at: 'shared', token };
   const [, course, folder] = /^\/([\w-]+)\/([^/?]+)/.exec(path) ?? [];
-  if (course && folder) return { at: 'lesson', course, folder: decoded(folder) };
+  if (course && folder) return { at: 'lesson', course, folder: unescaped(folder) };
   if (/^\/class\/?$/.test(path)) return { at: 'class' };
   const offered = /\?course=(.+)/s.exec(path)?.[1];
-  return { at: 'courses', offered: offered && (offered.includes('://') ? offered : decoded(offered)) };
-}
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
+  return { at: 'courses', offered: offered && (offered.includes('://') ? offered : unescaped(offered)) };
 }

@@ -1,5 +1,5 @@
+import { wellFormed } from '../../common/encodings';
 import type { ToolCall } from '../../model/model';
-import { wellFormed } from '../context/clamp';
 import { STOPPED } from '../context/turns';
 import { messageOf } from '../../common/errors';
 import { blobOf } from '../log/blob';

@@ -1,5 +1,5 @@
+import { CHARS_PER_TOKEN } from '../../common/tokens';
 import type { ModelInfo } from '../../model/model';
-import { CHARS_PER_TOKEN } from '../tokens';
 
 // How a context window is shared out. All of it scales, so that 4,096 tokens are as workable as 200,000.
 

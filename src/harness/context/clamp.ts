@@ -1,4 +1,4 @@
-import { weightOf } from '../tokens';
+import { weightOf } from '../../common/tokens';
 
 const MARKER_ALLOWANCE = 100;
 /** Errors and totals come last, so the tail gets the larger share. */
@@ -16,11 +16,6 @@ export function clamp(text: string, limit: number): string {
   const missing = text.length - head.length - tail.length;
   if (missing <= 0) return text;
   return `${head}\n[… ${missing} characters left out, from line ${head.split('\n').length} …]\n${tail}`;
-}
-
-/** Half of an emoji is not valid Unicode, and some servers refuse the whole request for it. */
-export function wellFormed(text: string): string {
-  return text.replace(/\p{Surrogate}/gu, '\uFFFD');
 }
 
 /** The longest cut that weighs no more than `room`, with no half character at its ends. */

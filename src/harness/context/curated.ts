@@ -1,9 +1,10 @@
+import { CHARS_PER_TOKEN } from '../../common/tokens';
 import type { Message } from '../../model/model';
 import type { ReadBlob } from '../log/blob';
 import { taskOf } from '../log/tree';
 import { rank } from '../memory/rank';
 import type { Pieces } from '../pieces';
-import { CHARS_PER_TOKEN, messageTokens, SUMMARY_HEADING } from '../tokens';
+import { messageTokens, SUMMARY_HEADING } from '../tokens';
 import { countedPerEstimated } from './calibrate';
 import { clamp } from './clamp';
 import { noteList } from './notes';

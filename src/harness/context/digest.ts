@@ -1,9 +1,9 @@
+import { CHARS_PER_TOKEN, weightOf } from '../../common/tokens';
 import type { Model } from '../../model/model';
 import { askAside, type CallModel } from '../call-model';
 import type { Draft, History } from '../log/entry';
 import { isStep, taskOf } from '../log/tree';
 import type { Pieces } from '../pieces';
-import { CHARS_PER_TOKEN, weightOf } from '../tokens';
 import { clamp } from './clamp';
 
 // The curated strategy shrinks things on their way into the context, and not when it is full.

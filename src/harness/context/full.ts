@@ -1,12 +1,14 @@
+import { wellFormed } from '../../common/encodings';
+import { CHARS_PER_TOKEN } from '../../common/tokens';
 import type { Message } from '../../model/model';
 import type { ReadBlob } from '../log/blob';
 import type { EntryOf, History } from '../log/entry';
 import { lastOf, taskOf } from '../log/tree';
 import type { Pieces } from '../pieces';
-import { CHARS_PER_TOKEN, SUMMARY_HEADING } from '../tokens';
-import { clamp, wellFormed } from './clamp';
+import { SUMMARY_HEADING } from '../tokens';
+import { clamp } from './clamp';
 import { noteList } from './notes';
-import { once, turnsOf } from './turns';
+import { cachedMessage, turnsOf } from './turns';
 
 /** A long system prompt may leave no room at all, and the request must still be there. */
 const LEAST_ROOM = 1_000;
@@ -19,7 +21,7 @@ export function fullContext(readBlob: ReadBlob): Pieces['context'] {
     const recent = (await turnsOf(kept, readBlob)).flatMap((turn) => turn.messages);
     if (!compaction) return recent;
 
-    const summary = once(compaction, () => {
+    const summary = cachedMessage(compaction, () => {
       const notes = noteList(dropped, (limit - fixed) * NOTES_SHARE);
       return { role: 'user', text: [SUMMARY_HEADING, compaction.summary, notes].filter(Boolean).join('\n') };
     });

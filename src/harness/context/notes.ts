@@ -1,6 +1,6 @@
+import { CHARS_PER_TOKEN } from '../../common/tokens';
 import type { History } from '../log/entry';
 import { notesOf } from '../memory/notes';
-import { CHARS_PER_TOKEN } from '../tokens';
 import { clamp } from './clamp';
 
 /** The agent's notes as a list of at most `tokens`, for a context that no longer holds the calls that made them. */

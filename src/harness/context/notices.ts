@@ -1,7 +1,6 @@
+import { listOf } from '../../common/words';
 import type { Draft, EntryOf, History } from '../log/entry';
 import { allOf, isStep, since } from '../log/tree';
-
-const LISTED_PATHS = 12;
 
 /** A reply that was cut short, or is empty, is no answer. */
 export function unfinishedNotice(reply: EntryOf<'assistant'>): Draft<'notice'> | undefined {
@@ -38,9 +37,4 @@ export function editsNotice(history: History): Draft<'notice'> | undefined {
     source: 'edits',
     text: `These files were changed by the user, or by a process of theirs: ${listOf([...latest.values()])}. Keep their changes.`,
   };
-}
-
-export function listOf(paths: string[]): string {
-  const more = paths.length - LISTED_PATHS;
-  return paths.slice(0, LISTED_PATHS).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

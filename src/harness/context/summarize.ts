@@ -1,6 +1,6 @@
+import { CHARS_PER_TOKEN, estimateTokens, weightOf } from '../../common/tokens';
 import { ModelError } from '../../model/model';
 import { askAside, type CallModel } from '../call-model';
-import { CHARS_PER_TOKEN, estimateTokens, weightOf } from '../tokens';
 import { clamp } from './clamp';
 import { transcriptOf, type Turn } from './turns';
 

@@ -1,9 +1,11 @@
+import { toBase64 } from '../../common/bytes';
+import { wellFormed } from '../../common/encodings';
 import type { Message, ToolCall } from '../../model/model';
 import type { ReadBlob } from '../log/blob';
 import type { Entry, EntryOf, History } from '../log/entry';
 import { isStep } from '../log/tree';
 import { messageTokens } from '../tokens';
-import { clamp, wellFormed } from './clamp';
+import { clamp } from './clamp';
 
 /** Messages that stand or fall together: one from the user, or a reply with the results of all its calls. */
 export interface Turn {
@@ -29,15 +31,15 @@ export async function turnsOf(history: History, readBlob: ReadBlob): Promise<Tur
       results.set(entry.callId, entry);
     } else if (entry.type === 'user') {
       const message = messages.get(entry) ?? (await userMessage(entry, readBlob));
-      turns.push({ entry, messages: [once(entry, () => message)] });
+      turns.push({ entry, messages: [cachedMessage(entry, () => message)] });
     } else if (entry.type === 'notice') {
       turns.push({
         entry,
-        messages: [once(entry, () => ({ role: 'user', text: `[Harness] ${entry.text}` }))],
+        messages: [cachedMessage(entry, () => ({ role: 'user', text: `[Harness] ${entry.text}` }))],
       });
     } else if (isStep(entry) && (entry.calls.length > 0 || entry.text.trim() !== '')) {
       const answers = entry.calls.map((call) => resultMessage(call, results.get(call.id)));
-      turns.push({ entry, messages: [once(entry, () => replyMessage(entry)), ...answers] });
+      turns.push({ entry, messages: [cachedMessage(entry, () => replyMessage(entry)), ...answers] });
       results.clear();
     }
   }
@@ -64,7 +66,7 @@ export function transcriptOf(turn: Pick<Turn, 'messages'>): string {
 // the wire format and the stored delta all skip what they have seen before.
 const messages = new WeakMap<object, Message>();
 
-export function once(source: object, build: () => Message): Message {
+export function cachedMessage(source: object, build: () => Message): Message {
   const message = messages.get(source) ?? build();
   messages.set(source, message);
   return message;
@@ -77,7 +79,7 @@ async function userMessage(entry: EntryOf<'user'>, readBlob: ReadBlob): Promise<
   const images: string[] = [];
   for (const { hash, mediaType } of entry.images ?? []) {
     const bytes = await readBlob(hash);
-    if (bytes) images.push(`data:${mediaType};base64,${base64Of(bytes)}`);
+    if (bytes) images.push(`data:${mediaType};base64,${toBase64(bytes)}`);
   }
   const text = wellFormed([entry.text, ...files].join('\n\n'));
   return { role: 'user', text, ...(images.length > 0 && { images }) };
@@ -90,14 +92,10 @@ function replyMessage({ text, reasoning, calls, extras, finish }: EntryOf<'assis
 }
 
 function resultMessage(call: ToolCall, result: EntryOf<'result'> | undefined): Message {
-  return once(result ?? call, () => ({
+  return cachedMessage(result ?? call, () => ({
     role: 'tool',
     callId: call.id,
     name: call.name,
     text: result?.text ?? INTERRUPTED,
   }));
-}
-
-function base64Of(bytes: Uint8Array): string {
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
 }

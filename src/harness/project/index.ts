@@ -1,6 +1,6 @@
 import type { Runtime, SandboxFiles } from '../../sandbox/sandbox';
 import { POLICY_FILE, readPolicyFile } from '../policy/policy-file';
-import type { Project } from '../prompt/project';
+import type { Project } from './project';
 import { readInstructions } from './instructions';
 import { readSkills, SKILL_FOLDERS } from './skills';
 import { findTestCommand, OTHER_LANGUAGES } from './test-command';

@@ -1,6 +1,6 @@
 import path from 'path-browserify';
 import type { SandboxFiles } from '../../sandbox/sandbox';
-import type { Instructions } from '../prompt/project';
+import type { Instructions } from './project';
 import { linesOf } from './markdown';
 import { readText } from './text';
 

@@ -1,4 +1,4 @@
-import type { Skill } from '../prompt/project';
+import type { Skill } from './project';
 import { readFrontMatter } from './front-matter';
 
 const NAME = /^[a-z\d]+(-[a-z\d]+)*$/;

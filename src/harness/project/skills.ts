@@ -1,6 +1,6 @@
 import { messageOf } from '../../common/errors';
 import type { SandboxFiles } from '../../sandbox/sandbox';
-import type { Project } from '../prompt/project';
+import type { Project } from './project';
 import { parseSkill } from './skill';
 import { readText } from './text';
 

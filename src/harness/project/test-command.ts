@@ -3,7 +3,7 @@ import { messageOf } from '../../common/errors';
 import type { Runtime, SandboxFiles } from '../../sandbox/sandbox';
 import { stepsOf } from '../policy/shell/steps';
 import { programOf } from '../policy/shell/word';
-import type { Instructions, TestCommand } from '../prompt/project';
+import type { Instructions, TestCommand } from './project';
 import { testCommandsIn } from './testing-section';
 import { readText } from './text';
 

@@ -4,7 +4,7 @@ import type { Pieces, Section } from '../pieces';
 import type { Settings } from '../settings';
 import type { Tool } from '../tool';
 import type { Workspace } from '../workspace';
-import type { Project } from './project';
+import type { Project } from '../project/project';
 import { promptSections, type PromptFacts } from './sections';
 
 interface PromptParts {

@@ -1,10 +1,10 @@
+import { weightOf } from '../../common/tokens';
 import { listOf } from '../../common/words';
 import { WORKSPACE, type SandboxInfo } from '../../sandbox/sandbox';
 import { clamp } from '../context/clamp';
 import type { Section } from '../pieces';
-import { weightOf } from '../tokens';
 import type { Tool } from '../tool';
-import type { Instructions, Skill } from './project';
+import type { Instructions, Skill } from '../project/project';
 
 /** All that the prompt is computed from. Nothing in it is written by hand twice, so it cannot go stale. */
 export interface PromptFacts {

@@ -18,12 +18,12 @@ const INSTRUCTION =
 export async function drifting(
   callModel: CallModel,
   task: string,
-  run: History,
+  thisRun: History,
 ): Promise<Draft<'stop'> | undefined> {
-  const steps = run.filter(isStep);
+  const steps = thisRun.filter(isStep);
   if (steps.length === 0 || steps.length % EVERY_STEPS !== 0) return undefined;
 
-  const steering = allOf(run, 'user').flatMap(({ steering, text }) => (steering ? [text] : []));
+  const steering = allOf(thisRun, 'user').flatMap(({ steering, text }) => (steering ? [text] : []));
   const actions = steps
     .slice(-EVERY_STEPS)
     .flatMap(({ text, calls }) => [text, ...calls.map((call) => `${call.name} ${call.arguments}`)])

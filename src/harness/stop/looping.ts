@@ -6,14 +6,14 @@ const LONGEST_CYCLE = 4;
 const MOST_UNFINISHED = 3;
 
 /** The same calls with the same results, three times running, alone or in a short cycle: one nudge, then stop. */
-export function looping(run: History): Draft<'stop' | 'notice'> | undefined {
-  const steps = recentSteps(run, REPEATS * LONGEST_CYCLE);
+export function looping(thisRun: History): Draft<'stop' | 'notice'> | undefined {
+  const steps = recentSteps(thisRun, REPEATS * LONGEST_CYCLE);
   for (let length = 1; length <= LONGEST_CYCLE; length++) {
     const span = steps.slice(0, length * REPEATS);
     if (span.length < length * REPEATS || span.some((step, index) => step !== span[index % length])) continue;
 
     const what = length === 1 ? 'the same call' : `the same ${length} steps`;
-    if (!allOf(run, 'notice').some(({ source }) => source === 'loop')) {
+    if (!allOf(thisRun, 'notice').some(({ source }) => source === 'loop')) {
       const text = `You have made ${what} ${REPEATS} times with the same result. Try something else, or say what blocks you.`;
       return { type: 'notice', source: 'loop', text };
     }
@@ -29,11 +29,11 @@ export function looping(run: History): Draft<'stop' | 'notice'> | undefined {
 }
 
 /** Replies that are cut off or empty are sent back, but not for ever. */
-export function neverFinishing(run: History): Draft<'stop'> | undefined {
+export function neverFinishing(thisRun: History): Draft<'stop'> | undefined {
   const unfinished = (reply: EntryOf<'assistant'>): boolean =>
     reply.calls.every((call) => call.cut) && (reply.finish !== 'stop' || reply.text.trim() === '');
-  const lastFinished = run.findLastIndex((entry) => isStep(entry) && !unfinished(entry));
-  if (run.slice(lastFinished + 1).filter(isStep).length < MOST_UNFINISHED) return undefined;
+  const lastFinished = thisRun.findLastIndex((entry) => isStep(entry) && !unfinished(entry));
+  if (thisRun.slice(lastFinished + 1).filter(isStep).length < MOST_UNFINISHED) return undefined;
   return {
     type: 'stop',
     reason: 'error',
@@ -43,11 +43,11 @@ export function neverFinishing(run: History): Draft<'stop'> | undefined {
 }
 
 /** Each step's calls and results as one string, newest first, back to the last reply that made no call. */
-function recentSteps(run: History, count: number): string[] {
+function recentSteps(thisRun: History, count: number): string[] {
   const steps: string[] = [];
   let results: string[] = [];
-  for (let index = run.length - 1; index >= 0 && steps.length < count; index--) {
-    const entry = run[index];
+  for (let index = thisRun.length - 1; index >= 0 && steps.length < count; index--) {
+    const entry = thisRun[index];
     if (entry?.type === 'result')
       results.push(entry.details.command ? withoutTimings(entry.text) : entry.text);
     if (!entry || !isStep(entry)) continue;

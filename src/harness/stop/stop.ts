@@ -10,12 +10,12 @@ import { looping, neverFinishing } from './looping';
 export function stopEarly(settings: () => Settings, callModel: CallModel): Pieces['stop'] {
   return async (history, spent) => {
     const { loopGuard, driftGuard, ...limits } = settings();
-    const run = since(history, ({ type }) => type === 'stop');
+    const thisRun = since(history, ({ type }) => type === 'stop');
     return (
       overLimit(spent, limits) ??
-      neverFinishing(run) ??
-      (loopGuard ? looping(run) : undefined) ??
-      (driftGuard ? await drifting(callModel, taskOf(history)?.text ?? '', run) : undefined)
+      neverFinishing(thisRun) ??
+      (loopGuard ? looping(thisRun) : undefined) ??
+      (driftGuard ? await drifting(callModel, taskOf(history)?.text ?? '', thisRun) : undefined)
     );
   };
 }

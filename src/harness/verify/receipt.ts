@@ -98,6 +98,6 @@ function wasRefused(work: History, command: string): boolean {
 }
 
 function sendBacksIn(work: History): number {
-  const run = since(work, ({ type }) => type === 'stop');
-  return allOf(run, 'notice').filter(({ source }) => source === 'verify').length;
+  const thisRun = since(work, ({ type }) => type === 'stop');
+  return allOf(thisRun, 'notice').filter(({ source }) => source === 'verify').length;
 }

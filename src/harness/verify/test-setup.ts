@@ -5,7 +5,7 @@ import { filesOf } from '../log/files';
 import type { Log } from '../log/log';
 import { readProject } from '../project';
 import { readText } from '../project/text';
-import type { Project, TestCommand } from '../prompt/project';
+import type { Project, TestCommand } from '../project/project';
 import type { Workspace } from '../workspace';
 
 const Manifest = z.object({ scripts: z.object({ test: z.string() }) });

@@ -3,7 +3,7 @@ import { protocolOf, type Endpoint } from '../endpoint';
 import { explain, type Explanation } from './explain';
 import { ServerFailure } from '../failure';
 import { windowFix } from './fixes';
-import { randomId } from '../ids';
+import { randomCallId } from '../call-ids';
 import { asObjects } from '../json';
 import {
   ModelError,
@@ -147,7 +147,7 @@ export class ChatModel implements Model {
     const isPast = (id: string): boolean =>
       body.messages.some((message) => asObjects(message.tool_calls).some((call) => call.id === id));
     for (const call of calls) {
-      if (!call.id || this.callIds.has(call.id) || isPast(call.id)) call.id = randomId();
+      if (!call.id || this.callIds.has(call.id) || isPast(call.id)) call.id = randomCallId();
       this.callIds.add(call.id);
     }
   }

@@ -1,7 +1,7 @@
 // What to do about each failure, for each server. Commands and settings stand between backticks.
+import { isLocal, isLoopback } from '../../common/addresses';
 import type { Endpoint } from '../endpoint';
 import { PRESETS } from '../presets';
-import { isLocal, isLoopback } from '../url';
 
 type Target = Pick<Endpoint, 'preset' | 'baseUrl' | 'model'>;
 

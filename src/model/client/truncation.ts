@@ -1,5 +1,5 @@
 import type { WireBody } from '../model';
-import { estimateRequest, fewestTokens } from '../tokens';
+import { estimateRequest, fewestTokens } from '../body-tokens';
 
 /** No server truncates below this, so a smaller count is a placeholder. */
 const SMALLEST_WINDOW = 1024;

@@ -1,5 +1,6 @@
+import { wellFormed } from '../../common/encodings';
 import type { Endpoint } from '../endpoint';
-import { hashedId } from '../ids';
+import { hashedCallId } from '../call-ids';
 import { asObject, asText, isObject, parseJson } from '../json';
 import type {
   AssistantMessage,
@@ -67,10 +68,7 @@ function options(request: ModelRequest, settings: WireSettings, quirks: Quirks):
   return Object.fromEntries(kept) as JsonObject;
 }
 
-/** Half of a surrogate pair is not Unicode, and some servers refuse the whole request over one. */
-const wellFormed = (text: string): string => text.replace(/\p{Surrogate}/gu, '\ufffd');
-
-const callId = (id: string, quirks: Quirks): string => (quirks.callId.test(id) ? id : hashedId(id));
+const callId = (id: string, quirks: Quirks): string => (quirks.callId.test(id) ? id : hashedCallId(id));
 
 function wireMessage(message: Message, model: string, quirks: Quirks): JsonObject {
   const text = wellFormed(message.text);

@@ -1,7 +1,8 @@
 // A browser reports every failure to connect as the same TypeError. This works out which one it was.
+import { isLocal, isLoopback } from '../../common/addresses';
 import type { Endpoint } from '../endpoint';
 import { corsFix, keyFix, startFix } from '../client/fixes';
-import { apiUrl, isLocal, isLoopback } from '../url';
+import { apiUrl } from '../url';
 import { requestInit } from './headers';
 
 export interface Obstacle {

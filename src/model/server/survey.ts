@@ -1,11 +1,12 @@
 // What a server tells about itself. Only GET requests: they cost nothing and load no model.
+import { isLocal } from '../../common/addresses';
 import { readAtMost } from '../../common/read-bytes';
 import type { Endpoint } from '../endpoint';
 import { failureOf, ServerFailure } from '../failure';
 import { asCount, asObject, asObjects, asText, parseJson } from '../json';
 import type { Json, JsonObject } from '../model';
 import type { PresetId } from '../presets';
-import { apiUrl, isLocal, nativeUrl } from '../url';
+import { apiUrl, nativeUrl } from '../url';
 import { requestInit } from './headers';
 
 export interface Access {

@@ -1,3 +1,4 @@
+import { unescaped } from '../../common/addresses';
 import type { PortResponse } from '../sandbox';
 import type { Serve } from './site';
 
@@ -38,7 +39,7 @@ export function serveFiles(readFile: (path: string) => Promise<Uint8Array | unde
     if (method !== 'GET' && method !== 'HEAD')
       return plain(405, `Files cannot answer a ${method}. Start a server.`);
     const [pathname = '', query] = target.split(/(?=\?)/);
-    const path = decoded(pathname.slice(1));
+    const path = unescaped(pathname.slice(1));
     if (isHidden(path)) return plain(403, 'Hidden files are not served.');
     const name = path === '' || path.endsWith('/') ? `${path}index.html` : path;
 
@@ -55,14 +56,6 @@ export function serveFiles(readFile: (path: string) => Promise<Uint8Array | unde
 }
 
 const isHidden = (path: string): boolean => /(^|\/)\./.test(path);
-
-function decoded(path: string): string {
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
-  }
-}
 
 function plain(status: number, text: string): PortResponse {
   return { status, headers: [['content-type', 'text/plain']], body: new TextEncoder().encode(text) };

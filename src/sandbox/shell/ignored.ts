@@ -1,4 +1,5 @@
 import ignore, { type Ignore } from 'ignore';
+import { withoutBom } from '../../common/encodings.ts';
 import { readTextIfThere } from './files.ts';
 import type { ShellFs } from './host.ts';
 import { ancestorsOf, folderOf, isWithin, joinPath, relativePath } from './paths.ts';
@@ -20,7 +21,8 @@ export class IgnoreRules {
         folder === this.#root
           ? await readTextIfThere(this.#fs, joinPath(folder, '.git/info/exclude'))
           : undefined;
-      const text = `${local ?? ''}\n${(await readTextIfThere(this.#fs, joinPath(folder, '.gitignore')))?.replace(/^\ufeff/, '') ?? ''}`;
+      const listed = await readTextIfThere(this.#fs, joinPath(folder, '.gitignore'));
+      const text = `${local ?? ''}\n${withoutBom(listed ?? '')}`;
       this.#byFolder.set(
         folder,
         text.trim() ? ignore({ ignorecase: false, allowRelativePaths: true }).add(text) : undefined,

@@ -1,4 +1,4 @@
-import { toBase64 } from '../../common/bytes';
+import { fromBase64, toBase64 } from '../../common/bytes';
 import type { Port } from '../duplex';
 
 /**
@@ -43,8 +43,7 @@ export function wirePort(wire: Wire): WirePort {
     const [, side, form, body = ''] = MESSAGE.exec(line) ?? [];
     if (closed || side === wire.side) return;
     if (!side) return wire.onNoise?.(line);
-    const bytes =
-      form === 'file' ? await wire.take(body) : Uint8Array.from(atob(body), (char) => char.charCodeAt(0));
+    const bytes = form === 'file' ? await wire.take(body) : fromBase64(body);
     events.dispatchEvent(Object.assign(new Event('message'), { data: decode(bytes) }));
   }
 

@@ -1,3 +1,5 @@
+import { unescaped } from '../../common/addresses';
+
 export type GitHubPlace =
   /** `rest` is a branch, tag or commit and then a path. A branch's name may have slashes, so only GitHub can tell them apart. */
   | { kind: 'repository'; owner: string; name: string; rest: string[]; isFile: boolean }
@@ -7,7 +9,7 @@ const NAME = /^(?!\.+$)[\w.-]+$/;
 
 /** Undefined for an address that is no repository, folder, file or gist on GitHub. */
 export function gitHubPlace(url: URL): GitHubPlace | undefined {
-  const parts = url.pathname.split('/').filter(Boolean).map(decoded);
+  const parts = url.pathname.split('/').filter(Boolean).map(unescaped);
   if (url.hostname === 'gist.github.com') {
     const id = parts.slice(0, 2).findLast((part) => /^[0-9a-f]{5,}$/i.test(part));
     return id ? { kind: 'gist', id } : undefined;
@@ -23,12 +25,4 @@ export function gitHubPlace(url: URL): GitHubPlace | undefined {
     rest: inTree ? rest : [],
     isFile: view === 'blob',
   };
-}
-
-function decoded(part: string): string {
-  try {
-    return decodeURIComponent(part);
-  } catch {
-    return part;
-  }
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { withoutBom } from '../../common/encodings';
 import { endpointFromUrl } from '../../model/endpoint';
 import { saveEndpoint, setDefaultEndpoint } from './endpoints';
 
@@ -19,7 +20,7 @@ export type SiteConfig = z.infer<typeof SiteConfig>;
 export function parseSiteConfig(text: string): SiteConfig {
   let json: unknown;
   try {
-    json = JSON.parse(text.replace(/^\uFEFF/, ''));
+    json = JSON.parse(withoutBom(text));
   } catch (error) {
     throw new Error(`This site's config.json is not valid JSON, so it was ignored. ${String(error)}`, {
       cause: error,

@@ -1,3 +1,4 @@
+import { withoutBom } from '../../common/encodings';
 import { nearestMatch } from './nearest-match';
 
 const LISTED_MATCHES = 8;
@@ -69,8 +70,4 @@ function positionIn(text: string, lfPosition: number): number {
 
 function toLf(text: string): string {
   return text.replaceAll('\r\n', '\n');
-}
-
-function withoutBom(text: string): string {
-  return text.replace(/^\uFEFF/, '');
 }

@@ -1,3 +1,6 @@
+import { fromLatin1, toLatin1 } from '../../common/bytes';
+import { encodingOf } from '../../common/encodings';
+
 export interface TextFile {
   /** Without its byte order mark. */
   text: string;
@@ -11,8 +14,8 @@ const BOM = '\uFEFF';
 
 /** Undefined for a binary file. */
 export function decodeText(bytes: Uint8Array): TextFile | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return utf16(bytes, 'utf-16le');
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return utf16(bytes, 'utf-16be');
+  const encoding = encodingOf(bytes);
+  if (encoding !== 'utf-8') return utf16(bytes, encoding);
   if (bytes.subarray(0, 8_000).includes(0)) return undefined;
   try {
     const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
@@ -44,13 +47,13 @@ function utf16(bytes: Uint8Array, encoding: 'utf-16le' | 'utf-16be'): TextFile {
 /** One character a byte. Whichever old encoding it really is, the bytes outside an edit stay as they were. */
 function singleByte(bytes: Uint8Array): TextFile {
   return {
-    text: Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''),
+    text: toLatin1(bytes),
     marked: false,
     encode(changed) {
       const beyond = /[\u0100-\u{10ffff}]/u.exec(changed);
       if (beyond)
         throw new Error(`This file is not UTF-8 and cannot hold "${beyond[0]}", so nothing was changed.`);
-      return Uint8Array.from(changed, (character) => character.charCodeAt(0));
+      return fromLatin1(changed);
     },
   };
 }

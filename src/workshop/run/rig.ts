@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { turnsOf } from '../../harness/context/turns';
 import type { Pieces } from '../../harness/pieces';
-import type { Project } from '../../harness/prompt/project';
+import type { Project } from '../../harness/project/project';
 import type { Run } from '../../harness/run';
 import { standardPieces } from '../../harness/standard-pieces';
 import { defineTool, type Tool } from '../../harness/tool';
@@ -51,8 +51,16 @@ export function fitRig(run: Run, rig: Rig, shared: Shared, reach: Reach): Run {
     if (custom) return calling(custom, reach, facts)[slot];
     return (rig.uses.includes(slot) ? product : bare(run))[slot];
   };
-  const pieces = Object.fromEntries(Object.keys(product).map((slot) => [slot, choose(slot as keyof Pieces)]));
-  return { ...run, tools, pieces: pieces as unknown as Pieces };
+  const pieces: Pieces = {
+    prompt: choose('prompt'),
+    context: choose('context'),
+    compact: choose('compact'),
+    policy: choose('policy'),
+    clamp: choose('clamp'),
+    stop: choose('stop'),
+    verify: choose('verify'),
+  };
+  return { ...run, tools, pieces };
 }
 
 /** A bare call: the newest message, and no judgement of any kind. */

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { isLocal } from '../../../src/common/addresses';
 import { endpointFromUrl } from '../../../src/model/endpoint';
-import { apiUrl, isLocal, normalizeUrl } from '../../../src/model/url';
+import { apiUrl, normalizeUrl } from '../../../src/model/url';
 
 test.each([
   ['localhost:11434', 'http://localhost:11434/v1', 'ollama'],

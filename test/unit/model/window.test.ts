@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { estimateRequest } from '../../../src/model/tokens';
+import { estimateRequest } from '../../../src/model/body-tokens';
 import { ask, serve, task } from './support';
 
 const hello = () => ({ text: 'Hello' });

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { quote } from '../../../src/common/shell-quote.ts';
 import { Pipe } from '../../../src/sandbox/shell/index.ts';
-import { decode, encode, quote } from '../../../src/sandbox/shell/text.ts';
+import { decode, encode } from '../../../src/sandbox/shell/text.ts';
 import { memoryShell } from './memory-runtime.ts';
 
 const PROJECT = {

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
+import { BUILT_IN_TOOLS } from '../../../src/worker/toolbox';
 import { readWhole } from '../../../src/workshop/course/course';
 import { BUILT_IN } from '../../../src/workshop/course/library';
 import { inFiles } from '../../../src/workshop/course/places';
 import { productSource } from '../../../src/workshop/product-source';
-import { SLOTS } from '../../../src/workshop/slots';
+import { SLOTS, TOOL_NAMES } from '../../../src/workshop/slots';
 import { typeService } from '../../../src/workshop/type-service/service';
 import { filesIn } from '../../support/courses';
 
@@ -23,6 +24,10 @@ test('each of the 22 lessons has every part', () => {
 
 test("each slot's production source exists", () => {
   expect(Object.values(SLOTS).filter(({ source }) => !productSource(source))).toEqual([]);
+});
+
+test('a lesson can offer every built-in tool', () => {
+  expect(TOOL_NAMES).toEqual(BUILT_IN_TOOLS.map(({ name }) => name));
 });
 
 test('the editor finds no type error in any file of any lesson', { timeout: 120_000 }, () => {

@@ -1,4 +1,5 @@
 import { sameBytes } from '../../../common/bytes.ts';
+import { quote } from '../../../common/shell-quote.ts';
 import type { Call, Tool } from '../call.ts';
 import { Failure, reasonOf } from '../errors.ts';
 import { isFolder, orMissing } from '../files.ts';
@@ -6,7 +7,7 @@ import { formatTime } from '../format.ts';
 import { globRegex } from '../glob.ts';
 import { type Options, parseOptions } from '../options.ts';
 import { baseName, joinPath } from '../paths.ts';
-import { decode, looksBinary, quote, splitAfterNewlines } from '../text.ts';
+import { decode, looksBinary, splitAfterNewlines } from '../text.ts';
 import { type Change, changesBetween, marked, unifiedHunks, withoutSpace } from './changes.ts';
 
 const OPTIONS = `u U= unified=? q|brief s|report-identical-files r|recursive N|new-file x|exclude= i|ignore-case w|ignore-all-space

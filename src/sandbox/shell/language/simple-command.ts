@@ -1,9 +1,9 @@
 import type { Assignment, Command } from 'unbash';
+import { quote } from '../../../common/shell-quote.ts';
 import { Call } from '../call.ts';
 import { Failure, Killed, reasonOf } from '../errors.ts';
 import { Help } from '../options.ts';
 import { refuses } from '../permission.ts';
-import { quote } from '../text.ts';
 import { bind, type Binding, describeBinding, expandAssignment } from './assign.ts';
 import { BUILTINS } from './builtins/index.ts';
 import { expandWords } from './expand.ts';

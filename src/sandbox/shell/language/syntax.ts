@@ -1,4 +1,5 @@
 import { parse, type ParsedScript, type Statement, type Word, type WordPart } from 'unbash';
+import { withoutBom } from '../../../common/encodings.ts';
 import { Fatal } from './shell.ts';
 
 export function statementsOf(script: ParsedScript | undefined): readonly Statement[] {
@@ -9,7 +10,7 @@ export function statementsOf(script: ParsedScript | undefined): readonly Stateme
 
 /** A script saved on Windows, which real bash would choke on. */
 export function scriptText(saved: string): string {
-  const text = saved.replace(/^\ufeff/, '');
+  const text = withoutBom(saved);
   return /^[^\n]*\r\n/.test(text) ? text.replaceAll('\r\n', '\n') : text;
 }
 

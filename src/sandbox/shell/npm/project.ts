@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { withoutBom } from '../../../common/encodings.ts';
 import type { Call } from '../call.ts';
 import { Failure, reasonOf } from '../errors.ts';
 import { readTextIfThere } from '../files.ts';
@@ -37,7 +38,7 @@ export interface Project {
 export async function readJson(fs: ShellFs, path: string): Promise<unknown> {
   const source = await readTextIfThere(fs, path);
   try {
-    return source === undefined ? undefined : JSON.parse(source.replace(/^\ufeff/, ''));
+    return source === undefined ? undefined : JSON.parse(withoutBom(source));
   } catch (error) {
     throw new Failure(`${path} is not valid JSON: ${reasonOf(error)}`);
   }

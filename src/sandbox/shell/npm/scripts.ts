@@ -1,10 +1,10 @@
+import { quote } from '../../../common/shell-quote.ts';
 import type { Call } from '../call.ts';
 import { Failure } from '../errors.ts';
 import { orMissing } from '../files.ts';
 import { expandGlob } from '../glob.ts';
 import type { Options } from '../options.ts';
 import { folderOf, joinPath, resolvePath } from '../paths.ts';
-import { quote } from '../text.ts';
 import { pathWithBinaries, type Project, readManifest } from './project.ts';
 
 export const isSilent = (options: Options): boolean =>

@@ -1,4 +1,5 @@
 import { parse as lexExports } from 'cjs-module-lexer';
+import { withoutBom } from '../../../../common/encodings.ts';
 import type { Instance } from '../../worker/chunks.ts';
 import { IMPORT, parseModule, parseScript, redirectImports, type ParsedModule } from './esm.ts';
 
@@ -44,7 +45,7 @@ export class Compiler {
 
   /** A file's text as JavaScript. */
   javascript(text: string, path: string): string {
-    const source = text.replace(/^\uFEFF/, '').replace(/^#!/, '//');
+    const source = withoutBom(text).replace(/^#!/, '//');
     if (!TYPESCRIPT.test(path)) return source;
     return this.#keep(`types ${path}`, source, () => {
       const { stripTypes } = this.#tools.require<typeof import('./typescript.ts')>('typescript');

@@ -1,3 +1,4 @@
+import { withoutBom } from '../../../../common/encodings.ts';
 import { decode } from '../../bytes.ts';
 import { path } from '../builtins/path.ts';
 import { fileURLToPath } from '../builtins/url.ts';
@@ -189,7 +190,7 @@ export const SYNC_BUILTINS = Symbol('syncBuiltinESMExports');
 
 export function parseJson(text: string, filename: string): unknown {
   try {
-    return JSON.parse(text.replace(/^\uFEFF/, ''));
+    return JSON.parse(withoutBom(text));
   } catch (error) {
     const { message, stack } = error as Error;
     throw Object.assign(error as Error, {

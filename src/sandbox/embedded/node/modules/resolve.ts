@@ -1,4 +1,5 @@
 import { exports as matchExports, imports as matchImports, type Package } from 'resolve.exports';
+import { withoutBom } from '../../../../common/encodings.ts';
 import { decode } from '../../bytes.ts';
 import type { FileSystem } from '../../files/file-system.ts';
 import { path } from '../builtins/path.ts';
@@ -152,7 +153,7 @@ export class Resolver {
     const known = this.#manifests.get(inode.bytes);
     if (known) return known;
     try {
-      const manifest = Object(JSON.parse(decode(inode.bytes).replace(/^\uFEFF/, ''))) as Manifest;
+      const manifest = Object(JSON.parse(withoutBom(decode(inode.bytes)))) as Manifest;
       this.#manifests.set(inode.bytes, manifest);
       return manifest;
     } catch (error) {

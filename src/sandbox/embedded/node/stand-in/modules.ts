@@ -1,3 +1,4 @@
+import { withoutBom } from '../../../../common/encodings.ts';
 import { path } from '../builtins/path.ts';
 import { fileURLToPath, pathToFileURL } from '../builtins/url.ts';
 import type { Context, Exports } from './context.ts';
@@ -167,7 +168,7 @@ export class Modules {
     const module: Loaded = { exports: {} };
     const source = fs.readFileSync(file, 'utf8');
     if (!/\.([cm]?[jt]s|[jt]sx)$/.test(file)) {
-      module.exports = file.endsWith('.json') ? JSON.parse(source.replace(/^\ufeff/, '')) : {};
+      module.exports = file.endsWith('.json') ? JSON.parse(withoutBom(source)) : {};
       this.#loaded.set(file, module);
       return module;
     }

@@ -1,6 +1,6 @@
+import { quote } from '../../../../common/shell-quote.ts';
 import { Failure } from '../../errors.ts';
 import { parseOptions } from '../../options.ts';
-import { quote } from '../../text.ts';
 import type { Shell } from '../shell.ts';
 import type { Builtin } from './builtin.ts';
 

@@ -1,4 +1,5 @@
 import { Readable } from 'readable-stream';
+import { fromBase64 } from '../../../../../common/bytes.ts';
 import type { Program } from '../../program.ts';
 import { ClientRequest } from './http-client.ts';
 import type { Incoming } from './messages.ts';
@@ -84,6 +85,6 @@ function responseOf(answer: Incoming, url: URL, redirected: boolean): Response {
 
 function fromData({ href }: URL): Response {
   const [, type, base64, data = ''] = /^data:([^,]*?)(;base64)?,(.*)$/s.exec(href) ?? [];
-  const body = base64 ? Uint8Array.from(atob(data), (char) => char.charCodeAt(0)) : decodeURIComponent(data);
+  const body = base64 ? fromBase64(data) : decodeURIComponent(data);
   return new Response(body, { headers: { 'content-type': type || 'text/plain' } });
 }

@@ -1,13 +1,10 @@
+import { estimateTokens, IMAGE_TOKENS } from '../common/tokens';
 import { asObjects, asText } from './json';
 import type { Json, JsonObject, WireBody } from './model';
 import { memoize } from './memoize';
 
-const CHARACTERS_PER_TOKEN = 4;
-const TOKENS_PER_IMAGE = 800;
 /** The markers that a chat template puts around a message. */
 const TOKENS_PER_MESSAGE = 3;
-
-export const estimateText = (text: string): number => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
 
 function sizeOf(value: Json | undefined, ofText: (text: string) => number, ofImage: number): number {
   if (typeof value !== 'object' || value === null) return ofText(asText(value));
@@ -27,8 +24,8 @@ function measure(ofMessage: Size, ofTool: Size): (body: WireBody) => number {
 }
 
 export const estimateRequest = measure(
-  (message) => TOKENS_PER_MESSAGE + sizeOf(message, estimateText, TOKENS_PER_IMAGE),
-  (tool) => estimateText(JSON.stringify(tool)),
+  (message) => TOKENS_PER_MESSAGE + sizeOf(message, estimateTokens, IMAGE_TOKENS),
+  (tool) => estimateTokens(JSON.stringify(tool)),
 );
 
 const words: Size = (part) => sizeOf(part, (text) => text.match(/[a-z]+|\d+/gi)?.length ?? 0, 0);
