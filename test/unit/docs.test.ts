@@ -12,7 +12,7 @@ const proseOf = (page) => readFileSync(page, 'utf8').replace(/^(`{3,}).*?^\1|`[^
 
 test('every link in the docs leads to a file', () => {
   const targets = PAGES.flatMap((page) =>
-    [...proseOf(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) =>
+    [...proseOf(page).matchAll(/\]\((?!https?:|#)([^)# ]+)/g)].map(([, target]) =>
       join(dirname(page), target),
     ),
   );

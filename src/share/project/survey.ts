@@ -41,6 +41,8 @@ const EXTRA_REASONS: Record<Extra, string> = {
   '.git': 'git history',
 };
 
+const LARGEST_GITIGNORE = 2 ** 20;
+
 /** What Finder and Explorer leave behind. */
 export const LITTER = /^(__MACOSX|\.DS_Store|\._.+|Thumbs\.db|desktop\.ini)$/i;
 
@@ -111,7 +113,7 @@ async function rulesIn(folder: string, sources: Source[]): Promise<Rules> {
   if (file?.kind !== 'file') return [];
   try {
     const opened = await file.open();
-    if (opened.size > 2 ** 20) return [];
+    if (opened.size > LARGEST_GITIGNORE) return [];
     const bytes = await opened.read();
     const lines = patternsIn(new TextDecoder(encodingOf(bytes)).decode(bytes));
     return [{ folder, list: ignore({ allowRelativePaths: true, ignorecase: false }).add(lines) }];
