@@ -6,7 +6,7 @@ export default {
     'src/sandbox/embedded/worker/{starter,shell-job,node-job}.ts',
     'src/sandbox/embedded/node/process/{run.ts,next-tick.cjs}',
     'src/sandbox/embedded/node/compile/{typescript,lower-async}.ts',
-    'src/sandbox/embedded/node/builtins/{child-process,crypto,zlib,inspect-library,network/index}.ts',
+    'src/sandbox/embedded/node/builtins/{child-process/index,crypto,zlib,inspect-library,network/index}.ts',
     'src/sandbox/embedded/node/stand-in/index.ts',
     // Other programs that build/ bundles.
     'src/sandbox/{preview/frame,webcontainer/helper}/main.ts',

@@ -17,7 +17,7 @@ const NAMED_CHUNKS = {
   engine: 'worker/node-job.ts',
   typescript: 'node/compile/typescript.ts',
   'lower-async': 'node/compile/lower-async.ts',
-  child_process: 'node/builtins/child-process.ts',
+  child_process: 'node/builtins/child-process/index.ts',
   crypto: 'node/builtins/crypto.ts',
   zlib: 'node/builtins/zlib.ts',
   'stand-in': 'node/stand-in/index.ts',

@@ -3,9 +3,10 @@ import { abortError, codedError, unavailable } from '../../errors.ts';
 import type { Callback, Program } from '../../program.ts';
 import { asBuffer, Buffer } from '../buffer.ts';
 import { EventEmitter } from '../events.ts';
+import { isLocal } from './address.ts';
 import { IncomingMessage } from './http-server.ts';
 import { callable, Outgoing, type HeaderValue, type Incoming } from './messages.ts';
-import { isLocal, Socket } from './net.ts';
+import { Socket } from './socket.ts';
 
 interface Options {
   protocol?: string;

@@ -3,7 +3,8 @@ import { codedError } from '../../errors.ts';
 import type { Callback, Program } from '../../program.ts';
 import { asBuffer } from '../buffer.ts';
 import { callable, Incoming, Outgoing, type HeaderValue } from './messages.ts';
-import { Server, type Socket } from './net.ts';
+import { Server } from './server.ts';
+import type { Socket } from './socket.ts';
 import { STATUS_CODES } from './status-codes.ts';
 
 class Response extends Outgoing {

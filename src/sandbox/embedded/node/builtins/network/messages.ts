@@ -5,7 +5,7 @@ import { HEADER_NAME, HEADER_VALUE, serializeHead, type Head } from '../../../ht
 import { codedError } from '../../errors.ts';
 import type { Callback } from '../../program.ts';
 import { bytesOf } from '../buffer.ts';
-import type { Socket } from './net.ts';
+import type { Socket } from './socket.ts';
 
 export type HeaderValue = string | number | string[];
 
