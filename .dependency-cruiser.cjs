@@ -3,6 +3,7 @@ const LAYERS = [
   ['headless', 'library', 'offline'],
   ['routes'],
   ['components'],
+  ['styles'],
   ['workshop'],
   ['share'],
   ['worker'],

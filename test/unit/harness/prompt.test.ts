@@ -13,7 +13,7 @@ async function firstRequest(options) {
 test('the default prompt and tool schemas take at most 900 tokens on the demo project', async () => {
   const files = Object.fromEntries(exampleFiles('shop').map(({ path, node }) => [path, node]));
   const { messages, tools } = await firstRequest({ files });
-  expect(tools).toHaveLength(11);
+  expect(tools).toHaveLength(BUILT_IN_TOOLS.length);
   expect(encode(messages[0].content).length + encode(JSON.stringify(tools)).length).toBeLessThanOrEqual(900);
 });
 
