@@ -117,11 +117,12 @@ test('endless output, spawning and writing are stopped, and the next command wor
   });
 });
 
-test('a program that exhausts memory loses no stored work', async ({ page, pagesUrl }) => {
+test('a program that exhausts memory loses no finished work', async ({ page, pagesUrl }) => {
   const sandbox = await openEmbedded(page, pagesUrl);
-  await sandbox.load({ 'loaded.txt': 'loaded\n' });
+  await sandbox.load({ 'loaded.txt': 'loaded\n', out: 'a file', 'old/file': '' });
   await sandbox.run('echo saved > saved.txt');
   await sandbox.changedFiles();
+  await sandbox.run('rm -r out old; mkdir out; echo finished > out/late.txt');
 
   // Playwright gives up on a page when any of its frames crashes, so the page carries on alone and reports here.
   const listener = await startListener();
@@ -135,7 +136,7 @@ test('a program that exhausts memory loses no stored work', async ({ page, pages
       const onOutput = (text) => text.includes('42') && resolve();
       const terminal = await (await ready).openTerminal({ cols: 80, rows: 24, onOutput });
       const hog = await run(`node -e 'const all = []; for (;;) all.push(new Array(2 ** 24).fill(0.5))'`);
-      const next = await run('cat loaded.txt saved.txt edited.txt');
+      const next = await run('cat loaded.txt saved.txt edited.txt out/late.txt');
       await terminal.write('echo $((6 * 7))\r');
       await typed;
       const untaken = (await files.takeChanges()).map(({ path }) => path);
@@ -145,8 +146,8 @@ test('a program that exhausts memory loses no stored work', async ({ page, pages
 
   expect(JSON.parse(await listener.firstBody)).toMatchObject({
     hog: { code: 137, stderr: expect.stringContaining('out of memory') },
-    next: { stdout: 'loaded\nsaved\nedited\n' },
-    untaken: ['edited.txt'],
+    next: { stdout: 'loaded\nsaved\nedited\nfinished\n' },
+    untaken: ['edited.txt', 'old', 'out', 'out/late.txt'],
   });
   listener.close();
 });

@@ -30,7 +30,7 @@ const CRASHED =
 export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox> {
   const jobs = new Map<number, SpawnOptions>();
   const known = new KnownFiles();
-  /** Applied by the page and not yet taken, so still owed to `takeChanges` after a crash. */
+  /** Made by the page or by a finished command and not yet taken, so still owed to `takeChanges` after a crash. */
   let untaken: FileChange[][] = [];
   let nextJob = 0;
   let openPorts: OpenPort[] = [];
@@ -91,6 +91,11 @@ export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox
     jobs.set(id, options);
     const exited = supervisor
       .call('run', id, job, options.mayStart !== undefined)
+      .then(async (exit) => {
+        // Before the exit is told, or a crash could undo the work of a command that has succeeded.
+        if (changesWaiting) untaken = [await supervisor.call('peekChanges')];
+        return exit;
+      })
       .catch(() => killedBy('SIGKILL'))
       .then(({ code }) => {
         jobs.delete(id);

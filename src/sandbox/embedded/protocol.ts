@@ -82,6 +82,8 @@ export interface SupervisorApi {
   apply(changes: FileChange[]): void;
   reset(files: FileChange[]): Promise<void>;
   takeChanges(): FileChange[];
+  /** The same, but they stay to be taken. */
+  peekChanges(): FileChange[];
   /** `asks` says whether the page wants to hear of each command before it starts. */
   run(id: number, job: Job, asks: boolean): Promise<Exit>;
   input(id: number, bytes: Uint8Array | null): void;

@@ -90,6 +90,7 @@ function supervise(port: MessagePort): void {
       await new Promise((resolve) => setTimeout(resolve));
     },
     takeChanges: () => workspace.takeChanges(),
+    peekChanges: () => workspace.peekChanges(),
     run,
     input: (id, bytes) => (bytes ? commands.get(id)?.stdin.write(bytes) : commands.get(id)?.stdin.end()),
     send: (id, event) => commands.get(id)?.running.send(event),

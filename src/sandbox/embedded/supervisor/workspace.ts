@@ -78,9 +78,13 @@ export class Workspace {
   }
 
   takeChanges(): FileChange[] {
-    const writes = catchUp(this.volume, this.#changed);
+    const changes = this.peekChanges();
     this.#changed = new Set();
-    return writes.map((write) => ({
+    return changes;
+  }
+
+  peekChanges(): FileChange[] {
+    return catchUp(this.volume, this.#changed).map((write) => ({
       path: relative(write.path),
       node: write.op === 'put' ? nodeOf(write.entry) : null,
     }));
