@@ -20,6 +20,8 @@ export function entriesLost({ witness, requests, everStored, entries, files }: E
   const ofType = (...types: string[]) => entries.filter(({ type }) => types.includes(type));
   const done = ofType('result').flatMap(({ status, text }) => (status === 'ok' ? commandsIn(text) : []));
   const stored = new Set([...ofType('user', 'assistant').flatMap(({ text }) => marksIn(text)), ...done]);
+  // A command that was killed may have printed its mark, which is then sent like any other.
+  const sendable = new Set([...stored, ...ofType('result').flatMap(({ text }) => commandsIn(text))]);
   const calls = ofType('assistant').flatMap(({ calls }) => calls as { id: string; arguments: string }[]);
   const called = new Set(calls.map((call) => /command-\d+/.exec(call.arguments)?.[0]));
   const answered = new Set<string>(ofType('result').map(({ callId }) => callId));
@@ -30,7 +32,7 @@ export function entriesLost({ witness, requests, everStored, entries, files }: E
     [...new Set(items)].filter((item) => !from.has(item)).map((item) => `${item.slice(0, 200)}: ${why}`);
   return [
     ...absent(witness.shown, stored, 'shown, and not stored'),
-    ...absent(owedBy(requests), stored, 'sent to the endpoint, and not stored'),
+    ...absent(owedBy(requests), sendable, 'sent to the endpoint, and not stored'),
     ...absent(witness.runs.keys(), called, 'it ran, and its call is not stored'),
     ...absent(everStored, rows, 'stored once, and not now'),
     ...absent(done, ran, 'stored as done, and its change to ran.txt is gone'),

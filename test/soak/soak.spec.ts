@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { App, expect, test } from '../support/app';
 import { Random } from '../support/random';
@@ -105,6 +106,7 @@ test(`${STEPS} steps with faults, seed ${SEED}`, async ({ app, connect, page, co
     'commands repeated': commandsRepeated(evidence),
     'malformed requests': malformedRequests(evidence),
   };
+  writeFileSync(test.info().outputPath('evidence.json'), JSON.stringify({ found, entries, requests }));
   const count = (wanted) => entries.filter(wanted).length;
   const covered = {
     steps: count(({ type, purpose }) => type === 'assistant' && purpose === 'step'),

@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 
 /** The entries of the session that a page has open, read straight from IndexedDB. */
-export function storedEntries(page) {
-  return page.evaluate(async () => {
+export async function storedEntries(page) {
+  // As one string, since Playwright takes seconds to carry thousands of objects.
+  const json = await page.evaluate(async () => {
     const settled = (request) =>
       new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
     const id = location.hash.split('/').at(-1);
@@ -11,8 +12,9 @@ export function storedEntries(page) {
     const range = IDBKeyRange.bound(`${id}/`, `${id}/\uffff`);
     const rows = await settled(database.transaction('entries').objectStore('entries').getAll(range));
     database.close();
-    return rows.map((row) => JSON.parse(row));
+    return `[${rows}]`;
   });
+  return JSON.parse(json);
 }
 
 /** Answers with the name and the bytes of what `click` downloads. */

@@ -64,6 +64,16 @@ test.each([
   expect(foundAfter(commandsRepeated, spoil)).toEqual(['command-1']);
 });
 
+test('the output of a killed command is owed like any other', () => {
+  const killed = (text) => (run) => {
+    run.witness.shown.delete('command-1');
+    Object.assign(run.entries[2], { status: 'error', text });
+    run.messages.push({ ...run.messages[1] }, { role: 'tool', content: 'command-2 ran 7' });
+  };
+  expect(foundAfter(entriesLost, killed('command-1 ran 42'))).toEqual([]);
+  expect(foundAfter(entriesLost, killed(''))).toEqual(['command-1: sent to the endpoint, and not stored']);
+});
+
 test('a witness that hears nothing cannot report a zero', () => {
   expect(() => foundAfter(commandsRepeated, (run) => run.witness.runs.clear())).toThrow(
     'did not hear command-1',
