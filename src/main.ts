@@ -17,7 +17,13 @@ Object.assign(globalThis, { __zod_globalConfig: { jitless: true } });
 void applyWaitingUpdate().then(() => {
   void attempt(siteConfig);
   mount(App, { target: document.getElementById('app') ?? document.body });
-  if (import.meta.env.PROD) keepForOffline((what) => toast(READY[what]));
+  if (import.meta.env.PROD) keepForOffline((what) => keepSiteCourse().then(() => toast(READY[what])));
 });
 // A room's link may be opened in a tab that already shows the app.
 addEventListener('hashchange', () => location.hash.startsWith('#/?room=') && location.reload());
+
+/** A site's own course is not among the app's files. If it cannot be had, the workshop's page says why. */
+async function keepSiteCourse(): Promise<void> {
+  if (!(await siteConfig().catch(() => undefined))?.course) return;
+  await import('./components/workshop/site-course').then(({ siteCourse }) => siteCourse()).catch(() => {});
+}

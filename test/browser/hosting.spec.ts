@@ -5,6 +5,7 @@ import { CHROMIUM_FLAGS, findChromium } from '../../src/cli/chromium';
 import { serveFolder } from '../../src/cli/static-server';
 import { App, expect, test as base } from '../support/app';
 import { startCli } from '../support/cli';
+import { SAMPLE_COURSE } from '../support/courses';
 import { startEndpoint } from '../support/endpoint';
 
 const test = base.extend({
@@ -34,7 +35,7 @@ async function checkLesson(app: App) {
   await expect(app.conversation).toContainText('You have not told me your name.');
 }
 
-test('under a sub-path with no headers, one visit is enough for isolation, and for the demo and a lesson offline', async ({
+test('under a sub-path with no headers, one visit is enough for isolation, and for the demo, a lesson and the site’s course offline', async ({
   app,
   page,
   plainHost,
@@ -44,6 +45,8 @@ test('under a sub-path with no headers, one visit is enough for isolation, and f
     'console',
     (message) => /Content Security Policy/.test(message.text()) && violations.push(message.text()),
   );
+  cpSync(SAMPLE_COURSE, join(plainHost.folder, 'ours'), { recursive: true });
+  writeFileSync(join(plainHost.folder, 'config.json'), '{ "course": "ours" }');
   await page.goto(plainHost.url);
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
   await expect(page.getByText('now works offline')).toBeVisible();
@@ -57,8 +60,10 @@ test('under a sub-path with no headers, one visit is enough for isolation, and f
   await page.reload();
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
   await playDemo(app);
-  await expect((await app.pane('Terminal')).locator('.xterm')).toBeVisible();
+  await expect((await app.pane('Terminal')).getByRole('textbox')).toBeFocused();
   await checkLesson(app);
+  await page.getByRole('link', { name: 'Workshop' }).click();
+  await expect(page.getByRole('region', { name: 'Careful agents' })).toBeVisible();
   expect(violations).toEqual([]);
 
   const injected = page.evaluate(() => {

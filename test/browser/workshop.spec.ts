@@ -91,6 +91,12 @@ test('a learner predicts, fails, takes a hint, passes, reloads, and finds the wo
     await app.button('Present').click();
     await expect(editorOf(page)).toContainText('findLast');
     await expect(page.locator('html')).toHaveCSS('font-size', '21.6px');
+    await page.setViewportSize({ width: 1280, height: 600 });
+    const lastWords = page.getByRole('region', { name: 'The lesson' }).getByRole('paragraph').last();
+    await expect(lastWords).not.toBeInViewport({ ratio: 1 });
+    await page.keyboard.press('PageDown');
+    await expect(lastWords).toBeInViewport({ ratio: 1 });
+    await expect(page.getByText('1 of 4')).toBeVisible();
     await page.keyboard.press('PageDown');
     await expect(page.getByRole('heading', { level: 2, name: /Predict|Exercise/ })).toHaveText(['Predict']);
     await app.button('Stop presenting').click();
@@ -144,6 +150,15 @@ test('faulty code gets a message with its line, and harms nothing', async ({ pag
   await app.button('Use this solution').click();
   await app.button('Check').click();
   await expect(resultsOf(page)).toContainText('Every check passes.');
+
+  await test.step('a throw that a check asks for is no fault, and failures come first', async () => {
+    await page.goto('#/workshop/build-a-harness/05-tools');
+    await expect(editorOf(page)).toContainText('calculator');
+    await write(page, readFileSync('public/courses/build-a-harness/05-tools/wrong.ts', 'utf8'));
+    await app.button('Check').click();
+    await expect(resultsOf(page).getByRole('listitem').first()).toContainText('Expected');
+    await expect(resultsOf(page).getByRole('alert')).toBeHidden();
+  });
 });
 
 test("one switch sends the learner's own request to an endpoint", async ({ page, app, connect }) => {

@@ -37,7 +37,7 @@ export class Bench {
   constructor(tasks: Task[]) {
     this.tasks = tasks;
     const all = tasks.map(({ id }) => id);
-    const saved = notebook.loadSetup() ?? { sides: PRESETS[0].sides, tasks: all, repeats: 2 };
+    const saved = notebook.loadSetup() ?? { sides: PRESETS[0].sides, tasks: all, repeats: 1 };
     this.setup = $state.raw({ ...saved, tasks: all.filter((id) => saved.tasks.includes(id)) });
   }
 

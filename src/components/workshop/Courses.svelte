@@ -30,6 +30,7 @@
   function onopened(): void {
     reread();
     replaceRoute(WORKSHOP);
+    scrollTo(0, 0);
   }
 </script>
 

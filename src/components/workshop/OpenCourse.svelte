@@ -5,7 +5,7 @@
   import { messageOf } from '../../common/errors';
   import { CourseError, type ReadFile } from '../../workshop/course/course';
   import { addCourse } from '../../workshop/course/library';
-  import { atAddress, inFolder, inZip } from '../../workshop/course/places';
+  import { atAddress, inDrop, inFolder, inZip } from '../../workshop/course/places';
   import { describeProblem } from '../../workshop/run/problem';
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';
@@ -55,10 +55,7 @@
     if (!carriesFiles(event)) return;
     event.preventDefault();
     const dropped = readDrop(event);
-    void open(async () => {
-      const [{ source, file } = {}] = await dropped;
-      return source?.kind === 'folder' ? inFolder(source) : file && inZip(file);
-    });
+    void open(() => dropped.then(inDrop));
   }
 </script>
 
@@ -67,8 +64,8 @@
 <section class="card stack" aria-label="Open a course">
   <h2>{offered ? 'This link offers a course' : 'Open a course'}</h2>
   <p class="muted">
-    A course is a folder of markdown and TypeScript. Its code runs only in the sandbox, and this browser keeps
-    a copy for use offline.
+    A course is a folder of markdown and TypeScript. Drop it or its zip on this page, or open it here. Its
+    code runs only in the sandbox, and this browser keeps a copy for use offline.
   </p>
   <form class="row wrap" {onsubmit}>
     <input
@@ -85,9 +82,12 @@
     {#if busy}<Spinner />{/if}
   </form>
   {#if faults.length > 0}
-    <Banner tone="danger" title="The course was not opened.">
-      {#each faults.slice(0, 20) as fault, index (index)}<p>{revealed(fault)}</p>{/each}
-    </Banner>
+    <!-- A drop lands anywhere on the page, which may be far from here. -->
+    <div {@attach (banner) => banner.scrollIntoView({ block: 'center' })}>
+      <Banner tone="danger" title="The course was not opened.">
+        {#each faults.slice(0, 20) as fault, index (index)}<p>{revealed(fault)}</p>{/each}
+      </Banner>
+    </div>
   {/if}
 </section>
 

@@ -159,8 +159,9 @@ function headingOf(folder: string, index: number, text: string): Heading {
 
 async function required(read: ReadFile, file: string): Promise<string> {
   const text = await read(file);
-  if (text === undefined) throw new Fault({ file, message: 'This file is missing.' });
-  return text;
+  if (text !== undefined) return text;
+  const hint = file === 'course.md' ? ' A course is a folder that holds it, or a zip of that folder.' : '';
+  throw new Fault({ file, message: `This file is missing.${hint}` });
 }
 
 async function allOrFaults<Value>(work: Promise<Value>[]): Promise<Value[]> {

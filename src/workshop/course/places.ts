@@ -2,7 +2,7 @@ import { readableText } from '../../common/encodings';
 import { messageOf } from '../../common/errors';
 import { readAtMost } from '../../common/read-bytes';
 import { openZip } from '../../share/zip/read-zip';
-import type { Source, SourceFolder } from '../../share/project/source';
+import { folderOfSources, type Source, type SourceFolder } from '../../share/project/source';
 import { LITTER } from '../../share/project/survey';
 import { Fault } from '../run/problem';
 import type { ReadFile } from './course';
@@ -58,6 +58,18 @@ export async function inZip(file: File): Promise<ReadFile> {
   return inFolder(await openZip(file));
 }
 
+/** A zip, a folder, or all that a folder holds. */
+export function inDrop(dropped: { source: Source; file?: File }[]): Promise<ReadFile> {
+  const zip = dropped.length === 1 ? dropped[0]?.file : undefined;
+  if (zip && /\.zip$/i.test(zip.name)) return inZip(zip);
+  return inFolder(
+    folderOfSources(
+      '',
+      dropped.map(({ source }) => source),
+    ),
+  );
+}
+
 /** A folder on a web server. It need not list its files, since each has a known name. */
 export function onServer(folder: URL): ReadFile {
   return async (path) => {
@@ -74,15 +86,23 @@ export async function atAddress(address: string): Promise<ReadFile> {
   const url = URL.canParse(written) ? new URL(written) : undefined;
   if (!url || !/^https?:$/.test(url.protocol))
     throw new Error('Give a whole address, starting with https://.');
-  if (!/\.zip$/i.test(url.pathname)) {
-    url.pathname = url.pathname.replace(/\/(course\.md)?$|$/i, '/');
-    return onServer(url);
-  }
+  if (/\.zip$/i.test(url.pathname)) return inZip(await download(url));
+
+  const folder = new URL(url);
+  folder.pathname = url.pathname.replace(/\/(course\.md)?$|$/i, '/');
+  const read = onServer(folder);
+  if (await read('course.md').catch(() => undefined)) return read;
+  // The download links of file hosts seldom end in .zip.
+  const file = await download(url).catch(() => undefined);
+  return file && (await file.slice(0, 2).text()) === 'PK' ? inZip(file) : read;
+}
+
+async function download(url: URL): Promise<File> {
   const response = await get(url);
   if (!response) throw new Error(`There is nothing at ${url.href}. Check the address.`);
   const bytes = await readAtMost(response, LARGEST_ZIP);
   if (!bytes) throw new Error('That zip is larger than 50 MB, which no course needs.');
-  return inZip(new File([bytes], url.pathname.slice(url.pathname.lastIndexOf('/') + 1)));
+  return new File([bytes], url.pathname.slice(url.pathname.lastIndexOf('/') + 1));
 }
 
 /** Undefined where the server has no such file. Buckets say so with 403. */

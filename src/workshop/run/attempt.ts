@@ -70,6 +70,7 @@ export class Attempt {
     let played: Played | undefined;
     let turn: Promise<unknown> = Promise.resolve();
     this.#fatal = undefined;
+    const earlierProblems = this.problems.length;
 
     const thrown = await script
       .check(name, {
@@ -94,6 +95,8 @@ export class Attempt {
     if (fatal) return { name, status: 'broken', happened: describeProblem(fatal), played };
     if (thrown instanceof UnmetError) return { name, status: 'failed', ...thrown.unmet, played };
     if (thrown) return { name, status: 'broken', happened: messageOf(thrown), played };
+    // What a tool or a policy threw in a check that passed, it was meant to throw.
+    this.problems.length = earlierProblems;
     return { name, status: 'passed', played };
   }
 

@@ -9,7 +9,10 @@
   let { code, checks }: { code: string; checks: CheckResult[] } = $props();
 
   const work = useWork();
-  const passed = $derived(checks.filter(({ status }) => status === 'passed').length);
+  const passing = $derived(checks.filter(({ status }) => status === 'passed'));
+  const passed = $derived(passing.length);
+  /** The list is often taller than its box. */
+  const failuresFirst = $derived([...checks.filter(({ status }) => status !== 'passed'), ...passing]);
 </script>
 
 <p class="row wrap" role="status">
@@ -19,7 +22,7 @@
   {#if code !== work.code}<span class="muted small">The code has changed since.</span>{/if}
 </p>
 <ul class="plain-list" aria-label="Checks">
-  {#each checks as check (check.name)}
+  {#each failuresFirst as check (check.name)}
     {const ok = $derived(check.status === 'passed')}
     <li>
       <span class={['mark', ok && 'ok']} role="img" aria-label={ok ? 'Passed' : 'Failed'}>

@@ -22,6 +22,7 @@
   /** A presenter shows these one at a time. */
   const parts = ['introduction', ...(lesson.prediction ? ['predict'] : []), 'exercise', 'afterwards'];
   let slide = $state(0);
+  let article: HTMLElement;
   const shows = (part: string): boolean => !presenter.on || parts[slide] === part;
 
   const passed = $derived(work.progress.passed !== undefined);
@@ -30,6 +31,15 @@
   function turn(by: number): void {
     if (slide + by === parts.length && next) goTo(lessonHref(course.id, next.folder));
     slide = Math.min(parts.length - 1, Math.max(0, slide + by));
+    article.parentElement?.scrollTo(0, 0);
+  }
+
+  /** Scrolls through a part that is taller than the screen before it leaves that part. */
+  function page(by: number): void {
+    const column = article.parentElement;
+    const before = column?.scrollTop;
+    column?.scrollBy(0, by * column.clientHeight * 0.7);
+    if (column?.scrollTop === before) turn(by);
   }
 
   /** These are the keys that a presenter's remote sends. */
@@ -37,7 +47,7 @@
     const by = { PageDown: 1, PageUp: -1 }[event.key];
     if (!by || !presenter.on || takesText(event.target)) return;
     event.preventDefault();
-    turn(by);
+    page(by);
   }
 
   function bringIntoView(node: HTMLElement): void {
@@ -47,7 +57,7 @@
 
 <svelte:window {onkeydown} />
 
-<article class={{ presenting: presenter.on }}>
+<article bind:this={article} class={{ presenting: presenter.on }}>
   <header class="stack">
     <p class="eyebrow row">
       {course.title} · {lesson.number}{lesson.minutes ? ` · ${lesson.minutes} min` : ''}
@@ -93,7 +103,7 @@
     <nav class="row" aria-label="Parts of the lesson">
       <Button size="sm" disabled={slide === 0} onclick={() => turn(-1)}>Back</Button>
       <span class="muted small numeric">{slide + 1} of {parts.length}</span>
-      <Button size="sm" disabled={slide === parts.length - 1} onclick={() => turn(1)}>On</Button>
+      <Button size="sm" disabled={slide === parts.length - 1} onclick={() => turn(1)}>Next</Button>
     </nav>
   {/if}
 </article>
