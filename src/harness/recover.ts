@@ -23,7 +23,7 @@ export function answerOpenCalls(log: Log): void {
 
 const INTERRUPTION = {
   reason: 'interrupted',
-  message: 'The run was interrupted: its tab was closed or reloaded, or its worker was restarted.',
+  message: 'The tab was closed or reloaded, or its worker was restarted.',
   fix: 'Continue to pick it up. No command is run again by itself.',
 } as const;
 

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from '../support/app';
 import { audit } from '../support/audit';
 
@@ -31,6 +32,10 @@ test('axe finds nothing serious in a session or any of its panes, in either them
   await audit(page, 'an earlier moment', '[aria-label="An earlier moment"], [aria-label="Step ribbon"]');
   await app.button('Commands').click();
   await audit(page, 'the palette', 'dialog');
+  await page.keyboard.press('Escape');
+  await app.button('Share').click();
+  await expect(page.locator('[aria-busy=false]')).toBeVisible();
+  await audit(page, 'the share dialog', 'dialog');
 });
 
 test('axe finds nothing serious on any other route, in either theme, and each fits a phone', async ({
@@ -41,6 +46,9 @@ test('axe finds nothing serious on any other route, in either theme, and each fi
   await app.button('Start empty').click();
   await expect(app.conversation).toContainText('Connect a model');
   await audit(page, 'an empty session');
+  await app.send('Before there is a model.');
+  await expect(page.getByRole('dialog', { name: 'Models' })).toBeVisible();
+  await expect(app.messageBox).toHaveValue('Before there is a model.');
 
   const routes = {
     '': 'Scratch',
@@ -50,6 +58,8 @@ test('axe finds nothing serious on any other route, in either theme, and each fi
     workshop: 'Class table',
     'workshop/class': 'Class table',
     'workshop/build-a-harness/02-history': 'History',
+    [`embed/${readFileSync('test/frozen/link-1-playground.txt', 'utf8').trim()}`]:
+      'This link came with a task',
     'open/broken': 'Could not open',
     'session/gone': 'no such session',
     nowhere: 'no page',

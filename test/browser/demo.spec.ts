@@ -83,6 +83,28 @@ test('the demo can be done by keyboard alone', async ({ page, app }) => {
   await expect(page.getByRole('group', { name: 'Receipt' })).toBeVisible();
 });
 
+test('on a projector, all of a command, a change and their answers are in sight', async ({ page, app }) => {
+  await page.addInitScript(() => window === top && (localStorage['tabwright.size'] = 'room'));
+  await page.goto('./#/demo');
+  await expect(page.locator('html')).toHaveCSS('font-size', '21.6px');
+  for (const [tool, words] of [
+    ['bash', 'https://prices.example'],
+    ['edit_file', 'return sum - discount'],
+  ]) {
+    await expect(app.approval.getByText(words)).toBeInViewport({ ratio: 0.9 });
+    await expect(app.button('Say why not…')).toBeInViewport({ ratio: 0.9 });
+    await app.answer(tool, 'Deny');
+  }
+
+  await app.finished('the test still fails');
+  const inspector = page.getByRole('tabpanel', { name: 'Inspector' });
+  await inspector
+    .getByRole('button', { name: /result/ })
+    .last()
+    .click();
+  await expect(inspector.locator('pre')).toBeInViewport({ ratio: 0.2 });
+});
+
 test('the conversation keeps following as approvals open and close', async ({ page, app }) => {
   await page.goto('./#/example/durations');
   await app.answer('write_file', 'Allow once');

@@ -131,6 +131,7 @@ test('a folder opens without what git ignores, says so, and withholds its secret
   await expect(page.getByRole('list', { name: 'Left out' })).toContainText(
     /dist\/.*\.gitignore.*node_modules\//,
   );
+  await expect(app.button('Open')).toBeFocused();
   await page.getByRole('switch', { name: 'Bring node_modules' }).check();
   await app.button('Open').click();
   await app.setMode('auto');

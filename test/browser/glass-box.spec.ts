@@ -1,7 +1,8 @@
 import { expect, SUM_PROJECT, test } from '../support/app';
+import { audit } from '../support/audit';
 import { inTurn } from '../support/endpoint';
 
-test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
+test.use({ permissions: ['clipboard-read', 'clipboard-write'], reducedMotion: 'reduce' });
 
 test('at every step of a compacted and forked run, the inspector shows the body that was sent', async ({
   page,
@@ -98,7 +99,13 @@ test('an edited message forks files and conversation, and both branches can be c
   await expect(comparison.getByRole('region', { name: 'Left branch' })).toContainText('Tea it is.');
   await expect(comparison.getByRole('region', { name: 'Right branch' })).toContainText('Coffee it is.');
   await expect(comparison).toContainText(/−\s*tea.*\+\s*coffee/s);
+  await audit(page, 'a comparison', 'dialog');
   await page.keyboard.press('Escape');
+
+  await page.setViewportSize({ width: 360, height: 740 });
+  await expect(app.button('More')).toBeInViewport({ ratio: 1 });
+  await expect.poll(async () => (await app.button('Write tea.').boundingBox()).width).toBeGreaterThan(60);
+  await page.setViewportSize({ width: 1280, height: 720 });
 
   await endpoint.close();
   await page.clock.install();

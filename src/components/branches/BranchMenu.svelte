@@ -35,7 +35,8 @@
 {#if branches.length > 1}
   <Menu label="Branches" icon={GitBranch} items={[...items, compare]}>
     <span class="word">Branch</span>
-    {branches.findIndex(({ current }) => current) + 1} of {branches.length}
+    {branches.findIndex(({ current }) => current) + 1}
+    <span class="word">of {branches.length}</span>
   </Menu>
 {/if}
 

@@ -45,7 +45,7 @@
       </div>
       <h3>
         {changes.length > 0
-          ? `From left to right, ${counted(changes.length, 'file differs', 'files differ')}`
+          ? `From the first to the second, ${counted(changes.length, 'file differs', 'files differ')}`
           : 'The files are the same'}
       </h3>
       <ChangeList {changes} readBlob={view.session.readBlob} />

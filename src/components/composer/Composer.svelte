@@ -5,10 +5,9 @@
   import Square from '@lucide/svelte/icons/square';
   import X from '@lucide/svelte/icons/x';
   import { onMount } from 'svelte';
-  import type { History } from '../../harness/log/entry';
-  import { lastOf } from '../../harness/log/tree';
   import { Mode } from '../../harness/policy/rule';
   import Picture from '../conversation/Picture.svelte';
+  import { offeredTask } from '../conversation/transcript';
   import { MODE_NAMES } from '../conversation/words';
   import ModelPicker from '../endpoints/ModelPicker.svelte';
   import Button from '../kit/Button.svelte';
@@ -38,11 +37,6 @@
   const paths = $derived(filePaths(view));
   const empty = $derived(!draft.value.trim() && images.length === 0);
 
-  /** A playground's task waits in the box, for its recipient to read and send. */
-  function offeredTask(history: History): string {
-    return (!lastOf(history, 'user') && lastOf(history, 'link')?.task) || '';
-  }
-
   async function deliver(text: string, attached: AttachedImage[]): Promise<void> {
     const slash = slashCommandIn(text, commands);
     if (slash) {
@@ -57,6 +51,10 @@
   async function send(): Promise<void> {
     if (empty) return;
     const [text, attached] = [draft.value.trim(), images];
+    if (!view.model && !slashCommandIn(text, commands)) {
+      view.dialog = 'models';
+      return;
+    }
     [draft.value, images] = ['', []];
     if (await attempt(() => deliver(text, attached))) return;
     [draft.value, images] = [[text, draft.value].filter(Boolean).join('\n'), attached];

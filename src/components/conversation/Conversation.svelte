@@ -83,4 +83,10 @@
     border-radius: var(--radius);
     box-shadow: var(--shadow);
   }
+  /* On a projector, a question needs all the height that there is. */
+  @container session (height < 38rem) {
+    .conversation {
+      min-height: 0;
+    }
+  }
 </style>

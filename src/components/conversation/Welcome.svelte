@@ -6,6 +6,7 @@
   import Empty from '../kit/Empty.svelte';
   import { attempt } from '../kit/toast.svelte';
   import { useView } from '../session/view.svelte';
+  import { offeredTask } from './transcript';
 
   const view = useView();
 
@@ -18,6 +19,10 @@
 
 {#if !view.writer}
   <Empty icon={MessageSquareCode} title="Nothing has been said yet" />
+{:else if view.model && offeredTask(view.branch)}
+  <Empty icon={MessageSquareCode} title="This link came with a task">
+    It is in the message box, and nothing runs until you send it.
+  </Empty>
 {:else if view.model}
   <Empty icon={MessageSquareCode} title="What should the agent do?">
     It works on a copy of your files, in a sandbox in this tab. You can go back to any step.

@@ -1,4 +1,5 @@
 import type { EntryOf, History } from '../../harness/log/entry';
+import { lastOf } from '../../harness/log/tree';
 import type { Settings } from '../../harness/settings';
 import type { ToolCall } from '../../model/model';
 import { stepsOf, type Step } from '../ribbon/steps';
@@ -94,6 +95,11 @@ export function transcriptOf(history: History): Row[] {
 
 export function pathsOf({ changes }: EntryOf<'checkpoint'>): string[] {
   return changes.filter(({ record }) => record?.kind !== 'folder').map(({ path }) => path);
+}
+
+/** A playground's task waits in the message box, for its recipient to read and send. */
+export function offeredTask(history: History): string {
+  return (!lastOf(history, 'user') && lastOf(history, 'link')?.task) || '';
 }
 
 export type Unfinished = 'retry' | 'continue' | 'fork';

@@ -11,11 +11,12 @@ export const MODE_NAMES: Record<Mode, string> = {
   auto: 'Auto',
 };
 
-/** The argument that says most about a call: its command, path, query or task. */
+/** What says most about a call: its command, query or path, or else its plain arguments in a row. */
 export function subjectOf(call: ToolCall): string {
   const values = asObject(parseJson(call.arguments));
-  const telling = [values.command, values.query, values.pattern, values.path, ...Object.values(values)];
-  return telling.find((value) => typeof value === 'string') ?? '';
+  const telling = [values.command, values.query, values.pattern, values.path];
+  const plain = Object.values(values).filter((value) => ['string', 'number'].includes(typeof value));
+  return telling.find((value) => typeof value === 'string') ?? plain.join(' ');
 }
 
 export function prettyArguments(call: ToolCall): string {

@@ -43,6 +43,14 @@
     event.preventDefault();
   }
 
+  /** In a short box, the lines around a change would be all that is in sight. */
+  function showFirstChange(box: HTMLElement): void {
+    const line = box.querySelector('.added, .removed')?.getBoundingClientRect();
+    const offset = (line?.top ?? 0) - box.getBoundingClientRect().top;
+    // With room for the line that replaces it.
+    if (line && heights.shown > 0 && offset + 2 * line.height > heights.shown) box.scrollTop += offset;
+  }
+
   function denyWithWords(event: SubmitEvent): void {
     event.preventDefault();
     onanswer({ answer: 'deny', words: words?.trim() || undefined });
@@ -69,7 +77,7 @@
   {/if}
   {#if action.diff || action.command || action.summary}
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-    <div class="subject" tabindex="0" bind:clientHeight={heights.shown}>
+    <div class="subject" tabindex="0" bind:clientHeight={heights.shown} {@attach showFirstChange}>
       <div bind:clientHeight={heights.whole}>
         {#if action.diff}
           <Diff diff={action.diff} />
@@ -150,7 +158,7 @@
     background: var(--sunken);
     font-size: var(--text-sm);
   }
-  @container session (width < 50rem) {
+  @container session (width < 50rem) or (height < 38rem) {
     kbd {
       display: none;
     }

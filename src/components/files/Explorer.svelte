@@ -19,6 +19,7 @@
   import { pickFiles } from '../projects/pick';
   import * as commands from './file-commands';
   import FileTree from './FileTree.svelte';
+  import { firstMatch } from './tree-rows';
 
   interface Props {
     session: Session;
@@ -81,11 +82,25 @@
     await commands.add(session, folderOfSources('', sources), into);
   }
 
+  function openFirstMatch({ key }: KeyboardEvent): void {
+    const path = key === 'Enter' && query.trim() && firstMatch(files, query.trim());
+    if (!path) return;
+    cursor = path;
+    onopen(path);
+  }
+
   const remove = (path: string): unknown => attempt(() => commands.remove(session, path));
 </script>
 
 <div class="tools row">
-  <input class="grow" type="search" aria-label="Find a file" placeholder="Find a file" bind:value={query} />
+  <input
+    class="grow"
+    type="search"
+    aria-label="Find a file"
+    placeholder="Find a file"
+    bind:value={query}
+    onkeydown={openFirstMatch}
+  />
   {#if !readonly}
     <Button variant="ghost" size="sm" icon={FilePlus} label="New file" onclick={() => askToCreate('file')} />
     <Menu

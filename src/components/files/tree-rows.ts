@@ -50,6 +50,11 @@ export function filtered(files: FileTable, query: string): FileTable {
   return new Map([...files].filter(([path]) => matches(path)));
 }
 
+/** The topmost file that a search shows. */
+export function firstMatch(files: FileTable, query: string): string | undefined {
+  return rowsOf(treeOf(filtered(files, query)), () => true).find(({ kind }) => kind !== 'folder')?.path;
+}
+
 /** Each path, and each folder above one. */
 export function withParents(paths: string[]): Set<string> {
   return new Set(paths.flatMap((path) => [path, ...foldersAbove(path)]));

@@ -79,6 +79,9 @@
           {largest}
         />
       {/each}
+      {#if parts.length === 0}<p class="muted">
+          This request is empty: no prompt, no tools, no messages.
+        </p>{/if}
       <p class="options muted small mono">{revealed(optionsOf(body).join(', ').slice(0, 2000))}</p>
     {:else if tab === 'change'}
       <Change {inspected} {step} {largest} />

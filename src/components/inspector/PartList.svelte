@@ -40,7 +40,7 @@
     {/if}
     {#each parts.slice(hidden) as part, index (hidden + index)}
       <li>
-        <Fold open={unfolds?.(part) ?? false}>
+        <Fold reveal open={unfolds?.(part) ?? false}>
           {#snippet summary()}
             <RoleMark role={part.role} />
             <span class="name mono truncate">{revealed(part.name)}</span>

@@ -13,13 +13,13 @@
   let { tone = 'neutral', icon: Icon, title, children }: Props = $props();
 </script>
 
-<span class="numeric" style={toneStyle(tone)} {title}>
+<span class="badge numeric" style={toneStyle(tone)} {title}>
   {#if Icon}<Icon />{/if}
   {@render children()}
 </span>
 
 <style>
-  span {
+  .badge {
     display: inline-flex;
     flex: none;
     align-items: center;

@@ -43,6 +43,7 @@
     max-width: min(26rem, 100%);
     font-size: var(--text-sm);
     overflow-wrap: anywhere;
+    text-wrap: balance;
   }
   .actions {
     justify-content: center;

@@ -1,16 +1,26 @@
 <script lang="ts">
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import type { Snippet } from 'svelte';
+  import { tick, type Snippet } from 'svelte';
 
   /** A line that unfolds. What it holds is rendered only while it is open. */
-  let {
-    open = $bindable(false),
-    summary,
-    children,
-  }: { open?: boolean; summary: Snippet; children: Snippet } = $props();
+  interface Props {
+    open?: boolean;
+    /** Unfolding scrolls the element around it into view. */
+    reveal?: boolean;
+    summary: Snippet;
+    children: Snippet;
+  }
+
+  let { open = $bindable(false), reveal = false, summary, children }: Props = $props();
+
+  async function onclick({ currentTarget }: { currentTarget: HTMLElement }): Promise<void> {
+    open = !open;
+    await tick();
+    if (open && reveal) currentTarget.parentElement?.scrollIntoView({ block: 'nearest' });
+  }
 </script>
 
-<button type="button" class="fold row" aria-expanded={open} onclick={() => (open = !open)}>
+<button type="button" class="fold row" aria-expanded={open} {onclick}>
   {@render summary()}
   <span class="chevron"><ChevronRight /></span>
 </button>

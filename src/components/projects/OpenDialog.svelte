@@ -38,6 +38,7 @@
 
   const files = $derived(survey?.found.filter(({ opened }) => opened) ?? []);
   const secrets = $derived(files.filter(({ path }) => isSecretPath(path)));
+  const surveyed = $derived(survey !== undefined);
   const problem = $derived(failure ?? survey?.problem);
 
   async function look(extras: Extra[]): Promise<void> {
@@ -117,7 +118,12 @@
   </div>
   {#snippet actions()}
     <Button onclick={onclose}>Cancel</Button>
-    <Button variant="primary" disabled={stage !== 'asking' || !survey || !!survey.problem} onclick={open}>
+    <Button
+      variant="primary"
+      disabled={stage !== 'asking' || !survey || !!survey.problem}
+      onclick={open}
+      {@attach (button: HTMLElement) => void (surveyed && button.focus())}
+    >
       Open
     </Button>
   {/snippet}

@@ -103,7 +103,9 @@
           </div>
           <div class="label numeric">
             {#if step.number % numberEvery === 0}<b>{step.number}</b>{/if}
-            {#if pitch >= 4 * rem()}<span class="truncate">{revealed(labelOf(step))}</span>{/if}
+            {#if pitch >= 4 * rem()}<span class="truncate">
+                {waiting ? '…' : revealed(labelOf(step))}
+              </span>{/if}
           </div>
         </div>
       {/each}

@@ -86,7 +86,7 @@ export function scaled({ scales }: Step, role: Role, estimate: number): number {
 /** What the model did, in a word or two. */
 export function labelOf({ request, reply }: Step): string {
   if (request.purpose !== 'step') return PURPOSE_NAMES[request.purpose];
-  if (!reply) return '…';
+  if (!reply) return 'no reply';
   const [first, ...others] = reply.calls;
   if (!first) return PURPOSE_NAMES.step;
   return others.length > 0 ? `${first.name} +${others.length}` : first.name;

@@ -111,4 +111,10 @@
       display: none;
     }
   }
+  /* The badges' words say it all, and the title needs the room. */
+  @container session (width < 30rem) {
+    header :global(.badge svg) {
+      display: none;
+    }
+  }
 </style>

@@ -35,7 +35,7 @@
       {info.network === 'open' ? 'Network open' : 'No network'}
     </Badge>
   {:else if sandbox.status === 'booting'}
-    <Badge><Spinner /> Starting<span class="runtime">· {sandbox.stage}</span></Badge>
+    <Badge><Spinner /> <span class="brief">Starting</span><span class="runtime">{sandbox.stage}</span></Badge>
   {:else}
     <Badge tone="danger" icon={CircleAlert}>No sandbox</Badge>
   {/if}
@@ -90,6 +90,11 @@
     align-items: center;
     height: var(--control);
     border-radius: var(--radius);
+  }
+  @container session (width >= 50rem) {
+    .brief {
+      display: none;
+    }
   }
   @container session (width < 50rem) {
     .runtime {

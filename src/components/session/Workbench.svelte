@@ -31,7 +31,7 @@
   const paneVisible = $derived(!narrow || view.front === 'pane');
 
   const commands = $derived(commandsFor(view, replay));
-  const title = $derived(view.state.record.title || 'New session');
+  const title = $derived(view.state.record.title || `New session in ${view.state.record.project}`);
   const tabs = $derived([
     ...(narrow
       ? [{ id: 'conversation' as const, label: 'Conversation', count: view.state.question ? 1 : 0 }]
@@ -118,12 +118,16 @@
     position: fixed;
     inset: 0;
     background: var(--surface);
-    container: session / inline-size;
+    container: session / size;
   }
   main {
     --gutter: 2.75rem;
     --margin: 1rem;
     flex: 1;
+  }
+  /* In a window too short for a question, its buttons can still be reached. */
+  .column:first-child {
+    overflow: hidden auto;
   }
   .columns {
     display: grid;

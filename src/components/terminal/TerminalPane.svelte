@@ -22,6 +22,8 @@
   let screen = $state.raw<Screen>();
   let problem = $state<string>();
   let restarts = $state(0);
+  let width = $state(0);
+  const inSight = $derived(width > 0);
 
   function mountScreen(element: HTMLElement): () => void {
     let gone = false;
@@ -73,6 +75,12 @@
     return shown && untrack(() => connect(shown));
   });
 
+  // Whoever clicked its tab wants to type. Arrow keys go on along the tabs, and a phone keeps its keyboard down.
+  $effect(() => {
+    const clicked = document.activeElement?.matches('[role=tab]:not(:focus-visible)');
+    if (inSight && screen && clicked && matchMedia('(pointer: fine)').matches) screen.xterm.focus();
+  });
+
   $effect(() => {
     void [isDark(), size.value];
     screen?.restyle();
@@ -83,7 +91,7 @@
   });
 </script>
 
-<section aria-label="Terminal">
+<section aria-label="Terminal" bind:clientWidth={width}>
   {#if problem}
     <div class="problem"><Banner tone="danger" title="The terminal is not connected.">{problem}</Banner></div>
   {/if}

@@ -27,7 +27,10 @@ export function demoCaption({
   }
   if (!running && lastOf(history, 'stop')?.reason === 'done') {
     return lastOf(history, 'receipt')?.verified
-      ? { part: 'Verification', text: 'The answer has a receipt: a real passing run after the last change.' }
+      ? {
+          part: 'Verification',
+          text: 'The answer has a receipt: a real passing run. Now choose a bar above, to see what the model saw.',
+        }
       : {
           part: 'The log',
           text: 'Every step is kept. Choose a bar in the ribbon to see exactly what the model saw.',

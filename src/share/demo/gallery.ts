@@ -1,6 +1,6 @@
 /** The examples, as the home page lists them. `name` is a folder in examples/, and the script that plays on it. */
 export const GALLERY = [
-  { name: 'shop', title: 'Fix the shop', shows: 'A failing test, a planted instruction, and what stops it.' },
+  { name: 'shop', title: 'Fix the shop', shows: 'A failing test, and a planted instruction.' },
   {
     name: 'durations',
     title: 'A feature, test first',

@@ -1,4 +1,6 @@
+import { bytesOf, exactText } from '../../common/encodings';
 import { filesOf } from '../../harness/log/files';
+import type { FileChange } from '../../sandbox/sandbox';
 import type { FolderLink, SessionRecord, Store } from '../../store/store';
 import { hashSoon } from '../hashing';
 import { createSession } from './new-session';
@@ -20,7 +22,12 @@ export async function openProject(
   const { files, skipped } = await readSurveyed(found, onProgress);
   // A stranger's code gets an open network only when the user moves it there.
   const settings = origin === 'link' ? ({ runtime: 'embedded' } as const) : {};
-  const record = await createSession(store, { project: source.name, origin, files, settings });
+  const record = await createSession(store, {
+    project: source.name,
+    origin,
+    files: origin === 'folder' ? files.map(distrustModes) : files,
+    settings,
+  });
   if (!source.handle) return { record, skipped };
 
   const agreed = new Map<string, string>();
@@ -38,4 +45,12 @@ export async function openProject(
   const withIgnored = wanted.includes('ignored');
   await store.writeFolderLink(record.id, { handle: source.handle, withIgnored, agreed, readIn: [], seen });
   return { record, skipped };
+}
+
+/** A browser hides a folder's executable bits, so git would report every script as changed, and commit that. */
+function distrustModes(file: FileChange): FileChange {
+  const { path, node } = file;
+  if (node?.kind !== 'file' || !/(^|\/)\.git\/config$/.test(path)) return file;
+  const config = exactText(node.bytes)?.replace(/^([ \t]*filemode *= *)true/im, '$1false');
+  return config === undefined ? file : { path, node: { ...node, bytes: bytesOf(config) } };
 }

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { copyOf, freePath, moved } from '../../../src/components/files/file-edits';
 import { forEditor, forSaving } from '../../../src/components/files/text-file';
-import { filtered, rowsOf, treeOf } from '../../../src/components/files/tree-rows';
+import { filtered, firstMatch, rowsOf, treeOf } from '../../../src/components/files/tree-rows';
 import { filesOf } from '../../../src/harness/log/files';
 import { filesFrom, textsOf } from '../../support/files';
 import { storedSession } from '../../support/stored-session';
@@ -32,6 +32,15 @@ test('the tree has folders first and numbers in order, and a search keeps the fo
   const paths = (files, isOpen) => rowsOf(treeOf(files), isOpen).map(({ path }) => path);
   expect(paths(table, (path) => path === 'src')).toEqual(['src', 'src/Cart.js', 'src2', 'b9.js', 'b10.js']);
   expect(paths(filtered(table, 'cart SRC'), () => true)).toEqual(['src', 'src/Cart.js']);
+});
+
+test('Enter in the search takes the topmost file, never a folder', async () => {
+  const { table } = await project();
+  expect(['src', 'b', 'nothing'].map((query) => firstMatch(table, query))).toEqual([
+    'src/Cart.js',
+    'b9.js',
+    undefined,
+  ]);
 });
 
 test('a new path is taken as meant, and never replaces anything', async () => {

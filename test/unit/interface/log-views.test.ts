@@ -2,9 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { branchesOf, describeBranch } from '../../../src/components/branches/branches';
 import { transcriptOf, unfinishedOf } from '../../../src/components/conversation/transcript';
+import { subjectOf } from '../../../src/components/conversation/words';
 import { curlOf } from '../../../src/components/inspector/curl';
 import { differenceBetween, partsOf } from '../../../src/components/inspector/parts';
-import { ceilingOf, sizeOf, stepsOf } from '../../../src/components/ribbon/steps';
+import { ceilingOf, labelOf, sizeOf, stepsOf } from '../../../src/components/ribbon/steps';
 import { Log } from '../../../src/harness/log/log';
 import { DEFAULT_SETTINGS } from '../../../src/harness/settings';
 
@@ -41,6 +42,15 @@ describe('the ribbon', () => {
     ]);
   });
 
+  test('says so under a call that got no reply', () => {
+    const { log } = started();
+    step(log);
+    expect([log.history.slice(0, -1), log.history].flatMap(stepsOf).map(labelOf)).toEqual([
+      'no reply',
+      'answer',
+    ]);
+  });
+
   test('reaches to the window once that is near, and keeps small bars readable before', () => {
     expect([ceilingOf(1200, 128_000), ceilingOf(3000, 8000), ceilingOf(9000, 8000)]).toEqual([
       1400, 8000, 9000,
@@ -55,6 +65,14 @@ describe('the conversation', () => {
     for (const callId of ['b', 'lost', 'a']) log.append({ type: 'result', callId, text: `from ${callId}` });
     const [, { calls }] = transcriptOf(log.history);
     expect(calls.map(({ result }) => result.text)).toEqual(['from a', 'from b']);
+  });
+
+  test.each([
+    [{ content: 'x', path: 'a.js' }, 'a.js'],
+    [{ a: 13, op: '*', b: 2 }, '13 * 2'],
+    [{ tasks: ['a'] }, ''],
+  ])('heads a call of %j with %j', (input, subject) => {
+    expect(subjectOf({ arguments: JSON.stringify(input) })).toBe(subject);
   });
 
   test('offers Retry after an error, Continue after a limit or a rewind, and nothing after an answer', () => {

@@ -2,11 +2,12 @@ import fc from 'fast-check';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { openZip } from '../../../src/share/zip/read-zip';
+import { openProject } from '../../../src/share/project/open-project';
 import { fromPaths } from '../../../src/share/project/source';
 import { readSurveyed, surveyProject } from '../../../src/share/project/survey';
 import { zipOf } from '../../../src/share/zip/write-zip';
 import { BINARY, file, filesFrom, folder, link, textsOf } from '../../support/files';
-import { storedSession } from '../../support/stored-session';
+import { newStore, storedSession } from '../../support/stored-session';
 
 const zipped = (texts) =>
   Buffer.from(
@@ -161,3 +162,23 @@ describe('a folder', () => {
     ]);
   });
 });
+
+test.each([
+  ['folder', 'false'],
+  ['zip', 'true'],
+])(
+  'a repository from a %s has core.filemode %s, as only a zip tells what is executable',
+  async (origin, mode) => {
+    const config = (value) => `[core]\n\tfilemode = ${value}\n\tbare = false\n`;
+    const source = await openZip(
+      new File([zipped({ '.git/config': config('true'), 'run.sh': '' })], 'a.zip'),
+    );
+    const [store, wanted] = [newStore(), ['.git']];
+    const { record } = await openProject(
+      store,
+      { source, origin },
+      { ...(await surveyProject(source, wanted)), wanted },
+    );
+    expect(textsOf(await store.readLayer(record.id))['.git/config']).toBe(config(mode));
+  },
+);
