@@ -91,7 +91,7 @@ test('a learner predicts, fails, takes a hint, passes, reloads, and finds the wo
     await app.button('Present').click();
     await expect(editorOf(page)).toContainText('findLast');
     await expect(page.locator('html')).toHaveCSS('font-size', '21.6px');
-    await page.setViewportSize({ width: 1280, height: 600 });
+    await page.setViewportSize({ width: 1280, height: 460 });
     const lastWords = page.getByRole('region', { name: 'The lesson' }).getByRole('paragraph').last();
     await expect(lastWords).not.toBeInViewport({ ratio: 1 });
     await page.keyboard.press('PageDown');
