@@ -5,6 +5,8 @@ export const CHAT_ROUTE = '/chat/completions';
 
 const ROUTE = /\/(chat\/completions|completions|responses|models|api\/(chat|generate|tags))$/i;
 const LOOKS_LIKE_A_KEY = /^[\w-]{30,}$/;
+/** Such as `ollama serve`, which without its space would pass for a host. */
+const WORDS = /^\s*[\w-]+ +[\w-]/;
 const SECRET_PARAMETER = /key|token|secret|password/i;
 
 /** The base URL that someone meant by what they pasted. Credentials are left out. Throws if it is no URL. */
@@ -30,7 +32,7 @@ function parse(pasted: string): URL {
   try {
     const url = new URL(hasScheme ? text : `http://${text}`);
     if (!hasScheme && !isLocal(url.href) && !url.port) url.protocol = 'https:';
-    if (/^https?:$/.test(url.protocol) && !LOOKS_LIKE_A_KEY.test(text)) return url;
+    if (/^https?:$/.test(url.protocol) && !LOOKS_LIKE_A_KEY.test(text) && !WORDS.test(pasted)) return url;
   } catch {
     // Reported below, without echoing text that may be a key pasted into the wrong field.
   }

@@ -77,6 +77,13 @@ export async function findObstacle(
       fix: 'Run Tabwright on your own machine with `tabwright serve`, or put the server behind https.',
     };
   }
+  if (listening === false && protocol === 'https:' && isLocal(baseUrl)) {
+    return {
+      problem: 'not-listening',
+      message: `Could not reach ${host} over https.`,
+      fix: `Local servers seldom speak https, so try http://${host}. If this one does, check that it is running and that the browser trusts its certificate.`,
+    };
+  }
   if (listening === false) return nothingThere;
   return {
     problem: 'not-listening',

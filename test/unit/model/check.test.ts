@@ -89,6 +89,7 @@ describe('a request that got no answer', () => {
     ['localhost:8000', { listening: true }, 'cors', `--allowed-origins '["${origin}"]'`],
     ['localhost:5', { listening: true }, 'cors', `Access-Control-Allow-Origin: ${origin}`],
     ['localhost:11434', { listening: false }, 'not-listening', '`ollama serve`'],
+    ['https://localhost:11434', { listening: false }, 'not-listening', 'try http://localhost:11434'],
     ['localhost:11434', { listening: undefined }, 'not-listening', 'OLLAMA_ORIGINS'],
     ['localhost:11434', { status: 200, listening: true }, 'dropped', 'log'],
     ['localhost:8080', { status: 401, listening: true }, 'auth', 'OPENAI_API_KEY'],

@@ -37,12 +37,16 @@ test.each([
   expect(apiUrl(normalizeUrl(pasted), '/chat/completions')).toBe(url);
 });
 
-test.each(['', 'ftp://host', 'http://', 'javascript:alert(1)', 'sk-proj-4f9aB2cD7eF0gH3iJ6kL9mN2oP5q'])(
-  '%j is refused with an example',
-  (pasted) => {
-    expect(() => normalizeUrl(pasted)).toThrow('http://localhost:11434/v1');
-  },
-);
+test.each([
+  '',
+  'ftp://host',
+  'http://',
+  'javascript:alert(1)',
+  'ollama serve',
+  'sk-proj-4f9aB2cD7eF0gH3iJ6kL9mN2oP5q',
+])('%j is refused with an example', (pasted) => {
+  expect(() => normalizeUrl(pasted)).toThrow('http://localhost:11434/v1');
+});
 
 test('a public name is not local because of how it starts', () => {
   expect(['http://10.0.0.1.example', 'http://localhost.example', 'http://172.32.0.1'].some(isLocal)).toBe(
