@@ -43,7 +43,7 @@ test('an endless loop leaves the page responsive, and Stop or the timeout ends i
   await expect(app.calls('bash', 'running')).toContainText('spinning');
   await expect(await app.pane('Inspector')).toContainText('Spin.');
   await app.stopButton.click();
-  await app.finished('You stopped the run.');
+  await app.finished('The run was stopped.');
   await expect(app.calls('bash')).toContainText(/exit [1-9]/);
 
   await app.button('Continue').click();

@@ -2,10 +2,11 @@
   import type { History } from '../../harness/log/entry';
   import { settingsOf } from '../../harness/log/tree';
   import Row from '../conversation/Row.svelte';
-  import { transcriptOf } from '../conversation/transcript';
+  import { RowReader } from '../conversation/transcript';
   import { modelName } from '../conversation/words';
   import { formatCount, formatDuration } from '../kit/format';
   import VirtualList from '../kit/VirtualList.svelte';
+  import { follow } from '../session/follow';
   import { tallyOf } from './branches';
 
   /** One branch of a comparison, from where the two part. */
@@ -14,7 +15,7 @@
   const own = $derived(history.slice(shared));
   const rows = $derived.by(() => {
     const ids = new Set(own.map(({ id }) => id));
-    return transcriptOf(history).filter(({ key }) => ids.has(key));
+    return follow(RowReader)(history).filter(({ key }) => ids.has(key));
   });
   const facts = $derived.by(() => {
     const { steps, tokens, ms, outcome } = tallyOf(own);

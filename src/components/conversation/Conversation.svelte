@@ -6,14 +6,16 @@
   import Button from '../kit/Button.svelte';
   import { attempt } from '../kit/toast.svelte';
   import VirtualList from '../kit/VirtualList.svelte';
+  import { follow } from '../session/follow';
   import { useView } from '../session/view.svelte';
   import Row from './Row.svelte';
-  import { transcriptOf, unfinishedOf } from './transcript';
+  import { RowReader, unfinishedOf } from './transcript';
   import Welcome from './Welcome.svelte';
 
   const view = useView();
 
-  const rows = $derived(transcriptOf(view.history));
+  const rowsOf = follow(RowReader);
+  const rows = $derived(rowsOf(view.history));
   const lastMessage = $derived(lastOf(view.history, 'user'));
   const unfinished = $derived(view.writer && !view.running && !view.past && unfinishedOf(view.history));
 

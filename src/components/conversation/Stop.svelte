@@ -12,7 +12,7 @@
 
   const TITLES: Record<StopReason, string> = {
     done: 'Done.',
-    stopped: 'You stopped the run.',
+    stopped: 'The run was stopped.',
     interrupted: 'The run was interrupted.',
     error: 'The run failed.',
     steps: 'Stopped at the step limit.',

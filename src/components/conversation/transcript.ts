@@ -1,8 +1,9 @@
-import type { EntryOf, History } from '../../harness/log/entry';
+import type { Entry, EntryOf, History } from '../../harness/log/entry';
 import { lastOf } from '../../harness/log/tree';
 import type { Settings } from '../../harness/settings';
 import type { ToolCall } from '../../model/model';
-import { stepsOf, type Step } from '../ribbon/steps';
+import { StepReader, type Step } from '../ribbon/steps';
+import type { Reader } from '../session/follow';
 
 export interface Call extends ToolCall {
   approval?: EntryOf<'approval'>;
@@ -32,46 +33,47 @@ export type Row = { key: string } & (
   | { kind: 'happening'; entry: Happening }
 );
 
-export function transcriptOf(history: History): Row[] {
-  const rows: Row[] = [];
-  const steps = new Map(stepsOf(history).map((step) => [step.request.id, step]));
-  const calls = new Map<string, Call>();
-  const plans = new Map<string, Row & { kind: 'plan' }>();
-  let acting: StepRow | undefined;
-  let settings: Settings | undefined;
+export class RowReader implements Reader<Row> {
+  readonly items: Row[] = [];
+  readonly #steps = new StepReader();
+  /** Where each row that a later entry may change is: by the id of its request, its calls or its plan. */
+  readonly #places = {
+    step: new Map<string, number>(),
+    call: new Map<string, number>(),
+    plan: new Map<string, number>(),
+  };
+  /** The place of the newest step that made calls. */
+  #acting: number | undefined;
+  #settings: Settings | undefined;
 
-  for (const entry of history) {
+  read(entry: Entry): void {
+    const { items: rows } = this;
     const key = entry.id;
+    const step = this.#steps.read(entry);
     switch (entry.type) {
-      case 'request': {
-        const step = steps.get(key);
-        if (!step) break;
-        const asked = (step.reply?.calls ?? []).map((call) => ({ ...call }));
-        const row: Row = { key, kind: 'step', step, calls: asked, changed: [] };
-        for (const call of asked) calls.set(call.id, call);
-        if (asked.length > 0) acting = row;
-        rows.push(row);
+      case 'request':
+      case 'assistant':
+        if (step) this.#putStep(step);
         break;
-      }
       case 'approval':
       case 'result':
-        Object.assign(calls.get(entry.callId) ?? {}, { [entry.type]: entry });
+        this.#changeStep(this.#places.call.get(entry.callId), ({ calls }) => ({
+          calls: calls.map((call) => (call.id === entry.callId ? { ...call, [entry.type]: entry } : call)),
+        }));
         break;
       case 'checkpoint':
         if (entry.changes.length === 0) break;
         if (entry.by !== 'agent') rows.push({ key, kind: 'happening', entry });
-        else if (acting) acting.changed = acting.changed.concat(pathsOf(entry));
+        else this.#changeStep(this.#acting, ({ changed }) => ({ changed: changed.concat(pathsOf(entry)) }));
         break;
       case 'config':
-        if (settings) rows.push({ key, kind: 'settings', before: settings, after: entry.settings });
-        settings = entry.settings;
+        if (this.#settings)
+          rows.push({ key, kind: 'settings', before: this.#settings, after: entry.settings });
+        this.#settings = entry.settings;
         break;
       case 'plan': {
-        const shown = plans.get(entry.plan);
-        const row = shown ?? { key, kind: 'plan', entry };
-        row.entry = entry;
-        plans.set(entry.plan, row);
-        if (!shown) rows.push(row);
+        const place = this.#placeOf('plan', entry.plan);
+        rows[place] = { key: rows[place]?.key ?? key, kind: 'plan', entry };
         break;
       }
       case 'stop':
@@ -83,14 +85,33 @@ export function transcriptOf(history: History): Row[] {
       case 'receipt':
         rows.push({ key, kind: 'receipt', entry });
         break;
-      case 'assistant':
       case 'forget':
         break;
       default:
         rows.push({ key, kind: 'happening', entry });
     }
   }
-  return rows;
+
+  /** The end of the list, for one that has no row yet. */
+  #placeOf(kind: 'step' | 'plan', id: string): number {
+    const place = this.#places[kind].get(id) ?? this.items.length;
+    this.#places[kind].set(id, place);
+    return place;
+  }
+
+  #putStep(step: Step): void {
+    const place = this.#placeOf('step', step.request.id);
+    const calls = step.reply?.calls ?? [];
+    this.items[place] = { key: step.request.id, kind: 'step', step, calls, changed: [] };
+    for (const { id } of calls) this.#places.call.set(id, place);
+    if (calls.length > 0) this.#acting = place;
+  }
+
+  #changeStep(place: number | undefined, change: (row: StepRow) => Partial<StepRow>): void {
+    if (place === undefined) return;
+    const row = this.items[place];
+    if (row?.kind === 'step') this.items[place] = { ...row, ...change(row) };
+  }
 }
 
 export function pathsOf({ changes }: EntryOf<'checkpoint'>): string[] {

@@ -1,4 +1,4 @@
-import type { Mode } from '../../harness/policy/rule';
+import { describeRule, type Mode } from '../../harness/policy/rule';
 import type { ModelChoice, Settings } from '../../harness/settings';
 import { asObject, parseJson } from '../../model/json';
 import type { ToolCall } from '../../model/model';
@@ -40,7 +40,16 @@ export function settingChanges(before: Settings, after: Settings): string[] {
   const names = Object.keys({ ...before, ...after }) as (keyof Settings)[];
   return names
     .filter((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]))
-    .map((name) => `${labelOf(name)}: ${valueOf(after, name)}`);
+    .map(
+      (name) => `${labelOf(name)}: ${name === 'rules' ? ruleChanges(before, after) : valueOf(after, name)}`,
+    );
+}
+
+function ruleChanges(before: Settings, after: Settings): string {
+  const [old, fresh] = [before.rules.map(describeRule), after.rules.map(describeRule)];
+  const added = fresh.filter((rule) => !old.includes(rule));
+  const removed = old.filter((rule) => !fresh.includes(rule)).map((rule) => `no longer ${rule}`);
+  return someOf([...added, ...removed]) || 'changed';
 }
 
 function labelOf(name: keyof Settings): string {

@@ -1,5 +1,6 @@
-import { ROLES, type EntryOf, type History, type Purpose, type Role } from '../../harness/log/entry';
+import { ROLES, type Entry, type EntryOf, type Purpose, type Role } from '../../harness/log/entry';
 import { totalOf } from '../../harness/tokens';
+import type { Reader } from '../session/follow';
 
 /** One model call. */
 export interface Step {
@@ -25,56 +26,52 @@ export const PURPOSE_NAMES: Record<Purpose, string> = {
 
 const UNSCALED = { fixed: 1, messages: 1 };
 
-/** The ribbon and the conversation both ask at each new entry, and a long log takes a while. */
-const stepsIn = new WeakMap<History, { length: number; steps: Step[] }>();
+const countOf = ({ reply }: Pick<Step, 'reply'>): number =>
+  reply && !reply.usage.estimated ? reply.usage.input : 0;
 
-export function stepsOf(history: History): Step[] {
-  const known = stepsIn.get(history);
-  if (known?.length === history.length) return known.steps;
-  const steps = readSteps(history);
-  stepsIn.set(history, { length: history.length, steps });
-  return steps;
-}
+export class StepReader implements Reader<Step> {
+  readonly items: Step[] = [];
+  readonly #byRequest = new Map<string, Step>();
+  /** The newest scales for each model and size of prompt. */
+  readonly #scales = new Map<string, Step['scales']>();
+  #compaction: Step['compaction'];
 
-function readSteps(history: History): Step[] {
-  const steps: Step[] = [];
-  const byRequest = new Map<string, Step>();
-  let compaction: Step['compaction'];
-  for (const entry of history) {
-    if (entry.type === 'compaction') compaction = entry;
+  /** Answers with the step that the entry began or completed. */
+  read(entry: Entry): Step | undefined {
+    if (entry.type === 'compaction') this.#compaction = entry;
     if (entry.type === 'request') {
-      const step = { number: steps.length + 1, request: entry, compaction, scales: UNSCALED };
-      steps.push(step);
-      byRequest.set(entry.id, step);
-      compaction = undefined;
+      const compaction = this.#compaction;
+      this.#compaction = undefined;
+      return this.#put({ number: this.items.length + 1, request: entry, compaction });
     }
-    if (entry.type === 'assistant') {
-      const step = byRequest.get(entry.request);
-      if (step) step.reply = entry;
-    }
+    if (entry.type !== 'assistant') return undefined;
+    const step = this.#byRequest.get(entry.request);
+    return step && this.#put({ ...step, reply: entry });
   }
-  calibrate(steps);
-  return steps;
-}
 
-const countOf = ({ reply }: Step): number => (reply && !reply.usage.estimated ? reply.usage.input : 0);
+  #put(unscaled: Omit<Step, 'scales'>): Step {
+    const step = { ...unscaled, scales: this.#calibrate(unscaled) };
+    this.items[step.number - 1] = step;
+    this.#byRequest.set(step.request.id, step);
+    return step;
+  }
 
-/**
- * A server counts only the whole request. The prompt and tools keep the share that they had when first
- * counted, since they have not changed, and the messages get the rest. An uncounted step borrows the last scales.
- */
-function calibrate(steps: Step[]): void {
-  const known = new Map<string, Step['scales']>();
-  for (const step of steps) {
+  /**
+   * A server counts only the whole request. The prompt and tools keep the share that they had when first
+   * counted, since they have not changed, and the messages get the rest. An uncounted step borrows the last scales.
+   */
+  #calibrate(step: Omit<Step, 'scales'>): Step['scales'] {
     const { model, tokens } = step.request;
     const [count, estimate, fixed] = [countOf(step), totalOf(tokens), tokens.system + tokens.tools];
     const key = `${fixed} ${model.name}`;
-    const last = known.get(key);
-    if (count === 0 || estimate === 0) step.scales = last ?? UNSCALED;
-    else if (last && count > fixed * last.fixed && estimate > fixed) {
-      step.scales = { fixed: last.fixed, messages: (count - fixed * last.fixed) / (estimate - fixed) };
-    } else step.scales = { fixed: count / estimate, messages: count / estimate };
-    if (count > 0) known.set(key, step.scales);
+    const last = this.#scales.get(key);
+    if (count === 0 || estimate === 0) return last ?? UNSCALED;
+    const scales =
+      last && count > fixed * last.fixed && estimate > fixed
+        ? { fixed: last.fixed, messages: (count - fixed * last.fixed) / (estimate - fixed) }
+        : { fixed: count / estimate, messages: count / estimate };
+    this.#scales.set(key, scales);
+    return scales;
   }
 }
 

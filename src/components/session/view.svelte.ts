@@ -4,7 +4,8 @@ import type { ModelChoice } from '../../harness/settings';
 import type { Endpoint } from '../../model/endpoint';
 import type { Session, SessionState, UserMessage } from '../../worker/session';
 import { saved } from '../endpoints/saved.svelte';
-import { stepsOf, type Step } from '../ribbon/steps';
+import { StepReader, type Step } from '../ribbon/steps';
+import { follow } from './follow';
 
 export const PANES = {
   inspector: 'Inspector',
@@ -51,7 +52,8 @@ export class View {
   /** Leaving the page would end something. */
   readonly busy = $derived(this.running || this.state.jobs.some(({ exitCode }) => exitCode === undefined));
   readonly writer = $derived(this.state.role === 'writer');
-  readonly steps: Step[] = $derived(stepsOf(this.branch));
+  readonly #stepsOf = follow(StepReader);
+  readonly steps: Step[] = $derived(this.#stepsOf(this.branch));
 
   readonly #end = $derived(this.cursor ? this.branch.findLastIndex(({ id }) => id === this.cursor) : -1);
   readonly past = $derived(this.#end >= 0);

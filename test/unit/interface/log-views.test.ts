@@ -1,13 +1,17 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { branchesOf, describeBranch } from '../../../src/components/branches/branches';
-import { transcriptOf, unfinishedOf } from '../../../src/components/conversation/transcript';
-import { subjectOf } from '../../../src/components/conversation/words';
+import { RowReader, unfinishedOf } from '../../../src/components/conversation/transcript';
+import { settingChanges, subjectOf } from '../../../src/components/conversation/words';
 import { curlOf } from '../../../src/components/inspector/curl';
 import { differenceBetween, partsOf } from '../../../src/components/inspector/parts';
-import { ceilingOf, labelOf, sizeOf, stepsOf } from '../../../src/components/ribbon/steps';
+import { ceilingOf, labelOf, sizeOf, StepReader } from '../../../src/components/ribbon/steps';
+import { follow } from '../../../src/components/session/follow';
 import { Log } from '../../../src/harness/log/log';
 import { DEFAULT_SETTINGS } from '../../../src/harness/settings';
+
+const stepsOf = (history) => follow(StepReader)(history);
+const transcriptOf = (history) => follow(RowReader)(history);
 
 function started() {
   const log = new Log();
@@ -73,6 +77,48 @@ describe('the conversation', () => {
     [{ tasks: ['a'] }, ''],
   ])('heads a call of %j with %j', (input, subject) => {
     expect(subjectOf({ arguments: JSON.stringify(input) })).toBe(subject);
+  });
+
+  test('reads the same entry by entry as all at once, through a rewind too, and changes nothing it has given', () => {
+    const { log, user } = started();
+    const histories = [];
+    log.subscribe(() => void histories.push([...log.history]));
+    step(log, ['a', 'b']);
+    log.append({ type: 'plan', plan: 'p', steps: [] });
+    log.append({ type: 'approval', callId: 'a' });
+    log.append({ type: 'checkpoint', by: 'agent', changes: [{ path: 'x', record: null }] });
+    log.append({ type: 'result', callId: 'a', text: 'done' });
+    log.append({ type: 'plan', plan: 'p', steps: [{ title: 'More' }] });
+    const present = [...log.history];
+    log.rewind(user.id);
+    for (let count = 0; count < 4; count++) step(log, ['a']);
+    histories.push(present, present.slice(3), []);
+
+    expect(transcriptOf(present)).toMatchObject([
+      { kind: 'user' },
+      { changed: ['x'], calls: [{ approval: {}, result: { text: 'done' } }, { id: 'b' }] },
+      { entry: { steps: [{ title: 'More' }] } },
+    ]);
+    expect(histories.length).toBeGreaterThan(15);
+    expect(histories.map(follow(RowReader))).toEqual(histories.map(transcriptOf));
+  });
+
+  test('keeps the rows that a new entry does not touch', () => {
+    const { log } = started();
+    const rowsOf = follow(RowReader);
+    step(log, ['a']);
+    step(log, ['b']);
+    const before = rowsOf(log.history);
+    log.append({ type: 'result', callId: 'b' });
+    expect(rowsOf(log.history).map((row, index) => row === before[index])).toEqual([true, true, false]);
+  });
+
+  test('names a rule that was added or removed', () => {
+    const ruled = { ...DEFAULT_SETTINGS, rules: [{ effect: 'allow', path: 'a.js' }] };
+    expect([settingChanges(DEFAULT_SETTINGS, ruled), settingChanges(ruled, DEFAULT_SETTINGS)]).toEqual([
+      ['rules: allow edits to a.js'],
+      ['rules: no longer allow edits to a.js'],
+    ]);
   });
 
   test('offers Retry after an error, Continue after a limit or a rewind, and nothing after an answer', () => {
