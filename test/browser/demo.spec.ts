@@ -43,6 +43,11 @@ test('denied, nothing runs and the test still fails, on a phone', async ({ page,
   await app.finished('the test still fails');
   await expect(app.calls('run_tests').last()).toContainText('2 of 3 pass');
 
+  await app.steps.nth(2).click();
+  await app.button('Rewind to here').click();
+  await expect(app.button(/^Branch 2/)).toBeVisible();
+  expect((await app.button('Demo: fix the shop').boundingBox()).width).toBeGreaterThan(60);
+
   await app.steps.nth(1).click();
   await expect(await app.pane('Inspector')).toContainText('run_tests result');
   const overflowing = await page.evaluate(() =>

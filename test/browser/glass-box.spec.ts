@@ -102,11 +102,6 @@ test('an edited message forks files and conversation, and both branches can be c
   await audit(page, 'a comparison', 'dialog');
   await page.keyboard.press('Escape');
 
-  await page.setViewportSize({ width: 360, height: 740 });
-  await expect(app.button('More')).toBeInViewport({ ratio: 1 });
-  await expect.poll(async () => (await app.button('Write tea.').boundingBox()).width).toBeGreaterThan(60);
-  await page.setViewportSize({ width: 1280, height: 720 });
-
   await endpoint.close();
   await page.clock.install();
   await page.clock.pauseAt(Date.now() + 60_000);
