@@ -1,6 +1,6 @@
 import { pack, unpack } from '../cli/pack';
 import type { Host, Routes } from '../cli/protocol';
-import { sameBytes } from '../common/bytes';
+import { sameNode } from '../cli/same-node';
 import type { FileChange } from '../sandbox/sandbox';
 
 declare global {
@@ -30,15 +30,8 @@ export function sendChanges(routes: Routes, before: FileChange[], after: FileCha
   const changed = after.filter(({ path, node }) => {
     const was = gone.get(path);
     gone.delete(path);
-    return !same(was, node);
+    return !sameNode(was, node);
   });
   const changes = [...changed, ...[...gone.keys()].map((path) => ({ path, node: null }))];
   return send(routes.files, new Blob(pack(changes) as BlobPart[]));
-}
-
-function same(a: FileChange['node'] | undefined, b: FileChange['node']): boolean {
-  if (a === b) return true;
-  if (a?.kind === 'symlink' && b?.kind === 'symlink') return a.target === b.target;
-  if (a?.kind !== 'file' || b?.kind !== 'file') return a?.kind === b?.kind;
-  return a.executable === b.executable && sameBytes(a.bytes, b.bytes);
 }

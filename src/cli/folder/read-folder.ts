@@ -8,8 +8,7 @@ import {
   type Stats,
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import ignore, { type Ignore } from 'ignore';
-import { patternsIn } from '../../common/gitignore';
+import { isIgnored, parseGitignore, type Gitignore } from '../../common/gitignore';
 import type { FileChange, FileNode } from '../../sandbox/sandbox';
 
 /** The sandbox's limits. A test holds them equal. */
@@ -63,10 +62,10 @@ function survey(root: string, wanted: Wanted, notes: string[]): Found[] | undefi
   const found: Found[] = [];
   let bytes = 0;
 
-  function visit(folder: string, inherited: [string, Ignore][]): boolean {
+  function visit(folder: string, inherited: Gitignore[]): boolean {
     const names = attempt(folder, notes, () => readdirSync(join(root, folder)).sort()) ?? [];
-    const own = !wanted.ignored && names.includes('.gitignore') ? readIgnore(join(root, folder)) : undefined;
-    const rules: [string, Ignore][] = own ? [...inherited, [folder, own]] : inherited;
+    const own = !wanted.ignored && names.includes('.gitignore') ? readIgnore(root, folder) : undefined;
+    const rules = own ? [...inherited, own] : inherited;
     for (const name of names) {
       const path = folder + name;
       if ((name === '.git' && !wanted.git) || (name === 'node_modules' && !wanted.packages)) continue;
@@ -74,7 +73,7 @@ function survey(root: string, wanted: Wanted, notes: string[]): Found[] | undefi
       if (!stats) continue;
       const asListed = stats.isDirectory() ? `${path}/` : path;
       const inPackages = path.split('/').includes('node_modules');
-      if (!inPackages && rules.some(([base, list]) => list.ignores(asListed.slice(base.length)))) continue;
+      if (!inPackages && isIgnored(asListed, rules)) continue;
       if (stats.isFile() && stats.size > MOST_FILE_BYTES) {
         notes.push(`Left out ${path}, which is larger than ${MOST_FILE_BYTES / 2 ** 20} MB.`);
         continue;
@@ -89,10 +88,8 @@ function survey(root: string, wanted: Wanted, notes: string[]): Found[] | undefi
   return visit('', []) ? found : undefined;
 }
 
-function readIgnore(folder: string): Ignore | undefined {
-  return attempt('', [], () =>
-    ignore({ allowRelativePaths: true }).add(patternsIn(readFileSync(join(folder, '.gitignore'), 'utf8'))),
-  );
+function readIgnore(root: string, folder: string): Gitignore | undefined {
+  return attempt('', [], () => parseGitignore(folder, readFileSync(join(root, folder, '.gitignore'))));
 }
 
 /** Links are not followed, but for a `node_modules` that is shared with another checkout. */

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import type { FileChange, FileNode, WORKSPACE } from '../../sandbox/sandbox';
+import { sameNode } from '../same-node';
 import { nodeAt } from './read-folder';
 
 const SANDBOX_ROOT: typeof WORKSPACE = '/workspace';
@@ -56,9 +57,9 @@ function applyOne(root: string, path: string, was: FileNode | undefined, wanted:
   const stats = fs.lstatSync(place, { throwIfNoEntry: false });
   const now = stats && nodeAt(root, path, stats);
   if (stats && !now) throw new Refusal('it is not a regular file');
-  if (same(now, wanted ?? undefined)) return false;
+  if (sameNode(now, wanted)) return false;
   if (!was && now) throw new Refusal('a file that the sandbox was not given is already there');
-  if (!same(now, was)) throw new Refusal('it changed on disk meanwhile');
+  if (!sameNode(now, was)) throw new Refusal('it changed on disk meanwhile');
 
   if (now?.kind === 'folder') {
     if (fs.readdirSync(place).length > 0) throw new Refusal('it holds files that were not deleted');
@@ -125,12 +126,4 @@ function write(place: string, node: FileNode, oldMode: number | undefined): void
 function withExecutable(mode: number, executable: boolean): number {
   if (Boolean(mode & 0o100) === executable) return mode;
   return executable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111;
-}
-
-function same(a: FileNode | undefined, b: FileNode | undefined): boolean {
-  if (a?.kind === 'file' && b?.kind === 'file') {
-    return a.executable === b.executable && Buffer.compare(a.bytes, b.bytes) === 0;
-  }
-  if (a?.kind === 'symlink' && b?.kind === 'symlink') return a.target === b.target;
-  return a?.kind === b?.kind;
 }

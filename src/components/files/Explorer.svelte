@@ -17,7 +17,7 @@
   import type { Dropped } from '../projects/dropped';
   import NameDialog from '../projects/NameDialog.svelte';
   import { pickFiles } from '../projects/pick';
-  import * as commands from './file-commands';
+  import { addFiles, createPath, movePath, removePath } from './file-commands';
   import FileTree from './FileTree.svelte';
   import { firstMatch } from './tree-rows';
 
@@ -43,7 +43,7 @@
   function askToCreate(kind: 'file' | 'folder'): void {
     const initial = folder && `${folder}/`;
     async function onsubmit(typed: string): Promise<void> {
-      cursor = await commands.create(session, typed, kind);
+      cursor = await createPath(session, typed, kind);
       if (kind === 'file') onopen(cursor);
     }
     naming = {
@@ -68,18 +68,18 @@
   }
 
   async function move(from: string, typed: string): Promise<void> {
-    cursor = await commands.move(session, from, typed);
+    cursor = await movePath(session, from, typed);
     onmoved(from, cursor);
   }
 
   async function addPicked(): Promise<void> {
     const picked = await pickFiles({ multiple: true });
-    if (picked.length > 0) await commands.add(session, fromFiles(picked), folder);
+    if (picked.length > 0) await addFiles(session, fromFiles(picked), folder);
   }
 
   async function addDropped(dropped: Promise<Dropped[]>, into: string): Promise<void> {
     const sources = (await dropped).map(({ source }) => source);
-    await commands.add(session, folderOfSources('', sources), into);
+    await addFiles(session, folderOfSources('', sources), into);
   }
 
   function openFirstMatch({ key }: KeyboardEvent): void {
@@ -89,7 +89,7 @@
     onopen(path);
   }
 
-  const remove = (path: string): unknown => attempt(() => commands.remove(session, path));
+  const remove = (path: string): unknown => attempt(() => removePath(session, path));
 </script>
 
 <div class="tools row">

@@ -18,7 +18,7 @@ async function copy(session: Session, path: string): Promise<FileChange[]> {
 }
 
 /** Answers with the new path. */
-export async function create(session: Session, typed: string, kind: 'file' | 'folder'): Promise<string> {
+export async function createPath(session: Session, typed: string, kind: 'file' | 'folder'): Promise<string> {
   const path = freePath(typed, present(session));
   const node = kind === 'file' ? { kind, bytes: new Uint8Array(), executable: false } : { kind };
   await session.editFiles([{ path, node }]);
@@ -26,19 +26,19 @@ export async function create(session: Session, typed: string, kind: 'file' | 'fo
 }
 
 /** Answers with the new path. */
-export async function move(session: Session, from: string, typed: string): Promise<string> {
+export async function movePath(session: Session, from: string, typed: string): Promise<string> {
   if (typed === from) return from;
   const to = freePath(typed, present(session));
   await session.editFiles(moved(await copy(session, from), from, to));
   return to;
 }
 
-export async function remove(session: Session, path: string): Promise<void> {
+export async function removePath(session: Session, path: string): Promise<void> {
   await editWithUndo(session, [{ path, node: null }], `Deleted ${revealed(path)}.`);
 }
 
 /** Adds what was dropped or picked, as an import would: .gitignore is honoured and secrets are withheld. */
-export async function add(session: Session, source: SourceFolder, folder: string): Promise<void> {
+export async function addFiles(session: Session, source: SourceFolder, folder: string): Promise<void> {
   const { readSurveyed, surveyProject } = await import('../../share/project/survey');
   const survey = await surveyProject(source);
   if (survey.problem) throw new Error(survey.problem);

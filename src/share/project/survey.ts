@@ -1,6 +1,4 @@
-import ignore, { type Ignore } from 'ignore';
-import { patternsIn } from '../../common/gitignore';
-import { encodingOf } from '../../common/encodings';
+import { isIgnored, parseGitignore, type Gitignore } from '../../common/gitignore';
 import { messageOf } from '../../common/errors';
 import { formatBytes, shortened } from '../../common/words';
 import { isLayerPath } from '../../harness/log/files';
@@ -46,13 +44,11 @@ const LARGEST_GITIGNORE = 2 ** 20;
 /** What Finder and Explorer leave behind. */
 export const LITTER = /^(__MACOSX|\.DS_Store|\._.+|Thumbs\.db|desktop\.ini)$/i;
 
-type Rules = { folder: string; list: Ignore }[];
-
 /** Finds what would be imported, and how large it is, without reading it. */
 export async function surveyProject(root: SourceFolder, wanted: readonly Extra[] = []): Promise<Survey> {
   const survey: Survey = { found: [], bytes: 0, skipped: [], extras: new Set() };
 
-  async function visitFolder(folder: string, sources: Source[], inherited: Rules): Promise<void> {
+  async function visitFolder(folder: string, sources: Source[], inherited: Gitignore[]): Promise<void> {
     const rules = isLayerPath(folder) ? [] : [...inherited, ...(await rulesIn(folder, sources))];
     const kept = sources.filter((source) => !LITTER.test(source.name));
     await mapFew(
@@ -62,7 +58,7 @@ export async function surveyProject(root: SourceFolder, wanted: readonly Extra[]
     for (const child of kept) if (child.kind === 'folder') await visit(folder, child, rules);
   }
 
-  async function visit(folder: string, source: Source, rules: Rules): Promise<void> {
+  async function visit(folder: string, source: Source, rules: Gitignore[]): Promise<void> {
     if (survey.problem) return;
     const path = joinPath(folder, source.name);
     const shown = source.kind === 'folder' ? `${path}/` : path;
@@ -98,25 +94,18 @@ export async function surveyProject(root: SourceFolder, wanted: readonly Extra[]
   return survey;
 }
 
-function extraOf(name: string, path: string, rules: Rules): Extra | undefined {
+function extraOf(name: string, path: string, rules: Gitignore[]): Extra | undefined {
   if (name === 'node_modules' || name === '.git') return name;
-  // As in git, the nearest .gitignore that speaks of a path decides.
-  for (const { folder, list } of rules.toReversed()) {
-    const { ignored, unignored } = list.test(folder ? path.slice(folder.length + 1) : path);
-    if (ignored || unignored) return ignored ? 'ignored' : undefined;
-  }
-  return undefined;
+  return isIgnored(path, rules) ? 'ignored' : undefined;
 }
 
-async function rulesIn(folder: string, sources: Source[]): Promise<Rules> {
+async function rulesIn(folder: string, sources: Source[]): Promise<Gitignore[]> {
   const file = sources.find(({ name }) => name === '.gitignore');
   if (file?.kind !== 'file') return [];
   try {
     const opened = await file.open();
     if (opened.size > LARGEST_GITIGNORE) return [];
-    const bytes = await opened.read();
-    const lines = patternsIn(new TextDecoder(encodingOf(bytes)).decode(bytes));
-    return [{ folder, list: ignore({ allowRelativePaths: true, ignorecase: false }).add(lines) }];
+    return [parseGitignore(folder, await opened.read())];
   } catch {
     // The file is reported when it is itself read.
     return [];

@@ -45,6 +45,18 @@ describe('reading a folder', () => {
     expect([files[0], textsOf(files)]).toEqual([link('b', 'a'), { 'node_modules/x.js': 'x' }]);
   });
 
+  test('reads .gitignore as git does: by letter case, and with the nearest file deciding', () => {
+    const root = makeFolder({
+      '.gitignore': '*.log',
+      'a.log': '',
+      'B.LOG': '',
+      'kept/.gitignore': '!*.log',
+      'kept/c.log': '',
+    });
+    const paths = Object.keys(textsOf(readFolder(root, 'source').files));
+    expect(paths.filter((path) => /log$/i.test(path))).toEqual(['B.LOG', 'kept/c.log']);
+  });
+
   test('leaves out .git and ignored files only when they do not fit, and else refuses', () => {
     const root = makeFolder({
       '.git/HEAD': '',

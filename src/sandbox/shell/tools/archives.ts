@@ -8,7 +8,7 @@ import { gunzip, isGzip } from '../gunzip.ts';
 import { type Options, parseOptions } from '../options.ts';
 import { folderOf, isWithin, resolvePath } from '../paths.ts';
 import { leadsOutside, readTar, type TarEntry, writeTar } from '../tar.ts';
-import { modeText } from './file-facts.ts';
+import { modeText } from './files/facts.ts';
 
 const TAR_OPTIONS =
   'c|create x|extract t|list f|file= z|gzip a v|verbose C|directory= O|to-stdout p exclude= strip-components=';

@@ -3,9 +3,9 @@ import { npm, npx } from '../npm/npm.ts';
 import { node } from '../programs.ts';
 import { curl, wget } from './curl.ts';
 import { date } from './date.ts';
-import { FILE_CHANGE_TOOLS } from './file-changes.ts';
-import { FILE_FACT_TOOLS } from './file-facts.ts';
-import { find } from './find.ts';
+import { FILE_CHANGE_TOOLS } from './files/changes.ts';
+import { FILE_FACT_TOOLS } from './files/facts.ts';
+import { find } from './files/find.ts';
 import { grep } from './grep.ts';
 import { LAUNCHERS } from './launchers.ts';
 import { LINE_TOOLS } from './lines.ts';
@@ -15,6 +15,7 @@ import { sed } from './sed/sed.ts';
 import type { SELDOM_TOOLS } from './seldom.ts';
 import { SLICE_TOOLS } from './slices.ts';
 import { sort } from './sort.ts';
+import { TRANSFER_TOOLS } from './files/transfers.ts';
 
 /** Tools whose code is fetched when one of them is first used. */
 function lazily<const Name extends string>(
@@ -32,6 +33,7 @@ async function seldom(name: keyof typeof SELDOM_TOOLS): Promise<Tool> {
 
 export const TOOLS: Record<string, Tool> = {
   ...FILE_CHANGE_TOOLS,
+  ...TRANSFER_TOOLS,
   ...FILE_FACT_TOOLS,
   ...LAUNCHERS,
   ...LINE_TOOLS,

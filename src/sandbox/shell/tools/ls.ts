@@ -5,7 +5,7 @@ import { globRegex } from '../glob.ts';
 import { type Options, parseOptions } from '../options.ts';
 import { joinPath } from '../paths.ts';
 import { compareText } from '../text.ts';
-import { modeText, sizeOf, usageOf } from './file-facts.ts';
+import { modeText, sizeOf, usageOf } from './files/facts.ts';
 import { compareVersions } from './sort.ts';
 
 interface Item {

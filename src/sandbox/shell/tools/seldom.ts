@@ -6,7 +6,7 @@ import { awk } from './awk/awk.ts';
 import { bc } from './bc.ts';
 import { checksum, hexdump, od, xxd } from './bytes.ts';
 import { expr } from './expr.ts';
-import { file } from './file.ts';
+import { file } from './files/file.ts';
 import { column, expand, fold, join, split, strings } from './layout.ts';
 import { rg } from './rg.ts';
 

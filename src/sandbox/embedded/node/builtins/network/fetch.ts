@@ -2,7 +2,7 @@ import { Readable } from 'readable-stream';
 import { fromBase64 } from '../../../../../common/bytes.ts';
 import type { Program } from '../../program.ts';
 import { ClientRequest } from './http-client.ts';
-import type { Incoming } from './messages.ts';
+import type { Incoming } from './incoming.ts';
 
 const MOST_REDIRECTS = 20;
 const toWeb = (stream: Readable): ReadableStream => Reflect.get(Readable, 'toWeb')(stream);

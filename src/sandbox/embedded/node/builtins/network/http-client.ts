@@ -4,8 +4,10 @@ import type { Callback, Program } from '../../program.ts';
 import { asBuffer, Buffer } from '../buffer.ts';
 import { EventEmitter } from '../events.ts';
 import { isLocal } from './address.ts';
+import { callable } from './callable.ts';
 import { IncomingMessage } from './http-server.ts';
-import { callable, Outgoing, type HeaderValue, type Incoming } from './messages.ts';
+import type { Incoming } from './incoming.ts';
+import { Outgoing, type HeaderValue } from './outgoing.ts';
 import { Socket } from './socket.ts';
 
 interface Options {

@@ -1,10 +1,11 @@
 import { lacking, named } from '../../errors.ts';
 import type { Callback, Program } from '../../program.ts';
 import { isLocal, noNetwork } from './address.ts';
+import { callable } from './callable.ts';
 import { createFetch } from './fetch.ts';
 import { Agent, ClientRequest } from './http-client.ts';
 import { HttpServer, IncomingMessage, ServerResponse } from './http-server.ts';
-import { callable, Outgoing, validateHeaderName, validateHeaderValue } from './messages.ts';
+import { Outgoing, validateHeaderName, validateHeaderValue } from './outgoing.ts';
 import { createNet, forProgram } from './net.ts';
 import { METHODS, STATUS_CODES } from './status-codes.ts';
 

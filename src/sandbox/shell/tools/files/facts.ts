@@ -1,11 +1,11 @@
-import type { Call, Tool } from '../call.ts';
-import { Failure, systemError } from '../errors.ts';
-import { entriesOf, orMissing, type Stat, walk } from '../files.ts';
-import { fillFormat, formatTime, humanSize, pad, unescape } from '../format.ts';
-import { globRegex } from '../glob.ts';
-import { parseOptions } from '../options.ts';
-import { baseName, folderOf, joinPath, relativePath, resolvePath } from '../paths.ts';
-import { plural } from '../text.ts';
+import type { Call, Tool } from '../../call.ts';
+import { Failure, systemError } from '../../errors.ts';
+import { entriesOf, orMissing, type Stat, walk } from '../../files.ts';
+import { fillFormat, formatTime, humanSize, pad, unescape } from '../../format.ts';
+import { globRegex } from '../../glob.ts';
+import { parseOptions } from '../../options.ts';
+import { baseName, folderOf, joinPath, relativePath, resolvePath } from '../../paths.ts';
+import { plural } from '../../text.ts';
 
 const BLOCK = 4096;
 

@@ -1,15 +1,15 @@
-import type { Call, Tool } from '../call.ts';
-import { Failure } from '../errors.ts';
-import { orMissing, type Stat, type Visit, walk } from '../files.ts';
-import { fillFormat, formatTime, pad, unescape } from '../format.ts';
-import { globRegex } from '../glob.ts';
-import { folderOf } from '../paths.ts';
-import { type Dialect, Regex, translate } from '../regex.ts';
-import { parseDate } from './date.ts';
-import { changeMode, removeEmptyFolder } from './file-changes.ts';
-import { modeText, sizeOf, usageOf } from './file-facts.ts';
+import type { Call } from '../../call.ts';
+import { Failure } from '../../errors.ts';
+import { type Stat, type Visit } from '../../files.ts';
+import { fillFormat, formatTime, pad, unescape } from '../../format.ts';
+import { globRegex } from '../../glob.ts';
+import { folderOf } from '../../paths.ts';
+import { type Dialect, Regex, translate } from '../../regex.ts';
+import { parseDate } from '../date.ts';
+import { changeMode, removeEmptyFolder } from './changes.ts';
+import { modeText, sizeOf, usageOf } from './facts.ts';
 
-interface Found extends Visit {
+export interface Found extends Visit {
   start: string;
   pruned?: boolean;
 }
@@ -17,7 +17,9 @@ interface Found extends Visit {
 type Test = (found: Found) => boolean | Promise<boolean>;
 
 const TYPE_LETTERS = { file: 'f', folder: 'd', symlink: 'l' };
+
 const SIZE_UNITS: Record<string, number> = { c: 1, b: 512, k: 1024, M: 2 ** 20, G: 2 ** 30 };
+
 const SUPPORTED = `-name -iname -path -ipath -regex -iregex -regextype -type -maxdepth -mindepth -depth -size -empty -newer -newermt -mtime -mmin
 -perm -executable -readable -writable -prune -print -print0 -printf -ls -exec -execdir -delete -quit -true -false -not -and -or`;
 
@@ -62,7 +64,7 @@ function describe(format: string, found: Found, stat: Stat): string {
 }
 
 /** find's expression, compiled to one test. */
-class Expression {
+export class Expression {
   readonly test: Test;
   /** The commands of `-exec … {} +`, which run at the end. */
   readonly batches: { command: string[]; paths: string[] }[] = [];
@@ -281,35 +283,3 @@ class Expression {
     }
   }
 }
-
-export const find: Tool = async (call) => {
-  const words = call.args.slice(/^-[LHP]$/.test(call.args[0] ?? '') ? 1 : 0);
-  const starts = words.splice(0, words.findIndex((word) => /^(-.+|[(!])$/.test(word)) >>> 0);
-  const expression = new Expression(call, words);
-  for (const start of starts.length > 0 ? starts : ['.']) {
-    async function consider(visit: Visit): Promise<Found> {
-      const found = { ...visit, start };
-      await call.breathe();
-      if (visit.depth >= expression.minDepth && !expression.quit) await expression.test(found);
-      return found;
-    }
-    await call.attempt(`‘${start}’`, () =>
-      walk(call.fs, call.cwd, start, {
-        follow: call.args[0] === '-L' ? 'all' : call.args[0] === '-H' ? 'start' : undefined,
-        async enter(visit) {
-          const pruned = !expression.contentsFirst && (await consider(visit)).pruned;
-          if (pruned || expression.quit || visit.depth >= expression.maxDepth) return 'skip';
-          if (visit.kind !== 'folder' || (await orMissing(call.fs.lstat(visit.path)))) return undefined;
-          await call.complain(`‘${visit.shown}’: No such file or directory`);
-          return 'skip';
-        },
-        async leave(visit) {
-          if (expression.contentsFirst) await consider(visit);
-        },
-      }),
-    );
-  }
-  for (const { command, paths } of expression.batches) {
-    if (paths.length > 0 && (await call.spawn(command.concat(paths))) !== 0) call.status = 1;
-  }
-};

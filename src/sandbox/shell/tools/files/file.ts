@@ -1,8 +1,8 @@
-import { toLatin1 } from '../../../common/bytes.ts';
-import type { Call, Tool } from '../call.ts';
-import { orMissing } from '../files.ts';
-import { parseOptions } from '../options.ts';
-import { decode, looksBinary } from '../text.ts';
+import { toLatin1 } from '../../../../common/bytes.ts';
+import type { Call, Tool } from '../../call.ts';
+import { orMissing } from '../../files.ts';
+import { parseOptions } from '../../options.ts';
+import { decode, looksBinary } from '../../text.ts';
 
 const SIGNATURES = {
   '\x89PNG': 'PNG image data',
