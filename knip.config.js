@@ -1,30 +1,43 @@
-/** @type {import('knip').KnipConfig} */
-export default {
+const app = {
   entry: [
     // The embedded runtime's scripts, as build/embedded-scripts.ts bundles them.
     'src/sandbox/embedded/{supervisor,worker}/main.ts',
     'src/sandbox/embedded/worker/{starter,shell-job,node-job}.ts',
-    'src/sandbox/embedded/node/process/{run.ts,next-tick.cjs}',
+    'src/sandbox/embedded/node/process/run.ts',
     'src/sandbox/embedded/node/compile/{typescript,lower-async}.ts',
     'src/sandbox/embedded/node/builtins/{child-process/index,crypto,zlib,inspect-library,network/index}.ts',
     'src/sandbox/embedded/node/stand-in/index.ts',
     // Other programs that build/ bundles.
     'src/sandbox/{preview/frame,webcontainer/helper}/main.ts',
     'src/offline/service-worker.ts',
-    'src/cli/main.ts',
     // Public: the npm export, and what lessons import.
     'src/library/index.ts',
     'src/workshop/guest/*.ts',
     'test/pages/*.ts',
-    'test/fuzz/{worker,targets/*}.ts',
     'test/node-cases/record.js',
-    'bench/cli.js',
+    'test/fuzz/{worker,targets/*}.ts',
   ],
-  project: [
-    '{src,build,scripts,test,bench}/**/*.{ts,js,cjs,svelte,css}',
-    '!test/{frozen,support/projects}/**',
-  ],
+  project: ['{src,build,scripts,test}/**/*.{ts,js,cjs,svelte,css}', '!test/{frozen,support/projects}/**'],
   playwright: {
-    config: ['playwright.config.ts', '{bench/*,scripts/screenshot,test/real,test/soak}/playwright.config.ts'],
+    config: ['playwright.config.ts', '{scripts/record,test/*}/playwright.config.ts'],
+  },
+  ignoreDependencies: [
+    // Imported by the embedded runtime. Knip takes these names for Node's own modules.
+    ...['buffer', 'events', 'string_decoder'],
+    // The stand-in for Jest loads these from the user's project, inside the sandbox.
+    ...['@jest/fake-timers', 'expect', 'jest-mock', 'pretty-format'],
+  ],
+  // Programs of the machine, for a terminal in a test, real model servers and the recording.
+  ignoreBinaries: ['script', 'micromamba', 'ffmpeg'],
+};
+
+const bench = { entry: ['**/*.spec.ts', '**/*.config.ts', '**/*.worker.js', 'cli.js', 'pages/*.{ts,js}'] };
+
+/** @type {import('knip').KnipConfig} */
+export default {
+  workspaces: { '.': app, bench },
+  compilers: {
+    css: (text) =>
+      [...text.matchAll(/(?:url\(|@import )('[^']+')/g)].map(([, path]) => `import ${path};`).join('\n'),
   },
 };

@@ -87,7 +87,7 @@ export function embeddedScripts(): Plugin {
   };
 }
 
-export async function bundleScripts(): Promise<Map<string, Script>> {
+async function bundleScripts(): Promise<Map<string, Script>> {
   const [starters, chunks] = await Promise.all([bundleStarters(), bundleChunks()]);
   return new Map([...starters, ...chunks]);
 }

@@ -12,7 +12,7 @@ const STARTING_ENV = { ...process.env };
 const readJson = (path) => JSON.parse(readFileSync(join(ROOT, path), 'utf8'));
 
 /** Runs a program in the project's folder. With `quiet`, its output is returned and not shown. */
-export function run(command, args, { quiet = false, env, shell } = {}) {
+function run(command, args, { quiet = false, env, shell } = {}) {
   const child = spawn(command, args, {
     cwd: ROOT,
     env: { ...STARTING_ENV, ...env },

@@ -17,7 +17,7 @@ export interface Spent {
 }
 
 /** In tokens. */
-export interface Space {
+interface Space {
   /** The most that a request should hold. */
   limit: number;
   /** How much of that the system prompt and the tool schemas take. */
@@ -32,9 +32,7 @@ export interface Pressure extends Space {
 }
 
 /** A piece decides by proposing an entry; the loop appends it. Undefined means "nothing to do". */
-export type Proposal<Type extends 'stop' | 'notice' | 'receipt' | 'compaction'> = Awaitable<
-  Draft<Type> | undefined
->;
+type Proposal<Type extends 'stop' | 'notice' | 'receipt' | 'compaction'> = Awaitable<Draft<Type> | undefined>;
 
 /** Every judgement that the loop makes. Plain data goes in and out, so a piece can run anywhere. */
 export interface Pieces {

@@ -21,7 +21,7 @@ export interface SessionRecord {
   bytes: number;
 }
 
-export interface NewSession extends Pick<SessionRecord, 'title' | 'project' | 'origin' | 'parent'> {
+interface NewSession extends Pick<SessionRecord, 'title' | 'project' | 'origin' | 'parent'> {
   /** An imported session brings its own id and times. */
   identity?: Pick<SessionRecord, 'id' | 'created' | 'updated'>;
   entries: Entry[];

@@ -34,8 +34,6 @@ export interface Streaming {
   status?: Exclude<StreamEvent, { type: 'text' | 'reasoning' }>;
 }
 
-export type { JobInfo };
-
 export interface ToolInfo {
   name: string;
   description: string;

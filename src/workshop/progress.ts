@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { randomId } from '../common/id';
 import { parseJson } from '../model/json';
 
-export const LONGEST_CODE = 200_000;
+const LONGEST_CODE = 200_000;
 const Code = z.string().max(LONGEST_CODE);
 
 /** A learner's work on one lesson. */

@@ -20,7 +20,7 @@ function scratch(path) {
 }
 
 /** The shell on the real disk and the real Node, so that only the shell itself differs from bash. */
-export const diskRuntime = {
+const diskRuntime = {
   fs: {
     readFileBuffer: async (path) => new Uint8Array(fs.readFileSync(path)),
     writeFile: async (path, bytes) => fs.writeFileSync(scratch(path), bytes),
@@ -54,7 +54,7 @@ export const diskRuntime = {
   },
 };
 
-export function writeFiles(folder, files) {
+function writeFiles(folder, files) {
   for (const [path, content] of Object.entries(files)) {
     fs.mkdirSync(dirname(join(folder, path)), { recursive: true });
     fs.writeFileSync(join(folder, path), content);

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-export const CASES_FOLDER = 'test/node-cases';
+const CASES_FOLDER = 'test/node-cases';
 
 /** Splits a file at its `### title` lines. */
 export function sections(path) {

@@ -2,7 +2,7 @@ import type { FileRecord } from '../../harness/log/entry';
 import type { FileTable } from '../../harness/log/files';
 import { folderOf, foldersAbove, nameOf } from '../../share/paths';
 
-export interface TreeNode {
+interface TreeNode {
   path: string;
   name: string;
   kind: FileRecord['kind'];

@@ -7,7 +7,7 @@ import { readJsonReply } from '../json-reply';
 import type { Run } from '../run';
 import { parametersOf } from '../tool';
 
-export const MOST_STEPS = 12;
+const MOST_STEPS = 12;
 
 const Plan = z.object({ steps: z.array(z.string().trim().min(1)).min(1).max(MOST_STEPS) });
 const SHAPE = '{"steps": ["first step", "second step"]}';

@@ -71,7 +71,7 @@ export async function listModels(access: Access): Promise<ListedModel[]> {
 }
 
 /** To Ollama, a name without a tag means `:latest`. */
-export const isSameModel = (one: string, other: string): boolean =>
+const isSameModel = (one: string, other: string): boolean =>
   one.toLowerCase().replace(/:latest$/, '') === other.toLowerCase().replace(/:latest$/, '');
 
 const flag = (value: Json | undefined): boolean | undefined =>

@@ -33,7 +33,7 @@ export function fileName(url: string): string {
 }
 
 /** All parts of a split model, given any one of them. */
-export function shardsOf(url: string): string[] {
+function shardsOf(url: string): string[] {
   const total = SHARD.exec(url)?.[2];
   if (!total) return [url];
   const part = (index: number): string => `-${String(index + 1).padStart(5, '0')}-of-${total}.gguf`;

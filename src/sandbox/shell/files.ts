@@ -11,7 +11,7 @@ export interface Entry {
   kind: Kind;
 }
 
-export function kindOf(stat: Pick<Stat, 'isDirectory' | 'isSymbolicLink'>): Kind {
+function kindOf(stat: Pick<Stat, 'isDirectory' | 'isSymbolicLink'>): Kind {
   return stat.isSymbolicLink ? 'symlink' : stat.isDirectory ? 'folder' : 'file';
 }
 

@@ -4,7 +4,7 @@ import type { ProgramRequest } from './host.ts';
 import { withChildSignal } from './processes.ts';
 
 /** Hands a call to a program of the runtime's, wired to the call's pipes and files. */
-export function runProgram(
+function runProgram(
   call: Call,
   argv: string[],
   program: (request: ProgramRequest) => Promise<number>,

@@ -22,7 +22,7 @@ export interface Place {
   readonly descriptors: Descriptors;
 }
 
-export const DISCARD: Output = { async write() {} };
+const DISCARD: Output = { async write() {} };
 
 const CLOSED: Output = {
   async write() {

@@ -8,7 +8,7 @@ export const FOLDERS = {
   home: 'home/user',
 } as const;
 
-export interface Survey {
+interface Survey {
   /** Whether `takeChanges` has anything. */
   changed: boolean;
   /** Names the limit that the workspace has grown past since the last survey. */
@@ -21,7 +21,7 @@ export interface Keeper extends Omit<SandboxFiles, 'watch' | 'follow'> {
   request(port: number, request: PortRequest): Promise<PortResponse>;
 }
 
-export interface CommandSettings {
+interface CommandSettings {
   cwd?: string;
   env?: Record<string, string>;
   stdin?: 'closed' | 'open';

@@ -21,7 +21,7 @@ export function restartWithOwnModel(demo: Session, model: ModelChoice): Promise<
   return createExample(demo.state.record.project, model, '');
 }
 
-export function isDemo({ record, settings }: SessionState): boolean {
+function isDemo({ record, settings }: SessionState): boolean {
   return record.origin === 'demo' && settings.model?.kind === 'scripted';
 }
 

@@ -1,4 +1,4 @@
-export const REDACTED = '[secret removed]';
+const REDACTED = '[secret removed]';
 
 /** Shorter values, such as `true` or `3000`, would blank out half of a log. */
 const SHORTEST_VALUE = 6;

@@ -23,7 +23,7 @@ export type SharedFile = z.infer<typeof SharedFile>;
 
 const head = { project: z.string(), title: z.string().default(''), suggestion: Suggestion.optional() };
 
-export const Playground = z.object({
+const Playground = z.object({
   kind: z.literal('playground'),
   ...head,
   task: z.string().default(''),

@@ -10,8 +10,8 @@ import VOCABULARY from './vocabulary-1.txt?raw';
 // The compressor starts out knowing the vocabulary and the base, so a link pays only for what differs from
 // them. Neither may ever change: links that are already out there need them byte for byte.
 
-export const LINK_VERSION = 1;
-export const MOST_LINK_BYTES = 32 * 2 ** 20;
+const LINK_VERSION = 1;
+const MOST_LINK_BYTES = 32 * 2 ** 20;
 
 const NO_BASE = '0';
 const CHECKSUM_LENGTH = 8;

@@ -12,7 +12,7 @@ export interface SourceFolder {
   handle?: FileSystemDirectoryHandle;
 }
 
-export interface SourceFile {
+interface SourceFile {
   kind: 'file';
   name: string;
   open(): Promise<Opened>;

@@ -4,7 +4,7 @@ import { formatBytes } from '../../common/words.ts';
 import { LIMITS, type SandboxHost } from '../../sandbox/sandbox.ts';
 import { integrityOfShasum, matchesIntegrity } from './integrity.ts';
 
-export interface PackageCache {
+interface PackageCache {
   get(key: string): Promise<Uint8Array | undefined>;
   put(key: string, bytes: Uint8Array): Promise<void>;
 }

@@ -46,7 +46,7 @@ export class CourseError extends Error {
   }
 }
 
-export const MOST_LESSONS = 100;
+const MOST_LESSONS = 100;
 
 /** `a, b` means `[a, b]`, and an empty field an empty list. */
 const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>

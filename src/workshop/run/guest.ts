@@ -10,7 +10,7 @@ import { Fault, lineOfName, type Problem } from './problem';
 import { asFiles } from './workspace-files';
 
 /** How long code may take over one call. Its waits for the harness do not count. */
-export const TIME_LIMIT_S = 5;
+const TIME_LIMIT_S = 5;
 const START_LIMIT_S = 60;
 /** A loop that keeps asking the harness for something would never reach the time limit. */
 const MOST_QUESTIONS = 200;

@@ -9,7 +9,7 @@ import type * as Guest from '../guest/types';
 import type { Recording } from './recording';
 
 /** The cast only drops kinds of entry, so the types that learners see cannot part from the harness's own. */
-export function asGuestHistory(entries: readonly Entry[]): Guest.History {
+function asGuestHistory(entries: readonly Entry[]): Guest.History {
   type Known = Extract<Entry, { type: Guest.Entry['type'] }>;
   return entries as readonly Known[];
 }

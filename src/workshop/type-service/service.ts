@@ -26,7 +26,7 @@ const OPTIONS: ts.CompilerOptions = {
   paths: { tabwright: ['/tabwright/types.ts'], 'tabwright/lesson': ['/tabwright/lesson.ts'] },
 };
 
-export interface Span {
+interface Span {
   from: number;
   to: number;
 }

@@ -1,6 +1,6 @@
 export const NODE_VERSION = '20.20.2';
 
-export type Run =
+type Run =
   | { kind: 'file' | 'check'; path: string }
   | { kind: 'eval'; source: string; print: boolean }
   | { kind: 'stdin'; print: boolean; check: boolean }

@@ -28,7 +28,7 @@ export const subjectOf = ({ message }: Commit): string =>
     .split(/\n\s*\n/)[0]
     ?.replaceAll('\n', ' ') ?? '';
 
-export function storeAt(fs: ShellFs, gitdir: string): Store {
+function storeAt(fs: ShellFs, gitdir: string): Store {
   return { fs: nodeStyle(fs), gitdir, cache: {} };
 }
 

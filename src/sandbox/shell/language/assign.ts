@@ -5,7 +5,7 @@ import { expandText, expandWords } from './expand.ts';
 import type { Shell } from './shell.ts';
 import { endOf } from './variables.ts';
 
-export interface Element {
+interface Element {
   subscript?: string;
   value: string;
 }

@@ -14,7 +14,7 @@ export function scriptText(saved: string): string {
   return /^[^\n]*\r\n/.test(text) ? text.replaceAll('\r\n', '\n') : text;
 }
 
-export function literal(text: string, value = text): WordPart {
+function literal(text: string, value = text): WordPart {
   return { type: 'Literal', pos: 0, end: 0, text, value };
 }
 

@@ -25,7 +25,7 @@ const SEQUENCES = {
   endOfInput: ['\x04'],
 };
 
-export type KeyName = keyof typeof SEQUENCES;
+type KeyName = keyof typeof SEQUENCES;
 
 const NAMES = new Map(
   Object.entries(SEQUENCES).flatMap(([name, all]) => all.map((sequence) => [sequence, name as KeyName])),

@@ -6,7 +6,7 @@ import { codedError, invalidType, lacking, named, unavailable } from '../errors.
 import type { Program } from '../program.ts';
 import { nodeModulesPaths, type Resolver } from './resolve.ts';
 
-export interface CommonJsModule {
+interface CommonJsModule {
   id: string;
   path: string;
   filename: string;

@@ -9,7 +9,7 @@ import type { Process, Program } from '../program.ts';
 import { parseEnv } from './env-file.ts';
 import { inputStream, outputStream } from './stdio.ts';
 
-export const EXEC_PATH = '/opt/node/bin/node';
+const EXEC_PATH = '/opt/node/bin/node';
 
 export function createProcess(program: Program): Process {
   const { job, kernel, loop, options } = program;

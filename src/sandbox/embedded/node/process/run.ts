@@ -1,5 +1,4 @@
 /** The life of one `node` process, from its arguments to its exit code. */
-import streamProcess from 'process/';
 import { encode } from '../../bytes.ts';
 import { killedBy, type Exit } from '../../protocol.ts';
 import { parseNodeArguments } from '../arguments.ts';
@@ -14,6 +13,7 @@ import { runEntry } from './entry.ts';
 import { EventLoop } from './event-loop.ts';
 import { installGlobals } from './globals.ts';
 import { openParentChannel } from './ipc.ts';
+import streamProcess from './next-tick.cjs';
 import { createProcess, deliverSignal } from './process-object.ts';
 import { installStackTraces } from './stack-traces.ts';
 import { StandardInput } from './standard-input.ts';

@@ -15,7 +15,7 @@ export interface Test extends Marks {
   body?: AnyFunction;
 }
 
-export const HOOKS = ['beforeAll', 'afterAll', 'beforeEach', 'afterEach'] as const;
+const HOOKS = ['beforeAll', 'afterAll', 'beforeEach', 'afterEach'] as const;
 
 export interface Suite extends Marks {
   name: string;
@@ -25,7 +25,7 @@ export interface Suite extends Marks {
   pending?: AnyFunction;
 }
 
-export function createSuite(name: string, marks: Marks = {}): Suite {
+function createSuite(name: string, marks: Marks = {}): Suite {
   return {
     ...marks,
     name,

@@ -3,7 +3,7 @@ import { fillFormat, formatFloat, formatInteger, pad, unescape } from '../../for
 import { escapeRegex, Regex, translate } from '../../regex.ts';
 
 /** Text from the input that looks like a number. It compares as a number, and prints as it was written. */
-export interface NumericText {
+interface NumericText {
   text: string;
   number: number;
 }

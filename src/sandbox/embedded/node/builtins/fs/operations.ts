@@ -10,7 +10,7 @@ import { fileURLToPath } from '../url.ts';
 import type { Descriptor, Descriptors } from './descriptors.ts';
 import { constants, Dirent, Stats } from './values.ts';
 
-export type PathLike = string | URL | Uint8Array;
+type PathLike = string | URL | Uint8Array;
 type Target = PathLike | number | { fd: number };
 type Time = number | string | Date;
 

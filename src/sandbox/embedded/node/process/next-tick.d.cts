@@ -1,0 +1,2 @@
+declare const streamProcess: { nextTick: unknown };
+export = streamProcess;
