@@ -31,7 +31,9 @@ const app = {
   ignoreBinaries: ['script', 'micromamba', 'ffmpeg'],
 };
 
-const bench = { entry: ['**/*.spec.ts', '**/*.config.ts', '**/*.worker.js', 'cli.js', 'pages/*.{ts,js}'] };
+const bench = {
+  entry: ['**/*.spec.ts', '**/*.config.ts', 'build.js', 'support/table.ts', 'pages/*.{ts,js}'],
+};
 
 /** @type {import('knip').KnipConfig} */
 export default {

@@ -1,17 +1,17 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vite';
+import { firstVisitChunks, workerSharesChunks } from './build/chunks.ts';
 import { embeddedScripts } from './build/embedded-scripts.ts';
+import { slimFonts } from './build/fonts.ts';
 import { site } from './build/site.ts';
 import { textBundles } from './build/text-bundles.ts';
 import { ISOLATION_HEADERS } from './src/cli/static-server.ts';
-
-const ENTRY_CODE = /\.html|src.(main\.ts|headless|cli)/;
 
 export default defineConfig({
   // Relative URLs, so that the site works under any path.
   base: './',
   cacheDir: '.cache/vite',
-  plugins: [svelte(), textBundles(), embeddedScripts(), site()],
+  plugins: [svelte(), textBundles(), embeddedScripts(), slimFonts(), workerSharesChunks(), site()],
   worker: { format: 'es' },
   build: {
     target: 'es2023',
@@ -21,10 +21,10 @@ export default defineConfig({
     chunkSizeWarningLimit: 4_000,
     rolldownOptions: {
       input: ['index.html', 'headless.html'],
-      // What the home page needs comes as one file. As forty, it compresses far worse.
       output: {
-        codeSplitting: { groups: [{ name: 'home', tags: ['$initial'], test: (id) => !ENTRY_CODE.test(id) }] },
+        codeSplitting: { groups: [{ name: firstVisitChunks(), includeDependenciesRecursively: false }] },
       },
+      preserveEntrySignatures: false,
     },
   },
   server: { headers: ISOLATION_HEADERS },

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { build, transform, type BuildOptions, type Plugin as BuildPlugin } from 'esbuild';
-import type { Plugin } from 'vite';
+import { minifySync, type Plugin } from 'vite';
+import { FIRST_SCRIPTS, withImports } from '../src/sandbox/embedded/script-graph.ts';
 
 const INDEX = 'virtual:embedded-scripts';
 const SOURCE = resolve(import.meta.dirname, '../src/sandbox/embedded');
@@ -73,18 +74,34 @@ export function embeddedScripts(): Plugin {
     async load(id) {
       if (!id.startsWith(`\0${INDEX}`)) return undefined;
       const scripts = await (bundled ??= bundleScripts());
-      const script = scripts.get(id.split('/sandbox-')[1] ?? '');
-      if (script) return `export default ${JSON.stringify(script.code)};`;
-      const entries = [...scripts].map(
-        ([name, { imports, shared = false }]) =>
-          `'${name}': { imports: ${JSON.stringify(imports)}, shared: ${shared}, load: () => import('${INDEX}/sandbox-${name}') }`,
-      );
+      const packOf = packsOf(scripts);
+      const wanted = id.split('/sandbox-')[1];
+      if (wanted) {
+        const packed = [...scripts].flatMap(([name, { code }]) =>
+          packOf(name) === wanted ? [[name, code]] : [],
+        );
+        return `export default ${JSON.stringify(Object.fromEntries(packed))};`;
+      }
+      const entries = [...scripts].map(([name, { imports, shared = false }]) => {
+        const load = `import('${INDEX}/sandbox-${packOf(name)}').then((pack) => pack.default['${name}'])`;
+        return `'${name}': { imports: ${JSON.stringify(imports)}, shared: ${shared}, load: () => ${load} }`;
+      });
       return `export default { ${entries.join(',\n')} };`;
     },
     handleHotUpdate({ file, server }) {
       if (file.startsWith(resolve(SOURCE, '..'))) void server.restart();
     },
   };
+}
+
+/** Names the download that a script comes in. One that a first run does not need comes alone. */
+function packsOf(scripts: Map<string, Script>): (name: string) => string {
+  const graph = Object.fromEntries(scripts);
+  const packs = Object.entries(FIRST_SCRIPTS).map(([pack, names]) => ({
+    pack,
+    names: withImports(graph, names),
+  }));
+  return (name) => packs.find(({ names }) => names.includes(name))?.pack ?? name;
 }
 
 async function bundleScripts(): Promise<Map<string, Script>> {
@@ -94,7 +111,7 @@ async function bundleScripts(): Promise<Map<string, Script>> {
 
 async function bundleStarters(): Promise<[string, Script][]> {
   const { outputFiles = [] } = await build({ ...COMMON, entryPoints: STARTERS, format: 'iife' });
-  return outputFiles.map(({ path, text }) => [basename(path, '.js'), { code: text, imports: [] }]);
+  return outputFiles.map(({ path, text }) => [basename(path, '.js'), { code: shrunk(text), imports: [] }]);
 }
 
 async function bundleChunks(): Promise<[string, Script][]> {
@@ -129,7 +146,18 @@ async function bundleChunks(): Promise<[string, Script][]> {
 /** The body of a function of `module`, `require` and `importChunk`, as worker/chunks.ts runs it. */
 async function toChunk(esm: string): Promise<string> {
   const { code } = await transform(esm, { format: 'cjs', minify: true, target: 'es2023' });
-  return code
+  const chunk = code
     .replace(/\bimport\("\.\/([\w.-]+)\.js"\)/g, 'importChunk("$1")')
     .replace(/\brequire\("\.\/([\w.-]+)\.js"\)/g, 'require("$1")');
+  return shrunk(chunk);
+}
+
+/** Vite's minifier finds a twentieth more than esbuild's, but never sees this code, which is text to it. */
+function shrunk(script: string): string {
+  const { code, errors } = minifySync('script.cjs', script, {
+    compress: { target: 'es2023' },
+    mangle: { toplevel: true },
+  });
+  if (errors[0]) throw new Error(errors[0].message);
+  return code;
 }

@@ -7,13 +7,17 @@
   import { applyAppearance } from '../components/shell/appearance.svelte';
   import { routeOf, type Route } from '../components/shell/route';
   import SiteFrame from '../components/shell/SiteFrame.svelte';
+  import { headStart } from '../worker/page/head-start';
   import Home from './Home.svelte';
 
   // Every page but home is fetched when it is first opened.
   const loadSession = (): Promise<typeof import('./Session.svelte')> => import('./Session.svelte');
-  // The demo leads straight to a session, so both are fetched at once.
-  const loadDemo = async (): Promise<typeof import('./Demo.svelte')> =>
-    (await Promise.all([import('./Demo.svelte'), loadSession()]))[0];
+  // The demo leads straight to a session, so all of that is fetched at once.
+  async function loadDemo(): Promise<typeof import('./Demo.svelte')> {
+    const pages = Promise.all([import('./Demo.svelte'), loadSession()]);
+    headStart();
+    return (await pages)[0];
+  }
   const loadWorkshop = (): Promise<typeof import('./Workshop.svelte')> => import('./Workshop.svelte');
   const ARRIVALS = {
     open: (): Promise<typeof import('./Open.svelte')> => import('./Open.svelte'),

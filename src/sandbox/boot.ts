@@ -1,8 +1,22 @@
 import { bootChoice, type Boot, type Tab } from './auto';
 import type { BootOptions, Runtime, Sandbox } from './sandbox';
 
+const bootEmbedded: Boot = async (options) => (await import('./embedded')).bootEmbedded(options);
+
+let early: Promise<Sandbox> | undefined;
+
+/** Starts the embedded runtime that the next boot will want. */
+export function startEmbeddedEarly(): void {
+  early ??= bootEmbedded({});
+  early.catch(() => (early = undefined));
+}
+
 const RUNTIMES: Record<Runtime, Boot> = {
-  embedded: async (options) => (await import('./embedded')).bootEmbedded(options),
+  embedded(options) {
+    const booting = early ?? bootEmbedded(options);
+    early = undefined;
+    return booting;
+  },
   webcontainer: async (options) => (await import('./webcontainer')).bootWebContainer(options),
 };
 

@@ -1,7 +1,9 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from '../support/app';
 
 const BUDGET = 60_000;
+const DEMO_BUDGET = 600_000;
 
 test('the home page is usable on at most 60 kB of gzipped JavaScript', async ({ page, app }) => {
   let spent = 0;
@@ -30,6 +32,28 @@ test('the home page is usable on at most 60 kB of gzipped JavaScript', async ({ 
   await expect(app.conversation).toBeVisible();
   await page.goBack();
   await expect(page.getByRole('link', { name: 'Run the demo' })).toBeVisible();
+});
+
+test("the demo's first test result takes at most 600 kB gzipped, with no editor or terminal", async ({
+  page,
+  app,
+}) => {
+  const sizes = new Map();
+  // Each file counts once, as the browser keeps it. Past the budget none arrives.
+  await page.context().route('**/*', async (route) => {
+    const path = new URL(route.request().url()).pathname.replace(/\/$/, '/index.html');
+    const size = existsSync(`dist${path}`) ? gzipSync(readFileSync(`dist${path}`)).length : 0;
+    const spent = [...sizes.values()].reduce((sum, each) => sum + each, sizes.has(path) ? 0 : size);
+    if (spent > DEMO_BUDGET || path === '/sw.js') return route.abort();
+    sizes.set(path, size);
+    return route.continue();
+  });
+  await page.goto('./');
+  await page.getByRole('link', { name: 'Run the demo' }).click();
+  await expect(app.conversation).toContainText('2 of 3 pass');
+  const named = (pattern) => [...sizes.keys()].filter((path) => pattern.test(path));
+  await expect.poll(() => named(/harness\.worker|sandbox-node|\.woff2/)).toHaveLength(4);
+  expect(named(/Editor|Terminal/)).toEqual([]);
 });
 
 test('a wrong address says so, and offers the way home', async ({ page }) => {

@@ -2,15 +2,12 @@ import scripts from 'virtual:embedded-scripts';
 import { messageOf } from '../../common/errors.ts';
 import type { PageApi, SupervisorApi } from './protocol.ts';
 import { connect, type Peer } from './rpc.ts';
-import { withImports } from './script-graph.ts';
+import { FIRST_SCRIPTS, withImports } from './script-graph.ts';
 
 export interface Frame {
   supervisor: Peer<SupervisorApi>;
   close(reason: Error): void;
 }
-
-/** What a first `npm test` needs. */
-const FIRST_SCRIPTS = ['starter', 'worker', 'shell', 'engine', 'process'];
 
 const PULSE_MS = 500;
 /** Counted in pulses, not in time, so that a sleeping laptop or a stalled page does not look like a crash. */
@@ -22,7 +19,7 @@ const graph = Object.fromEntries(
 const downloads = new Map<string, Promise<string>>();
 
 function script(name: string): Promise<string> {
-  const download = downloads.get(name) ?? scripts[name]?.load().then((module) => module.default);
+  const download = downloads.get(name) ?? scripts[name]?.load();
   if (!download) return Promise.reject(new Error(`The runtime has no script named ${name}.`));
   downloads.set(name, download);
   return download.catch((cause: unknown) => {
@@ -36,7 +33,7 @@ function script(name: string): Promise<string> {
 /** Starts the supervisor in its isolated frame. `onCrash` is called if the browser later ends the frame's process. */
 export async function openFrame(page: Omit<PageApi, 'script'>, onCrash: () => void): Promise<Frame> {
   // All at once, since each script that is asked for only when needed costs a round trip.
-  for (const name of withImports(graph, FIRST_SCRIPTS)) script(name).catch(() => {});
+  for (const name of withImports(graph, Object.values(FIRST_SCRIPTS).flat())) script(name).catch(() => {});
 
   const iframe = document.createElement('iframe');
   iframe.hidden = true;

@@ -1,5 +1,11 @@
 import type { ScriptGraph } from './protocol.ts';
 
+/** What a first `npm test` needs, in two downloads. The runtime is ready for commands once it has the first. */
+export const FIRST_SCRIPTS = {
+  boot: ['supervisor', 'starter', 'worker', 'shell'],
+  node: ['engine', 'process'],
+};
+
 /** The parts of `node` that few programs need, and that a first download leaves out. */
 export const RARE_MODULES = ['typescript', 'crypto', 'zlib', 'network'];
 

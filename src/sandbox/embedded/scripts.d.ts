@@ -1,5 +1,5 @@
 /** Made by build/embedded-scripts.ts. */
 declare module 'virtual:embedded-scripts' {
-  const scripts: Record<string, { imports: string[]; shared: boolean; load(): Promise<{ default: string }> }>;
+  const scripts: Record<string, { imports: string[]; shared: boolean; load(): Promise<string> }>;
   export default scripts;
 }

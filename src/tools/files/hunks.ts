@@ -1,4 +1,5 @@
-import { structuredPatch } from 'diff';
+// By its own file, or a first visit would also download the parts that other pages use.
+import { structuredPatch } from 'diff/lib/patch/create.js';
 
 /** Past this many changed lines, finding the shortest diff takes longer than it is worth. */
 const MOST_EDITS = 2000;

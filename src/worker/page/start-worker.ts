@@ -15,6 +15,7 @@ import {
   type Update,
   type WorkerCalls,
 } from '../protocol';
+import { takeWorker } from './head-start';
 
 export interface SessionOptions {
   /** Used in place of the saved endpoints. */
@@ -76,10 +77,7 @@ export function startWorker(
     outsideEdits: async () => (await options.beforeTurn?.()) ?? [],
   };
 
-  const worker = new Worker(new URL('../harness.worker.ts', import.meta.url), {
-    type: 'module',
-    name: 'harness',
-  });
+  const worker = takeWorker();
   worker.onerror = (event) => crash(event.message || 'Its script did not load.');
   const channel = new MessageChannel();
   const connection = duplex<WorkerCalls>(channel.port1, page);

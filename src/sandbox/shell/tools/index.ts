@@ -1,21 +1,15 @@
 import type { Tool } from '../call.ts';
 import { npm, npx } from '../npm/npm.ts';
 import { node } from '../programs.ts';
-import { curl, wget } from './curl.ts';
-import { date } from './date.ts';
+import type { EVERYDAY_TOOLS } from './everyday.ts';
 import { FILE_CHANGE_TOOLS } from './files/changes.ts';
 import { FILE_FACT_TOOLS } from './files/facts.ts';
-import { find } from './files/find.ts';
-import { grep } from './grep.ts';
+import { TRANSFER_TOOLS } from './files/transfers.ts';
 import { LAUNCHERS } from './launchers.ts';
 import { LINE_TOOLS } from './lines.ts';
-import { ls } from './ls.ts';
 import { MACHINE_TOOLS } from './machine.ts';
-import { sed } from './sed/sed.ts';
 import type { SELDOM_TOOLS } from './seldom.ts';
 import { SLICE_TOOLS } from './slices.ts';
-import { sort } from './sort.ts';
-import { TRANSFER_TOOLS } from './files/transfers.ts';
 
 /** Tools whose code is fetched when one of them is first used. */
 function lazily<const Name extends string>(
@@ -25,6 +19,10 @@ function lazily<const Name extends string>(
   return Object.fromEntries(
     names.map((name): [string, Tool] => [name, async (call) => (await load(name))(call)]),
   );
+}
+
+async function everyday(name: keyof typeof EVERYDAY_TOOLS): Promise<Tool> {
+  return (await import('./everyday.ts')).EVERYDAY_TOOLS[name];
 }
 
 async function seldom(name: keyof typeof SELDOM_TOOLS): Promise<Tool> {
@@ -39,7 +37,8 @@ export const TOOLS: Record<string, Tool> = {
   ...LINE_TOOLS,
   ...MACHINE_TOOLS,
   ...SLICE_TOOLS,
-  ...{ curl, wget, date, find, grep, egrep: grep, fgrep: grep, ls, sed, sort, node, npm, npx },
+  ...{ node, npm, npx },
+  ...lazily(['curl', 'wget', 'date', 'find', 'grep', 'egrep', 'fgrep', 'ls', 'sed', 'sort'], everyday),
   ...lazily(['awk', 'gawk', 'bc', 'cmp', 'diff', 'patch', 'rg', 'hexdump', 'od', 'xxd'], seldom),
   ...lazily(
     ['tar', 'gzip', 'gunzip', 'zcat', 'md5sum', 'sha1sum', 'sha256sum', 'sha512sum', 'shasum'],

@@ -10,7 +10,7 @@ import { file } from './files/file.ts';
 import { column, expand, fold, join, split, strings } from './layout.ts';
 import { rg } from './rg.ts';
 
-/** The tools that a first visit does not need, as one chunk. */
+/** The tools that most sessions never need, as one chunk. */
 export const SELDOM_TOOLS = {
   ...{ awk, gawk: awk, bc, cmp, diff, patch, rg, hexdump, od, xxd, tar, gzip, gunzip: gzip, zcat: gzip },
   ...{ md5sum: checksum, sha1sum: checksum, sha256sum: checksum, sha512sum: checksum, shasum: checksum },
