@@ -1,12 +1,8 @@
-// npm run bench:interface
-import { loadavg } from 'node:os';
-import { expect, test } from '../../test/support/app';
-import { END, fastEndpoint } from './fast-stream';
-import { LAST_WORDS, longSession } from './long-session';
-
-const ROUNDS = 5;
-
-const median = (values) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]);
+// The session page, under a long log and a fast stream.
+import { expect, test } from '../test/support/app';
+import { END, fastEndpoint } from './support/fast-stream';
+import { ratio, report, spread, takeTurns } from './support/figures';
+import { LAST_WORDS, longSession } from './support/long-session';
 
 async function importSession(app, size) {
   const buffer = await longSession(size);
@@ -38,27 +34,23 @@ function noteMilestones(lastWords) {
   }).observe(document, { subtree: true, childList: true, characterData: true });
 }
 
-test.beforeEach(() => console.log(`Load average: ${loadavg()[0].toFixed(1)}`));
-
 test('opening a session of 10,000 entries, against one of 100', async ({ page, app }) => {
   const urls = [await importSession(app, 100), await importSession(app, 10_000)];
   await page.addInitScript(noteMilestones, LAST_WORDS);
 
-  const times = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, url] of urls.entries()) {
-      await page.goto('about:blank');
-      await page.goto(url);
-      await page.waitForFunction(() => Object.keys(window.reached).length === 3, null, { polling: 250 });
-      times[index].push(await page.evaluate(() => window.reached));
-    }
+  const opening = (url) => async () => {
+    await page.goto('about:blank');
+    await page.goto(url);
+    await page.waitForFunction(() => Object.keys(window.reached).length === 3, null, { polling: 250 });
+    return page.evaluate(() => window.reached);
+  };
+  const times = await takeTurns({ short: opening(urls[0]), long: opening(urls[1]) });
+  for (const name of Object.keys(times.short[0])) {
+    const [long, short] = [times.long, times.short].map((rounds) => rounds.map((round) => round[name]));
+    report(`Opening 10,000 entries against 100: ${name}`, `${spread(long)}; ${spread(short)}`, {
+      value: ratio(long, short),
+    });
   }
-
-  const rows = Object.keys(times[0][0]).map((name) => {
-    const [short, long] = times.map((rounds) => median(rounds.map((round) => round[name])));
-    return [name, { '100 (ms)': short, '10,000 (ms)': long, ratio: Number((long / short).toFixed(2)) }];
-  });
-  console.table(Object.fromEntries(rows));
 });
 
 for (const size of [100, 10_000]) {
@@ -87,14 +79,7 @@ for (const size of [100, 10_000]) {
     const tasks = traceEvents.filter(
       (event) => event.name === 'RunTask' && event.pid === pid && event.tid === tid,
     );
-    const summary = (field) => {
-      const ms = tasks.map((task) => (task[field] ?? 0) / 1000);
-      return {
-        tasks: ms.length,
-        'longest (ms)': Math.round(Math.max(...ms)),
-        'over 50 ms': ms.filter((each) => each > 50).length,
-      };
-    };
-    console.table({ 'by the clock': summary('dur'), 'in processor time': summary('tdur') });
+    const value = Math.max(...tasks.map(({ dur = 0 }) => dur / 1000));
+    report(`Longest main-thread task in a fast stream, after ${size} entries`, '', { value, unit: ' ms' });
   });
 }

@@ -1,0 +1,72 @@
+// A visitor on a slow link opens the home page, and starts the demo the moment that they can.
+import { median, ratio, report, spread, takeTurns } from './support/figures';
+import { test } from './support/fixtures';
+import { BYTES_PER_MS, ROUND_TRIP_MS, slowSite } from './support/slow-site';
+
+/** Runs in the page, from its start. Each milestone counts from the frame that shows it. */
+function visit() {
+  if (window !== top) return;
+  const shown = (find) =>
+    new Promise((resolve) => {
+      const observer = new MutationObserver(() => {
+        if (!find()) return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+      });
+      observer.observe(document, { subtree: true, childList: true, characterData: true });
+    });
+  const button = () => document.querySelector('a[href="#/demo"]');
+  const result = () =>
+    /\d+ of \d+ pass/.test(document.querySelector('[aria-label=Conversation]')?.textContent);
+  window.visited = shown(button).then(async (usable) => {
+    button().click();
+    return { began: performance.timeOrigin, usable, tested: await shown(result) };
+  });
+}
+
+async function firstVisit(plain, protocol) {
+  const site = await slowSite(protocol);
+  const tab = await plain.open();
+  await tab.call('Page.enable');
+  await tab.call('Page.addScriptToEvaluateOnNewDocument', { source: `(${visit})()` });
+  await tab.call('Page.navigate', { url: site.url });
+  const { began, usable, tested } = await tab.evaluate(() => window.visited);
+  await tab.close();
+  site.close();
+  if (process.env.WATERFALL)
+    console.table(site.served.map((row) => ({ ...row, at: Math.round(row.at - began) })));
+
+  // The page, then all that it names; after the click, one more round trip for all the rest.
+  const measured = (time, files, roundTrips) => {
+    const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
+    return { time, bytes, floor: bytes / BYTES_PER_MS + (site.handshakes + roundTrips) * ROUND_TRIP_MS };
+  };
+  const askedFor = (time) => site.served.filter(({ at }) => at - began <= time);
+  const blocking = askedFor(usable).filter(({ path }) =>
+    /^index\.html|^assets\/(index|home|base|rolldown).*\.(js|css)$/.test(path),
+  );
+  return { usable: measured(usable, blocking, 2), tested: measured(tested, askedFor(tested), 3) };
+}
+
+for (const protocol of ['HTTP/2', 'HTTP/1.1'] as const) {
+  test(`first visit over ${protocol}`, async ({ plain }) => {
+    const { visits } = await takeTurns({ visits: () => firstVisit(plain, protocol) });
+    for (const [milestone, title, kilobytes] of [
+      ['usable', 'Home page usable', 60],
+      ['tested', 'First test result', 600],
+    ]) {
+      const all = (field) => visits.map((each) => each[milestone][field]);
+      const floor = `against ${Math.round(median(all('floor')))} ms`;
+      report(`${title}, ${protocol}`, `${spread(all('time'))} ${floor}`, {
+        value: ratio(all('time'), all('floor')),
+        atMost: 1.5,
+      });
+      if (protocol === 'HTTP/2')
+        report(`${title}, gzipped`, '', {
+          value: median(all('bytes')) / 1000,
+          atMost: kilobytes,
+          unit: ' kB',
+        });
+    }
+  });
+}
