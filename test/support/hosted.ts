@@ -19,6 +19,12 @@ export function replies(...list) {
   };
 }
 
+/** A page with no local folder. */
+export const pageWith = (prices) => ({
+  preferences: async () => ({ registry: 'http://127.0.0.1', prices }),
+  outsideEdits: async () => [],
+});
+
 /** The product's whole worker side, on a scripted model, an in-memory store and a stand-in sandbox. */
 export async function hosted({ files = {}, settings = {}, store = tableStore(memoryTables()), ...options }) {
   const { id } = await createSession(store, {
@@ -72,10 +78,7 @@ export async function reopen({
     id,
     store,
     token: await store.claim(id),
-    page: {
-      preferences: async () => ({ registry: 'http://127.0.0.1', prices }),
-      outsideEdits: async () => [],
-    },
+    page: pageWith(prices),
     modelFor: async () => model,
     bootSandbox: async () => sandbox,
     post({ entries, live }) {

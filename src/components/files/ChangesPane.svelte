@@ -3,29 +3,20 @@
   import FolderSync from '@lucide/svelte/icons/folder-sync';
   import Undo from '@lucide/svelte/icons/undo-2';
   import { counted } from '../../common/words';
-  import type { History } from '../../harness/log/entry';
   import { reverted, type Change } from '../../share/project/changes';
   import { openStore } from '../../store/open';
-  import type { Session, SessionState } from '../../worker/session';
   import Button from '../kit/Button.svelte';
   import Empty from '../kit/Empty.svelte';
   import { revealed } from '../kit/inert';
   import Lazy from '../kit/Lazy.svelte';
   import { attempt } from '../kit/toast.svelte';
+  import type { PaneProps } from '../session/pane-props';
   import ChangeList from './ChangeList.svelte';
   import ExportMenu from './ExportMenu.svelte';
   import { editWithUndo } from './file-commands';
   import { changesAt, filesAt } from './workspace';
 
-  interface Props {
-    session: Session;
-    state: SessionState;
-    /** Up to the chosen step. */
-    history: History;
-    readonly: boolean;
-  }
-
-  let { session, state: current, history, readonly }: Props = $props();
+  let { session, state: current, history, readonly }: PaneProps = $props();
 
   const changes = $derived(changesAt(history));
   const id = $derived(current.record.id);

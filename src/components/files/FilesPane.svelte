@@ -1,12 +1,11 @@
 <script lang="ts">
   import FileCode from '@lucide/svelte/icons/file-code';
   import { untrack } from 'svelte';
-  import type { History } from '../../harness/log/entry';
   import { isWithin } from '../../share/paths';
-  import type { Session, SessionState } from '../../worker/session';
   import Empty from '../kit/Empty.svelte';
   import { revealed } from '../kit/inert';
   import { toast } from '../kit/toast.svelte';
+  import type { PaneProps } from '../session/pane-props';
   import { draftsOf } from './drafts.svelte';
   import Explorer from './Explorer.svelte';
   import FileTabs from './FileTabs.svelte';
@@ -15,12 +14,7 @@
   import Withheld from './Withheld.svelte';
   import { changesAt, filesAt } from './workspace';
 
-  interface Props {
-    session: Session;
-    state: SessionState;
-    /** Up to the chosen step. */
-    history: History;
-    readonly: boolean;
+  interface Props extends PaneProps {
     /** A new object opens that file. */
     open?: { path: string };
   }

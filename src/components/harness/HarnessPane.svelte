@@ -1,9 +1,8 @@
 <script lang="ts">
-  import type { History } from '../../harness/log/entry';
   import { settingsOf } from '../../harness/log/tree';
   import type { Settings } from '../../harness/settings';
-  import type { Session, SessionState } from '../../worker/session';
   import { attempt } from '../kit/toast.svelte';
+  import type { PaneProps } from '../session/pane-props';
   import ContextSection from './ContextSection.svelte';
   import McpSection from './McpSection.svelte';
   import NotesSection from './NotesSection.svelte';
@@ -12,15 +11,7 @@
   import StoppingSection from './StoppingSection.svelte';
   import ToolsSection from './ToolsSection.svelte';
 
-  interface Props {
-    session: Session;
-    state: SessionState;
-    /** The present branch, up to the chosen step. */
-    history: History;
-    readonly: boolean;
-  }
-
-  let { session, state: current, history, readonly }: Props = $props();
+  let { session, state: current, history, readonly }: PaneProps = $props();
 
   const stored = $derived(readonly ? settingsOf(history) : current.settings);
   /** Changes on their way to the log. A quick second change must build on the first. */

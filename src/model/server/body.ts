@@ -1,3 +1,4 @@
+import { concat } from '../../common/bytes';
 import { memoize } from '../memoize';
 import type { JsonObject, WireBody } from '../model';
 
@@ -13,19 +14,11 @@ export function bytesOfBody(body: WireBody): Uint8Array {
   const at = fields.findIndex(([name]) => name === 'messages');
   const before = JSON.stringify(Object.fromEntries([...fields.slice(0, at), ['messages', []]]));
   const after = JSON.stringify(Object.fromEntries(fields.slice(at + 1)));
-  const parts = [
+  return concat([
     encoder.encode(before.slice(0, -']}'.length)),
     ...body.messages.map((message, index) =>
       index === 0 ? withComma(message).subarray(1) : withComma(message),
     ),
     encoder.encode(after === '{}' ? ']}' : `],${after.slice(1)}`),
-  ];
-
-  const bytes = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
-  let end = 0;
-  for (const part of parts) {
-    bytes.set(part, end);
-    end += part.length;
-  }
-  return bytes;
+  ]);
 }

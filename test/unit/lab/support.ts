@@ -8,6 +8,7 @@ import { carryOut } from '../../../src/workshop/lab/experiment';
 import { loadTasks } from '../../../src/workshop/lab/tasks';
 import { hostSession } from '../../../src/worker/host-session';
 import { diskSandbox } from '../../support/disk-sandbox';
+import { pageWith } from '../../support/hosted';
 
 export const tasks = await loadTasks((name) => readFile(`public/lab/${name}`, 'utf8'));
 export const task = (id) => tasks.find((each) => each.id === id)!;
@@ -27,10 +28,7 @@ export function bench({ script = lab, info = {}, prices = {} } = {}) {
       id,
       store,
       token: await store.claim(id),
-      page: {
-        preferences: async () => ({ registry: 'http://127.0.0.1', prices }),
-        outsideEdits: async () => [],
-      },
+      page: pageWith(prices),
       modelFor: async () => model,
       bootSandbox: async () => sandbox,
       post(update) {
