@@ -24,6 +24,8 @@ const app = {
   ignoreDependencies: [
     // Imported by the embedded runtime. Knip takes these names for Node's own modules.
     ...['buffer', 'events', 'string_decoder'],
+    // build/fonts.ts reads their files by path.
+    ...['@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono'],
     // The stand-in for Jest loads these from the user's project, inside the sandbox.
     ...['@jest/fake-timers', 'expect', 'jest-mock', 'pretty-format'],
   ],
@@ -32,14 +34,14 @@ const app = {
 };
 
 const bench = {
-  entry: ['**/*.spec.ts', '**/*.config.ts', 'build.js', 'support/table.ts', 'pages/*.{ts,js}'],
+  entry: ['*.spec.ts', '*.config.ts', 'pages/*.{ts,js}'],
+  ignoreBinaries: ['openssl'],
 };
 
 /** @type {import('knip').KnipConfig} */
 export default {
   workspaces: { '.': app, bench },
   compilers: {
-    css: (text) =>
-      [...text.matchAll(/(?:url\(|@import )('[^']+')/g)].map(([, path]) => `import ${path};`).join('\n'),
+    css: (text) => [...text.matchAll(/@import '[^']+';/g)].map(([line]) => line.slice(1)).join('\n'),
   },
 };

@@ -33,6 +33,7 @@ const STAGES = [
     pages: () =>
       npm(['exec', '--', 'vite', 'build', '--config', 'build/test-pages.config.ts'], { quiet: true }),
     imports: script('imports'),
+    unused: script('unused'),
   },
   {
     unit: suite(
