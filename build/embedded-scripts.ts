@@ -59,7 +59,7 @@ const libraryFixes: BuildPlugin = {
 interface Script {
   code: string;
   imports: string[];
-  shared?: boolean;
+  shared: boolean;
 }
 
 /**
@@ -82,7 +82,7 @@ export function embeddedScripts(): Plugin {
         );
         return `export default ${JSON.stringify(Object.fromEntries(packed))};`;
       }
-      const entries = [...scripts].map(([name, { imports, shared = false }]) => {
+      const entries = [...scripts].map(([name, { imports, shared }]) => {
         const load = `import('${INDEX}/sandbox-${packOf(name)}').then((pack) => pack.default['${name}'])`;
         return `'${name}': { imports: ${JSON.stringify(imports)}, shared: ${shared}, load: () => ${load} }`;
       });
@@ -111,7 +111,10 @@ async function bundleScripts(): Promise<Map<string, Script>> {
 
 async function bundleStarters(): Promise<[string, Script][]> {
   const { outputFiles = [] } = await build({ ...COMMON, entryPoints: STARTERS, format: 'iife' });
-  return outputFiles.map(({ path, text }) => [basename(path, '.js'), { code: shrunk(text), imports: [] }]);
+  return outputFiles.map(({ path, text }) => [
+    basename(path, '.js'),
+    { code: shrunk(text), imports: [], shared: false },
+  ]);
 }
 
 async function bundleChunks(): Promise<[string, Script][]> {
