@@ -14,7 +14,11 @@ const DEMO = 'examples/shop';
 
 function native(command, cwd) {
   const started = performance.now();
-  const { status, stdout, stderr } = spawnSync('bash', ['-c', command], { cwd, encoding: 'utf8' });
+  const { status, stdout, stderr } = spawnSync('bash', ['-c', command], {
+    cwd,
+    env: { PATH: process.env.PATH },
+    encoding: 'utf8',
+  });
   return { code: status, stdout, stderr, milliseconds: performance.now() - started };
 }
 
@@ -44,7 +48,16 @@ async function compare({ context, pagesUrl, site }, { title, folder, command, at
   report(`${title}, against Node`, `${spread(times.ours)}; ${spread(times.native)}`, { value, atMost });
   if (peerRunsIt)
     report('The same, against almostnode', spread(times.peer), { value: ratio(times.ours, times.peer) });
-  else report('The same, on almostnode', `Fails: ${tried.stderr.trim().split('\n')[0].slice(0, 80)}`);
+  else
+    report(
+      'The same, on almostnode',
+      `Fails: ${
+        /.*(Error|not found|Cannot).*/
+          .exec(tried.stderr + tried.stdout)?.[0]
+          .trim()
+          .slice(0, 80) ?? 'its result differs'
+      }`,
+    );
 }
 
 test("the demo's tests", ({ context, pagesUrl, site }) =>
