@@ -57,7 +57,14 @@ function owedBy(requests: string[]): string[] {
     const lastCall = messages.findLastIndex(({ tool_calls: calls }) => calls);
     const ranOk = messages.slice(lastCall).some(({ content }) => commandsIn(content).length > 0);
     const owed = ranOk ? messages.slice(0, lastCall + 1) : [];
-    return owed.flatMap(({ role, content }) => (role === 'tool' ? commandsIn(content) : marksIn(content)));
+    const marks = owed.flatMap(({ role, content }) =>
+      role === 'tool' ? commandsIn(content) : marksIn(content),
+    );
+    // A summary stands first, though it may have been written after that call. Its number tells.
+    const numberOf = (mark: string) => Number(mark.split('-')[1]);
+    return marks.filter(
+      (mark) => !mark.startsWith('summary') || numberOf(mark) < numberOf(messages[lastCall].content),
+    );
   });
 }
 

@@ -74,6 +74,14 @@ test('the output of a killed command is owed like any other', () => {
   expect(foundAfter(entriesLost, killed(''))).toEqual(['command-1: sent to the endpoint, and not stored']);
 });
 
+test('a summary is owed once a command has run after it', () => {
+  const summarized = (mark) => (run) => run.messages.unshift({ role: 'user', content: mark });
+  expect(foundAfter(entriesLost, summarized('summary-0'))).toEqual([
+    'summary-0: sent to the endpoint, and not stored',
+  ]);
+  expect(foundAfter(entriesLost, summarized('summary-2'))).toEqual([]);
+});
+
 test('a witness that hears nothing cannot report a zero', () => {
   expect(() => foundAfter(commandsRepeated, (run) => run.witness.runs.clear())).toThrow(
     'did not hear command-1',
