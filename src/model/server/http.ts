@@ -4,7 +4,7 @@ import { failureOf, ServerFailure } from '../failure';
 import { ModelError } from '../model';
 import type { Exchange, Transport } from '../transport';
 import { apiUrl, CHAT_ROUTE } from '../url';
-import { bytesOfBody } from './body';
+import { BodyEncoder } from './body';
 import { EventReader } from './events';
 import { requestInit } from './headers';
 
@@ -36,10 +36,15 @@ export function httpTransport(endpoint: Endpoint, key: string | undefined): Tran
     timeout: NO_TIMEOUT,
   });
 
+  // Requests that are under way together, as those of subagents are, each need an encoder of their own.
+  const idle: BodyEncoder[] = [];
+
   return async (body, exchange) => {
+    const encoder = idle.pop() ?? new BodyEncoder();
     const response = await client
-      .post('/chat/completions', { body: bytesOfBody(body), signal: exchange.signal })
+      .post('/chat/completions', { body: encoder.encode(body), signal: exchange.signal })
       .asResponse()
+      .finally(() => idle.push(encoder))
       .catch((error: unknown) => {
         if (error instanceof APIConnectionError) {
           throw error.cause instanceof ModelError ? error.cause : new ServerFailure('no-answer');

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { bytesOfBody } from '../../../src/model/server/body';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { endpointFromUrl } from '../../../src/model/endpoint';
+import { BodyEncoder } from '../../../src/model/server/body';
+import { httpTransport } from '../../../src/model/server/http';
 
 const fields = fc.dictionary(
   fc.oneof(fc.string(), fc.nat(9).map(String)),
@@ -10,14 +12,34 @@ const fields = fc.dictionary(
   },
 );
 
-test('a body is sent as the very bytes that JSON.stringify gives, also as its messages come again', () => {
+test('a body is sent as the very bytes that JSON.stringify gives, whatever was sent before it', () => {
+  const [plain, odd] = [{ content: 'é😀' }, { content: '\ud800]}' }];
   fc.assert(
-    fc.property(fields, fc.array(fields, { maxLength: 4 }), fields, (before, messages, after) => {
-      for (const list of [messages, messages.toReversed(), [...messages, { content: '\ud800]}' }]]) {
-        const body = { ...before, messages: list, ...after, unset: undefined };
-        expect(Buffer.from(bytesOfBody(body))).toEqual(Buffer.from(JSON.stringify(body)));
+    fc.property(fields, fc.array(fields, { maxLength: 3 }), fields, (before, messages, after) => {
+      const encoder = new BodyEncoder();
+      for (const list of [messages, [...messages, plain], [...messages, odd, plain], messages, [odd], []]) {
+        for (const start of [before, before, { ...before, model: 'another' }, before]) {
+          const body = { ...start, messages: list, ...after, unset: undefined };
+          expect(Buffer.from(encoder.encode(body)).toString('hex')).toBe(
+            Buffer.from(JSON.stringify(body)).toString('hex'),
+          );
+        }
       }
     }),
-    { seed: 1 },
+    { seed: 1, numRuns: 50 },
   );
+});
+
+test('requests that are under way together each arrive as they were', async () => {
+  const bodies = ['a', 'bb', 'ccc'].map((content) => ({ model: 'm', messages: [{ role: 'user', content }] }));
+  const arrived = [];
+  vi.stubGlobal('fetch', async (_url, { body }) => {
+    arrived.push(JSON.parse(Buffer.from(body).toString()));
+    return new Response('data: [DONE]\n\n');
+  });
+  onTestFinished(() => vi.unstubAllGlobals());
+  const send = httpTransport(endpointFromUrl('http://localhost:1/v1', 'm'), undefined);
+  const exchange = { signal: new AbortController().signal, onChunk() {}, onActivity() {} };
+  await Promise.all(bodies.map((body) => send(body, exchange)));
+  expect(arrived).toEqual(bodies);
 });
