@@ -16,6 +16,7 @@ export default defineConfig({
   build: {
     target: 'es2023',
     manifest: true,
+    modulePreload: { polyfill: false },
     reportCompressedSize: false,
     // The large chunks are all loaded on demand.
     chunkSizeWarningLimit: 4_000,

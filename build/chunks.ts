@@ -5,9 +5,7 @@ const source = (path: string): string => normalizePath(resolve('src', path));
 
 const WORKER = source('worker/harness.worker.ts');
 const HOME = source('main.ts');
-const SESSION = ['routes/Session.svelte', 'routes/Demo.svelte', 'components/dock/DemoGuide.svelte'].map(
-  source,
-);
+const SESSION = ['routes/Session.svelte', 'routes/Demo.svelte'].map(source);
 const PRELOAD_HELPER = '\0vite/preload-helper.js';
 
 /**
@@ -69,7 +67,9 @@ function planChunks(graph: Rolldown.ChunkingContext): (id: string) => string | u
     if (id === HOME) return undefined;
     if (home.has(id)) return worker.has(id) ? 'base' : 'home';
     if (session.has(id)) return worker.has(id) ? 'core' : 'session';
-    return workerStart.has(id) && page.has(id) ? 'core' : undefined;
+    const hasOtherUser =
+      page.has(id) || graph.getModuleInfo(id)?.importers.some((other) => !workerStart.has(other));
+    return workerStart.has(id) && hasOtherUser ? 'core' : undefined;
   };
 }
 

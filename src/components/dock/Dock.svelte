@@ -5,11 +5,11 @@
   import type { ApprovalAnswer, PlanAnswer } from '../../harness/question';
   import Composer from '../composer/Composer.svelte';
   import { revealed } from '../kit/inert';
-  import Lazy from '../kit/Lazy.svelte';
   import { attempt } from '../kit/toast.svelte';
   import type { Command } from '../palette/command';
   import { useView } from '../session/view.svelte';
   import Approval from './Approval.svelte';
+  import DemoGuide from './DemoGuide.svelte';
   import Jobs from './Jobs.svelte';
   import Moment from './Moment.svelte';
   import PlanReview from './PlanReview.svelte';
@@ -23,7 +23,6 @@
   const isDemo = $derived(view.state.record.origin === 'demo' && view.settings.model?.kind === 'scripted');
   const plan = $derived(view.running ? (lastOf(view.branch, 'plan')?.steps ?? []) : []);
   const planAt = $derived(plan.findIndex(({ status }) => status === 'running'));
-  const loadGuide = (): Promise<typeof import('./DemoGuide.svelte')> => import('./DemoGuide.svelte');
 
   function onanswer(answer: ApprovalAnswer | PlanAnswer): void {
     const id = question?.id;
@@ -32,9 +31,7 @@
 </script>
 
 <div class="dock">
-  {#if isDemo}
-    <Lazy load={loadGuide}>{#snippet children(guide)}<guide.default />{/snippet}</Lazy>
-  {/if}
+  {#if isDemo}<DemoGuide />{/if}
   {#key question?.id}
     {#if question?.kind === 'approval'}
       <Approval {question} {onanswer} />
