@@ -1,7 +1,10 @@
 // A visitor on a slow link opens the home page, and starts the demo the moment that they can.
+import { randomBytes } from 'node:crypto';
+import { setTimeout as pause } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
 import { median, ratio, report, spread, takeTurns } from './support/figures';
 import { test } from './support/fixtures';
-import { BYTES_PER_MS, ROUND_TRIP_MS, slowSite } from './support/slow-site';
+import { BYTES_PER_MS, gzippedFolder, ROUND_TRIP_MS, slowSite } from './support/slow-site';
 
 /** Runs in the page, from its start. Each milestone counts from the frame that shows it. */
 function visit() {
@@ -24,16 +27,35 @@ function visit() {
   });
 }
 
-async function firstVisit(plain, protocol) {
-  const site = await slowSite(protocol);
+/** A page that downloads as much as the app in as few round trips, and does nothing else. It times the browser. */
+function emptyPage({ usable, tested }) {
+  function script() {
+    document.body.innerHTML = '<a href="#/demo">Run the demo</a><p aria-label="Conversation"></p>';
+    document.querySelector('a').onclick = async () => {
+      await (await fetch('assets/rest')).arrayBuffer();
+      document.querySelector('p').textContent = '2 of 3 pass';
+    };
+  }
+  const files = {
+    'index.html': '<!doctype html><script type="module" src="assets/index.js"></script>',
+    'assets/index.js': `(${script})(); // ${randomBytes(usable.bytes).toString('base64')}`,
+    'assets/rest': randomBytes(tested.bytes - usable.bytes),
+  };
+  return new Map(Object.entries(files).map(([path, content]) => [path, gzipSync(content)]));
+}
+
+async function firstVisit(plain, protocol, files) {
+  const site = await slowSite(protocol, files);
   const tab = await plain.open();
+  // The browser is still clearing away the visit before.
+  await pause(1000);
   await tab.call('Page.enable');
   await tab.call('Page.addScriptToEvaluateOnNewDocument', { source: `(${visit})()` });
   await tab.call('Page.navigate', { url: site.url });
   const { began, usable, tested } = await tab.evaluate(() => window.visited);
   await tab.close();
   site.close();
-  if (process.env.WATERFALL)
+  if (process.env.WATERFALL && files.size > 3)
     console.table(site.served.map((row) => ({ ...row, at: Math.round(row.at - began) })));
 
   // The page, then all that it names; after the click, one more round trip for all the rest.
@@ -50,7 +72,12 @@ async function firstVisit(plain, protocol) {
 
 for (const protocol of ['HTTP/2', 'HTTP/1.1'] as const) {
   test(`first visit over ${protocol}`, async ({ plain }) => {
-    const { visits } = await takeTurns({ visits: () => firstVisit(plain, protocol) });
+    const app = gzippedFolder('dist');
+    const empty = emptyPage(await firstVisit(plain, protocol, app));
+    const { visits, emptyVisits } = await takeTurns({
+      visits: () => firstVisit(plain, protocol, app),
+      emptyVisits: () => firstVisit(plain, protocol, empty),
+    });
     for (const [milestone, title, kilobytes] of [
       ['usable', 'Home page usable', 60],
       ['tested', 'First test result', 600],
@@ -60,6 +87,10 @@ for (const protocol of ['HTTP/2', 'HTTP/1.1'] as const) {
       report(`${title}, ${protocol}`, `${spread(all('time'))} ${floor}`, {
         value: ratio(all('time'), all('floor')),
         atMost: 1.5,
+      });
+      const emptyTimes = emptyVisits.map((each) => each[milestone].time);
+      report('The same, against an empty page', spread(emptyTimes), {
+        value: ratio(all('time'), emptyTimes),
       });
       if (protocol === 'HTTP/2')
         report(`${title}, gzipped`, '', {

@@ -21,15 +21,12 @@ const keyHash = createHash('sha256').update(createPublicKey(PEM).export({ type: 
 /** Trusts this one key. A browser that merely ignores a bad certificate caches nothing. */
 export const TRUST_FLAG = `--ignore-certificate-errors-spki-list=${keyHash.digest('base64')}`;
 
-let built;
-
-/** Serves dist/ gzipped, behind a slow link. Each has a port of its own, so the browser has never seen it. */
-export async function slowSite(protocol: 'HTTP/2' | 'HTTP/1.1') {
-  built ??= compressed('dist');
+/** Serves gzipped files behind a slow link. Each has a port of its own, so the browser has never seen it. */
+export async function slowSite(protocol: 'HTTP/2' | 'HTTP/1.1', files: Map<string, Buffer>) {
   const served = [];
   function answer({ url }, response) {
     const path = url === '/' ? 'index.html' : url.slice(1);
-    const body = built.get(path);
+    const body = files.get(path);
     served.push({ path, bytes: body?.length ?? 0, at: Date.now() });
     response.writeHead(body ? 200 : 404, {
       ...ISOLATION_HEADERS,
@@ -52,7 +49,7 @@ export async function slowSite(protocol: 'HTTP/2' | 'HTTP/1.1') {
   };
 }
 
-function compressed(root) {
+export function gzippedFolder(root) {
   const paths = readdirSync(root, { recursive: true, withFileTypes: true })
     .filter((item) => item.isFile() && !item.name.endsWith('.wasm'))
     .map((item) => join(item.parentPath, item.name));
