@@ -21,7 +21,7 @@ export function encodingOf([first, second]: Uint8Array): 'utf-8' | 'utf-16le' | 
 
 /** For reading only: a file's text with `\n` endings and no mark, whichever editor saved it. */
 export function readableText(bytes: Uint8Array): string {
-  return withoutBom(decodeAny(bytes)).replace(/\r+\n|\r/g, '\n');
+  return withoutBom(decodeAny(bytes)).replace(/(?<!\r)\r+\n|\r/g, '\n');
 }
 
 function decodeAny(bytes: Uint8Array): string {

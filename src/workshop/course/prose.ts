@@ -73,7 +73,7 @@ function blocksOf(file: string, body: string, line: number): Token[] {
 
 function partStartedBy(token: Token): Part | undefined {
   if (token.type !== 'heading') return undefined;
-  const words = token.text.toLowerCase().replace(/^[\s*_]+|[\s*_:.]+$/g, '');
+  const words = token.text.toLowerCase().replace(/^[\s*_]+|(?<![\s*_:.])[\s*_:.]+$/g, '');
   return (Object.keys(PARTS) as (keyof typeof PARTS)[]).find((part) => PARTS[part].test(words));
 }
 

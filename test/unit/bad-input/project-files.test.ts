@@ -1,5 +1,6 @@
 // Skills, instructions, policies and courses of the kinds that `npm run fuzz` found fault with.
 import { expect, test } from 'vitest';
+import { readableText } from '../../../src/common/encodings';
 import { pathMatcher } from '../../../src/harness/policy/patterns';
 import { parsePolicyFile } from '../../../src/harness/policy/policy-file';
 import { readProject } from '../../../src/harness/project';
@@ -38,6 +39,15 @@ test.each([
   [`writes: ${'a'.repeat(5000)}`, /^.{0,400}$/],
 ])("a lesson's faulty front matter is explained (%#)", async (yaml, words) => {
   await expect(lesson(yaml)).rejects.toThrow(words);
+});
+
+test('a heading of a megabyte is read', async () => {
+  const { lessons } = await lesson('writes: policy', `# A${'_'.repeat(1e6)}b`);
+  expect(lessons[0].exercise).toBe('Write it.');
+});
+
+test('a megabyte of carriage returns is read as line ends', () => {
+  expect(readableText(Buffer.from(`a\r\r\nb${'\r'.repeat(1e6)}c`))).toBe(`a\nb${'\n'.repeat(1e6)}c`);
 });
 
 test('a lesson of quotes within quotes is refused', async () => {
