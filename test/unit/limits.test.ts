@@ -22,6 +22,7 @@ const NOT_ON_INPUT = `
   curated.ts:LARGEST_TURN_SHARE digest.ts:LONGEST_DIGEST looping.ts:LONGEST_CYCLE receipt.ts:MOST_SEND_BACKS
   repetition.ts:MAX_PERIOD think-tags.ts:MAX_HELD regex.ts:LONGEST_MATCH_REACH wire.ts:LONGEST_INLINE
   records.ts:MOST_REPEATS report.ts:MOST_RUNS pool.ts:MOST_IDLE workspace.ts:MAX_LINKS keeper.ts:MOST_LINKS
+  body.ts:MOST_BYTES_PER_CHARACTER
   need.ts:MOST_SEARCHED_BYTES timers.ts:LONGEST_DELAY run-files.ts:MOST_AT_ONCE assertion-error.ts:MOST_DIFF_LINES
 `
   .trim()
