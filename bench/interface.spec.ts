@@ -49,6 +49,7 @@ test('opening a session of 10,000 entries, against one of 100', async ({ page, a
     const [long, short] = [times.long, times.short].map((rounds) => rounds.map((round) => round[name]));
     report(`Opening 10,000 entries against 100: ${name}`, `${spread(long)}; ${spread(short)}`, {
       value: ratio(long, short),
+      atMost: 2,
     });
   }
 });
@@ -79,7 +80,11 @@ for (const size of [100, 10_000]) {
     const tasks = traceEvents.filter(
       (event) => event.name === 'RunTask' && event.pid === pid && event.tid === tid,
     );
-    const value = Math.max(...tasks.map(({ dur = 0 }) => dur / 1000));
-    report(`Longest main-thread task in a fast stream, after ${size} entries`, '', { value, unit: ' ms' });
+    const longest = (field) => Math.max(...tasks.map((task) => (task[field] ?? 0) / 1000));
+    report(
+      `Longest main-thread task in a fast stream, after ${size} entries`,
+      `${Math.round(longest('tdur'))} ms of processor time`,
+      { value: longest('dur'), atMost: 50, unit: ' ms' },
+    );
   });
 }

@@ -82,6 +82,7 @@ window.bench = {
 
   /** Every key and value in the database. */
   async storedBytes() {
+    await openStore();
     const database = await openDB(DATABASE);
     let bytes = 0;
     for (const table of database.objectStoreNames) {

@@ -1,6 +1,6 @@
 import { test } from '@playwright/test';
 
-export const ROUNDS = Number(process.env.ROUNDS ?? 7);
+export const ROUNDS = Number(process.env.ROUNDS ?? 5);
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 

@@ -40,7 +40,7 @@ export function launchPlainChromium({ proxy, expectRefused }) {
           awaitPromise: true,
           returnByValue: true,
         });
-        if (answer.exceptionDetails) throw new Error(answer.result.description);
+        if (answer.exceptionDetails) throw new Error(answer.result.description || answer.result.className);
         return answer.result.value;
       },
       async worker(name) {
