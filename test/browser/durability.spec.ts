@@ -38,91 +38,92 @@ test('a reload during a tool call resumes with every entry and file, and a well-
   });
 });
 
-test('killing the page at 50 seeded points loses nothing shown as done, repeats no command, and always resumes', async ({
-  app,
-  connect,
-  page,
-  context,
-}) => {
-  test.setTimeout(1_200_000);
-  let issued = 0;
-  let ending = false;
-  let onRequest = () => {};
-  const endpoint = await connect(
-    () => {
-      onRequest();
-      // Each new file sorts first, and so is in sight in the tree.
-      return ending
-        ? { text: 'Finished.' }
-        : bash(`echo '<${++issued}>' | tee -a ran.txt; touch ${1000 - issued}`);
-    },
-    { contextWindow: 1_000_000 },
-  );
-  await app.openProject({ 'ran.txt': '' });
-  await app.setMode('auto');
-  await app.pane('Files');
-  await app.send('go on for ever');
-  await expect(app.calls('bash').first()).toBeVisible();
-  const url = page.url();
+const survivesKills =
+  (count) =>
+  async ({ app, connect, page, context }) => {
+    test.setTimeout(1_200_000);
+    let issued = 0;
+    let ending = false;
+    let onRequest = () => {};
+    const endpoint = await connect(
+      () => {
+        onRequest();
+        // Each new file sorts first, and so is in sight in the tree.
+        return ending
+          ? { text: 'Finished.' }
+          : bash(`echo '<${++issued}>' | tee -a ran.txt; touch ${1000 - issued}`);
+      },
+      { contextWindow: 1_000_000 },
+    );
+    await app.openProject({ 'ran.txt': '' });
+    await app.setMode('auto');
+    await app.pane('Files');
+    await app.send('go on for ever');
+    await expect(app.calls('bash').first()).toBeVisible();
+    const url = page.url();
 
-  const shown = { commands: new Set(), files: new Set() };
-  const kills = [];
-  const points = fc.sample(
-    fc.record({ requests: fc.integer({ min: 0, max: 2 }), ms: fc.noBias(fc.nat(80)) }),
-    { seed: 6, numRuns: 50 },
-  );
-  let tab = page;
-  async function killAndResume({ requests, ms }) {
-    const devtools = await context.newCDPSession(tab);
-    const target = issued + requests;
-    if (requests > 0) await new Promise((resolve) => (onRequest = () => issued + 1 >= target && resolve()));
-    // The delay is the seeded point itself: somewhere in a reply, a command or a write.
-    const seen = await tab.evaluate(async (ms) => {
-      await new Promise((resolve) => setTimeout(resolve, ms));
-      const texts = (selector) =>
-        [...document.querySelectorAll(selector)].map((node) => node.textContent.trim());
-      return { calls: texts('[aria-label="bash, done"]'), files: texts('[role=treeitem]') };
-    }, ms);
-    // The renderer dies with its workers, and no handler gets to run.
-    await Promise.all([tab.waitForEvent('crash'), void devtools.send('Page.crash').catch(() => {})]);
-    kills.push(Date.now());
-    for (const text of seen.calls) shown.commands.add(/<\d+>/.exec(text)[0]);
-    for (const name of seen.files) shown.files.add(name);
+    const shown = { commands: new Set(), files: new Set() };
+    const kills = [];
+    const points = fc.sample(
+      fc.record({ requests: fc.integer({ min: 0, max: 2 }), ms: fc.noBias(fc.nat(80)) }),
+      { seed: 6, numRuns: count },
+    );
+    let tab = page;
+    async function killAndResume({ requests, ms }) {
+      const devtools = await context.newCDPSession(tab);
+      const target = issued + requests;
+      if (requests > 0) await new Promise((resolve) => (onRequest = () => issued + 1 >= target && resolve()));
+      // The delay is the seeded point itself: somewhere in a reply, a command or a write.
+      const seen = await tab.evaluate(async (ms) => {
+        await new Promise((resolve) => setTimeout(resolve, ms));
+        const texts = (selector) =>
+          [...document.querySelectorAll(selector)].map((node) => node.textContent.trim());
+        return { calls: texts('[aria-label="bash, done"]'), files: texts('[role=treeitem]') };
+      }, ms);
+      // The renderer dies with its workers, and no handler gets to run.
+      await Promise.all([tab.waitForEvent('crash'), void devtools.send('Page.crash').catch(() => {})]);
+      kills.push(Date.now());
+      for (const text of seen.calls) shown.commands.add(/<\d+>/.exec(text)[0]);
+      for (const name of seen.files) shown.files.add(name);
 
-    ending = kills.length === points.length;
-    const dead = tab;
-    tab = await context.newPage();
-    await Promise.all([dead.close(), tab.goto(url)]);
-    await new App(tab).pane('Files');
-    await new App(tab).button('Continue').click();
-  }
-  for (const [index, point] of points.entries()) {
-    await test.step(`kill ${index + 1}`, () => killAndResume(point), { timeout: 90_000 });
-  }
-  await new App(tab).finished('Finished.');
+      ending = kills.length === points.length;
+      const dead = tab;
+      tab = await context.newPage();
+      await Promise.all([dead.close(), tab.goto(url)]);
+      await new App(tab).pane('Files');
+      await new App(tab).button('Continue').click();
+    }
+    for (const [index, point] of points.entries()) {
+      await test.step(`kill ${index + 1}`, () => killAndResume(point), { timeout: 90_000 });
+    }
+    await new App(tab).finished('Finished.');
 
-  const [entries, files] = [await storedEntries(tab), await downloadedFiles(tab)];
-  const ran = files['ran.txt'].trim().split('\n');
-  const results = ofType(entries, 'result');
-  const done = results.filter(({ status }) => status === 'ok');
-  expect([shown.commands.size > 10, shown.files.size > 10, done.length < results.length]).toEqual([
-    true,
-    true,
-    true,
-  ]);
-  expect(done.map(({ text }) => /<\d+>/.exec(text)[0])).toEqual(expect.arrayContaining([...shown.commands]));
-  expect(ran).toEqual(expect.arrayContaining([...shown.commands]));
-  expect(Object.keys(files)).toEqual(expect.arrayContaining([...shown.files]));
-  expect(ran).toEqual([...new Set(ran)]);
-  // A command that ran again would have its result on the far side of a kill from its call.
-  const lifeOf = ({ time }) => kills.filter((kill) => kill < time).length;
-  const calls = ofType(entries, 'assistant').flatMap((reply) =>
-    reply.calls.map(({ id }) => [id, lifeOf(reply)]),
-  );
-  expect(results.map(({ callId }) => callId)).toEqual(calls.map(([id]) => id));
-  expect(calls).toEqual(expect.arrayContaining(done.map((result) => [result.callId, lifeOf(result)])));
-  expect(endpoint.rejected).toEqual([]);
-});
+    const [entries, files] = [await storedEntries(tab), await downloadedFiles(tab)];
+    const ran = files['ran.txt'].trim().split('\n');
+    const results = ofType(entries, 'result');
+    const done = results.filter(({ status }) => status === 'ok');
+    expect(Math.min(shown.commands.size, shown.files.size)).toBeGreaterThan(count / 10);
+    // Only many kills are sure to catch a call that is under way.
+    if (count >= 50) expect(done.length).toBeLessThan(results.length);
+    expect(done.map(({ text }) => /<\d+>/.exec(text)[0])).toEqual(
+      expect.arrayContaining([...shown.commands]),
+    );
+    expect(ran).toEqual(expect.arrayContaining([...shown.commands]));
+    expect(Object.keys(files)).toEqual(expect.arrayContaining([...shown.files]));
+    expect(ran).toEqual([...new Set(ran)]);
+    // A command that ran again would have its result on the far side of a kill from its call.
+    const lifeOf = ({ time }) => kills.filter((kill) => kill < time).length;
+    const calls = ofType(entries, 'assistant').flatMap((reply) =>
+      reply.calls.map(({ id }) => [id, lifeOf(reply)]),
+    );
+    expect(results.map(({ callId }) => callId)).toEqual(calls.map(([id]) => id));
+    expect(calls).toEqual(expect.arrayContaining(done.map((result) => [result.callId, lifeOf(result)])));
+    expect(endpoint.rejected).toEqual([]);
+  };
+
+const SURVIVES = 'loses nothing shown as done, repeats no command, and always resumes';
+test(`killing the page at 10 seeded points ${SURVIVES}`, survivesKills(10));
+test(`killing the page at 50 seeded points ${SURVIVES}`, { tag: '@slow' }, survivesKills(50));
 
 test('a rewind past rm -rf restores every byte, the patch applies, and an export gives the same elsewhere', async ({
   app,

@@ -88,45 +88,46 @@ function outcomes(json, root) {
 
 const SNAPSHOTS = 'test/__snapshots__/snapshots.test.js.snap';
 
-for (const [runner, spec, flags, source] of [
-  ['jest', 'jest@30.2.0', '--json', 'src/rates.js'],
+for (const [runner, spec, flags, source, tag = []] of [
+  ['jest', 'jest@30.2.0', '--json', 'src/rates.js', ['@slow']],
   ['vitest', 'vitest@3.2.4', '--reporter=json', 'src/rates.ts'],
 ]) {
-  test(`the stand-in agrees with the real ${spec} on every test, and says that it stood in`, async ({
-    page,
-    pagesUrl,
-  }) => {
-    const files = projectFiles(runner);
-    const run = await withInstalled(page, pagesUrl, [spec], files);
-    const real = await inFolder(files, async (cwd) => {
-      symlinkSync(join(installedByNpm([spec]), 'node_modules'), join(cwd, 'node_modules'));
-      const { stdout, status } = spawnSync('npm', ['test', '-s', '--', flags], {
-        cwd,
-        env: { PATH: process.env.PATH, HOME: cwd },
-        encoding: 'utf8',
+  test(
+    `the stand-in agrees with the real ${spec} on every test, and says that it stood in`,
+    { tag },
+    async ({ page, pagesUrl }) => {
+      const files = projectFiles(runner);
+      const run = await withInstalled(page, pagesUrl, [spec], files);
+      const real = await inFolder(files, async (cwd) => {
+        symlinkSync(join(installedByNpm([spec]), 'node_modules'), join(cwd, 'node_modules'));
+        const { stdout, status } = spawnSync('npm', ['test', '-s', '--', flags], {
+          cwd,
+          env: { PATH: process.env.PATH, HOME: cwd },
+          encoding: 'utf8',
+        });
+        return {
+          outcomes: outcomes(stdout, cwd),
+          code: status,
+          snapshots: readFileSync(join(cwd, SNAPSHOTS), 'utf8'),
+        };
       });
-      return {
-        outcomes: outcomes(stdout, cwd),
-        code: status,
-        snapshots: readFileSync(join(cwd, SNAPSHOTS), 'utf8'),
-      };
-    });
 
-    const { stdout, stderr, code } = await run(`npm test -s -- ${flags}`);
+      const { stdout, stderr, code } = await run(`npm test -s -- ${flags}`);
 
-    expect(stderr).toContain(`standing in for ${spec.replace('@', ' ')}`);
-    expect({
-      outcomes: outcomes(stdout, '/workspace'),
-      code,
-      snapshots: (await run(`cat ${SNAPSHOTS}`)).stdout,
-    }).toEqual(real);
+      expect(stderr).toContain(`standing in for ${spec.replace('@', ' ')}`);
+      expect({
+        outcomes: outcomes(stdout, '/workspace'),
+        code,
+        snapshots: (await run(`cat ${SNAPSHOTS}`)).stdout,
+      }).toEqual(real);
 
-    const some = `npx ${runner} fees -t 'days cost' 2>&1`;
-    expect(await run(some)).toMatchObject({ code: 0, stdout: expect.stringContaining('2 passed') });
-    const broken = await run(`sed -i s/25/26/ ${source}; ${some}`);
-    expect(broken).toMatchObject({
-      code: 1,
-      stdout: expect.stringMatching(/● lateFee › 2 days cost 50[^]*52[^]*at \S*fees\S*:\d+/),
-    });
-  });
+      const some = `npx ${runner} fees -t 'days cost' 2>&1`;
+      expect(await run(some)).toMatchObject({ code: 0, stdout: expect.stringContaining('2 passed') });
+      const broken = await run(`sed -i s/25/26/ ${source}; ${some}`);
+      expect(broken).toMatchObject({
+        code: 1,
+        stdout: expect.stringMatching(/● lateFee › 2 days cost 50[^]*52[^]*at \S*fees\S*:\d+/),
+      });
+    },
+  );
 }
