@@ -14,6 +14,8 @@ const MOST_BYTES = 2 ** 30;
 /** More than the largest file takes with every byte escaped, and less than a string can hold. */
 const LONGEST_LINE = 400 * 2 ** 20;
 const MOST_SESSIONS = 10_000;
+/** Each one is kept as a damaged entry, and costs more to read than a sound one. */
+const MOST_STRAY_LINES = 10_000;
 
 export interface ExportedSession {
   head: SessionLine;
@@ -41,10 +43,12 @@ export async function readExport(file: File): Promise<Export> {
   const sessions: (Omit<ExportedSession, 'entries'> & { rows: string[] })[] = [];
   const blobs = new Map<string, Uint8Array>();
   let unreadable = 0;
+  let stray = 0;
 
   async function take(line: string): Promise<void> {
     const current = sessions.at(-1);
     const kind = kindOf(line);
+    if (!kind) stray++;
     if (kind === 'session') {
       const head = SessionLine.safeParse(parseJson(line)).data;
       if (!head) unreadable++;
@@ -67,6 +71,10 @@ export async function readExport(file: File): Promise<Export> {
     if (sessions.length > MOST_SESSIONS)
       throw new Error(
         `${file.name} holds over ${counted(MOST_SESSIONS, 'session')}. Export them one by one.`,
+      );
+    if (stray > MOST_STRAY_LINES)
+      throw new Error(
+        `${file.name} has over ${counted(MOST_STRAY_LINES, 'line')} that are no part of an export. Export it again, and do not reformat it.`,
       );
     await breathe();
   }

@@ -1,4 +1,5 @@
 import { Lexer, type Token, type Tokens } from 'marked';
+import { counted } from '../../common/words';
 import { Fault } from '../run/problem';
 
 export interface Prediction {
@@ -63,7 +64,14 @@ class BlockLexer extends Lexer {
   }
 }
 
+/** Reading one list item or quote takes time by the square of its lines. */
+const MOST_LINES = 5_000;
+
 function blocksOf(file: string, body: string, line: number): Token[] {
+  if (body.split(/\r\n?|\n/).length > MOST_LINES) {
+    const message = `It has over ${counted(MOST_LINES, 'line')}. Split it into several lessons.`;
+    throw new Fault({ file, line, message });
+  }
   try {
     return new BlockLexer().lex(body);
   } catch {
