@@ -1,6 +1,6 @@
 import path from 'path-browserify';
-import picomatch from 'picomatch/posix';
 import { WORKSPACE, type SandboxFiles } from '../../sandbox/sandbox';
+import { pathGlob } from '../project/path-glob';
 import type { Operand } from './shell/operands';
 import type { Word } from './shell/word';
 
@@ -34,7 +34,7 @@ export function touchFinder(files: SandboxFiles): (operand: Operand, folders: Fo
     const holdsWorkspace = deep && place === '/';
     if (path.isAbsolute(name)) return holdsWorkspace ? [name, ...(await everyPath())] : [name];
 
-    const matched = word.kind === 'glob' && name ? (await everyPath()).filter(globMatcher(name)) : [];
+    const matched = word.kind === 'glob' && name ? (await everyPath()).filter(pathGlob(name, 'skipped')) : [];
     const named = matched.length > 0 ? matched : [name];
     const real = await Promise.all(named.map(async (each) => (await files.realPath(each)) ?? each));
     const roots = new Set([...named, ...real]);
@@ -62,9 +62,4 @@ function absolute(name: string, folder: string | undefined): string | undefined 
 
 function inWorkspace(place: string): string {
   return `${place}/`.startsWith(`${WORKSPACE}/`) ? place.slice(WORKSPACE.length + 1) : place;
-}
-
-function globMatcher(glob: string): (name: string) => boolean {
-  const matches = picomatch(glob, { nonegate: true, nobrace: true });
-  return (name) => matches(name);
 }

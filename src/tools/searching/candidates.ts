@@ -1,6 +1,6 @@
 import ignore from 'ignore';
-import picomatch from 'picomatch/posix';
 import { patternsIn } from '../../common/gitignore';
+import { pathGlob } from '../../harness/project/path-glob';
 import { readText } from '../../harness/project/text';
 import type { SandboxFiles } from '../../sandbox/sandbox';
 
@@ -21,7 +21,7 @@ export async function candidatesIn(
   const [listing, gitignore = ''] = await Promise.all([files.list(folder), readText(files, '.gitignore')]);
   const rules = ignore({ allowRelativePaths: true }).add(patternsIn(gitignore));
   const insisted = folder !== '' && rules.ignores(`${folder}/`);
-  const fits = glob ? picomatch(glob.includes('/') ? glob : `**/${glob}`, { dot: true }) : () => true;
+  const fits = glob ? pathGlob(glob.includes('/') ? glob : `**/${glob}`, 'matched') : () => true;
   return listing
     .filter(({ kind }) => kind === 'file')
     .map(({ path }) => path)

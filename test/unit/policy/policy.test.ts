@@ -146,6 +146,8 @@ describe('deny rules', () => {
     bash('cd src && cat ../private/key.txt'),
     bash('cat shortcut/key.txt'),
     bash('cat pri*/*.txt'),
+    bash('cat [!x]rivate/key.txt'),
+    bash('cat [[:alpha:]]rivate/k?y.txt'),
     bash('wc < /workspace/private/key.txt'),
     bash('grep -r password'),
     bash('grep -rn -A 3 password'),
@@ -165,6 +167,19 @@ describe('deny rules', () => {
         await verdict(action, { mode: 'auto', rules: [{ effect: 'deny', tool: 'read_file', path }] }),
       ).toBe('deny');
     }
+  });
+
+  test.each([
+    ['cat "(a)"/*', '(a)/key', 'deny'],
+    ['cat "[id]"/[j-l]ey', '[id]/key', 'deny'],
+    ['cat "a|b"*', 'a|b-key', 'deny'],
+    ['cat [!k]ey', 'key', 'allow'],
+    ['cat *', '.key', 'allow'],
+    ['cat .k*', '.key', 'deny'],
+    [`cat ${'*a'.repeat(40)}*b`, `${'a'.repeat(200)}key`, 'allow'],
+  ])('the glob in %s is read as the shell reads it', async (command, name, expected) => {
+    const rules = [{ effect: 'deny', tool: 'read_file', path: '*key' }];
+    expect(await verdict(bash(command), { mode: 'auto', rules, files: { [name]: '' } })).toBe(expected);
   });
 
   test.each([

@@ -61,6 +61,13 @@ test('a pattern that would backtrack for ever simply ends', async () => {
   expect(await find({ pattern: '^(a+)+$' }, { contents })).toBe('[No matches in 1 file.]');
 });
 
+test('so does a glob, and one that is too long is refused', async () => {
+  const contents = { ['a'.repeat(200)]: 'x' };
+  const path = `${'*a'.repeat(40)}${'{a,a}'.repeat(40)}*b`;
+  expect(await find({ pattern: 'x', path }, { contents })).toBe('[No matches in 0 files.]');
+  await expect(find({ pattern: 'x', path: '?'.repeat(1001) })).rejects.toThrow('1,000 characters');
+});
+
 test('Stop is heard in the middle of one slow line', async () => {
   const contents = {
     'a.txt': Array.from({ length: 1e5 }, (_, index) => ((index * index) % 99_991).toString(2)).join(''),
