@@ -102,7 +102,20 @@ test('damaged gzip data is refused in plain words', () => {
     whole.subarray(0, 15),
     Buffer.from(whole).fill(255, 10),
     Buffer.from(whole).fill(1, 2, 3),
+    whole.subarray(0, -4),
+    Buffer.from(gzipSync('hello', { level: 0 })).fill('j', 15, 16),
+    Buffer.concat([whole, whole.subarray(0, 20)]),
   ]) {
     expect(() => gunzip(bytes)).toThrow('the compressed data is damaged or cut short');
   }
+});
+
+test('gzip files that were joined, or padded with zeros, are read whole', () => {
+  const joined = Buffer.concat([gzipSync('one '), gzipSync(''), gzipSync('two'), Buffer.alloc(512)]);
+  expect(Buffer.from(gunzip(joined)).toString()).toBe('one two');
+});
+
+test('gzip data that unpacks to more than a workspace is refused', () => {
+  const bomb = Buffer.concat(Array(257).fill(gzipSync(Buffer.alloc(2 ** 20))));
+  expect(() => gunzip(bomb)).toThrow('more than the workspace can hold');
 });
