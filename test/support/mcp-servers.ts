@@ -24,6 +24,7 @@ function answer({ name, arguments: { item } }) {
         { type: 'image', data: 'AAAA', mimeType: 'image/png' },
       ],
     };
+  if (item === 'grains of sand') return { content: [{ type: 'text', text: '9'.repeat(9 * 2 ** 20) }] };
   if (item === 'pens') return { content: [{ type: 'text', text: '42 pens' }] };
   return { content: [{ type: 'text', text: `No such item: ${item}` }], isError: true };
 }

@@ -3,15 +3,19 @@ import { version } from '../../../package.json';
 import type { McpServer } from '../../harness/settings';
 import type { Tool } from '../../harness/tool';
 import { untilAborted } from '../../model/waiting';
+import { boundedFetch } from './bounded-fetch';
 import { explain, statusOf } from './failure';
 import { toolOf, type CallTool } from './tool';
 
 const CONNECT_MS = 10_000;
 const CALL_MS = 120_000;
+const MOST_PAGES = 64;
 
 interface Link {
   client: Client;
   transport: StreamableHTTPClientTransport;
+  /** Aborts, with the reason, once the server has sent too much. */
+  flooded: AbortSignal;
 }
 
 export async function connect(
@@ -25,14 +29,20 @@ export async function connect(
 
   const call: CallTool = async (request, callSignal) => {
     const options = { signal: callSignal, timeout: CALL_MS, resetTimeoutOnProgress: true, onprogress() {} };
+    const send = (): ReturnType<CallTool> =>
+      untilAborted(link.client.callTool(request, options), link.flooded);
+    const reopen = async (): Promise<void> => {
+      await link.client.close();
+      link = await open(server, callSignal).catch(fail);
+    };
+    if (link.flooded.aborted) await reopen();
     try {
-      return await link.client.callTool(request, options);
+      return await send();
     } catch (error) {
       // A restarted server has forgotten the session, and answers 404 without running the call.
       if (statusOf(error) !== 404 || !link.transport.sessionId) return fail(error);
-      await link.client.close();
-      link = await open(server, callSignal).catch(fail);
-      return link.client.callTool(request, options).catch(fail);
+      await reopen();
+      return send().catch(fail);
     }
   };
 
@@ -43,7 +53,10 @@ export async function connect(
   }
 
   try {
-    const { tools } = await link.client.listTools(undefined, { signal, timeout: CONNECT_MS });
+    const { tools } = await untilAborted(
+      link.client.listTools(undefined, { signal, timeout: CONNECT_MS }),
+      link.flooded,
+    );
     const distinct = new Map(tools.map((tool) => [tool.name, tool]));
     return { tools: [...distinct.values()].map((tool) => toolOf(server, tool, call)), close };
   } catch (error) {
@@ -54,11 +67,15 @@ export async function connect(
 
 async function open(server: McpServer, signal: AbortSignal): Promise<Link> {
   // 'auto' tries the 2026 revision, which has no handshake, and falls back to the one that has.
-  const client = new Client({ name: 'tabwright', version }, { versionNegotiation: { mode: 'auto' } });
-  const transport = new StreamableHTTPClientTransport(new URL(server.url));
+  const client = new Client(
+    { name: 'tabwright', version },
+    { versionNegotiation: { mode: 'auto' }, listMaxPages: MOST_PAGES },
+  );
+  const { fetch, flooded } = boundedFetch();
+  const transport = new StreamableHTTPClientTransport(new URL(server.url), { fetch });
   try {
     await untilAborted(client.connect(transport, { signal, timeout: CONNECT_MS }), signal);
-    return { client, transport };
+    return { client, transport, flooded };
   } catch (error) {
     await transport.close();
     throw error;

@@ -28,6 +28,13 @@ describe.each(Object.keys(GENERATIONS))('a server %s', (generation) => {
     expect((await tools[2].run({}, { signal })).text).toBe('orders/list\n[image/png data left out]');
   });
 
+  test('has a huge answer refused, and can still be called', async () => {
+    const { tools, server } = await connected(generation);
+    await expect(tools[0].run({ item: 'grains of sand' }, { signal })).rejects.toThrow('more than 8 MB');
+    expect(await tools[0].run({ item: 'pens' }, { signal })).toEqual({ text: '42 pens' });
+    expect(server.calls).toHaveLength(2);
+  });
+
   test('does not keep Stop waiting', async () => {
     const { tools, server } = await connected(generation);
     const stop = new AbortController();
