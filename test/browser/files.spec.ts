@@ -170,6 +170,17 @@ for (const handles of ['with', 'without']) {
   });
 }
 
+test('a dropped link file that is too large is refused', async ({ app, page }) => {
+  await page.goto('./');
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([new Uint8Array(65 * 2 ** 20)], 'run.tabwright'));
+    return transfer;
+  });
+  await app.button('Open a folder').dispatchEvent('drop', { dataTransfer });
+  await expect(page.getByText('run.tabwright is too large to be a saved link.')).toBeVisible();
+});
+
 test("a local folder's edits are read in before a turn, and the agent's are written back once shown", async ({
   app,
   connect,

@@ -88,6 +88,12 @@ test('a rate limit says how long to wait, and a missing repository what else to 
   await expect(open('github.com/o/r', {})).rejects.toThrow('For a private one, download it as a zip');
 });
 
+test('a listing that never ends is refused', async () => {
+  const endless = new ReadableStream({ pull: (stream) => stream.enqueue(new Uint8Array(2 ** 20)) });
+  const answers = { [`${TREES}/HEAD?recursive=1`]: new Response(endless) };
+  await expect(open('github.com/o/r', answers)).rejects.toThrow('larger than 64 MB');
+});
+
 test('a hosted file opens however it was saved, and anything else says what it is not', async () => {
   const token = packToken({ some: 'value' });
   expect(await open('https://host.example/f', { 'host.example/f': `\uFEFF${token}\r\n` })).toEqual({
