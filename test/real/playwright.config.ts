@@ -10,4 +10,5 @@ export default defineConfig(usual, {
   workers: 1,
   timeout: 1_500_000,
   expect: { timeout: 1_200_000 },
+  use: { actionTimeout: 1_200_000 },
 });
