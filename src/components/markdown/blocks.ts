@@ -1,9 +1,10 @@
-import { Lexer, type MarkedToken, type Token } from 'marked';
+import type { MarkedToken, Token } from 'marked';
+import { ShallowLexer } from '../../common/shallow-lexer';
 
 /** Finding emphasis can take quadratic time, so a longer paragraph stays plain text. */
 const LONGEST_PARAGRAPH = 4000;
 
-class BoundedLexer extends Lexer {
+class BoundedLexer extends ShallowLexer {
   override inlineTokens(text: string, tokens: Token[] = []): Token[] {
     if (text.length <= LONGEST_PARAGRAPH) return super.inlineTokens(text, tokens);
     tokens.push({ type: 'text', raw: text, text });
@@ -15,7 +16,7 @@ function lex(text: string, breaks: boolean): MarkedToken[] & { links?: object } 
   try {
     return new BoundedLexer({ gfm: true, breaks }).lex(text) as MarkedToken[];
   } catch {
-    // Nested deeply enough to overflow the stack.
+    // Nested too deeply.
     return [{ type: 'code', raw: text, text }];
   }
 }

@@ -6,8 +6,8 @@ import type { JsonObject } from '../model';
 
 /** In characters. A plain JSON reply is one event. */
 const LONGEST_EVENT = 8_000_000;
-/** An event is parsed again at each of its lines. */
-const MOST_LINES_IN_EVENT = 1000;
+/** An event is parsed again at each of its lines. This bounds the characters of all those tries together. */
+const MOST_PARSED = 16_000_000;
 
 const NOT_JSON = 'Part of the stream was not valid JSON.';
 
@@ -17,7 +17,7 @@ export class EventReader {
   isDone = false;
   private rest = '';
   private data = '';
-  private dataLines = 0;
+  private parsed = 0;
   private isError = false;
   private hasEvents = false;
   /** The lines so far, while this may yet be a plain reply. */
@@ -70,12 +70,12 @@ export class EventReader {
       this.isDone = true;
       return;
     }
-    this.dataLines = this.data ? this.dataLines + 1 : 1;
-    if (this.dataLines > MOST_LINES_IN_EVENT) throw new ServerFailure({ body: NOT_JSON });
     this.data += value;
+    if ((this.parsed += this.data.length) > MOST_PARSED) throw new ServerFailure({ body: NOT_JSON });
     const chunk = parseJson(this.data);
     if (!isObject(chunk)) return;
     this.data = '';
+    this.parsed = 0;
     this.onChunk(chunk);
   }
 }

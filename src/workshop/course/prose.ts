@@ -1,4 +1,5 @@
-import { Lexer, type Token, type Tokens } from 'marked';
+import type { Token, Tokens } from 'marked';
+import { ShallowLexer } from '../../common/shallow-lexer';
 import { counted } from '../../common/words';
 import { Fault } from '../run/problem';
 
@@ -58,7 +59,7 @@ export function readProse(file: string, body: string, firstLine: number): Prose 
 }
 
 /** Finding emphasis can take quadratic time, and only the blocks are needed here. */
-class BlockLexer extends Lexer {
+class BlockLexer extends ShallowLexer {
   override inlineTokens(): Token[] {
     return [];
   }

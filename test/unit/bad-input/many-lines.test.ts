@@ -1,6 +1,8 @@
 // `npm run fuzz` found that these took seconds to read.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { blockReader } from '../../../src/components/markdown/blocks';
+import { EventReader } from '../../../src/model/server/events';
 import { readExport } from '../../../src/share/sessions/read-export';
 import { readProse } from '../../../src/workshop/course/prose';
 
@@ -15,4 +17,18 @@ test('a lesson of too many lines is refused', () => {
   const lesson = (lines) => `## Exercise\n\n- One${'\nmore'.repeat(lines - 3)}`;
   expect(readProse('lesson.md', lesson(5_000), 1).exercise).toContain('One');
   expect(() => readProse('lesson.md', lesson(5_001), 1)).toThrow(/over 5,000 lines/);
+});
+
+test('an event may come in many lines, but a long one is not parsed again for ever', () => {
+  const chunks = [];
+  const events = new EventReader((chunk) => chunks.push(chunk));
+  const event = (text) => `data: {"a":["${text}"\n${'data: ,{}\n'.repeat(900)}data: ]}\n\n`;
+  for (let count = 0; count < 20; count++) events.add(event('short'));
+  expect(chunks.map(({ a }) => a.length)).toEqual(Array(20).fill(901));
+  expect(() => events.add(event('x'.repeat(100_000)))).toThrow();
+});
+
+test('a reply of quotes within quotes is shown as it was written', () => {
+  const text = `${'> '.repeat(51)}a`;
+  expect(blockReader()(text)).toMatchObject([{ type: 'code', text }]);
 });

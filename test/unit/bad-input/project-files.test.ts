@@ -50,8 +50,10 @@ test('a megabyte of carriage returns is read as line ends', () => {
   expect(readableText(Buffer.from(`a\r\r\nb${'\r'.repeat(1e6)}c`))).toBe(`a\nb${'\n'.repeat(1e6)}c`);
 });
 
-test('a lesson of quotes within quotes is refused', async () => {
-  await expect(lesson('writes: policy', '>'.repeat(20_000))).rejects.toThrow('nest too deeply');
+test.each(['>   ', '- '])('a lesson may nest %s 50 deep, and no deeper', async (marker) => {
+  const nested = (depth) => lesson('writes: policy', `${marker.repeat(depth)}a`);
+  expect((await nested(50)).lessons).toHaveLength(1);
+  for (const depth of [51, 50_000]) await expect(nested(depth)).rejects.toThrow('nest too deeply');
 });
 
 test.each([
