@@ -33,6 +33,7 @@ test.each([
   ['*.env', '.env', false],
   ['a**b', 'a/b', false],
   ['?.txt', '😀.txt', true],
+  ['😀*', '😀.txt', true],
   ['[!a].js', 'a.js', false],
   ['[!a].js', 'b.js', true],
   ['routes/[id]/*', 'routes/[id]/page.js', true],
@@ -41,3 +42,9 @@ test.each([
   ['{**/a,b}.js', 'src/lib/a.js', true],
   ['{a,*', '{a,b', true],
 ])('%s against %s is %s', (glob, path, expected) => expect(pathGlob(glob, 'skipped')(path)).toBe(expected));
+
+test('a glob with more states than are remembered still matches rightly', () => {
+  const names = Array.from({ length: 2 ** 13 }, (_, index) => index.toString(2).padStart(13, '0'));
+  const expected = names.filter((name) => name.at(-12) === '1');
+  expect(names.filter(pathGlob(`*1${'?'.repeat(11)}`, 'matched'))).toEqual(expected);
+});
