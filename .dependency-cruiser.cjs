@@ -11,7 +11,6 @@ const LAYERS = [
   ['tools'],
   ['harness'],
   ['sandbox', 'model'],
-  ['common'],
 ];
 
 const pointDown = LAYERS.flatMap((row, depth) =>
@@ -31,12 +30,24 @@ const pointDown = LAYERS.flatMap((row, depth) =>
 module.exports = {
   forbidden: [
     ...pointDown,
+    {
+      name: 'runtime-knows-nothing-of-the-app',
+      severity: 'error',
+      from: { path: '^runtime/' },
+      to: { path: '^src/' },
+    },
+    {
+      name: 'common-stands-alone',
+      severity: 'error',
+      from: { path: '^common/' },
+      to: { path: '^(src|runtime)/' },
+    },
     { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
     {
       name: 'cli-imports-only-types-of-the-app',
       severity: 'error',
       from: { path: '^src/cli/' },
-      to: { path: '^src/(?!cli/|common/)', dependencyTypesNot: ['type-only'] },
+      to: { path: '^src/(?!cli/)', dependencyTypesNot: ['type-only'] },
     },
     {
       name: 'harness-has-no-ui-or-database',

@@ -21,7 +21,7 @@ export default defineConfig(
     languageOptions: { parserOptions: { parser: ts.parser } },
   },
   {
-    files: ['src/**/*.ts'],
+    files: ['{src,runtime,common}/**/*.ts'],
     ignores: ['**/*.svelte.ts'],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -34,7 +34,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['src/**'],
+    files: ['{src,runtime,common}/**'],
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },

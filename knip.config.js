@@ -1,14 +1,15 @@
 const app = {
   entry: [
     // The embedded runtime's scripts, as build/embedded-scripts.ts bundles them.
-    'src/sandbox/embedded/{supervisor,worker}/main.ts',
-    'src/sandbox/embedded/worker/{starter,shell-job,node-job}.ts',
-    'src/sandbox/embedded/node/process/run.ts',
-    'src/sandbox/embedded/node/compile/{typescript,lower-async}.ts',
-    'src/sandbox/embedded/node/builtins/{child-process/index,crypto,zlib,inspect-library,network/index}.ts',
-    'src/sandbox/embedded/node/stand-in/index.ts',
+    'runtime/kernel/{supervisor,worker}/main.ts',
+    'runtime/kernel/worker/{starter,shell-job,node-job}.ts',
+    'runtime/programs/node/process/run.ts',
+    'runtime/programs/node/compile/{typescript,lower-async}.ts',
+    'runtime/programs/node/builtins/{child-process/index,crypto,zlib,inspect-library,network/index}.ts',
+    'runtime/programs/node/stand-in/index.ts',
     // Other programs that build/ bundles.
-    'src/sandbox/{preview/frame,webcontainer/helper}/main.ts',
+    'runtime/preview/frame/main.ts',
+    'src/sandbox/webcontainer/helper/main.ts',
     'src/offline/service-worker.ts',
     // Public: the npm export, and what lessons import.
     'src/library/index.ts',
@@ -17,7 +18,10 @@ const app = {
     'test/node-cases/record.js',
     'test/fuzz/{worker,targets/*}.ts',
   ],
-  project: ['{src,build,scripts,test}/**/*.{ts,js,cjs,svelte,css}', '!test/{frozen,support/projects}/**'],
+  project: [
+    '{src,runtime,common,build,scripts,test}/**/*.{ts,js,cjs,svelte,css}',
+    '!test/{frozen,support/projects}/**',
+  ],
   playwright: {
     config: ['playwright.config.ts', '{scripts/record,test/*}/playwright.config.ts'],
   },

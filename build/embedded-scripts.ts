@@ -2,29 +2,29 @@ import { readFile } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { build, transform, type BuildOptions, type Plugin as BuildPlugin } from 'esbuild';
 import { minifySync, type Plugin } from 'vite';
-import { FIRST_SCRIPTS, withImports } from '../src/sandbox/embedded/script-graph.ts';
+import { FIRST_SCRIPTS, withImports } from '../runtime/kernel/script-graph.ts';
 
 const INDEX = 'virtual:embedded-scripts';
-const SOURCE = resolve(import.meta.dirname, '../src/sandbox/embedded');
+const SOURCE = resolve(import.meta.dirname, '../runtime');
 
 /** Scripts that a worker starts from. Each stands alone. */
-const STARTERS = { supervisor: 'supervisor/main.ts', starter: 'worker/starter.ts' };
+const STARTERS = { supervisor: 'kernel/supervisor/main.ts', starter: 'kernel/worker/starter.ts' };
 
 /** Chunks that are asked for by name. The rest are shared code, and the targets of `import()`. */
 const NAMED_CHUNKS = {
-  worker: 'worker/main.ts',
-  process: 'node/process/run.ts',
-  shell: 'worker/shell-job.ts',
-  engine: 'worker/node-job.ts',
-  typescript: 'node/compile/typescript.ts',
-  'lower-async': 'node/compile/lower-async.ts',
-  child_process: 'node/builtins/child-process/index.ts',
-  crypto: 'node/builtins/crypto.ts',
-  zlib: 'node/builtins/zlib.ts',
-  'stand-in': 'node/stand-in/index.ts',
-  network: 'node/builtins/network/index.ts',
+  worker: 'kernel/worker/main.ts',
+  process: 'programs/node/process/run.ts',
+  shell: 'kernel/worker/shell-job.ts',
+  engine: 'kernel/worker/node-job.ts',
+  typescript: 'programs/node/compile/typescript.ts',
+  'lower-async': 'programs/node/compile/lower-async.ts',
+  child_process: 'programs/node/builtins/child-process/index.ts',
+  crypto: 'programs/node/builtins/crypto.ts',
+  zlib: 'programs/node/builtins/zlib.ts',
+  'stand-in': 'programs/node/stand-in/index.ts',
+  network: 'programs/node/builtins/network/index.ts',
   // Never asked for. As an entry, it keeps this library out of the chunk that each process runs afresh.
-  inspect: 'node/builtins/inspect-library.ts',
+  inspect: 'programs/node/builtins/inspect-library.ts',
 };
 
 /** Code that keeps nothing of a process and is slow to start, so that one running copy serves them all. */
@@ -47,7 +47,7 @@ const libraryFixes: BuildPlugin = {
   setup(bundler) {
     // readable-stream asks for the `process` package, whose `nextTick` knows nothing of our event loop.
     bundler.onResolve({ filter: /^process\/$/ }, () => ({
-      path: resolve(SOURCE, 'node/process/next-tick.cjs'),
+      path: resolve(SOURCE, 'programs/node/process/next-tick.cjs'),
     }));
     // inspect reads the prototypes of an empty async generator, which therefore has to stay one.
     bundler.onLoad({ filter: /node-inspect-extracted.dist/ }, async ({ path }) => ({
@@ -89,7 +89,7 @@ export function embeddedScripts(): Plugin {
       return `export default { ${entries.join(',\n')} };`;
     },
     handleHotUpdate({ file, server }) {
-      if (file.startsWith(resolve(SOURCE, '..'))) void server.restart();
+      if (file.startsWith(SOURCE)) void server.restart();
     },
   };
 }

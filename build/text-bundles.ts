@@ -14,7 +14,7 @@ const BUNDLES: Record<string, BuildOptions> = {
     outExtension: { '.js': '.mjs' },
   },
   'virtual:preview-frame': {
-    entryPoints: ['src/sandbox/preview/frame/main.ts'],
+    entryPoints: ['runtime/preview/frame/main.ts'],
     format: 'iife',
     logOverride: { 'unsupported-dynamic-import': 'silent' },
   },
@@ -38,7 +38,7 @@ export function textBundles(): Plugin {
         metafile: true,
       });
       for (const input of Object.keys(metafile.inputs)) {
-        if (input.startsWith('src/')) this.addWatchFile(resolve(input));
+        if (!input.startsWith('node_modules/')) this.addWatchFile(resolve(input));
       }
       const files = Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path), text]));
       return `export default ${JSON.stringify(files)};`;

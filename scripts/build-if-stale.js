@@ -4,6 +4,8 @@ import { fail, npm, ROOT } from './setup.js';
 
 const SOURCES = [
   'src',
+  'runtime',
+  'common',
   'public',
   'examples',
   'build',

@@ -38,13 +38,13 @@ const program = ts.createProgram([ENTRY], {
   declaration: true,
   emitDeclarationOnly: true,
   types: [],
-  rootDir: join(ROOT, 'src'),
+  rootDir: ROOT,
   outDir: join(OUT, 'types'),
 });
 const { emitSkipped, diagnostics } = program.emit(undefined, (file, text) => {
   // Node's own module resolution wants whole file names.
   const whole = text.replace(/(?<=(?:from |import\()["'])\.\.?\/[^"']*(?=["'])/g, (path) => {
-    const source = join(dirname(file).replace(join(OUT, 'types'), join(ROOT, 'src')), path);
+    const source = join(dirname(file).replace(join(OUT, 'types'), ROOT), path);
     return ts.sys.directoryExists(source) && !ts.sys.fileExists(`${source}.ts`)
       ? `${path}/index.js`
       : `${path.replace(/\.ts$/, '')}.js`;

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../common/errors';
+import { messageOf } from '../../common/errors';
 import { PACKAGE_FOLDER } from './installation';
 import { say } from './terminal';
 import { USAGE, UsageError } from './usage';

@@ -1,4 +1,4 @@
-import { shortened } from '../common/words';
+import { shortened } from '../../common/words';
 import type { Entry, EntryOf } from '../harness/log/entry';
 import { say } from './terminal';
 

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { Agent, EnvHttpProxyAgent, interceptors, request, type Dispatcher } from 'undici';
-import { isLoopback } from '../common/addresses';
+import { isLoopback } from '../../common/addresses';
 
 /** These describe the hop or the browser. Some servers refuse any request that has an Origin. */
 const NOT_PASSED_ON =

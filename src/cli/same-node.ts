@@ -1,4 +1,4 @@
-import { sameBytes } from '../common/bytes';
+import { sameBytes } from '../../common/bytes';
 import type { FileNode } from '../sandbox/sandbox';
 
 type NodeOrNone = FileNode | null | undefined;

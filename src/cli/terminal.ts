@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { listOf } from '../common/words';
+import { listOf } from '../../common/words';
 
 // eslint-disable-next-line no-control-regex -- control characters are the subject here
 const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;

@@ -1,4 +1,4 @@
-import { estimateTokens } from '../common/tokens';
+import { estimateTokens } from '../../common/tokens';
 import { ModelError, type Model, type ModelRequest, type Reply, type StreamEvent } from '../model/model';
 import { blobOf } from './log/blob';
 import type { EntryOf, Purpose } from './log/entry';

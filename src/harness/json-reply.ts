@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { messageOf } from '../common/errors';
+import { messageOf } from '../../common/errors';
 
 /** Reads the JSON object in a reply. Models wrap it in fences and remarks, whatever they are told. */
 export function readJsonReply<Value>(

@@ -1,5 +1,5 @@
 import { ModelError } from '../model/model';
-import { messageOf } from '../common/errors';
+import { messageOf } from '../../common/errors';
 import type { Draft } from './log/entry';
 import { isStep, settingsOf, taskOf } from './log/tree';
 import { runLoop } from './loop';

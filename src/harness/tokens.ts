@@ -1,4 +1,4 @@
-import { estimateTokens, IMAGE_TOKENS } from '../common/tokens';
+import { estimateTokens, IMAGE_TOKENS } from '../../common/tokens';
 import { memoize } from '../model/memoize';
 import type { Message, ModelRequest, ToolSchema } from '../model/model';
 import type { Role } from './log/entry';

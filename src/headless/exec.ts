@@ -1,5 +1,5 @@
 import type { ExecJob, Outcome, Routes } from '../cli/protocol';
-import { readBytes } from '../common/read-bytes';
+import { readBytes } from '../../common/read-bytes';
 import { bootSandbox } from '../sandbox/boot';
 import type { Process, SandboxHost } from '../sandbox/sandbox';
 import { foldChanges } from '../store/layer';

@@ -1,5 +1,5 @@
 import type { LinkJob, Outcome, Routes } from '../cli/protocol';
-import { listOf } from '../common/words';
+import { listOf } from '../../common/words';
 import { endpointFromUrl } from '../model/endpoint';
 import { makeLink } from '../share/link/make-link';
 import { createSession } from '../share/project/new-session';

@@ -1,5 +1,5 @@
 import type { Outcome } from '../cli/protocol';
-import { messageOf } from '../common/errors';
+import { messageOf } from '../../common/errors';
 import { ask } from './host';
 
 async function work(): Promise<Outcome> {

@@ -1,5 +1,5 @@
 import type { Outcome, Routes, RunJob } from '../cli/protocol';
-import { messageOf } from '../common/errors';
+import { messageOf } from '../../common/errors';
 import { filesOf, loadFiles } from '../harness/log/files';
 import { lastOf } from '../harness/log/tree';
 import type { Settings } from '../harness/settings';

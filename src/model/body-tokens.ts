@@ -1,4 +1,4 @@
-import { estimateTokens, IMAGE_TOKENS } from '../common/tokens';
+import { estimateTokens, IMAGE_TOKENS } from '../../common/tokens';
 import { asObjects, asText } from './json';
 import type { Json, JsonObject, WireBody } from './model';
 import { memoize } from './memoize';

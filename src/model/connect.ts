@@ -1,4 +1,4 @@
-import { isLocal } from '../common/addresses';
+import { isLocal } from '../../common/addresses';
 import { ChatModel } from './client/chat-model';
 import type { Endpoint } from './endpoint';
 import type { Model, ModelInfo } from './model';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { randomId } from '../common/id';
+import { randomId } from '../../common/id';
 import { PRESET_IDS, PRESETS } from './presets';
 import { normalizeUrl, presetFor } from './url';
 

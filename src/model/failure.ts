@@ -1,4 +1,4 @@
-import { readAtMost } from '../common/read-bytes';
+import { readAtMost } from '../../common/read-bytes';
 import { asCount, asObject, asText, parseJson } from './json';
 import type { Json } from './model';
 

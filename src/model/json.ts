@@ -1,4 +1,4 @@
-import { DEEPEST_JSON, readJson } from '../common/json';
+import { DEEPEST_JSON, readJson } from '../../common/json';
 import type { Json, JsonObject } from './model';
 
 export function isObject(value: unknown): value is JsonObject {

@@ -1,4 +1,4 @@
-import { estimateTokens } from '../common/tokens';
+import { estimateTokens } from '../../common/tokens';
 import { readConversation, type Conversation } from './conversation';
 import { randomCallId } from './call-ids';
 import { ModelError, type Model, type Reply, type SendOptions, type ToolCall } from './model';

@@ -1,4 +1,4 @@
-import { isLocal } from '../common/addresses';
+import { isLocal } from '../../common/addresses';
 import { PRESET_IDS, PRESETS, type PresetId } from './presets';
 
 export const CHAT_ROUTE = '/chat/completions';

@@ -4,7 +4,7 @@
   import CircleX from '@lucide/svelte/icons/circle-x';
   import Play from '@lucide/svelte/icons/play';
   import { onDestroy } from 'svelte';
-  import { messageOf } from '../common/errors';
+  import { messageOf } from '../../common/errors';
   import Banner from '../components/kit/Banner.svelte';
   import Button from '../components/kit/Button.svelte';
   import CopyButton from '../components/kit/CopyButton.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { messageOf } from '../common/errors';
+  import { messageOf } from '../../common/errors';
   import Opening from '../components/shell/Opening.svelte';
   import { sessionHref } from '../components/shell/route';
   import { startDemo } from '../share/demo/demo';

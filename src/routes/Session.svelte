@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { messageOf } from '../common/errors';
+  import { messageOf } from '../../common/errors';
   import { outsideEdits } from '../components/files/outside-edits';
   import { toast } from '../components/kit/toast.svelte';
   import Workbench from '../components/session/Workbench.svelte';

@@ -5,7 +5,7 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import Trash from '@lucide/svelte/icons/trash-2';
   import Upload from '@lucide/svelte/icons/upload';
-  import { counted } from '../common/words';
+  import { counted } from '../../common/words';
   import Button from '../components/kit/Button.svelte';
   import Empty from '../components/kit/Empty.svelte';
   import { revealed } from '../components/kit/inert';

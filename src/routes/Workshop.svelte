@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
-  import { messageOf } from '../common/errors';
+  import { messageOf } from '../../common/errors';
   import Button from '../components/kit/Button.svelte';
   import Empty from '../components/kit/Empty.svelte';
   import Lazy from '../components/kit/Lazy.svelte';

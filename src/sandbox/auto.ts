@@ -1,4 +1,4 @@
-import { messageOf } from '../common/errors';
+import { messageOf } from '../../common/errors';
 import type { BootOptions, Runtime, Sandbox } from './sandbox';
 
 export type Boot = (options: BootOptions) => Promise<Sandbox>;

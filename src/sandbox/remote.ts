@@ -1,4 +1,4 @@
-import { duplex } from './duplex';
+import { duplex } from '../../common/duplex';
 import { follow } from './follow';
 import type {
   FileChange,

@@ -1,4 +1,4 @@
-import { shortened } from '../common/words';
+import { shortened } from '../../common/words';
 
 export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);

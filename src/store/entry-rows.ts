@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { shortened } from '../common/words';
-import { DEEPEST_JSON, nestsDeeperThan } from '../common/json';
+import { shortened } from '../../common/words';
+import { DEEPEST_JSON, nestsDeeperThan } from '../../common/json';
 import { blobsOf, Entry, Milliseconds } from '../harness/log/entry';
 
 /** As much of an unreadable entry's place in the tree as survives. */

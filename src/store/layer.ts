@@ -1,4 +1,4 @@
-import { ownBytes } from '../common/bytes';
+import { ownBytes } from '../../common/bytes';
 import type { FileChange, FileNode } from '../sandbox/sandbox';
 
 /** Browsers limit the size of one stored value. */

@@ -1,5 +1,5 @@
-import { ownBytes } from '../common/bytes';
-import { randomId } from '../common/id';
+import { ownBytes } from '../../common/bytes';
+import { randomId } from '../../common/id';
 import type { FileChange } from '../sandbox/sandbox';
 import { entriesFromRows } from './entry-rows';
 import { storeError } from './errors';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { counted } from '../common/words';
+import { counted } from '../../common/words';
 import { defineTool } from '../harness/tool';
 import { locate, noSuchFile } from './files/locate';
 import { candidatesIn, splitGlob } from './searching/candidates';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { withoutBom } from '../common/encodings';
+import { withoutBom } from '../../common/encodings';
 import { hashOf } from '../harness/log/blob';
 import type { Details } from '../harness/log/entry';
 import { isStep } from '../harness/log/tree';

@@ -1,5 +1,5 @@
 import { wrap } from 'comlink';
-import { duplex } from '../sandbox/duplex';
+import { duplex } from '../../common/duplex';
 import { connectSandbox } from '../sandbox/remote';
 import { openStore } from '../store/open';
 import type { Store } from '../store/store';

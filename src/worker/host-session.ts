@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { messageOf } from '../common/errors';
+import { messageOf } from '../../common/errors';
 import { Log } from '../harness/log/log';
 import { lastOf, settingsOf } from '../harness/log/tree';
 import { closeOpenRun } from '../harness/recover';
 import { rewindKeepingGuards } from '../harness/rewind';
 import { Halt } from '../harness/run-task';
 import { Settings } from '../harness/settings';
-import type { Calls } from '../sandbox/duplex';
+import type { Calls } from '../../common/duplex';
 import type { FileChange, Sandbox } from '../sandbox/sandbox';
 import type { Store } from '../store/store';
 import { readMessage } from './incoming';

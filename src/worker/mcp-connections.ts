@@ -1,4 +1,4 @@
-import { messageOf } from '../common/errors';
+import { messageOf } from '../../common/errors';
 import type { McpServer } from '../harness/settings';
 import type { Tool } from '../harness/tool';
 import { connectMcp } from '../tools/mcp';

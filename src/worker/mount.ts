@@ -1,5 +1,5 @@
-import { messageOf } from '../common/errors';
-import { listOf } from '../common/words';
+import { messageOf } from '../../common/errors';
+import { listOf } from '../../common/words';
 import { filesOf, loadFiles } from '../harness/log/files';
 import type { Log } from '../harness/log/log';
 import { settingsOf } from '../harness/log/tree';

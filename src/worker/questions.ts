@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { randomId } from '../common/id';
+import { randomId } from '../../common/id';
 import type { ApprovalQuestion, PlanQuestion, User } from '../harness/question';
 import type { Question } from './session';
 

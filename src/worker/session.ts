@@ -1,4 +1,4 @@
-import { messageOf } from '../common/errors';
+import { messageOf } from '../../common/errors';
 import type { ReadBlob } from '../harness/log/blob';
 import type { Entry, History, Purpose } from '../harness/log/entry';
 import type { Project } from '../harness/project/project';

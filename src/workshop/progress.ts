@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { randomId } from '../common/id';
+import { randomId } from '../../common/id';
 import { parseJson } from '../model/json';
 
 const LONGEST_CODE = 200_000;

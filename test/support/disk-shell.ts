@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
-import { runShell } from '../../src/sandbox/shell/index.ts';
+import { runShell } from '../../runtime/shell/index.ts';
 
 const toStat = (stat) => ({
   isFile: stat.isFile(),

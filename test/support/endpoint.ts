@@ -1,7 +1,7 @@
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
-import { estimateTokens } from '../../src/common/tokens';
+import { estimateTokens } from '../../common/tokens';
 import { readConversation, type Conversation } from '../../src/model/conversation';
 import { estimateRequest } from '../../src/model/body-tokens';
 

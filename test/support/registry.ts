@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, w
 import { createServer } from 'node:http';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { writeTar } from '../../src/sandbox/shell/tar.ts';
+import { writeTar } from '../../runtime/shell/tar.ts';
 
 const CACHE = resolve('.cache/packages');
 const sha512 = (bytes) => createHash('sha512').update(bytes).digest('base64');

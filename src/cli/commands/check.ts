@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { counted } from '../../common/words';
+import { counted } from '../../../common/words';
 import type { FileChange } from '../../sandbox/sandbox';
 import type { Proof } from '../../workshop/prove';
 import type { Problem } from '../../workshop/run/problem';

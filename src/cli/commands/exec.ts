@@ -1,4 +1,4 @@
-import { quote } from '../../common/shell-quote';
+import { quote } from '../../../common/shell-quote';
 import { doInFolder, FOLDER_OPTIONS, folderAt, registryFor } from '../folder/folder-job';
 import type { ExecJob } from '../protocol';
 import { parse, UsageError } from '../usage';

@@ -8,7 +8,7 @@ import {
   type Stats,
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { isIgnored, parseGitignore, type Gitignore } from '../../common/gitignore';
+import { isIgnored, parseGitignore, type Gitignore } from '../../../common/gitignore';
 import type { FileChange, FileNode } from '../../sandbox/sandbox';
 
 /** The sandbox's limits. A test holds them equal. */

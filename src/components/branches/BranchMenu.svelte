@@ -2,7 +2,7 @@
   import Check from '@lucide/svelte/icons/check';
   import Columns2 from '@lucide/svelte/icons/columns-2';
   import GitBranch from '@lucide/svelte/icons/git-branch';
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import { revealed } from '../kit/inert';
   import Menu from '../kit/Menu.svelte';
   import { attempt } from '../kit/toast.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import GitBranch from '@lucide/svelte/icons/git-branch';
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import { filesOf } from '../../harness/log/files';
   import { changedFiles } from '../../share/project/changes';
   import ChangeList from '../files/ChangeList.svelte';

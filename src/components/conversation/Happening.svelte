@@ -7,7 +7,7 @@
   import GitBranch from '@lucide/svelte/icons/git-branch';
   import Link from '@lucide/svelte/icons/link';
   import StickyNote from '@lucide/svelte/icons/sticky-note';
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import Markdown from '../markdown/Markdown.svelte';
   import Aside from './Aside.svelte';
   import { pathsOf, type Happening } from './transcript';

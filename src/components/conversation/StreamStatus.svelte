@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import type { Streaming } from '../../worker/session';
   import { revealed } from '../kit/inert';
   import Spinner from '../kit/Spinner.svelte';

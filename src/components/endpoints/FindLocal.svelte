@@ -1,6 +1,6 @@
 <script lang="ts">
   import Radar from '@lucide/svelte/icons/radar';
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import { findLocalServers, type Discovery } from '../../model/check/discover';
   import Button from '../kit/Button.svelte';
   import Spinner from '../kit/Spinner.svelte';

@@ -1,5 +1,5 @@
-import { messageOf } from '../../common/errors';
-import { randomId } from '../../common/id';
+import { messageOf } from '../../../common/errors';
+import { randomId } from '../../../common/id';
 import { Endpoint } from '../../model/endpoint';
 import { isObject, parseJson } from '../../model/json';
 import { PRESETS, type PresetId } from '../../model/presets';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import type { ReadBlob } from '../../harness/log/blob';
   import type { Change } from '../../share/project/changes';
   import Button from '../kit/Button.svelte';

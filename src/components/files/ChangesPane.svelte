@@ -2,7 +2,7 @@
   import FileDiffIcon from '@lucide/svelte/icons/file-diff';
   import FolderSync from '@lucide/svelte/icons/folder-sync';
   import Undo from '@lucide/svelte/icons/undo-2';
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import { reverted, type Change } from '../../share/project/changes';
   import { openStore } from '../../store/open';
   import Button from '../kit/Button.svelte';

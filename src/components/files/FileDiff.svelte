@@ -2,9 +2,9 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { Snippet } from 'svelte';
-  import { exactText } from '../../common/encodings';
-  import { messageOf } from '../../common/errors';
-  import { formatBytes } from '../../common/words';
+  import { exactText } from '../../../common/encodings';
+  import { messageOf } from '../../../common/errors';
+  import { formatBytes } from '../../../common/words';
   import type { ReadBlob } from '../../harness/log/blob';
   import type { FileRecord } from '../../harness/log/entry';
   import { nodeOf } from '../../share/project/changes';

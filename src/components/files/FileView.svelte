@@ -2,8 +2,8 @@
   import Binary from '@lucide/svelte/icons/binary';
   import Download from '@lucide/svelte/icons/download';
   import FileSymlink from '@lucide/svelte/icons/file-symlink';
-  import { bytesOf, exactText } from '../../common/encodings';
-  import { formatBytes } from '../../common/words';
+  import { bytesOf, exactText } from '../../../common/encodings';
+  import { formatBytes } from '../../../common/words';
   import { hashOf } from '../../harness/log/blob';
   import type { FileRecord } from '../../harness/log/entry';
   import { hunksOf } from '../../tools/files/hunks';

@@ -5,7 +5,7 @@
 </script>
 
 <script lang="ts">
-  import { toBase64 } from '../../common/bytes';
+  import { toBase64 } from '../../../common/bytes';
 
   let { path, bytes }: { path: string; bytes: Uint8Array } = $props();
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import KeyRound from '@lucide/svelte/icons/key-round';
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import type { Session } from '../../worker/session';
   import Button from '../kit/Button.svelte';
   import Dialog from '../kit/Dialog.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { messageOf } from '../../common/errors';
-  import { counted } from '../../common/words';
+  import { messageOf } from '../../../common/errors';
+  import { counted } from '../../../common/words';
   import type { FileRecord } from '../../harness/log/entry';
   import { planWriteBack, writeBack, type Pair, type PlannedWrite } from '../../share/project/folder-sync';
   import { withFolder } from '../../share/project/local-folder';

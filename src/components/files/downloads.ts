@@ -1,4 +1,4 @@
-import { counted } from '../../common/words';
+import { counted } from '../../../common/words';
 import type { History } from '../../harness/log/entry';
 import { filesOf, loadFiles } from '../../harness/log/files';
 import { patchOf } from '../../share/project/patch';

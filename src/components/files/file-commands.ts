@@ -1,4 +1,4 @@
-import { counted } from '../../common/words';
+import { counted } from '../../../common/words';
 import { changesBetween, type FileTable } from '../../harness/log/files';
 import type { FileChange } from '../../sandbox/sandbox';
 import { isSecret } from '../../share/project/new-session';

@@ -1,5 +1,5 @@
-import { messageOf } from '../../common/errors';
-import { counted } from '../../common/words';
+import { messageOf } from '../../../common/errors';
+import { counted } from '../../../common/words';
 import type { FileChange } from '../../sandbox/sandbox';
 import { openStore } from '../../store/open';
 import { revealed } from '../kit/inert';

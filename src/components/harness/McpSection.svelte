@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import type { McpServer } from '../../harness/settings';
   import { problemWith } from '../../tools/mcp/server';
   import type { ToolInfo } from '../../worker/session';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import type { Entry, History } from '../../harness/log/entry';
   import { historyOf } from '../../harness/log/tree';
   import { forgottenIn, notesOf } from '../../harness/memory/notes';

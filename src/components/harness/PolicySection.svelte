@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import type { PolicyFile } from '../../harness/policy/policy-file';
   import type { Rule } from '../../harness/policy/rule';
   import type { ToolInfo } from '../../worker/session';

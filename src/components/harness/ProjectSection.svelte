@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { estimateTokens } from '../../common/tokens';
-  import { counted } from '../../common/words';
+  import { estimateTokens } from '../../../common/tokens';
+  import { counted } from '../../../common/words';
   import type { Project } from '../../harness/project/project';
   import Badge from '../kit/Badge.svelte';
   import Banner from '../kit/Banner.svelte';

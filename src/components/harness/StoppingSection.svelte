@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import Switch from '../kit/Switch.svelte';
   import type { Controls } from './controls';
   import NumberSetting from './NumberSetting.svelte';

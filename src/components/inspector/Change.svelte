@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import Banner from '../kit/Banner.svelte';
   import Empty from '../kit/Empty.svelte';
   import { revealed } from '../kit/inert';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import ScanSearch from '@lucide/svelte/icons/scan-search';
   import { untrack } from 'svelte';
-  import { messageOf } from '../../common/errors';
+  import { messageOf } from '../../../common/errors';
   import Banner from '../kit/Banner.svelte';
   import CopyButton from '../kit/CopyButton.svelte';
   import Empty from '../kit/Empty.svelte';

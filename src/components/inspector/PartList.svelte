@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import Badge from '../kit/Badge.svelte';
   import Button from '../kit/Button.svelte';
   import Fold from '../kit/Fold.svelte';

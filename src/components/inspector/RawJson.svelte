@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import type { WireBody } from '../../model/model';
   import Button from '../kit/Button.svelte';
   import Code from '../markdown/Code.svelte';

@@ -1,4 +1,4 @@
-import { estimateTokens } from '../../common/tokens';
+import { estimateTokens } from '../../../common/tokens';
 import type { Role } from '../../harness/log/entry';
 import { messageTokens, SUMMARY_HEADING } from '../../harness/tokens';
 import { readConversation } from '../../model/conversation';

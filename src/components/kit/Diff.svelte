@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import Button from './Button.svelte';
   import { diffLines } from './diff-lines';
   import { revealed } from './inert';

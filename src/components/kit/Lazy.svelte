@@ -1,6 +1,6 @@
 <script lang="ts" generics="Loaded">
   import type { Snippet } from 'svelte';
-  import { messageOf } from '../../common/errors';
+  import { messageOf } from '../../../common/errors';
   import Button from './Button.svelte';
   import Empty from './Empty.svelte';
 

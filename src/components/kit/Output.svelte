@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import Button from './Button.svelte';
 
   /** Plain text in a box of bounded height. With `follow`, it shows its end, as a terminal does. */

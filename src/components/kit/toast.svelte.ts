@@ -1,4 +1,4 @@
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../../common/errors';
 import type { Tone } from './tone';
 
 export interface Toast {

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
   import X from '@lucide/svelte/icons/x';
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import type { SideIndex, Trial } from '../../workshop/lab/records';
   import { ofSide } from '../../workshop/lab/statistics';
   import type { Plan } from '../../workshop/lab/trials';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play';
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import { PRESETS, type Preset } from '../../workshop/lab/presets';
   import { MOST_REPEATS, type Side, type SideIndex } from '../../workshop/lab/records';
   import { trialsIn } from '../../workshop/lab/trials';

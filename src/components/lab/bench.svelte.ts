@@ -1,4 +1,4 @@
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../../common/errors';
 import { isStep } from '../../harness/log/tree';
 import { bootSandbox } from '../../sandbox/boot';
 import { openStore } from '../../store/open';

@@ -1,5 +1,5 @@
 import type { MarkedToken, Token } from 'marked';
-import { ShallowLexer } from '../../common/shallow-lexer';
+import { ShallowLexer } from '../../../common/shallow-lexer';
 
 /** Finding emphasis can take quadratic time, so a longer paragraph stays plain text. */
 const LONGEST_PARAGRAPH = 4000;

@@ -1,8 +1,8 @@
 <script lang="ts">
   import AppWindow from '@lucide/svelte/icons/app-window';
   import { looksSecret } from '../../harness/policy/secrets';
-  import { Site } from '../../sandbox/preview/site';
-  import { pagesAmong, serveFiles } from '../../sandbox/preview/static-files';
+  import { Site } from '../../../runtime/preview/site';
+  import { pagesAmong, serveFiles } from '../../../runtime/preview/static-files';
   import type { OpenPort, PortRequest, PortResponse } from '../../sandbox/sandbox';
   import Empty from '../kit/Empty.svelte';
   import Viewer from './Viewer.svelte';

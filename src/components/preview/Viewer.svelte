@@ -2,10 +2,10 @@
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
   import { untrack, type Snippet } from 'svelte';
-  import { messageOf } from '../../common/errors';
-  import { openFrame } from '../../sandbox/preview/open-frame';
-  import { get, type Loaded } from '../../sandbox/preview/protocol';
-  import type { Site } from '../../sandbox/preview/site';
+  import { messageOf } from '../../../common/errors';
+  import { openFrame } from '../../../runtime/preview/open-frame';
+  import { get, type Loaded } from '../../../runtime/preview/protocol';
+  import type { Site } from '../../../runtime/preview/site';
   import type { PortRequest } from '../../sandbox/sandbox';
   import Button from '../kit/Button.svelte';
   import Empty from '../kit/Empty.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { messageOf } from '../../common/errors';
-  import { counted } from '../../common/words';
+  import { messageOf } from '../../../common/errors';
+  import { counted } from '../../../common/words';
   import { importSessions, libertiesOf } from '../../share/sessions/import-sessions';
   import { readExport, type Export } from '../../share/sessions/read-export';
   import { openStore } from '../../store/open';

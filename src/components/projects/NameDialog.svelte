@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { messageOf } from '../../common/errors';
+  import { messageOf } from '../../../common/errors';
   import Button from '../kit/Button.svelte';
   import Dialog from '../kit/Dialog.svelte';
   import Field from '../kit/Field.svelte';

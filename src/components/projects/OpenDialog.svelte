@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { messageOf } from '../../common/errors';
-  import { counted, formatBytes } from '../../common/words';
+  import { messageOf } from '../../../common/errors';
+  import { counted, formatBytes } from '../../../common/words';
   import { isSecretPath } from '../../share/project/new-session';
   import { openProject, type Offer } from '../../share/project/open-project';
   import { surveyProject, type Extra, type Survey } from '../../share/project/survey';

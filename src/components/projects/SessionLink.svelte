@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { formatBytes } from '../../common/words';
+  import { formatBytes } from '../../../common/words';
   import type { SessionRecord } from '../../store/store';
   import { revealed } from '../kit/inert';
   import { sessionHref } from '../shell/route';

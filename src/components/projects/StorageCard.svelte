@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { formatBytes } from '../../common/words';
+  import { formatBytes } from '../../../common/words';
   import type { Store } from '../../store/store';
   import Button from '../kit/Button.svelte';
   import { attempt, toast } from '../kit/toast.svelte';

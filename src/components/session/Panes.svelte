@@ -1,6 +1,6 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
-  import { messageOf } from '../../common/errors';
+  import { messageOf } from '../../../common/errors';
   import Button from '../kit/Button.svelte';
   import Empty from '../kit/Empty.svelte';
   import PaneContent from './PaneContent.svelte';

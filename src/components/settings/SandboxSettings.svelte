@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { messageOf } from '../../common/errors';
+  import { messageOf } from '../../../common/errors';
   import {
     DEFAULT_REGISTRY,
     loadPreferences,

@@ -1,7 +1,7 @@
 <script lang="ts">
   import ShieldAlert from '@lucide/svelte/icons/shield-alert';
   import { onMount } from 'svelte';
-  import { messageOf } from '../../common/errors';
+  import { messageOf } from '../../../common/errors';
   import { libertiesOfLink, openLink, readLink } from '../../share/link/open-link';
   import type { Shared } from '../../share/link/shared';
   import type { Fetched } from '../../share/remote/fetch-shared';

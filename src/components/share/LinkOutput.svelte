@@ -2,7 +2,7 @@
   import Check from '@lucide/svelte/icons/check';
   import Download from '@lucide/svelte/icons/download';
   import X from '@lucide/svelte/icons/x';
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import { linkTo } from '../../share/link/open-link';
   import { LINK_FILE_SUFFIX } from '../../share/remote/fetch-shared';
   import Badge from '../kit/Badge.svelte';

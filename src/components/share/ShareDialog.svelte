@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { messageOf } from '../../common/errors';
-  import { counted } from '../../common/words';
+  import { messageOf } from '../../../common/errors';
+  import { counted } from '../../../common/words';
   import type { Suggestion } from '../../harness/log/entry';
   import { isStep, lastOf, taskOf } from '../../harness/log/tree';
   import { makeLink, upToEndOfStep, type MadeLink } from '../../share/link/make-link';

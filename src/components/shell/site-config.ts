@@ -1,4 +1,4 @@
-import { encodingOf } from '../../common/encodings';
+import { encodingOf } from '../../../common/encodings';
 import type { SiteConfig } from '../../store/settings/site-config';
 
 let loading: Promise<SiteConfig> | undefined;

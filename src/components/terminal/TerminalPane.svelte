@@ -2,7 +2,7 @@
   import Accessibility from '@lucide/svelte/icons/accessibility';
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
   import { untrack } from 'svelte';
-  import { messageOf } from '../../common/errors';
+  import { messageOf } from '../../../common/errors';
   import type { Terminal, TerminalSize } from '../../sandbox/sandbox';
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { messageOf } from '../../common/errors';
-  import { counted } from '../../common/words';
+  import { messageOf } from '../../../common/errors';
+  import { counted } from '../../../common/words';
   import { sendToCollector } from '../../harness/trace/collector';
   import type { Prices } from '../../harness/trace/cost';
   import { toOtlp } from '../../harness/trace/otlp';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Flask from '@lucide/svelte/icons/flask-conical';
   import Users from '@lucide/svelte/icons/users';
-  import { messageOf } from '../../common/errors';
+  import { messageOf } from '../../../common/errors';
   import { BUILT_IN, courseIds, findCourse, removeCourse } from '../../workshop/course/library';
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';

@@ -2,7 +2,7 @@
   import FileArchive from '@lucide/svelte/icons/file-archive';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { untrack } from 'svelte';
-  import { messageOf } from '../../common/errors';
+  import { messageOf } from '../../../common/errors';
   import { CourseError, type ReadFile } from '../../workshop/course/course';
   import { addCourse } from '../../workshop/course/library';
   import { atAddress, inDrop, inFolder, inZip } from '../../workshop/course/places';

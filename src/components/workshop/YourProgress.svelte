@@ -1,6 +1,6 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
-  import { counted } from '../../common/words';
+  import { counted } from '../../../common/words';
   import { exportProgress, learner, restoreProgress } from '../../workshop/progress';
   import Button from '../kit/Button.svelte';
   import { attempt, toast } from '../kit/toast.svelte';

@@ -1,4 +1,4 @@
-import { unescaped } from '../../common/addresses';
+import { unescaped } from '../../../common/addresses';
 
 export const WORKSHOP = '#/workshop';
 

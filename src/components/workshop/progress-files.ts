@@ -1,5 +1,5 @@
-import { readableText } from '../../common/encodings';
-import { readBytes } from '../../common/read-bytes';
+import { readableText } from '../../../common/encodings';
+import { readBytes } from '../../../common/read-bytes';
 import { readProgressFile, type ProgressFile } from '../../workshop/progress';
 
 const LARGEST = 10 * 2 ** 20;

@@ -1,7 +1,7 @@
-import { wellFormed } from '../../common/encodings';
+import { wellFormed } from '../../../common/encodings';
 import type { ToolCall } from '../../model/model';
 import { STOPPED } from '../context/turns';
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../../common/errors';
 import { blobOf } from '../log/blob';
 import type { Details, EntryOf } from '../log/entry';
 import type { Run } from '../run';

@@ -1,4 +1,4 @@
-import { CHARS_PER_TOKEN } from '../../common/tokens';
+import { CHARS_PER_TOKEN } from '../../../common/tokens';
 import type { ModelInfo } from '../../model/model';
 
 // How a context window is shared out. All of it scales, so that 4,096 tokens are as workable as 200,000.

@@ -1,4 +1,4 @@
-import { weightOf } from '../../common/tokens';
+import { weightOf } from '../../../common/tokens';
 
 const MARKER_ALLOWANCE = 100;
 /** Errors and totals come last, so the tail gets the larger share. */

@@ -1,4 +1,4 @@
-import { CHARS_PER_TOKEN } from '../../common/tokens';
+import { CHARS_PER_TOKEN } from '../../../common/tokens';
 import type { Message } from '../../model/model';
 import type { ReadBlob } from '../log/blob';
 import { taskOf } from '../log/tree';

@@ -1,4 +1,4 @@
-import { CHARS_PER_TOKEN, weightOf } from '../../common/tokens';
+import { CHARS_PER_TOKEN, weightOf } from '../../../common/tokens';
 import type { Model } from '../../model/model';
 import { askAside, type CallModel } from '../call-model';
 import type { Draft, History } from '../log/entry';

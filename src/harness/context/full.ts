@@ -1,5 +1,5 @@
-import { wellFormed } from '../../common/encodings';
-import { CHARS_PER_TOKEN } from '../../common/tokens';
+import { wellFormed } from '../../../common/encodings';
+import { CHARS_PER_TOKEN } from '../../../common/tokens';
 import type { Message } from '../../model/model';
 import type { ReadBlob } from '../log/blob';
 import type { EntryOf, History } from '../log/entry';

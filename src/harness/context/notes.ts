@@ -1,4 +1,4 @@
-import { CHARS_PER_TOKEN } from '../../common/tokens';
+import { CHARS_PER_TOKEN } from '../../../common/tokens';
 import type { History } from '../log/entry';
 import { notesOf } from '../memory/notes';
 import { clamp } from './clamp';

@@ -1,4 +1,4 @@
-import { listOf } from '../../common/words';
+import { listOf } from '../../../common/words';
 import type { Draft, EntryOf, History } from '../log/entry';
 import { allOf, isStep, since } from '../log/tree';
 

@@ -1,4 +1,4 @@
-import { CHARS_PER_TOKEN, estimateTokens, weightOf } from '../../common/tokens';
+import { CHARS_PER_TOKEN, estimateTokens, weightOf } from '../../../common/tokens';
 import { ModelError } from '../../model/model';
 import { askAside, type CallModel } from '../call-model';
 import { clamp } from './clamp';

@@ -1,5 +1,5 @@
-import { toBase64 } from '../../common/bytes';
-import { wellFormed } from '../../common/encodings';
+import { toBase64 } from '../../../common/bytes';
+import { wellFormed } from '../../../common/encodings';
 import type { Message, ToolCall } from '../../model/model';
 import type { ReadBlob } from '../log/blob';
 import type { Entry, EntryOf, History } from '../log/entry';

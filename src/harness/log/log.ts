@@ -1,6 +1,6 @@
 import { readBlobText, type HashedBytes, type ReadBlob } from './blob';
 import type { Draft, Entry, EntryOf, History } from './entry';
-import { randomId } from '../../common/id';
+import { randomId } from '../../../common/id';
 import { historyOf } from './tree';
 
 /** Hears of each entry, with the blobs that it brings. One that stores them returns the write's promise. */

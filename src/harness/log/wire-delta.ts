@@ -1,5 +1,5 @@
 import { isObject } from '../../model/json';
-import { DEEPEST_JSON, readJson } from '../../common/json';
+import { DEEPEST_JSON, readJson } from '../../../common/json';
 import type { JsonObject, WireBody } from '../../model/model';
 import { blobOf, readBlobText, type HashedBytes, type ReadBlob } from './blob';
 import type { Entry, EntryOf, WireDelta } from './entry';

@@ -1,5 +1,5 @@
 import type { Draft, EntryOf, PlanStep } from '../log/entry';
-import { randomId } from '../../common/id';
+import { randomId } from '../../../common/id';
 import { isStep, lastOf, since, taskOf } from '../log/tree';
 import { runLoop } from '../loop';
 import type { Run } from '../run';

@@ -1,4 +1,4 @@
-import { shortened } from '../../common/words';
+import { shortened } from '../../../common/words';
 import { grantFor } from './grant';
 import { catches, permits } from './match';
 import { byMode, type Network } from './modes';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../../common/errors';
 import type { Policy } from './policy';
 import { Rule, Verdict } from './rule';
 

@@ -1,4 +1,4 @@
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../../common/errors';
 import type { SandboxFiles, SandboxHost } from '../../sandbox/sandbox';
 import { byRule } from './decide';
 import { catches } from './match';

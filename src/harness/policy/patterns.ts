@@ -1,6 +1,6 @@
 import ignore from 'ignore';
 import path from 'path-browserify';
-import { isTractable, PATTERN_LIMITS } from '../../common/gitignore';
+import { isTractable, PATTERN_LIMITS } from '../../../common/gitignore';
 import { WORKSPACE } from '../../sandbox/sandbox';
 import { isOption, programOf, type Command, type Word } from './shell/word';
 

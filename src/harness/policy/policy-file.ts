@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { shortened } from '../../common/words';
-import { isTractable, PATTERN_LIMITS } from '../../common/gitignore';
-import { messageOf } from '../../common/errors';
+import { shortened } from '../../../common/words';
+import { isTractable, PATTERN_LIMITS } from '../../../common/gitignore';
+import { messageOf } from '../../../common/errors';
 import type { SandboxFiles } from '../../sandbox/sandbox';
 import { readText } from '../project/text';
 import { Verdict, type Rule } from './rule';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../../common/errors';
 import type { SandboxFiles } from '../../sandbox/sandbox';
 import type { Log } from '../log/log';
 import { catches } from './match';

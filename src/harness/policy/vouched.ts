@@ -1,4 +1,4 @@
-import { readableText } from '../../common/encodings';
+import { readableText } from '../../../common/encodings';
 import type { FileRecord, History } from '../log/entry';
 import type { Log } from '../log/log';
 import { parsePolicyFile, POLICY_FILE, POLICY_NAMES, type PolicyFile } from './policy-file';

@@ -1,4 +1,4 @@
-import { findFrontMatter } from '../../common/front-matter';
+import { findFrontMatter } from '../../../common/front-matter';
 
 export interface FrontMatter {
   fields: Record<string, unknown>;

@@ -1,6 +1,6 @@
-import { counted } from '../../common/words';
-import { globRegex } from '../../sandbox/shell/glob';
-import { bracketAt } from '../../sandbox/shell/regex';
+import { counted } from '../../../common/words';
+import { globRegex } from '../../../runtime/shell/glob';
+import { bracketAt } from '../../../runtime/shell/regex';
 
 const LONGEST_GLOB = 1000;
 /** Some globs have a great many states, so only so many are remembered. */

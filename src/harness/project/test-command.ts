@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../../common/errors';
 import type { Runtime, SandboxFiles } from '../../sandbox/sandbox';
 import { stepsOf } from '../policy/shell/steps';
 import { programOf } from '../policy/shell/word';

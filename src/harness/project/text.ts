@@ -1,4 +1,4 @@
-import { readableText } from '../../common/encodings';
+import { readableText } from '../../../common/encodings';
 import { follow } from '../../sandbox/follow';
 import type { SandboxFiles } from '../../sandbox/sandbox';
 

@@ -1,5 +1,5 @@
-import { weightOf } from '../../common/tokens';
-import { listOf } from '../../common/words';
+import { weightOf } from '../../../common/tokens';
+import { listOf } from '../../../common/words';
 import { WORKSPACE, type SandboxInfo } from '../../sandbox/sandbox';
 import { clamp } from '../context/clamp';
 import type { Section } from '../pieces';

@@ -1,4 +1,4 @@
-import { counted } from '../../common/words';
+import { counted } from '../../../common/words';
 import type { Draft } from '../log/entry';
 import type { Spent } from '../pieces';
 import type { Settings } from '../settings';

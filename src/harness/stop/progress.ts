@@ -1,4 +1,4 @@
-import { counted, listOf } from '../../common/words';
+import { counted, listOf } from '../../../common/words';
 import { clamp } from '../context/clamp';
 import type { History } from '../log/entry';
 import { allOf, isStep, since, taskOf } from '../log/tree';

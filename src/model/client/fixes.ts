@@ -1,5 +1,5 @@
 // What to do about each failure, for each server. Commands and settings stand between backticks.
-import { isLocal, isLoopback } from '../../common/addresses';
+import { isLocal, isLoopback } from '../../../common/addresses';
 import type { Endpoint } from '../endpoint';
 import { PRESETS } from '../presets';
 

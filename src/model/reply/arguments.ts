@@ -1,4 +1,4 @@
-import { DEEPEST_JSON } from '../../common/json';
+import { DEEPEST_JSON } from '../../../common/json';
 import { asObject, isObject, parseJson } from '../json';
 import { endOfJson, tidyJson } from './loose-json';
 import type { Json, JsonObject } from '../model';

@@ -1,4 +1,4 @@
-import { wellFormed } from '../../common/encodings';
+import { wellFormed } from '../../../common/encodings';
 import type { Endpoint } from '../endpoint';
 import { hashedCallId } from '../call-ids';
 import { asObject, asText, isObject, parseJson } from '../json';

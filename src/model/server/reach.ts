@@ -1,5 +1,5 @@
 // A browser reports every failure to connect as the same TypeError. This works out which one it was.
-import { isLocal, isLoopback } from '../../common/addresses';
+import { isLocal, isLoopback } from '../../../common/addresses';
 import type { Endpoint } from '../endpoint';
 import { corsFix, keyFix, startFix } from '../client/fixes';
 import { apiUrl } from '../url';

@@ -1,6 +1,6 @@
 // What a server tells about itself. Only GET requests: they cost nothing and load no model.
-import { isLocal } from '../../common/addresses';
-import { readAtMost } from '../../common/read-bytes';
+import { isLocal } from '../../../common/addresses';
+import { readAtMost } from '../../../common/read-bytes';
 import type { Endpoint } from '../endpoint';
 import { failureOf, ServerFailure } from '../failure';
 import { asCount, asObject, asObjects, asText, parseJson } from '../json';

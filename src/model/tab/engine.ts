@@ -2,7 +2,7 @@ import compatWasm from '@wllama/wllama-compat/wasm/wllama.wasm?url';
 import compatWorker from '@wllama/wllama-compat/wasm/wllama.js?url';
 import { CacheManager, Wllama } from '@wllama/wllama';
 import wasm from '@wllama/wllama/esm/wasm/wllama.wasm?url';
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../../common/errors';
 import { ModelError } from '../model';
 import { untilAborted } from '../waiting';
 import { fileName, modelFiles } from './files';

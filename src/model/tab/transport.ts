@@ -1,5 +1,5 @@
 import type { ChatCompletionParams, Wllama } from '@wllama/wllama';
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../../common/errors';
 import { ServerFailure } from '../failure';
 import { asObject } from '../json';
 import type { WireBody } from '../model';

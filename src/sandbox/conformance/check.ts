@@ -1,4 +1,4 @@
-import { bytesOf } from '../../common/encodings';
+import { bytesOf } from '../../../common/encodings';
 import type { FileChange, Process, Sandbox, SpawnOptions } from '../sandbox';
 
 /** One promise of the Sandbox interface. It starts in an empty workspace, and throws when the promise is broken. */

@@ -1,4 +1,4 @@
-import { bytesOf } from '../../common/encodings';
+import { bytesOf } from '../../../common/encodings';
 import { LIMITS } from '../sandbox';
 import { file, folder, holds, run, same, start, stdoutOf, type Check } from './check';
 

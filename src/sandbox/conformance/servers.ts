@@ -1,4 +1,4 @@
-import { bytesOf } from '../../common/encodings';
+import { bytesOf } from '../../../common/encodings';
 import type { OpenPort } from '../sandbox';
 import { file, holds, refuses, same, start, stdoutOf, textOf, Watched, type Check } from './check';
 

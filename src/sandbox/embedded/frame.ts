@@ -1,8 +1,8 @@
 import scripts from 'virtual:embedded-scripts';
-import { messageOf } from '../../common/errors.ts';
-import type { PageApi, SupervisorApi } from './protocol.ts';
-import { connect, type Peer } from './rpc.ts';
-import { FIRST_SCRIPTS, withImports } from './script-graph.ts';
+import { messageOf } from '../../../common/errors.ts';
+import type { PageApi, SupervisorApi } from '../../../runtime/kernel/protocol.ts';
+import { connect, type Peer } from '../../../runtime/kernel/rpc.ts';
+import { FIRST_SCRIPTS, withImports } from '../../../runtime/kernel/script-graph.ts';
 
 export interface Frame {
   supervisor: Peer<SupervisorApi>;

@@ -1,4 +1,4 @@
-import { ownBytes } from '../../common/bytes.ts';
+import { ownBytes } from '../../../common/bytes.ts';
 import {
   WORKSPACE,
   type BootOptions,
@@ -8,11 +8,11 @@ import {
   type SandboxInfo,
   type SpawnOptions,
 } from '../sandbox.ts';
-import { encode, NO_BYTES } from './bytes.ts';
+import { encode, NO_BYTES } from '../../../runtime/kernel/bytes.ts';
 import { openFrame, type Frame } from './frame.ts';
 import { KnownFiles } from './known-files.ts';
-import { killedBy, type Job, type PageApi, type SupervisorApi } from './protocol.ts';
-import type { Peer } from './rpc.ts';
+import { killedBy, type Job, type PageApi, type SupervisorApi } from '../../../runtime/kernel/protocol.ts';
+import type { Peer } from '../../../runtime/kernel/rpc.ts';
 
 const INFO: SandboxInfo = {
   runtime: 'embedded',

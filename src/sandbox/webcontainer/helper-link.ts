@@ -1,5 +1,5 @@
 import type { WebContainer } from '@webcontainer/api';
-import { duplex, type Calls, type Methods } from '../duplex';
+import { duplex, type Calls, type Methods } from '../../../common/duplex';
 import { FOLDERS } from './protocol';
 import { wirePort } from './wire';
 

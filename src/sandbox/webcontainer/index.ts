@@ -1,5 +1,5 @@
 import type { WebContainer } from '@webcontainer/api';
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../../common/errors';
 import type { BootOptions, Sandbox } from '../sandbox';
 import { within } from '../within';
 import { spawnCommand } from './command';

@@ -1,5 +1,5 @@
 import type { WebContainer } from '@webcontainer/api';
-import type { Calls } from '../duplex';
+import type { Calls } from '../../../common/duplex';
 import type { OpenPort, SandboxPorts } from '../sandbox';
 import type { Keeper } from './protocol';
 

@@ -1,5 +1,5 @@
-import { fromBase64, toBase64 } from '../../common/bytes';
-import type { Port } from '../duplex';
+import { fromBase64, toBase64 } from '../../../common/bytes';
+import type { Port } from '../../../common/duplex';
 
 /**
  * One end of a process's terminal. A terminal echoes, rewrites line ends, merges stderr into stdout and

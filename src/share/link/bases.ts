@@ -1,4 +1,4 @@
-import { sameBytes } from '../../common/bytes';
+import { sameBytes } from '../../../common/bytes';
 import type { FileChange } from '../../sandbox/sandbox';
 import { EXAMPLE_NAMES, exampleFiles } from '../demo/examples';
 import { sharedFileOf } from './shared';

@@ -1,4 +1,4 @@
-import { exactText } from '../../common/encodings';
+import { exactText } from '../../../common/encodings';
 import type { ReadBlob } from '../../harness/log/blob';
 import type { Entry, History, Suggestion } from '../../harness/log/entry';
 import { filesOf, loadFiles } from '../../harness/log/files';

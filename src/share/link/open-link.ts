@@ -1,4 +1,4 @@
-import { shortened } from '../../common/words';
+import { shortened } from '../../../common/words';
 import { blobsOf, type Entry } from '../../harness/log/entry';
 import { Log } from '../../harness/log/log';
 import { allOf } from '../../harness/log/tree';

@@ -1,6 +1,6 @@
 import { blobOf, type HashedBytes, type ReadBlob } from '../../harness/log/blob';
 import { blobsOf, Entry, Milliseconds, type History } from '../../harness/log/entry';
-import { randomId } from '../../common/id';
+import { randomId } from '../../../common/id';
 import { bodyOf, encodeBody } from '../../harness/log/wire-delta';
 import { decodeContents, encodeContents } from '../sessions/session-file';
 import { settingsToShare, type SharedRun } from './shared';

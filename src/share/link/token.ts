@@ -1,8 +1,8 @@
 import { deflateSync, Inflate } from 'fflate';
-import { DEEPEST_JSON, readJson } from '../../common/json';
-import { concat, fromBase64, toBase64 } from '../../common/bytes';
-import { bytesOf } from '../../common/encodings';
-import { formatBytes } from '../../common/words';
+import { DEEPEST_JSON, readJson } from '../../../common/json';
+import { concat, fromBase64, toBase64 } from '../../../common/bytes';
+import { bytesOf } from '../../../common/encodings';
+import { formatBytes } from '../../../common/words';
 import { hashOf } from '../../harness/log/blob';
 import VOCABULARY from './vocabulary-1.txt?raw';
 

@@ -1,6 +1,6 @@
 import { applyPatch, structuredPatch } from 'diff';
-import { bytesOf, exactText } from '../../common/encodings';
-import { messageOf } from '../../common/errors';
+import { bytesOf, exactText } from '../../../common/encodings';
+import { messageOf } from '../../../common/errors';
 import { hashOf, type ReadBlob } from '../../harness/log/blob';
 import type { History } from '../../harness/log/entry';
 import { filesOf } from '../../harness/log/files';

@@ -1,4 +1,4 @@
-import { counted, formatBytes } from '../../common/words';
+import { counted, formatBytes } from '../../../common/words';
 import { LIMITS } from '../../sandbox/sandbox';
 
 /** Why a project of this size does not fit in a workspace, if it does not. */

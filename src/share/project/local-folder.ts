@@ -1,4 +1,4 @@
-import { readBytes } from '../../common/read-bytes';
+import { readBytes } from '../../../common/read-bytes';
 import { isLayerPath } from '../../harness/log/files';
 import { historyOf } from '../../harness/log/tree';
 import { LIMITS } from '../../sandbox/sandbox';

@@ -1,5 +1,5 @@
-import { shortened } from '../../common/words';
-import { bytesOf, exactText } from '../../common/encodings';
+import { shortened } from '../../../common/words';
+import { bytesOf, exactText } from '../../../common/encodings';
 import type { HashedBytes } from '../../harness/log/blob';
 import type { Draft, FileRecord } from '../../harness/log/entry';
 import { isLayerPath, type RecordChange } from '../../harness/log/files';

@@ -1,4 +1,4 @@
-import { bytesOf, exactText } from '../../common/encodings';
+import { bytesOf, exactText } from '../../../common/encodings';
 import { filesOf } from '../../harness/log/files';
 import type { FileChange } from '../../sandbox/sandbox';
 import type { FolderLink, SessionRecord, Store } from '../../store/store';

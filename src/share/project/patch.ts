@@ -1,8 +1,8 @@
 import { sha1 } from '@noble/hashes/legacy.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { zlibSync } from 'fflate';
-import { sameBytes } from '../../common/bytes';
-import { bytesOf, exactText } from '../../common/encodings';
+import { sameBytes } from '../../../common/bytes';
+import { bytesOf, exactText } from '../../../common/encodings';
 import type { ReadBlob } from '../../harness/log/blob';
 import type { FileNode } from '../../sandbox/sandbox';
 import { nodeOf, type Change } from './changes';

@@ -1,4 +1,4 @@
-import { readBytes } from '../../common/read-bytes';
+import { readBytes } from '../../../common/read-bytes';
 import { folderOf, nameOf } from '../paths';
 
 /** A project as it is offered, by a picker, a drop or a zip. Nothing is read until it is asked for. */

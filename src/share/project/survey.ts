@@ -1,6 +1,6 @@
-import { isIgnored, parseGitignore, type Gitignore } from '../../common/gitignore';
-import { messageOf } from '../../common/errors';
-import { formatBytes, shortened } from '../../common/words';
+import { isIgnored, parseGitignore, type Gitignore } from '../../../common/gitignore';
+import { messageOf } from '../../../common/errors';
+import { formatBytes, shortened } from '../../../common/words';
 import { isLayerPath } from '../../harness/log/files';
 import { LIMITS, type FileChange, type FileNode } from '../../sandbox/sandbox';
 import { tooLarge } from './limits';

@@ -1,5 +1,5 @@
-import { readAtMost } from '../../common/read-bytes';
-import { formatBytes } from '../../common/words';
+import { readAtMost } from '../../../common/read-bytes';
+import { formatBytes } from '../../../common/words';
 
 /** A plain GET that tells the host nothing of this user. A failure names the host and the likely cause. */
 export async function get(url: string): Promise<Response> {

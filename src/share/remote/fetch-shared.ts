@@ -1,5 +1,5 @@
-import { encodingOf } from '../../common/encodings';
-import { readBytes } from '../../common/read-bytes';
+import { encodingOf } from '../../../common/encodings';
+import { readBytes } from '../../../common/read-bytes';
 import { LIMITS } from '../../sandbox/sandbox';
 import { tokenIn } from '../link/open-link';
 import type { Offer } from '../project/open-project';

@@ -1,4 +1,4 @@
-import { unescaped } from '../../common/addresses';
+import { unescaped } from '../../../common/addresses';
 
 export type GitHubPlace =
   /** `rest` is a branch, tag or commit and then a path. A branch's name may have slashes, so only GitHub can tell them apart. */

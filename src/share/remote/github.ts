@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { parseJson } from '../../model/json';
-import { bytesOf, readableText } from '../../common/encodings';
+import { bytesOf, readableText } from '../../../common/encodings';
 import { LIMITS } from '../../sandbox/sandbox';
 import { isPlainPath, isWithin, joinPath } from '../paths';
 import { fromPaths, type Opened, type SourceFolder } from '../project/source';

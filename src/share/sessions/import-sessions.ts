@@ -1,5 +1,5 @@
 import { blobsOf, type Entry } from '../../harness/log/entry';
-import { randomId } from '../../common/id';
+import { randomId } from '../../../common/id';
 import { Log } from '../../harness/log/log';
 import { historyOf, settingsOf } from '../../harness/log/tree';
 import type { SessionRecord, Store } from '../../store/store';

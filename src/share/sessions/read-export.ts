@@ -1,6 +1,6 @@
-import { encodingOf } from '../../common/encodings';
-import { readBytes } from '../../common/read-bytes';
-import { counted, formatBytes } from '../../common/words';
+import { encodingOf } from '../../../common/encodings';
+import { readBytes } from '../../../common/read-bytes';
+import { counted, formatBytes } from '../../../common/words';
 import { blobsOf, type Entry } from '../../harness/log/entry';
 import { isLayerPath } from '../../harness/log/files';
 import { parseJson } from '../../model/json';

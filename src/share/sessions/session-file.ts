@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { fromBase64, toBase64 } from '../../common/bytes';
-import { bytesOf, exactText } from '../../common/encodings';
+import { fromBase64, toBase64 } from '../../../common/bytes';
+import { bytesOf, exactText } from '../../../common/encodings';
 import { ORIGINS } from '../../store/session-row';
 import { isPlainPath } from '../paths';
 

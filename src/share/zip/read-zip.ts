@@ -1,7 +1,7 @@
 import crc32 from 'crc-32';
 import { Inflate } from 'fflate';
-import { readBytes } from '../../common/read-bytes';
-import { counted, formatBytes } from '../../common/words';
+import { readBytes } from '../../../common/read-bytes';
+import { counted, formatBytes } from '../../../common/words';
 import { LIMITS } from '../../sandbox/sandbox';
 import { breathe } from '../pace';
 import { describeBadPath, isPlainPath } from '../paths';

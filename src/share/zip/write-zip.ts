@@ -1,5 +1,5 @@
 import { Zip, ZipDeflate, ZipPassThrough } from 'fflate';
-import { bytesOf } from '../../common/encodings';
+import { bytesOf } from '../../../common/encodings';
 import type { FileChange, FileNode } from '../../sandbox/sandbox';
 import { breathe } from '../pace';
 import { byPath } from '../paths';

@@ -1,4 +1,4 @@
-import { exactText } from '../../common/encodings';
+import { exactText } from '../../../common/encodings';
 
 /** One file as the zip's central directory lists it. See sections 4.3 and 4.5 of PKWARE's APPNOTE. */
 export interface ZipEntry {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { withoutBom } from '../../common/encodings';
+import { withoutBom } from '../../../common/encodings';
 import { endpointFromUrl } from '../../model/endpoint';
 import { saveEndpoint, setDefaultEndpoint } from './endpoints';
 

@@ -1,4 +1,4 @@
-import { weightOf } from '../../common/tokens';
+import { weightOf } from '../../../common/tokens';
 
 const FOOTER_ALLOWANCE = 200;
 const LONG_LINE = 2_000;

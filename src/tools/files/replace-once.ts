@@ -1,4 +1,4 @@
-import { withoutBom } from '../../common/encodings';
+import { withoutBom } from '../../../common/encodings';
 import { nearestMatch } from './nearest-match';
 
 const LISTED_MATCHES = 8;

@@ -1,5 +1,5 @@
-import { fromLatin1, toLatin1 } from '../../common/bytes';
-import { encodingOf } from '../../common/encodings';
+import { fromLatin1, toLatin1 } from '../../../common/bytes';
+import { encodingOf } from '../../../common/encodings';
 
 export interface TextFile {
   /** Without its byte order mark. */

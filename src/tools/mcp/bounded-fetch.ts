@@ -1,5 +1,5 @@
 import type { FetchLike } from '@modelcontextprotocol/client';
-import { formatBytes } from '../../common/words';
+import { formatBytes } from '../../../common/words';
 
 const LARGEST_ANSWER = 8 * 2 ** 20;
 

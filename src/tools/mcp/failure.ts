@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../../common/errors';
 import type { McpServer } from '../../harness/settings';
 
 const HttpFailure = z.object({ status: z.int() });

@@ -1,5 +1,5 @@
 import ignore from 'ignore';
-import { patternsIn } from '../../common/gitignore';
+import { patternsIn } from '../../../common/gitignore';
 import { pathGlob } from '../../harness/project/path-glob';
 import { readText } from '../../harness/project/text';
 import type { SandboxFiles } from '../../sandbox/sandbox';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../../common/errors';
 
 export interface Pattern {
   /** Where in the line it first matches, or -1. */

@@ -1,6 +1,6 @@
 import { sha1 } from '@noble/hashes/legacy.js';
 import { sha256, sha384, sha512 } from '@noble/hashes/sha2.js';
-import { toBase64 } from '../../common/bytes';
+import { toBase64 } from '../../../common/bytes';
 
 /** Strongest first. */
 const ALGORITHMS = { sha512, sha384, sha256, sha1 };

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { readAtMost } from '../../common/read-bytes.ts';
-import { formatBytes } from '../../common/words.ts';
+import { readAtMost } from '../../../common/read-bytes.ts';
+import { formatBytes } from '../../../common/words.ts';
 import { LIMITS, type SandboxHost } from '../../sandbox/sandbox.ts';
 import { integrityOfShasum, matchesIntegrity } from './integrity.ts';
 

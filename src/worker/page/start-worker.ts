@@ -1,6 +1,6 @@
 import { expose, transfer } from 'comlink';
 import { bootSandbox } from '../../sandbox/boot';
-import { duplex, type Calls } from '../../sandbox/duplex';
+import { duplex, type Calls } from '../../../common/duplex';
 import { exposeSandbox } from '../../sandbox/remote';
 import type { FileChange, Sandbox } from '../../sandbox/sandbox';
 import { findEndpoint, keyFor } from '../../store/settings/endpoints';

@@ -1,7 +1,7 @@
 import { isNode, LineCounter, parseDocument } from 'yaml';
 import type * as z from 'zod';
-import { shortened } from '../../common/words';
-import { findFrontMatter } from '../../common/front-matter';
+import { shortened } from '../../../common/words';
+import { findFrontMatter } from '../../../common/front-matter';
 import { Fault, lineAt } from '../run/problem';
 
 /** The failsafe schema leaves `title: 2048` and `title: No` as text. */

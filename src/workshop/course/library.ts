@@ -1,6 +1,6 @@
 import { openDB, type IDBPDatabase } from 'idb';
 import * as z from 'zod';
-import { bytesOf } from '../../common/encodings';
+import { bytesOf } from '../../../common/encodings';
 import { hashOf } from '../../harness/log/blob';
 import {
   readLesson,

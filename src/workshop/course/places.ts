@@ -1,6 +1,6 @@
-import { readableText } from '../../common/encodings';
-import { messageOf } from '../../common/errors';
-import { readAtMost } from '../../common/read-bytes';
+import { readableText } from '../../../common/encodings';
+import { messageOf } from '../../../common/errors';
+import { readAtMost } from '../../../common/read-bytes';
 import { openZip } from '../../share/zip/read-zip';
 import { folderOfSources, type Source, type SourceFolder } from '../../share/project/source';
 import { LITTER } from '../../share/project/survey';

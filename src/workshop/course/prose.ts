@@ -1,6 +1,6 @@
 import type { Token, Tokens } from 'marked';
-import { ShallowLexer } from '../../common/shallow-lexer';
-import { counted } from '../../common/words';
+import { ShallowLexer } from '../../../common/shallow-lexer';
+import { counted } from '../../../common/words';
 import { Fault } from '../run/problem';
 
 export interface Prediction {

@@ -1,4 +1,4 @@
-import { randomId } from '../../common/id';
+import { randomId } from '../../../common/id';
 import type { Store } from '../../store/store';
 import { findingOf, improve } from './improve';
 import type { Comparison, Experiment, Setup } from './records';

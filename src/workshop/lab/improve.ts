@@ -1,4 +1,4 @@
-import { randomId } from '../../common/id';
+import { randomId } from '../../../common/id';
 import { isStep } from '../../harness/log/tree';
 import { DEFAULT_SETTINGS, Settings } from '../../harness/settings';
 import { BUILT_IN_TOOLS } from '../../worker/toolbox';

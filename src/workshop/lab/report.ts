@@ -1,4 +1,4 @@
-import { shortened } from '../../common/words';
+import { shortened } from '../../../common/words';
 import { clamp } from '../../harness/context/clamp';
 import type { History } from '../../harness/log/entry';
 import { allOf, isStep, lastOf } from '../../harness/log/tree';

@@ -1,5 +1,5 @@
 import type { History } from '../../harness/log/entry';
-import { randomId } from '../../common/id';
+import { randomId } from '../../../common/id';
 import { lastOf } from '../../harness/log/tree';
 import type { Settings } from '../../harness/settings';
 import { totalOf } from '../../harness/tokens';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { exactText } from '../../common/encodings';
+import { exactText } from '../../../common/encodings';
 import { askAside } from '../../harness/call-model';
 import { tokensOf, transcriptOf, turnsOf } from '../../harness/context/turns';
 import type { Purpose } from '../../harness/log/entry';

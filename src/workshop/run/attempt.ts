@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../../common/errors';
 import { asObject } from '../../model/json';
 import type { Model } from '../../model/model';
 import type { Sandbox } from '../../sandbox/sandbox';

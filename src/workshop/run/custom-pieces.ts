@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { shortened } from '../../common/words';
+import { shortened } from '../../../common/words';
 import type { Slot } from '../slots';
 import type { Abilities, Guest } from './guest';
 import { Fault, type Problem } from './problem';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { bytesOf } from '../../common/encodings';
-import { messageOf } from '../../common/errors';
+import { bytesOf } from '../../../common/encodings';
+import { messageOf } from '../../../common/errors';
 import { parseJson } from '../../model/json';
 import type { Process, Sandbox } from '../../sandbox/sandbox';
 import lessonSource from '../guest/lesson.ts?raw';

@@ -1,4 +1,4 @@
-import { duplex } from '../../sandbox/duplex';
+import { duplex } from '../../../common/duplex';
 import { connectSandbox } from '../../sandbox/remote';
 import type { Sandbox } from '../../sandbox/sandbox';
 import { modelSource } from '../../worker/models';

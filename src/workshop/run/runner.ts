@@ -1,6 +1,6 @@
 import { transfer } from 'comlink';
 import { bootSandbox } from '../../sandbox/boot';
-import { duplex, type Calls } from '../../sandbox/duplex';
+import { duplex, type Calls } from '../../../common/duplex';
 import { exposeSandbox } from '../../sandbox/remote';
 import type { Sandbox } from '../../sandbox/sandbox';
 import { savedConnection } from '../../worker/page/start-worker';

@@ -1,4 +1,4 @@
-import { bytesOf, exactText } from '../../common/encodings';
+import { bytesOf, exactText } from '../../../common/encodings';
 import type { FileChange, FileNode, Sandbox } from '../../sandbox/sandbox';
 
 export function asFiles(texts: Record<string, string>): FileChange[] {

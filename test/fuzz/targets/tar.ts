@@ -1,7 +1,7 @@
 import assert from 'node:assert';
 import { gzipSync } from 'node:zlib';
-import { gunzip } from '../../../src/sandbox/shell/gunzip';
-import { readTar } from '../../../src/sandbox/shell/tar';
+import { gunzip } from '../../../runtime/shell/gunzip';
+import { readTar } from '../../../runtime/shell/tar';
 import { mutateBytes, mutateList, mutateText, several } from '../mutate';
 import type { Target } from '../target';
 

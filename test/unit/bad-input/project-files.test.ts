@@ -1,6 +1,6 @@
 // Skills, instructions, policies and courses of the kinds that `npm run fuzz` found fault with.
 import { expect, test } from 'vitest';
-import { readableText } from '../../../src/common/encodings';
+import { readableText } from '../../../common/encodings';
 import { pathMatcher } from '../../../src/harness/policy/patterns';
 import { parsePolicyFile } from '../../../src/harness/policy/policy-file';
 import { readProject } from '../../../src/harness/project';

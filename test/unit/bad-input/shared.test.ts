@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { deflateRawSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { bodyOf } from '../../../src/harness/log/wire-delta';
-import { gunzip } from '../../../src/sandbox/shell/gunzip';
+import { gunzip } from '../../../runtime/shell/gunzip';
 import { openLink, readLink } from '../../../src/share/link/open-link';
 import { packToken } from '../../../src/share/link/token';
 import { surveyProject } from '../../../src/share/project/survey';

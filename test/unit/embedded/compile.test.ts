@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ASYNC_HELPERS, createAsyncHelpers } from '../../../src/sandbox/embedded/node/blocking/async-helpers';
-import { createBlockingWorld } from '../../../src/sandbox/embedded/node/blocking/world';
-import { parseModule } from '../../../src/sandbox/embedded/node/compile/esm';
-import { lowerAsync } from '../../../src/sandbox/embedded/node/compile/lower-async';
+import { ASYNC_HELPERS, createAsyncHelpers } from '../../../runtime/programs/node/blocking/async-helpers';
+import { createBlockingWorld } from '../../../runtime/programs/node/blocking/world';
+import { parseModule } from '../../../runtime/programs/node/compile/esm';
+import { lowerAsync } from '../../../runtime/programs/node/compile/lower-async';
 
 const STATEMENTS = [
   (n) => `import a${n}, {\n  b as b${n} } from './${n}.js'`,

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { encode } from '../../../src/sandbox/embedded/bytes';
-import { FileSystem } from '../../../src/sandbox/embedded/files/file-system';
-import { Volume } from '../../../src/sandbox/embedded/files/volume';
+import { encode } from '../../../runtime/kernel/bytes';
+import { FileSystem } from '../../../runtime/files/file-system';
+import { Volume } from '../../../runtime/files/volume';
 import { KnownFiles } from '../../../src/sandbox/embedded/known-files';
-import { checkCall } from '../../../src/sandbox/embedded/supervisor/check-call';
-import { Replica } from '../../../src/sandbox/embedded/supervisor/replica';
-import { Workspace } from '../../../src/sandbox/embedded/supervisor/workspace';
+import { checkCall } from '../../../runtime/kernel/supervisor/check-call';
+import { Replica } from '../../../runtime/kernel/supervisor/replica';
+import { Workspace } from '../../../runtime/kernel/supervisor/workspace';
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { HttpParser, serializeHead } from '../../../src/sandbox/embedded/http-wire';
+import { HttpParser, serializeHead } from '../../../runtime/kernel/http-wire';
 
 function parse(wire, cuts = []) {
   const messages = [];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isLocal } from '../../../src/common/addresses';
+import { isLocal } from '../../../common/addresses';
 import { endpointFromUrl } from '../../../src/model/endpoint';
 import { apiUrl, normalizeUrl } from '../../../src/model/url';
 

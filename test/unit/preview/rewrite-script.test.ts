@@ -1,7 +1,7 @@
 import { parse } from 'acorn';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { rewriteScript } from '../../../src/sandbox/preview/frame/rewrite-script';
+import { rewriteScript } from '../../../runtime/preview/frame/rewrite-script';
 
 const rewrite = (source) => rewriteScript(source, '/m.js', (name) => `resolved:${name}`);
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { get } from '../../../src/sandbox/preview/protocol';
-import { Site } from '../../../src/sandbox/preview/site';
-import { pagesAmong } from '../../../src/sandbox/preview/static-files';
+import { get } from '../../../runtime/preview/protocol';
+import { Site } from '../../../runtime/preview/site';
+import { pagesAmong } from '../../../runtime/preview/static-files';
 
 const answering = (status, ...headers) =>
   new Site(async () => ({ status, headers, body: new Uint8Array() }), 80);

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { quote } from '../../../src/common/shell-quote.ts';
-import { Pipe } from '../../../src/sandbox/shell/index.ts';
-import { decode, encode } from '../../../src/sandbox/shell/text.ts';
+import { quote } from '../../../common/shell-quote.ts';
+import { Pipe } from '../../../runtime/shell/index.ts';
+import { decode, encode } from '../../../runtime/shell/text.ts';
 import { memoryShell } from './memory-runtime.ts';
 
 const PROJECT = {

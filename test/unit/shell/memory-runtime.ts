@@ -1,7 +1,7 @@
-import { FileSystem } from '../../../src/sandbox/embedded/files/file-system.ts';
-import { shellFs } from '../../../src/sandbox/embedded/files/shell-fs.ts';
-import { Volume } from '../../../src/sandbox/embedded/files/volume.ts';
-import { writeWithFolders } from '../../../src/sandbox/shell/files.ts';
+import { FileSystem } from '../../../runtime/files/file-system.ts';
+import { shellFs } from '../../../runtime/files/shell-fs.ts';
+import { Volume } from '../../../runtime/files/volume.ts';
+import { writeWithFolders } from '../../../runtime/shell/files.ts';
 import { run } from '../../support/disk-shell.ts';
 
 /** The embedded runtime's file system, with a `node` that only prints its arguments. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readTar, writeTar } from '../../../src/sandbox/shell/tar.ts';
+import { readTar, writeTar } from '../../../runtime/shell/tar.ts';
 import { memoryShell } from './memory-runtime.ts';
 
 const text = fc.string({

@@ -1,6 +1,6 @@
 import { Terminal as Xterm } from '@xterm/headless';
 import { expect, test, vi } from 'vitest';
-import { openShellTerminal } from '../../../src/sandbox/shell/terminal/terminal.ts';
+import { openShellTerminal } from '../../../runtime/shell/terminal/terminal.ts';
 import { memoryRuntime } from './memory-runtime.ts';
 
 const [UP, DOWN, RIGHT, LEFT] = [...'ABCD'].map((letter) => `\x1b[${letter}`);

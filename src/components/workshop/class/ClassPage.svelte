@@ -2,8 +2,8 @@
   import Download from '@lucide/svelte/icons/download';
   import Users from '@lucide/svelte/icons/users';
   import { onDestroy } from 'svelte';
-  import { messageOf } from '../../../common/errors';
-  import { counted } from '../../../common/words';
+  import { messageOf } from '../../../../common/errors';
+  import { counted } from '../../../../common/words';
   import { classCsv } from '../../../workshop/class-table';
   import { courseIds, findCourse, type Course } from '../../../workshop/course/library';
   import Banner from '../../kit/Banner.svelte';

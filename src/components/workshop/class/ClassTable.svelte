@@ -1,6 +1,6 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
-  import { counted } from '../../../common/words';
+  import { counted } from '../../../../common/words';
   import { passedIn, wordsFor, type Cell, type ClassRow } from '../../../workshop/class-table';
   import type { Heading } from '../../../workshop/course/course';
   import Banner from '../../kit/Banner.svelte';

@@ -1,5 +1,5 @@
 import { SvelteMap } from 'svelte/reactivity';
-import { messageOf } from '../../../common/errors';
+import { messageOf } from '../../../../common/errors';
 import { classRows, gradeOf, type ClassRow, type Grade } from '../../../workshop/class-table';
 import { findLesson, type Course } from '../../../workshop/course/library';
 import type { ProgressFile } from '../../../workshop/progress';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { messageOf } from '../../../common/errors';
+  import { messageOf } from '../../../../common/errors';
   import { packLesson } from '../../../workshop/lesson-link';
   import Banner from '../../kit/Banner.svelte';
   import CopyButton from '../../kit/CopyButton.svelte';

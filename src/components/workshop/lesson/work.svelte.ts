@@ -1,5 +1,5 @@
 import { createContext } from 'svelte';
-import { messageOf } from '../../../common/errors';
+import { messageOf } from '../../../../common/errors';
 import type { ModelChoice } from '../../../harness/settings';
 import type { Lesson } from '../../../workshop/course/course';
 import type { OpenLesson } from '../../../workshop/lesson-link';

@@ -1,7 +1,7 @@
 // Runs under Node inside the container, as `node main.mjs keeper` or `node main.mjs shell`.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { duplex } from '../../duplex';
+import { duplex } from '../../../../common/duplex';
 import { FOLDERS, type ShellOwner } from '../protocol';
 import { wirePort } from '../wire';
 

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { Writable } from 'node:stream';
-import type { Input } from '../../shell/host';
+import type { Input } from '../../../../runtime/shell/host';
 import { FOLDERS } from '../protocol';
 
 const PATIENCE_MS = 10;

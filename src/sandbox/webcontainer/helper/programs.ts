@@ -2,7 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { LIMITS, WORKSPACE } from '../../sandbox';
-import type { ProgramRequest } from '../../shell/host';
+import type { ProgramRequest } from '../../../../runtime/shell/host';
 import type { Launch } from '../protocol';
 import type { Paths } from './paths';
 import { feed, inputFile } from './program-input';

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { isAbsolute } from 'node:path';
-import type { ShellFs } from '../../shell/host';
+import type { ShellFs } from '../../../../runtime/shell/host';
 import type { Paths } from './paths';
 
 type Stat = Awaited<ReturnType<ShellFs['stat']>>;

@@ -1,7 +1,13 @@
 import { posix, relative } from 'node:path';
-import type { Calls } from '../../duplex';
+import type { Calls } from '../../../../common/duplex';
 import { LIMITS, WORKSPACE, type Terminal } from '../../sandbox';
-import { Pipe, runShell, type OutputListener, type ProgramRequest, type ShellRuntime } from '../../shell';
+import {
+  Pipe,
+  runShell,
+  type OutputListener,
+  type ProgramRequest,
+  type ShellRuntime,
+} from '../../../../runtime/shell';
 import type { Launch, Shell, ShellOwner } from '../protocol';
 import { Outbox } from './outbox';
 import { pathsFor } from './paths';
@@ -80,7 +86,7 @@ export function createShell(root: string, owner: () => Calls<ShellOwner>): Shell
     write: (bytes) => stdin.write(bytes),
     endInput: () => stdin.end(),
     async openTerminal(size, guarded) {
-      const { openShellTerminal } = await import('../../shell/terminal/terminal');
+      const { openShellTerminal } = await import('../../../../runtime/shell/terminal/terminal');
       const onOutput = (text: string): void => {
         if (outbox.backlog < TERMINAL_BACKLOG) outbox.add('stdout', Buffer.from(text));
       };

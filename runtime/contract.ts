@@ -1,0 +1,80 @@
+/** Where the project lies in every runtime. All paths in this interface are relative to it. */
+export const WORKSPACE = '/workspace';
+
+export const LIMITS = {
+  /** Files, folders and links in one workspace, packages included. */
+  paths: 50_000,
+  workspaceBytes: 256 * 2 ** 20,
+  fileBytes: 64 * 2 ** 20,
+  /** A command that prints more is ended. */
+  outputBytes: 16 * 2 ** 20,
+  processes: 32,
+} as const;
+
+export type FileNode =
+  | { kind: 'file'; bytes: Uint8Array; executable: boolean }
+  | { kind: 'symlink'; target: string }
+  | { kind: 'folder' };
+
+/** A `null` node removes the path and all below it. Missing parent folders are created. */
+export interface FileChange {
+  path: string;
+  node: FileNode | null;
+}
+
+export interface FileInfo {
+  path: string;
+  kind: FileNode['kind'];
+}
+
+export interface Followed {
+  path: string;
+  node: FileNode | undefined;
+}
+
+export type PackageRequest =
+  { kind: 'metadata'; name: string } | { kind: 'tarball'; name: string; version: string; integrity?: string };
+
+/** The two things a sandbox asks of whoever started a command. */
+export interface SandboxHost {
+  /** Asked before the shell starts each command, with its words expanded. Answers with a reason to refuse. */
+  mayStart?(argv: string[], cwd: string): Promise<string | undefined>;
+  /** The registry's JSON or the gzipped tarball. A rejection's message is shown to whoever installs. */
+  fetchPackage?(request: PackageRequest): Promise<Uint8Array>;
+}
+
+export interface TerminalSize {
+  cols: number;
+  rows: number;
+}
+
+export interface TerminalOptions extends SandboxHost, TerminalSize {
+  onOutput(text: string): void;
+}
+
+/** An interactive shell: keys in, text with escape codes out. */
+export interface Terminal {
+  write(keys: string): Promise<void>;
+  resize(size: TerminalSize): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface OpenPort {
+  port: number;
+  /** Set where a frame can load the server directly. Otherwise it is reached through `request`. */
+  url?: string;
+}
+
+export interface PortRequest {
+  method: string;
+  /** Path and query. */
+  path: string;
+  headers: [string, string][];
+  body?: Uint8Array;
+}
+
+export interface PortResponse {
+  status: number;
+  headers: [string, string][];
+  body: Uint8Array;
+}

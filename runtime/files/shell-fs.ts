@@ -1,0 +1,43 @@
+import type { ShellFs } from '../shell/index.ts';
+import { isSystemError } from '../kernel/system-error.ts';
+import type { FileSystem } from './file-system.ts';
+import { sizeOf, type Inode } from './volume.ts';
+
+export function shellFs(files: FileSystem): ShellFs {
+  return {
+    readFileBuffer: async (path) => files.read(path),
+    writeFile: async (path, bytes) => files.write(path, new Uint8Array(bytes)),
+    appendFile: async (path, bytes) => files.patch(path, new Uint8Array(bytes)),
+    stat: async (path) => statOf(files.existing(path).inode),
+    lstat: async (path) => statOf(files.existing(path, false).inode),
+    readdir: async (path) => files.list(path).map(([name]) => name),
+    readdirWithFileTypes: async (path) =>
+      files.list(path).map(([name, inode]) => ({ name, ...kindOf(inode) })),
+    async mkdir(path, options) {
+      if (options?.recursive) files.makeFolders(path);
+      else files.makeFolder(path);
+    },
+    async rm(path, options) {
+      try {
+        files.remove(path, options?.recursive);
+      } catch (error) {
+        if (!(options?.force && isSystemError(error) && error.code === 'ENOENT')) throw error;
+      }
+    },
+    mv: async (from, to) => files.move(from, to),
+    chmod: async (path, mode) => files.touch(path, { mode }),
+    symlink: async (target, path) => files.makeLink(target, path),
+    readlink: async (path) => files.readLink(path),
+    realpath: async (path) => files.existing(path).path,
+    utimes: async (path, _accessed, modified) => files.touch(path, { mtimeMs: modified.getTime() }),
+  };
+}
+
+function kindOf({ kind }: Inode): { isFile: boolean; isDirectory: boolean; isSymbolicLink: boolean } {
+  return { isFile: kind === 'file', isDirectory: kind === 'folder', isSymbolicLink: kind === 'symlink' };
+}
+
+function statOf(inode: Inode): Awaited<ReturnType<ShellFs['stat']>> {
+  const size = inode.kind === 'symlink' ? inode.target.length : sizeOf(inode);
+  return { ...kindOf(inode), mode: inode.mode, size, mtime: new Date(inode.mtimeMs) };
+}

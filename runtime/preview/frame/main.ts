@@ -1,0 +1,88 @@
+// Runs in the preview's sandboxed frame, before the page does. It makes the page work without a network;
+// what keeps the page from the network is the policy in preview.html.
+import { duplex } from '../../../common/duplex';
+import { headerOf, type FrameOwner, type Loaded, type Visit } from '../protocol';
+import { createLoopGuard } from './loop-guard';
+import { routeNavigation } from './navigation';
+import { blobUrl, Page, textOf } from './page';
+import { routeRequests } from './requests';
+import { Resources } from './resources';
+import { HOOKS } from './rewrite-script';
+import { Scripts } from './scripts';
+import { provideStorage } from './storage';
+
+async function show(visit: Visit, port: MessagePort): Promise<void> {
+  const page = new Page(duplex<FrameOwner>(port, {}).peer, visit);
+  const scripts = new Scripts(page);
+  const resources = new Resources(page, scripts);
+
+  const source = documentOf(visit.page);
+  const ownBase = page.own(source.querySelector('base')?.getAttribute('href') ?? 'about:', page.url.href);
+  const base = (ownBase ?? page.url).href;
+  const refresh = source.querySelector('meta[http-equiv=refresh i]');
+  refresh?.remove();
+  await resources.prepare(source, base);
+  source.head.prepend(Object.assign(source.createElement('base'), { href: base }));
+
+  // This drops every listener, so ours come after it.
+  document.open();
+  const place = routeNavigation(page, ownBase !== undefined);
+  routeRequests(page);
+  provideStorage(page, visit);
+  resources.watch();
+  reportProblems(page);
+  // No policy covers WebRTC.
+  for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection']) Reflect.deleteProperty(window, name);
+  Reflect.set(window, HOOKS, {
+    loop: createLoopGuard(),
+    place: (value: unknown) => (value === location ? place : value),
+    importFrom: (url: string) => (name: unknown, options?: ImportCallOptions) =>
+      scripts.import(String(name), url, options),
+    meta: (url: string) => ({ url, resolve: (name: string) => scripts.resolve(name, url) }),
+  });
+  document.write(`<!doctype html>${source.documentElement.outerHTML}`);
+  document.close();
+
+  const [, seconds, target] =
+    /^\s*(\d+)[\s;,]*(?:url\s*=\s*)?['"]?([^'"]*)/i.exec(refresh?.getAttribute('content') ?? '') ?? [];
+  if (seconds) setTimeout(() => Object.assign(place, { href: target }), Number(seconds) * 1000);
+}
+
+/** Whatever is not HTML is shown as a browser would show it. */
+function documentOf(loaded: Loaded): Document {
+  const type =
+    headerOf(loaded, 'content-type') ?? (/^\s*</.test(textOf(loaded)) ? 'text/html' : 'text/plain');
+  const isHtml = type.includes('html');
+  const source = new DOMParser().parseFromString(isHtml ? textOf(loaded) : '', 'text/html');
+  if (type.startsWith('image/')) {
+    source.body.append(Object.assign(source.createElement('img'), { src: blobUrl(loaded.body, type) }));
+  } else if (!isHtml) {
+    const text = Object.assign(source.createElement('pre'), { textContent: textOf(loaded) });
+    text.style.whiteSpace = 'pre-wrap';
+    source.body.append(text);
+  }
+  return source;
+}
+
+function reportProblems(page: Page): void {
+  addEventListener('error', ({ message, error, lineno }) => {
+    const file = /preview\.invalid(\/[^:\s]*):\d/.exec(error?.stack ?? '')?.[1];
+    page.report(file ? `${message} (${file}:${lineno})` : message);
+  });
+  addEventListener('unhandledrejection', ({ reason }) => page.report(`Uncaught (in promise) ${reason}`));
+  addEventListener('securitypolicyviolation', ({ blockedURI, effectiveDirective }) => {
+    if (!URL.canParse(blockedURI) || blockedURI.startsWith('about:')) return;
+    if (!page.own(blockedURI.replace(/^ws/, 'http'))) page.blocked(blockedURI);
+    else if (/^(connect|frame|worker)-src/.test(effectiveDirective)) {
+      page.report(
+        'The preview has no WebSocket, EventSource, workers or inner frames. They work on WebContainer.',
+      );
+    }
+  });
+}
+
+addEventListener('message', function start({ source, data, ports: [port] }) {
+  if (source === window || !port) return;
+  removeEventListener('message', start);
+  void show(data, port);
+});

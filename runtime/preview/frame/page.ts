@@ -1,0 +1,70 @@
+import { messageOf } from '../../../common/errors';
+import type { Calls } from '../../../common/duplex';
+import type { PortRequest } from '../../contract';
+import { pathOnSite, SITE_ORIGIN, type FrameOwner, type Loaded, type Visit } from '../protocol';
+
+/** An address that the policy refuses, so that the element gets its `error` event. */
+export const UNLOADABLE = 'about:invalid';
+
+/** The page in this frame: its address, and its only way to its site. */
+export class Page {
+  url: URL;
+  readonly owner: Calls<FrameOwner>;
+  readonly #port: number | undefined;
+
+  constructor(owner: Calls<FrameOwner>, { page, port }: Visit) {
+    this.owner = owner;
+    this.url = new URL(SITE_ORIGIN + page.path);
+    this.#port = port;
+  }
+
+  /** The full address, if `reference` is on the site. */
+  own(reference: string | URL, base: string = document.baseURI): URL | undefined {
+    if (!URL.canParse(reference, base)) return undefined;
+    const path = pathOnSite(new URL(reference, base), this.#port);
+    return path === undefined ? undefined : new URL(SITE_ORIGIN + path);
+  }
+
+  /** A script, style or image. One that fails is reported. */
+  async resource(url: URL): Promise<Loaded | undefined> {
+    try {
+      const loaded = await this.owner.load({
+        method: 'GET',
+        path: pathOf(url),
+        headers: [['accept', '*/*']],
+      });
+      if (loaded.status < 400) return loaded;
+      this.report(`${url.pathname} did not load: status ${loaded.status}.`);
+    } catch (error) {
+      this.report(`${url.pathname} did not load: ${messageOf(error)}`);
+    }
+    return undefined;
+  }
+
+  report(problem: string): void {
+    void this.owner.report(problem.replaceAll(SITE_ORIGIN, ''));
+  }
+
+  blocked(address: string): void {
+    this.report(`Blocked ${address}: the preview has no network.`);
+  }
+}
+
+export const pathOf = (url: URL): string => url.pathname + url.search + url.hash;
+
+export const textOf = ({ body }: Loaded): string => new TextDecoder().decode(body);
+
+export function blobUrl(content: string | Uint8Array, type = ''): string {
+  return URL.createObjectURL(new Blob([content as BlobPart], { type }));
+}
+
+/** Lets the browser encode the body, whatever kind it is. */
+export async function portRequestOf(request: Request, url: URL): Promise<PortRequest> {
+  const body = new Uint8Array(await request.arrayBuffer());
+  return {
+    method: request.method.toUpperCase(),
+    path: pathOf(url),
+    headers: [...request.headers],
+    body: body.length > 0 ? body : undefined,
+  };
+}

@@ -1,0 +1,50 @@
+import type { Tool } from '../../shell/call.ts';
+import { npm, npx } from '../npm/npm.ts';
+import { node } from '../../shell/programs.ts';
+import type { EVERYDAY_TOOLS } from './everyday.ts';
+import { FILE_CHANGE_TOOLS } from './files/changes.ts';
+import { FILE_FACT_TOOLS } from './files/facts.ts';
+import { TRANSFER_TOOLS } from './files/transfers.ts';
+import { LAUNCHERS } from './launchers.ts';
+import { LINE_TOOLS } from './lines.ts';
+import { MACHINE_TOOLS } from './machine.ts';
+import type { SELDOM_TOOLS } from './seldom.ts';
+import { SLICE_TOOLS } from './slices.ts';
+
+/** Tools whose code is fetched when one of them is first used. */
+function lazily<const Name extends string>(
+  names: Name[],
+  load: (name: Name) => Promise<Tool>,
+): Record<string, Tool> {
+  return Object.fromEntries(
+    names.map((name): [string, Tool] => [name, async (call) => (await load(name))(call)]),
+  );
+}
+
+async function everyday(name: keyof typeof EVERYDAY_TOOLS): Promise<Tool> {
+  return (await import('./everyday.ts')).EVERYDAY_TOOLS[name];
+}
+
+async function seldom(name: keyof typeof SELDOM_TOOLS): Promise<Tool> {
+  return (await import('./seldom.ts')).SELDOM_TOOLS[name];
+}
+
+export const TOOLS: Record<string, Tool> = {
+  ...FILE_CHANGE_TOOLS,
+  ...TRANSFER_TOOLS,
+  ...FILE_FACT_TOOLS,
+  ...LAUNCHERS,
+  ...LINE_TOOLS,
+  ...MACHINE_TOOLS,
+  ...SLICE_TOOLS,
+  ...{ node, npm, npx },
+  ...lazily(['curl', 'wget', 'date', 'find', 'grep', 'egrep', 'fgrep', 'ls', 'sed', 'sort'], everyday),
+  ...lazily(['awk', 'gawk', 'bc', 'cmp', 'diff', 'patch', 'rg', 'hexdump', 'od', 'xxd'], seldom),
+  ...lazily(
+    ['tar', 'gzip', 'gunzip', 'zcat', 'md5sum', 'sha1sum', 'sha256sum', 'sha512sum', 'shasum'],
+    seldom,
+  ),
+  ...lazily(['column', 'expand', 'fold', 'join', 'split', 'strings', 'file', 'expr'], seldom),
+  ...lazily(['git'], async () => (await import('../git/git.ts')).git),
+  ...lazily(['jq'], async () => (await import('./jq.ts')).jq),
+};

@@ -1,0 +1,244 @@
+import { applyHunks, parsePatch, reversed } from '../coreutils/diff/hunks.ts';
+import { Failure } from '../../shell/errors.ts';
+import { isFolder, orMissing } from '../../shell/files.ts';
+import { Options, parseOptions } from '../../shell/options.ts';
+import { baseName, isWithin, joinPath, relativePath } from '../../shell/paths.ts';
+import { leadsOutside } from '../../shell/tar.ts';
+import { decode, encode } from '../../shell/text.ts';
+import { dateOf } from './commit-format.ts';
+import { compare } from './comparison.ts';
+import { formatDifferences } from './diff-format.ts';
+import { fromHere, Pathspec } from './pathspec.ts';
+import { fatal, type Repository, short, type Subcommand, subjectOf } from './repository.ts';
+import { status } from './status.ts';
+import {
+  collapse,
+  differing,
+  findUntracked,
+  hashContents,
+  removeFile,
+  workingFiles,
+  writeFiles,
+} from './worktree.ts';
+
+export const add: Subcommand = async (repo, args) => {
+  const options = parseOptions(args, 'A|all u|update f|force n|dry-run v|verbose', { status: 129 });
+  if (options.operands.length === 0 && !options.has('A', 'u'))
+    return repo.call.printError(
+      "Nothing specified, nothing added.\nhint: Maybe you wanted to say 'git add .'?\n",
+    );
+  const pathspec = new Pathspec(repo, options.operands);
+  const index = await repo.index();
+  const { untracked, ignored } = options.has('u')
+    ? { untracked: [], ignored: [] }
+    : await findUntracked(repo, index, options.has('f') ? 'nothing' : 'rules');
+  const candidates = [...index.keys(), ...untracked];
+  const refused: string[] = [];
+  for (const spec of pathspec.unmatched(candidates)) {
+    if (!(await orMissing(repo.fs.lstat(repo.call.path(spec)))))
+      throw fatal(`pathspec '${spec}' did not match any files`);
+    const path = relativePath(repo.root, repo.call.path(spec));
+    if (ignored.some((other) => isWithin(other.replace(/\/$/, ''), path))) refused.push(spec);
+  }
+  const staged = pathspec.overlay(
+    index,
+    await workingFiles(
+      repo,
+      index,
+      candidates.filter((path) => pathspec.matches(path)),
+    ),
+  );
+  if (options.has('n', 'v'))
+    await repo.call.printLines(
+      differing(index, staged).map((path) => `${staged.has(path) ? 'add' : 'remove'} '${path}'`),
+    );
+  if (!options.has('n')) await repo.writeIndex(staged);
+  if (refused.length > 0)
+    throw new Failure(
+      `The following paths are ignored by one of your .gitignore files:\n${refused.join('\n')}\nhint: Use -f if you really want to add them.`,
+    );
+};
+
+export const rm: Subcommand = async (repo, args) => {
+  const options = parseOptions(args, 'r f|force cached q|quiet ignore-unmatch', { status: 129 });
+  if (options.operands.length === 0) throw fatal('No pathspec was given. Which files should I remove?');
+  const pathspec = new Pathspec(repo, options.operands);
+  const index = await repo.index();
+  const [unmatched] = pathspec.unmatched([...index.keys()]);
+  if (unmatched !== undefined && !options.has('ignore-unmatch'))
+    throw fatal(`pathspec '${unmatched}' did not match any files`);
+  for (const name of options.has('r') ? [] : options.operands)
+    if (await isFolder(repo.fs, repo.call.path(name)))
+      throw fatal(`not removing '${name}' recursively without -r`);
+  const chosen = pathspec.select(index);
+  const present = await workingFiles(repo, chosen);
+  const unsaved = [...differing(present, chosen), ...differing(await repo.headFiles(), chosen)].find((path) =>
+    present.has(path),
+  );
+  if (unsaved && !options.has('f', 'cached'))
+    throw new Failure(
+      `error: the following file has local modifications:\n    ${unsaved}\n(use --cached to keep the file, or -f to force removal)`,
+    );
+  for (const path of chosen.keys()) {
+    if (!options.has('q')) await repo.call.print(`rm '${path}'\n`);
+    if (!options.has('cached')) await removeFile(repo, path);
+  }
+  await repo.writeIndex(pathspec.overlay(index, new Map()));
+};
+
+export const mv: Subcommand = async (repo, args) => {
+  const { call, root } = repo;
+  const options = parseOptions(args, 'f|force', { status: 129 });
+  const target = options.operands.pop() ?? '';
+  if (options.operands.length === 0) throw new Failure('usage: git mv <source>... <destination>', 129);
+  const intoFolder = await isFolder(repo.fs, call.path(target));
+  for (const source of options.operands) {
+    const destination = intoFolder ? joinPath(target, baseName(source)) : target;
+    const [from, to] = [relativePath(root, call.path(source)), relativePath(root, call.path(destination))];
+    const index = await repo.index();
+    const problem = (what: string): Failure => fatal(`${what}, source=${from}, destination=${to}`);
+    if (![...index.keys()].some((path) => isWithin(from, path))) throw problem('not under version control');
+    if (leadsOutside(to)) throw problem('outside repository');
+    if (!options.has('f') && (await orMissing(repo.fs.lstat(call.path(destination)))))
+      throw problem('destination exists');
+    await repo.fs.mv(call.path(source), call.path(destination));
+    await repo.writeIndex(
+      new Map(
+        [...index]
+          .filter(([path]) => path !== to)
+          .map(([path, blob]) => [isWithin(from, path) ? to + path.slice(from.length) : path, blob]),
+      ),
+    );
+  }
+};
+
+export const clean: Subcommand = async (repo, args) => {
+  const options = parseOptions(args, 'f|force n|dry-run d x q|quiet', { status: 129 });
+  if (!options.has('f', 'n'))
+    throw fatal('clean.requireForce defaults to true and neither -i, -n, nor -f given; refusing to clean');
+  const pathspec = new Pathspec(repo, options.operands.length > 0 ? options.operands : ['.']);
+  const index = await repo.index();
+  const { untracked, ignored } = await findUntracked(repo, index, options.has('x') ? 'nothing' : 'rules');
+  const chosen = untracked.filter((path) => pathspec.matches(path));
+  const staying = [...ignored, ...untracked.filter((path) => !pathspec.matches(path))];
+  for (const entry of collapse(chosen, index)) {
+    if (entry.endsWith('/') && !options.has('d') && options.operands.length === 0) continue;
+    const paths = chosen.filter((path) => isWithin(entry, path));
+    const shown = staying.some((path) => isWithin(entry, path)) ? paths : [entry];
+    if (!options.has('q'))
+      await repo.call.printLines(
+        shown.map((path) => `${options.has('n') ? 'Would remove' : 'Removing'} ${fromHere(repo, path)}`),
+      );
+    for (const path of options.has('n') ? [] : paths) await removeFile(repo, path);
+  }
+};
+
+export function tidyMessage(text: string): string {
+  return `${text
+    .replace(/[ \t\r]+$/gm, '')
+    .replace(/\n{3,}/g, '\n\n')
+    .replace(/^\n+|\n+$/g, '')}\n`;
+}
+
+/** What git prints after making a commit. */
+export async function announce(repo: Repository, oid: string, extra = ''): Promise<void> {
+  const commit = await repo.commit(oid);
+  const { author, committer, parent } = commit;
+  const by =
+    author.name === committer.name && author.email === committer.email
+      ? ''
+      : ` Author: ${author.name} <${author.email}>\n`;
+  const changes = await formatDifferences(
+    repo,
+    await compare(repo, await repo.files(parent[0]), await repo.files(oid)),
+    new Options(),
+    ['shortstat', 'summary'],
+  );
+  const root = parent.length === 0 && extra === '' ? ' (root-commit)' : '';
+  await repo.call.print(
+    `[${(await repo.branch()) ?? 'detached HEAD'}${root} ${short(oid)}] ${subjectOf(commit)}\n${by}${extra}${changes}`,
+  );
+}
+
+export const commit: Subcommand = async (repo, args) => {
+  const options = parseOptions(
+    args,
+    'm|message= F|file= a|all q|quiet amend no-edit allow-empty author= n|no-verify no-gpg-sign',
+    { status: 129 },
+  );
+  const [head, headFiles] = [await repo.ref('HEAD'), await repo.headFiles()];
+  const amended = options.has('amend') && head ? await repo.commit(head) : undefined;
+  const only = options.operands.length > 0 ? new Pathspec(repo, options.operands) : undefined;
+  let index = await repo.index();
+  const [unmatched] = only?.unmatched([...index.keys(), ...headFiles.keys()]) ?? [];
+  if (unmatched !== undefined)
+    throw new Failure(`error: pathspec '${unmatched}' did not match any file(s) known to git`);
+  if (only) index = only.overlay(index, await workingFiles(repo, only.select(index)));
+  else if (options.has('a')) index = await workingFiles(repo, index);
+  const files = only?.overlay(headFiles, index) ?? index;
+  if (!amended && !options.has('allow-empty') && differing(headFiles, files).length === 0) {
+    repo.call.status = 1;
+    return status(repo, []);
+  }
+  const file = options.get('F');
+  const message = tidyMessage(
+    file ? await repo.call.readText(file) : options.all('m').join('\n\n') || (amended?.message ?? ''),
+  );
+  if (message === '\n')
+    throw new Failure(
+      'Aborting commit due to empty commit message. There is no editor here: give it with -m.',
+    );
+  const [, name, email] = /^(.*?)\s*<(.*)>$/.exec(options.get('author') ?? '') ?? [];
+  const author = { ...(amended?.author ?? (await repo.person('AUTHOR'))), ...(name && { name, email }) };
+  const { oid } = await repo.writeCommit(files, amended?.parent ?? (head ? [head] : []), message, author);
+  await repo.writeIndex(index);
+  await repo.advance(oid);
+  if (!options.has('q')) await announce(repo, oid, amended && ` Date: ${dateOf(author)}\n`);
+};
+
+/** All of the patch applies, or none of it does. It needs no repository, unless the index is to change too. */
+export async function apply(repo: Repository, args: string[]): Promise<void> {
+  const options = parseOptions(args, 'check R|reverse p= recount index whitespace= v|verbose', {
+    status: 129,
+  });
+  const patches = parsePatch(await repo.call.readText(options.operands[0] ?? '-'), options.has('recount'));
+  if (patches.length === 0) throw new Failure('error: No valid patches in input', 128);
+  const stripped = (name: string | undefined): string | undefined =>
+    name
+      ?.split('/')
+      .slice(options.integer('p') ?? 1)
+      .join('/');
+  const paths = patches.flatMap(({ from, to }) => [stripped(from) ?? [], stripped(to) ?? []].flat());
+  const unsafe = paths.find((path) => leadsOutside(path) || /^(\/|$)|(^|\/)\.git(\/|$)/i.test(path));
+  if (unsafe !== undefined) throw new Failure(`error: invalid path '${unsafe}'`, 128);
+  const before = await workingFiles(repo, new Map(), paths);
+  const after = new Map(before);
+  for (const patch of options.has('R') ? patches.map(reversed) : patches) {
+    const [from, to] = [stripped(patch.from), stripped(patch.to)];
+    const old = from === undefined ? undefined : after.get(from);
+    if (from !== undefined && !old) throw new Failure(`error: ${from}: No such file or directory`);
+    if (to !== undefined && to !== from && after.has(to))
+      throw new Failure(`error: ${to}: already exists in working directory`);
+    const { text, outcomes } = applyHunks(decode(await repo.contents(old?.oid)), patch.hunks, 0);
+    const failed = outcomes.find(({ fit }) => !fit);
+    if (failed)
+      throw new Failure(
+        `error: patch failed: ${from}:${failed.hunk.start + 1}\nerror: ${from}: patch does not apply`,
+      );
+    after.delete(from ?? '');
+    if (to !== undefined)
+      after.set(to, {
+        oid: hashContents(repo, encode(text)),
+        mode: patch.mode ? 0o100000 | patch.mode : (old?.mode ?? 0o100644),
+      });
+  }
+  if (options.has('check')) return;
+  await writeFiles(repo, after, differing(before, after));
+  if (options.has('index'))
+    await repo.writeIndex(
+      new Pathspec(
+        repo,
+        paths.map((path) => `:/${path}`),
+      ).overlay(await repo.index(), after),
+    );
+}

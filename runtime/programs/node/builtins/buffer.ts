@@ -1,0 +1,81 @@
+import * as library from 'buffer';
+import { decode, encode } from '../../../kernel/bytes.ts';
+import { invalidType, lacking, named } from '../errors.ts';
+
+/** The `buffer` package, with what Node has added since, and the browser's much faster UTF-8. */
+export const { Buffer } = named({ Buffer: library.Buffer });
+export type Buffer = globalThis.Buffer;
+
+const { from, isEncoding, byteLength } = Buffer as unknown as Record<string, (...args: unknown[]) => never>;
+const { toString, write } = Buffer.prototype as unknown as Record<
+  'toString' | 'write',
+  (...args: unknown[]) => string
+>;
+const SHOWN_BYTES = 50;
+
+const isUtf8 = (encoding: unknown): boolean =>
+  encoding === undefined || encoding === 'utf8' || encoding === 'utf-8';
+/** The package's base64 decoder reads both alphabets. */
+const plain = (encoding: unknown): unknown => (encoding === 'base64url' ? 'base64' : encoding);
+
+/** A Buffer on the same memory. */
+export const asBuffer = (bytes: ArrayBufferView): Buffer =>
+  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+
+Object.assign(Buffer, {
+  from(value: unknown, encoding?: unknown, length?: unknown) {
+    if (typeof value === 'string' && isUtf8(encoding))
+      return Object.setPrototypeOf(encode(value), Buffer.prototype);
+    if (typeof value === 'string' || (typeof value === 'object' && value))
+      return from?.(value, plain(encoding), length);
+    const error = invalidType(
+      '',
+      'of type string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object',
+      value,
+    );
+    throw Object.assign(error, { message: error.message.replace('""', 'first') });
+  },
+  isEncoding: (encoding: unknown) => isEncoding?.(plain(encoding)),
+  byteLength: (value: unknown, encoding?: unknown) => byteLength?.(value, plain(encoding)),
+});
+
+Object.assign(Buffer.prototype, {
+  toString(this: Buffer, encoding?: string, start = 0, end = this.length) {
+    if (isUtf8(encoding))
+      return decode(Uint8Array.prototype.subarray.call(this, Math.max(start, 0), Math.max(end, 0)));
+    const text = toString.call(this, plain(encoding), start, end);
+    return encoding === 'base64url'
+      ? text.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')
+      : text;
+  },
+  write(this: Buffer, text: string, ...rest: unknown[]) {
+    return write.call(this, text, ...rest.map(plain));
+  },
+  [Symbol.for('nodejs.util.inspect.custom')](this: Buffer) {
+    const more = this.length - SHOWN_BYTES;
+    const shown = this.toString('hex', 0, SHOWN_BYTES).replace(/(..)(?!$)/g, '$1 ');
+    return `<Buffer ${shown}${more > 0 ? ` ... ${more} more byte${more > 1 ? 's' : ''}` : ''}>`;
+  },
+});
+
+/** What an API that takes text or bytes was given, as bytes. They may be the caller's own. */
+export function bytesOf(data: unknown, encoding?: string | null, name = 'data'): Buffer {
+  if (typeof data === 'string') return Buffer.from(data, (encoding ?? undefined) as BufferEncoding);
+  if (ArrayBuffer.isView(data)) return asBuffer(data);
+  throw invalidType(name, 'of type string or an instance of Buffer, TypedArray, or DataView', data);
+}
+
+export function createBuffer(): object {
+  const { kMaxLength, SlowBuffer } = library;
+  const kStringMaxLength = 2 ** 29 - 24;
+  const view = (data: ArrayBuffer | Uint8Array): Uint8Array =>
+    ArrayBuffer.isView(data) ? data : new Uint8Array(data);
+  return {
+    ...lacking('buffer', 'transcode resolveObjectURL'),
+    ...{ Buffer, SlowBuffer, Blob, File, atob, btoa, kMaxLength, kStringMaxLength },
+    INSPECT_MAX_BYTES: SHOWN_BYTES,
+    constants: { MAX_LENGTH: kMaxLength, MAX_STRING_LENGTH: kStringMaxLength },
+    isAscii: (data: Uint8Array) => view(data).every((byte) => byte < 128),
+    isUtf8: (data: Uint8Array) => asBuffer(encode(decode(view(data)))).equals(view(data)),
+  };
+}

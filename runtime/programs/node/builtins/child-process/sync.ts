@@ -1,0 +1,63 @@
+import { concat } from '../../../../../common/bytes.ts';
+import { NO_BYTES } from '../../../../kernel/bytes.ts';
+import type { Stream } from '../../../../kernel/protocol.ts';
+import { runToEnd } from '../../blocking/run-to-end.ts';
+import { bytesOf } from '../buffer.ts';
+import { jobOf, type Parent } from './parent.ts';
+import { commandLine, decoded, MAX_BUFFER, spawnError, stdioOf, type Request } from './request.ts';
+
+export function spawnSync(parent: Parent, request: Request): Record<string, unknown> {
+  const { program, fs, caller } = parent;
+  const { options } = request;
+  const [input, ...targets] = stdioOf(options);
+  const makeJob = jobOf(parent, request);
+  if (!makeJob) {
+    return {
+      error: spawnError('ENOENT', 'spawnSync', request),
+      status: null,
+      signal: null,
+      output: null,
+      pid: 0,
+      stdout: null,
+      stderr: null,
+    };
+  }
+  const parts: Uint8Array[][] = [[], []];
+  const output = (stream: Stream, bytes: Uint8Array): void => {
+    const at = stream === 'stdout' ? 0 : 1;
+    const target = targets[at];
+    if (typeof target === 'number') fs.writeSync(target, bytes);
+    else if (target === 'pipe') parts[at]?.push(new Uint8Array(bytes));
+  };
+  const inherited =
+    typeof input === 'number' && (input !== 0 || program.stdin.ended) ? fs.readFileSync(input) : NO_BYTES;
+  const bytes = options.input == null ? inherited : new Uint8Array(bytesOf(options.input));
+  const deadline = performance.now() + (options.timeout || Infinity);
+  const { code, signal, late } = runToEnd(makeJob({ bytes, ended: true }), { ...caller, output, deadline });
+
+  const whole = parts.map(concat);
+  const [stdout, stderr] = whole.map((all, at) => (targets[at] === 'pipe' ? decoded(all, options) : null));
+  const tooMuch = whole.some((all) => all.length > (options.maxBuffer ?? MAX_BUFFER));
+  const error =
+    late || tooMuch ? { error: spawnError(late ? 'ETIMEDOUT' : 'ENOBUFS', 'spawnSync', request) } : undefined;
+  return {
+    ...error,
+    status: signal ? null : code,
+    signal: signal ?? null,
+    output: [null, stdout, stderr],
+    pid: parent.nextPid(),
+    stdout,
+    stderr,
+  };
+}
+
+export function execFileSync(parent: Parent, request: Request): unknown {
+  const { error, ...result } = spawnSync(parent, request);
+  if (!request.options.stdio && result.stderr) parent.program.process.stderr.write(result.stderr as string);
+  if (!error && result.status === 0) return result.stdout;
+  const said = String(result.stderr ?? '');
+  throw Object.assign(
+    error ?? new Error(`Command failed: ${commandLine(request)}${said && `\n${said}`}`),
+    result,
+  );
+}

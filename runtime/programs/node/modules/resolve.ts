@@ -1,0 +1,164 @@
+import { exports as matchExports, imports as matchImports, type Package } from 'resolve.exports';
+import { withoutBom } from '../../../../common/encodings.ts';
+import { decode } from '../../../kernel/bytes.ts';
+import type { FileSystem } from '../../../files/file-system.ts';
+import { path } from '../builtins/path.ts';
+import { TYPESCRIPT } from '../compile/compiler.ts';
+import { codedError } from '../errors.ts';
+
+export type Manifest = Package & { type?: string; main?: string };
+
+export interface Request {
+  specifier: string;
+  /** The file that asks. */
+  parent: string;
+  kind: 'import' | 'require';
+  /** The extensions to try. An `import` has none, unless it is made from TypeScript. */
+  extensions: string[];
+  /** The node_modules folders to search, if not those above the parent. */
+  folders?: string[];
+}
+
+const TYPESCRIPT_EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.json'];
+const RELATIVE = /^(\/|\.\.?(\/|$))/;
+
+export function nodeModulesPaths(from: string): string[] {
+  const here = path.basename(from) === 'node_modules' ? [] : [path.join(from, 'node_modules')];
+  return from === '/' ? here : [...here, ...nodeModulesPaths(path.dirname(from))];
+}
+
+/** Node's two algorithms for finding a module's file, which differ in little. */
+export class Resolver {
+  readonly #files: FileSystem;
+  readonly #conditions: string[];
+  readonly #manifests = new WeakMap<Uint8Array, Manifest>();
+
+  constructor(files: FileSystem, conditions: string[]) {
+    this.#files = files;
+    this.#conditions = ['node', 'module-sync', ...conditions];
+  }
+
+  /** The real path, or undefined if there is no such file. Throws when a package forbids the request. */
+  resolve(given: Request): string | undefined {
+    const fromTypeScript = TYPESCRIPT.test(given.parent);
+    const request = fromTypeScript ? { ...given, extensions: TYPESCRIPT_EXTENSIONS } : given;
+    const { specifier, parent } = request;
+    if (specifier.startsWith('#')) return this.#packageImport(request);
+    if (!RELATIVE.test(specifier)) return this.#inPackage(request);
+    const target = path.resolve(path.dirname(parent), specifier);
+    const folderOnly = /(^|\/)\.{0,2}$/.test(specifier);
+    const found =
+      (!folderOnly && this.#asFile(target, request.extensions)) || this.#asFolder(target, request);
+    // TypeScript has its files import each other by the names they will have once compiled.
+    return (
+      found ??
+      (fromTypeScript ? this.#asFile(target.replace(/\.([cm]?)js(x?)$/, '.$1ts$2'), ['x']) : undefined)
+    );
+  }
+
+  /** The nearest package.json above a file. */
+  scope(file: string): { folder: string; manifest: Manifest } | undefined {
+    const folder = path.dirname(file);
+    if (folder === file || path.basename(folder) === 'node_modules') return undefined;
+    const manifest = this.#manifest(folder);
+    return manifest ? { folder, manifest } : this.scope(folder);
+  }
+
+  #inPackage(request: Request): string | undefined {
+    const { specifier, parent } = request;
+    const [, name = '', subpath = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)$/s.exec(specifier) ?? [];
+    const own = this.scope(parent);
+    if (own?.manifest.name === name && own.manifest.exports)
+      return this.#exported(own.folder, own.manifest, subpath, request);
+
+    for (const modules of request.folders ?? nodeModulesPaths(path.dirname(parent))) {
+      if (!this.#files.find(modules)) continue;
+      const folder = path.join(modules, name);
+      const manifest = this.#manifest(folder);
+      if (manifest?.exports) return this.#exported(folder, manifest, subpath, request);
+      // Even an `import` finds a package's main file by the old rules.
+      const rules =
+        subpath || request.extensions.length > 0 ? request : { ...request, extensions: ['.js', '.json'] };
+      const file = subpath.endsWith('/') ? undefined : this.#asFile(folder + subpath, request.extensions);
+      const found = file ?? this.#asFolder(folder + subpath, rules);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  #exported(folder: string, manifest: Manifest, subpath: string, request: Request): string | undefined {
+    const targets = this.#match(matchExports, manifest, `.${subpath}`, request);
+    if (targets) return targets.map((target) => this.#file(path.join(folder, target))).find(Boolean);
+    const what = subpath
+      ? `Package subpath '.${subpath}' is not defined by "exports"`
+      : 'No "exports" main defined';
+    const by = request.kind === 'import' ? ` imported from ${request.parent}` : '';
+    throw codedError(Error, 'ERR_PACKAGE_PATH_NOT_EXPORTED', `${what} in ${folder}/package.json${by}`);
+  }
+
+  #packageImport(request: Request): string | undefined {
+    const { specifier, parent } = request;
+    const scope = this.scope(parent);
+    const target = scope && this.#match(matchImports, scope.manifest, specifier, request)?.[0];
+    if (scope && target && !target.startsWith('#')) {
+      return this.resolve({
+        ...request,
+        specifier: target.startsWith('.') ? path.join(scope.folder, target) : target,
+      });
+    }
+    if (request.kind === 'require' && !scope?.manifest.imports) return undefined;
+    const where = scope ? ` in package ${scope.folder}/package.json` : '';
+    const message = `Package import specifier "${specifier}" is not defined${where} imported from ${parent}`;
+    throw codedError(TypeError, 'ERR_PACKAGE_IMPORT_NOT_DEFINED', message);
+  }
+
+  #match(
+    match: typeof matchExports | typeof matchImports,
+    manifest: Manifest,
+    entry: string,
+    { kind }: Request,
+  ): string[] | undefined {
+    try {
+      return match(manifest, entry, { unsafe: true, conditions: [kind, ...this.#conditions] }) || undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  #asFile(target: string, extensions: string[]): string | undefined {
+    for (const extension of ['', ...extensions]) {
+      const found = this.#file(target + extension);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  #asFolder(folder: string, { extensions }: Request): string | undefined {
+    if (extensions.length === 0) return undefined;
+    const index = (inside: string): string | undefined =>
+      this.#asFile(path.join(inside, 'index'), extensions);
+    const main = this.#manifest(folder)?.main;
+    const target = typeof main === 'string' && main !== '' ? path.resolve(folder, main) : undefined;
+    return (target && (this.#asFile(target, extensions) ?? index(target))) ?? index(folder);
+  }
+
+  #file(target: string): string | undefined {
+    const found = this.#files.find(target);
+    return found?.inode.kind === 'file' ? found.path : undefined;
+  }
+
+  #manifest(folder: string): Manifest | undefined {
+    const inode = this.#files.find(`${folder}/package.json`)?.inode;
+    if (inode?.kind !== 'file') return undefined;
+    const known = this.#manifests.get(inode.bytes);
+    if (known) return known;
+    try {
+      const manifest = Object(JSON.parse(withoutBom(decode(inode.bytes)))) as Manifest;
+      this.#manifests.set(inode.bytes, manifest);
+      return manifest;
+    } catch (error) {
+      const message = `Invalid package config ${folder}/package.json. ${(error as Error).message}`;
+      throw codedError(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
+    }
+  }
+}

@@ -1,0 +1,193 @@
+import { encode } from '../../../kernel/bytes.ts';
+import { SIGNALS } from '../../../kernel/protocol.ts';
+import { systemError } from '../../../kernel/system-error.ts';
+import { NODE_VERSION } from '../arguments.ts';
+import { EventEmitter } from '../builtins/events.ts';
+import { path } from '../builtins/path.ts';
+import { invalidType, lacking, requireFunction, unavailable } from '../errors.ts';
+import type { Process, Program } from '../program.ts';
+import { parseEnv } from './env-file.ts';
+import { inputStream, outputStream } from './stdio.ts';
+
+const EXEC_PATH = '/opt/node/bin/node';
+
+export function createProcess(program: Program): Process {
+  const { job, kernel, loop, options } = program;
+  const started = performance.now();
+  const process = new EventEmitter() as Process;
+  let mask = 0o022;
+  let exitCode: number | undefined;
+
+  const nanoseconds = (): bigint => BigInt(Math.round(performance.now() * 1e6));
+  function hrtime([seconds, nanos] = [0, 0]): number[] {
+    const elapsed = nanoseconds() - BigInt(seconds * 1e9 + nanos);
+    return [Number(elapsed / 1_000_000_000n), Number(elapsed % 1_000_000_000n)];
+  }
+  const memory = (): number =>
+    (globalThis.performance as { memory?: { usedJSHeapSize: number } }).memory?.usedJSHeapSize ?? 0;
+
+  Object.assign(process, {
+    ...lacking(
+      'process',
+      'binding dlopen setuid setgid seteuid setegid setgroups resourceUsage getActiveResourcesInfo',
+    ),
+    title: options.flags.title?.at(-1) ?? 'node',
+    version: `v${NODE_VERSION}`,
+    versions: { node: NODE_VERSION, v8: '11.3.244.8', uv: '1.46.0', modules: '115', tabwright: 'embedded' },
+    release: { name: 'node', lts: 'Iron' },
+    arch: 'x64',
+    platform: 'linux',
+    features: { inspector: false, ipv6: true, tls: false, require_module: true },
+    config: { variables: {} },
+    allowedNodeEnvironmentFlags: new Set([
+      '--require',
+      '--import',
+      '--conditions',
+      '--no-warnings',
+      '--enable-source-maps',
+    ]),
+    pid: kernel.pid,
+    ppid: 1,
+    execPath: EXEC_PATH,
+    argv0: 'node',
+    argv: [EXEC_PATH, ...options.args],
+    execArgv: options.execArgv,
+    env: environment(job.env),
+    noDeprecation: options.flags['no-deprecation'] && true,
+    cwd: () => program.cwd,
+    chdir(folder: string) {
+      const found = kernel.files.find(path.resolve(program.cwd, folder));
+      if (found?.inode.kind === 'folder') return void (program.cwd = found.path);
+      const error = systemError(found ? 'ENOTDIR' : 'ENOENT');
+      throw Object.assign(error, {
+        message: `${error.message}, chdir '${program.cwd}' -> '${folder}'`,
+        syscall: 'chdir',
+      });
+    },
+    exit(code?: number) {
+      if (code !== undefined) process.exitCode = code;
+      program.exit();
+    },
+    reallyExit: (code?: number) => program.exit(code),
+    abort: () => program.exit(undefined, 'SIGABRT'),
+    kill(pid: number, given: string | number = 'SIGTERM') {
+      if (pid !== kernel.pid) throw unavailable('process.kill of another process (use child.kill)');
+      const signal = Object.keys(SIGNALS).find((name) => name === given || SIGNALS[name] === given);
+      if (signal) deliverSignal(program, signal);
+      return true;
+    },
+    nextTick(callback: unknown, ...args: unknown[]) {
+      requireFunction('callback', callback);
+      loop.nextTick(() => callback(...args));
+    },
+    hrtime: Object.assign(hrtime, { bigint: nanoseconds }),
+    uptime: () => (performance.now() - started) / 1000,
+    cpuUsage: (before = { user: 0 }) => ({
+      user: Math.round((performance.now() - started) * 1000) - before.user,
+      system: 0,
+    }),
+    memoryUsage: Object.assign(
+      () => ({ rss: memory(), heapTotal: memory(), heapUsed: memory(), external: 0, arrayBuffers: 0 }),
+      { rss: memory },
+    ),
+    umask: (next = mask) => ([mask, (mask = next)] as const)[0],
+    ...Object.fromEntries(['getuid', 'geteuid', 'getgid', 'getegid'].map((name) => [name, () => 1000])),
+    getgroups: () => [1000],
+    emitWarning: (...args: Parameters<typeof warningOf>) => warn(program, warningOf(...args)),
+    getBuiltinModule(name: string) {
+      const { isBuiltin } = program.builtin<{ isBuiltin(name: string): boolean }>('module');
+      return isBuiltin(name) ? program.builtin(name.replace(/^node:/, '')) : undefined;
+    },
+    loadEnvFile(file = '.env') {
+      const text = program.builtin<typeof import('node:fs')>('fs').readFileSync(file, 'utf8');
+      for (const [name, value] of Object.entries(parseEnv(text))) process.env[name] ??= value;
+    },
+    sourceMapsEnabled: false,
+    setSourceMapsEnabled: () => {},
+    hasUncaughtExceptionCaptureCallback: () => false,
+  });
+
+  lazily(process, 'stdout', () => outputStream(program, 'stdout'));
+  lazily(process, 'stderr', () => outputStream(program, 'stderr'));
+  lazily(process, 'stdin', () => inputStream(program));
+  Object.defineProperty(process, Symbol.toStringTag, { value: 'process' });
+  Object.defineProperty(process, 'exitCode', {
+    enumerable: true,
+    get: () => exitCode,
+    set(code: unknown) {
+      if (
+        code !== undefined &&
+        code !== null &&
+        (typeof code === 'boolean' || !Number.isInteger(Number(code)))
+      ) {
+        throw invalidType('code', 'of type number', code);
+      }
+      exitCode = code === undefined || code === null ? undefined : Number(code);
+    },
+  });
+
+  const reportTraps = (event: string | symbol, adding: boolean): void => {
+    if (typeof event !== 'string' || !(event in SIGNALS)) return;
+    kernel.traps(
+      Object.keys(SIGNALS).filter((name) => process.listenerCount(name) > 0 || (adding && name === event)),
+    );
+  };
+  process.on('removeListener', (event) => reportTraps(event, false));
+  process.on('newListener', (event) => reportTraps(event, true));
+  return process;
+}
+
+export function deliverSignal({ process, loop, exit }: Program, signal: string): void {
+  if (signal === 'SIGKILL' || process.listenerCount(signal) === 0) exit(undefined, signal);
+  loop.defer(() => process.emit(signal, signal, SIGNALS[signal]));
+}
+
+/** Defines a property whose value is made on first use. */
+export function lazily(target: object, key: string, make: () => unknown, enumerable = true): void {
+  const settle = (value: unknown): unknown => {
+    Object.defineProperty(target, key, { value, enumerable, writable: true, configurable: true });
+    return value;
+  };
+  Object.defineProperty(target, key, {
+    enumerable,
+    configurable: true,
+    get: () => settle(make()),
+    set: settle,
+  });
+}
+
+/** Whatever is stored in the environment becomes a string. */
+function environment(given: Record<string, string>): Record<string, string> {
+  return new Proxy({ ...given }, { set: (env, name, value) => Reflect.set(env, name, String(value)) });
+}
+
+function warningOf(
+  warning: string | Error,
+  type?: string | { type?: string; code?: string; detail?: string },
+  code?: string,
+): Error {
+  if (typeof warning !== 'string') return warning;
+  const { type: name = 'Warning', ...details } = typeof type === 'object' ? type : { type, code };
+  const given = Object.entries(details).filter(([, value]) => typeof value === 'string');
+  return Object.assign(
+    new Error(warning),
+    { name: typeof name === 'string' ? name : 'Warning' },
+    Object.fromEntries(given),
+  );
+}
+
+function warn(
+  { process, loop, kernel, options }: Program,
+  warning: Error & { code?: string; detail?: string },
+): void {
+  const { name, code, message, detail } = warning;
+  if (name === 'DeprecationWarning' && 'noDeprecation' in process && process.noDeprecation) return;
+  const silenced = options.flags['disable-warning']?.some((given) => given === name || given === code);
+  loop.nextTick(() => {
+    if (!silenced && !options.flags['no-warnings'] && process.env.NODE_NO_WARNINGS !== '1') {
+      const text = `(node:${kernel.pid}) ${code ? `[${code}] ` : ''}${name}: ${message}${detail ? `\n${detail}` : ''}\n`;
+      kernel.output('stderr', encode(text));
+    }
+    process.emit('warning', warning);
+  });
+}

@@ -1,0 +1,22 @@
+import { Inflate } from 'pako';
+import { LIMITS } from '../contract.ts';
+import { Failure } from './errors.ts';
+import { concat } from './text.ts';
+
+export const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
+
+/** Counts as it goes, so that a bomb is refused before it has filled the memory. fflate would skip the checksum. */
+export function gunzip(bytes: Uint8Array): Uint8Array {
+  if (!isGzip(bytes)) throw new Failure('not in gzip format');
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  const stream = new Inflate();
+  stream.onData = (chunk) => {
+    if ((size += chunk.length) > LIMITS.workspaceBytes)
+      throw new Failure('it unpacks to more than the workspace can hold');
+    chunks.push(chunk);
+  };
+  stream.push(bytes, true);
+  if (stream.err || !stream.ended) throw new Failure('the compressed data is damaged or cut short');
+  return concat(chunks);
+}
