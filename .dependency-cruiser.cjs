@@ -1,12 +1,15 @@
 // Top to bottom. A folder may import only from the rows below its own.
 const LAYERS = [
-  ['headless', 'library', 'offline'],
+  ['library', 'offline'],
   ['routes'],
   ['components'],
   ['styles'],
   ['workshop'],
+  ['demo'],
   ['share'],
+  ['projects'],
   ['worker'],
+  ['scripts', 'packages'],
   ['store'],
   ['tools'],
   ['harness'],
@@ -15,8 +18,7 @@ const LAYERS = [
 
 const pointDown = LAYERS.flatMap((row, depth) =>
   row.map((folder) => {
-    // The headless page is the command line's other half, and shares its protocol.
-    const barred = [...LAYERS.slice(0, depth + 1).flat(), ...(folder === 'headless' ? [] : ['cli'])];
+    const barred = [...LAYERS.slice(0, depth + 1).flat(), 'cli'];
     const notBelow = barred.filter((other) => other !== folder);
     return {
       name: `${folder}-imports-only-from-below`,
@@ -44,9 +46,10 @@ module.exports = {
     },
     { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
     {
+      // `cli/page` is the command line's other half, which runs in the browser.
       name: 'cli-imports-only-types-of-the-app',
       severity: 'error',
-      from: { path: '^src/cli/' },
+      from: { path: '^src/cli/(?!page/)' },
       to: { path: '^src/(?!cli/)', dependencyTypesNot: ['type-only'] },
     },
     {

@@ -1,7 +1,7 @@
 import { openDB } from 'idb';
 import { allOf, lastOf } from '../../src/harness/log/tree';
 import { endpointFromUrl } from '../../src/model/endpoint';
-import { createSession } from '../../src/share/project/new-session';
+import { createSession } from '../../src/projects/new-session';
 import { DATABASE } from '../../src/store/indexed-db';
 import { openStore } from '../../src/store/open';
 import { openSession } from '../../src/worker/client';

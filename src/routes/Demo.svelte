@@ -3,7 +3,7 @@
   import { messageOf } from '../../common/errors';
   import Opening from '../components/shell/Opening.svelte';
   import { sessionHref } from '../components/shell/route';
-  import { startDemo } from '../share/demo/demo';
+  import { startDemo } from '../demo/demo';
 
   let { example }: { example: string } = $props();
 

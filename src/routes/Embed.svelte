@@ -4,7 +4,7 @@
   import { remembered } from '../components/shell/remembered.svelte';
   import type { Arriving } from '../components/shell/route';
   import { blobOf } from '../harness/log/blob';
-  import { fetchArriving } from '../share/remote/fetch-shared';
+  import { fetchArriving } from '../share/link/fetch-shared';
   import { openStore } from '../store/open';
   import Session from './Session.svelte';
 

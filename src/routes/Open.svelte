@@ -1,7 +1,7 @@
 <script lang="ts">
   import Arrival from '../components/share/Arrival.svelte';
   import { replaceRoute, sessionHref, type Arriving } from '../components/shell/route';
-  import { fetchArriving } from '../share/remote/fetch-shared';
+  import { fetchArriving } from '../share/link/fetch-shared';
 
   let { arriving }: { arriving: Arriving } = $props();
 </script>

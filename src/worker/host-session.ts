@@ -14,12 +14,12 @@ import { Live } from './live';
 import { mcpConnections, type McpTools } from './mcp-connections';
 import type { ModelSource } from './models';
 import { mount, type Mount } from './mount';
-import { packageSource } from './package-source';
+import { packageSource } from '../packages/package-source';
 import { persistTo } from './persist';
 import type { PageCalls, Update, WorkerCalls } from './protocol';
 import { Questions } from './questions';
 import { Runner } from './runner';
-import { SCRIPTS } from './scripts';
+import { SCRIPTS } from '../scripts';
 import { storageProblem } from './session';
 import { BUILT_IN_TOOLS } from './toolbox';
 

@@ -3,7 +3,7 @@ import { ModelError, type Model } from '../model/model';
 import { scriptedModel } from '../model/scripted';
 import type { Calls } from '../../common/duplex';
 import type { PageCalls } from './protocol';
-import { SCRIPTS } from './scripts';
+import { SCRIPTS } from '../scripts';
 
 /** Slow enough to read along. */
 const SCRIPT_CHARACTERS_PER_SECOND = 220;
@@ -29,7 +29,7 @@ export function modelSource(page: Pick<Calls<PageCalls>, 'connectionFor'>): Mode
 
 /** It answers at once, since nobody reads along. */
 async function labModel(): Promise<Model> {
-  return scriptedModel((await import('./scripts/lab')).lab);
+  return scriptedModel((await import('../scripts/lab')).lab);
 }
 
 function scripted(name: string): Model {

@@ -15,7 +15,7 @@ import type { Live } from './live';
 import type { McpTools } from './mcp-connections';
 import type { ModelSource } from './models';
 import type { Mount } from './mount';
-import { approvedPackages } from './package-source';
+import { approvedPackages } from '../packages/package-source';
 import { persistTo } from './persist';
 import type { PageCalls } from './protocol';
 import type { Questions } from './questions';

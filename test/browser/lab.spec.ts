@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { lab } from '../../src/worker/scripts/lab';
+import { lab } from '../../src/scripts/lab';
 import { expect, test } from '../support/app';
 
 async function openBench(page, tasks, repeats = '1') {

@@ -1,4 +1,4 @@
-import { createPackageFetcher } from '../../src/worker/packages/registry.ts';
+import { createPackageFetcher } from '../../src/packages/registry.ts';
 import './embedded.ts';
 
 const stored = new Map();

@@ -1,6 +1,6 @@
 import { lastOf } from '../../src/harness/log/tree';
 import { endpointFromUrl } from '../../src/model/endpoint';
-import { createSession } from '../../src/share/project/new-session';
+import { createSession } from '../../src/projects/new-session';
 import { openStore } from '../../src/store/open';
 import { openSession } from '../../src/worker/client';
 import { file } from '../support/files';

@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
 import { allOf, historyOf } from '../../src/harness/log/tree';
 import { scriptedModel } from '../../src/model/scripted';
-import { createSession } from '../../src/share/project/new-session';
+import { createSession } from '../../src/projects/new-session';
 import { memoryTables } from '../../src/store/memory';
 import { tableStore } from '../../src/store/table-store';
 import { hostSession } from '../../src/worker/host-session';

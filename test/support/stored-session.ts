@@ -1,6 +1,6 @@
 import { filesOf, loadFiles, recordOf } from '../../src/harness/log/files';
 import { Log } from '../../src/harness/log/log';
-import { createSession } from '../../src/share/project/new-session';
+import { createSession } from '../../src/projects/new-session';
 import { memoryTables } from '../../src/store/memory';
 import { tableStore } from '../../src/store/table-store';
 

@@ -2,7 +2,7 @@
   import GitBranch from '@lucide/svelte/icons/git-branch';
   import { counted } from '../../../common/words';
   import { filesOf } from '../../harness/log/files';
-  import { changedFiles } from '../../share/project/changes';
+  import { changedFiles } from '../../projects/changes';
   import ChangeList from '../files/ChangeList.svelte';
   import Dialog from '../kit/Dialog.svelte';
   import Empty from '../kit/Empty.svelte';

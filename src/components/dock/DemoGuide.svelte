@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ModelChoice } from '../../harness/settings';
-  import { demoCaption, isDemoFinished, restartWithOwnModel } from '../../share/demo/demo';
+  import { demoCaption, isDemoFinished, restartWithOwnModel } from '../../demo/demo';
   import ModelPicker from '../endpoints/ModelPicker.svelte';
   import Button from '../kit/Button.svelte';
   import Sentence from '../kit/Sentence.svelte';

@@ -2,7 +2,7 @@
   import type { Snippet } from 'svelte';
   import { counted } from '../../../common/words';
   import type { ReadBlob } from '../../harness/log/blob';
-  import type { Change } from '../../share/project/changes';
+  import type { Change } from '../../projects/changes';
   import Button from '../kit/Button.svelte';
   import FileDiff from './FileDiff.svelte';
 

@@ -3,7 +3,7 @@
   import FolderSync from '@lucide/svelte/icons/folder-sync';
   import Undo from '@lucide/svelte/icons/undo-2';
   import { counted } from '../../../common/words';
-  import { reverted, type Change } from '../../share/project/changes';
+  import { reverted, type Change } from '../../projects/changes';
   import { openStore } from '../../store/open';
   import Button from '../kit/Button.svelte';
   import Empty from '../kit/Empty.svelte';

@@ -7,8 +7,8 @@
   import Upload from '@lucide/svelte/icons/upload';
   import type { ComponentProps } from 'svelte';
   import type { FileTable } from '../../harness/log/files';
-  import { folderOf, joinPath, nameOf } from '../../share/paths';
-  import { folderOfSources, fromFiles } from '../../share/project/source';
+  import { folderOf, joinPath, nameOf } from '../../projects/paths';
+  import { folderOfSources, fromFiles } from '../../projects/source';
   import type { Session } from '../../worker/session';
   import Button from '../kit/Button.svelte';
   import { revealed } from '../kit/inert';

@@ -7,9 +7,9 @@
   import { formatBytes } from '../../../common/words';
   import type { ReadBlob } from '../../harness/log/blob';
   import type { FileRecord } from '../../harness/log/entry';
-  import { nodeOf } from '../../share/project/changes';
+  import { nodeOf } from '../../projects/changes';
   import { hunksOf } from '../../tools/files/hunks';
-  import { contentsOf } from '../../share/zip/write-zip';
+  import { contentsOf } from '../../projects/zip/write-zip';
   import Badge from '../kit/Badge.svelte';
   import Diff from '../kit/Diff.svelte';
   import { diffStats } from '../kit/diff-lines';

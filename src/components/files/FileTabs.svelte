@@ -1,6 +1,6 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { folderOf, nameOf } from '../../share/paths';
+  import { folderOf, nameOf } from '../../projects/paths';
   import Button from '../kit/Button.svelte';
   import { revealed } from '../kit/inert';
 

@@ -6,7 +6,7 @@
   import { untrack } from 'svelte';
   import { SvelteSet } from 'svelte/reactivity';
   import type { FileTable } from '../../harness/log/files';
-  import { folderOf, foldersAbove } from '../../share/paths';
+  import { folderOf, foldersAbove } from '../../projects/paths';
   import { revealed } from '../kit/inert';
   import { carriesFiles, readDrop, type Dropped } from '../projects/dropped';
   import { filtered, rowsOf, treeOf, type Row } from './tree-rows';

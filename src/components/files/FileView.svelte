@@ -7,7 +7,7 @@
   import { hashOf } from '../../harness/log/blob';
   import type { FileRecord } from '../../harness/log/entry';
   import { hunksOf } from '../../tools/files/hunks';
-  import { nameOf } from '../../share/paths';
+  import { nameOf } from '../../projects/paths';
   import type { Session } from '../../worker/session';
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';

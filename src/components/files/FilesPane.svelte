@@ -1,7 +1,7 @@
 <script lang="ts">
   import FileCode from '@lucide/svelte/icons/file-code';
   import { untrack } from 'svelte';
-  import { isWithin } from '../../share/paths';
+  import { isWithin } from '../../projects/paths';
   import Empty from '../kit/Empty.svelte';
   import { revealed } from '../kit/inert';
   import { toast } from '../kit/toast.svelte';

@@ -3,8 +3,8 @@
   import { messageOf } from '../../../common/errors';
   import { counted } from '../../../common/words';
   import type { FileRecord } from '../../harness/log/entry';
-  import { planWriteBack, writeBack, type Pair, type PlannedWrite } from '../../share/project/folder-sync';
-  import { withFolder } from '../../share/project/local-folder';
+  import { planWriteBack, writeBack, type Pair, type PlannedWrite } from '../../projects/folder-sync';
+  import { withFolder } from '../../projects/local-folder';
   import { openStore } from '../../store/open';
   import type { Session } from '../../worker/session';
   import Banner from '../kit/Banner.svelte';

@@ -1,8 +1,8 @@
 import { counted } from '../../../common/words';
 import type { History } from '../../harness/log/entry';
 import { filesOf, loadFiles } from '../../harness/log/files';
-import { patchOf } from '../../share/project/patch';
-import { zipOf } from '../../share/zip/write-zip';
+import { patchOf } from '../../projects/patch';
+import { zipOf } from '../../projects/zip/write-zip';
 import { openStore } from '../../store/open';
 import type { Session } from '../../worker/session';
 import { toast } from '../kit/toast.svelte';

@@ -1,9 +1,9 @@
 import { counted } from '../../../common/words';
 import { changesBetween, type FileTable } from '../../harness/log/files';
 import type { FileChange } from '../../sandbox/sandbox';
-import { isSecret } from '../../share/project/new-session';
-import { foldersAbove, joinPath } from '../../share/paths';
-import type { SourceFolder } from '../../share/project/source';
+import { isSecret } from '../../projects/new-session';
+import { foldersAbove, joinPath } from '../../projects/paths';
+import type { SourceFolder } from '../../projects/source';
 import { openStore } from '../../store/open';
 import type { Session } from '../../worker/session';
 import { revealed } from '../kit/inert';
@@ -39,7 +39,7 @@ export async function removePath(session: Session, path: string): Promise<void> 
 
 /** Adds what was dropped or picked, as an import would: .gitignore is honoured and secrets are withheld. */
 export async function addFiles(session: Session, source: SourceFolder, folder: string): Promise<void> {
-  const { readSurveyed, surveyProject } = await import('../../share/project/survey');
+  const { readSurveyed, surveyProject } = await import('../../projects/survey');
   const survey = await surveyProject(source);
   if (survey.problem) throw new Error(survey.problem);
   const { files } = await readSurveyed(

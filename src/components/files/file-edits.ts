@@ -1,6 +1,6 @@
 import { isLayerPath, loadFiles, type FileTable } from '../../harness/log/files';
 import type { FileChange } from '../../sandbox/sandbox';
-import { foldersAbove, isPlainPath, isWithin } from '../../share/paths';
+import { foldersAbove, isPlainPath, isWithin } from '../../projects/paths';
 import type { Store } from '../../store/store';
 
 /** The path that the user meant by what they typed. Throws if nothing new can be put there. */

@@ -11,8 +11,8 @@ export async function outsideEdits(id: string): Promise<FileChange[]> {
     const store = await openStore();
     if (!(await store.readFolderLink(id))) return [];
     const [{ withFolder }, { readOutsideEdits }] = await Promise.all([
-      import('../../share/project/local-folder'),
-      import('../../share/project/folder-sync'),
+      import('../../projects/local-folder'),
+      import('../../projects/folder-sync'),
     ]);
     const edits = await withFolder(store, { id, access: 'read' }, async (pair) => {
       const found = await readOutsideEdits(pair);

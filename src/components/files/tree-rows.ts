@@ -1,6 +1,6 @@
 import type { FileRecord } from '../../harness/log/entry';
 import type { FileTable } from '../../harness/log/files';
-import { folderOf, foldersAbove, nameOf } from '../../share/paths';
+import { folderOf, foldersAbove, nameOf } from '../../projects/paths';
 
 interface TreeNode {
   path: string;

@@ -1,7 +1,7 @@
 import type { Entry, History } from '../../harness/log/entry';
 import { filesOf, type FileTable } from '../../harness/log/files';
 import { lastOf } from '../../harness/log/tree';
-import { changedFiles, importedFiles } from '../../share/project/changes';
+import { changedFiles, importedFiles } from '../../projects/changes';
 
 /** Gives the same result until a checkpoint changes it, so that a run does not redraw a pane at each entry. */
 function byCheckpoint<Result>(compute: (history: History) => Result): (history: History) => Result {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { GALLERY } from '../../share/demo/gallery';
+  import { GALLERY } from '../../demo/gallery';
 </script>
 
 <section class="stack">

@@ -2,9 +2,9 @@
   import { onMount } from 'svelte';
   import { messageOf } from '../../../common/errors';
   import { counted, formatBytes } from '../../../common/words';
-  import { isSecretPath } from '../../share/project/new-session';
-  import { openProject, type Offer } from '../../share/project/open-project';
-  import { surveyProject, type Extra, type Survey } from '../../share/project/survey';
+  import { isSecretPath } from '../../projects/new-session';
+  import { openProject, type Offer } from '../../projects/open-project';
+  import { surveyProject, type Extra, type Survey } from '../../projects/survey';
   import { openStore } from '../../store/open';
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';

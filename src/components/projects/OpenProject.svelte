@@ -3,8 +3,8 @@
   import FilePlus from '@lucide/svelte/icons/file-plus';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { LIMITS } from '../../sandbox/sandbox';
-  import type { Offer } from '../../share/project/open-project';
-  import { folderOfSources } from '../../share/project/source';
+  import type { Offer } from '../../projects/open-project';
+  import { folderOfSources } from '../../projects/source';
   import Button from '../kit/Button.svelte';
   import Lazy from '../kit/Lazy.svelte';
   import { attempt } from '../kit/toast.svelte';
@@ -25,7 +25,7 @@
   }
 
   async function takeZip(file: File | undefined): Promise<void> {
-    const { openZip } = await import('../../share/zip/read-zip');
+    const { openZip } = await import('../../projects/zip/read-zip');
     if (file) offer = { source: await openZip(file), origin: 'zip' };
   }
 
@@ -49,7 +49,7 @@
   async function startEmpty(): Promise<void> {
     const [store, { createSession }] = await Promise.all([
       loadStore(),
-      import('../../share/project/new-session'),
+      import('../../projects/new-session'),
     ]);
     onopen((await createSession(store, { project: 'Scratch', origin: 'empty', files: [] })).id);
   }

@@ -1,4 +1,4 @@
-import { fromEntry, fromHandle, openedFile, type Source } from '../../share/project/source';
+import { fromEntry, fromHandle, openedFile, type Source } from '../../projects/source';
 
 export interface Dropped {
   source: Source;

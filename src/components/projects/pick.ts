@@ -1,4 +1,4 @@
-import { fromFiles, fromHandle, type SourceFolder } from '../../share/project/source';
+import { fromFiles, fromHandle, type SourceFolder } from '../../projects/source';
 
 declare global {
   var showDirectoryPicker: ((options?: { id?: string }) => Promise<FileSystemDirectoryHandle>) | undefined;

@@ -4,7 +4,7 @@
   import { messageOf } from '../../../common/errors';
   import { libertiesOfLink, openLink, readLink } from '../../share/link/open-link';
   import type { Shared } from '../../share/link/shared';
-  import type { Fetched } from '../../share/remote/fetch-shared';
+  import type { Fetched } from '../../share/link/fetch-shared';
   import { openStore } from '../../store/open';
   import Button from '../kit/Button.svelte';
   import Empty from '../kit/Empty.svelte';

@@ -4,7 +4,7 @@
   import X from '@lucide/svelte/icons/x';
   import { counted } from '../../../common/words';
   import { linkTo } from '../../share/link/open-link';
-  import { LINK_FILE_SUFFIX } from '../../share/remote/fetch-shared';
+  import { LINK_FILE_SUFFIX } from '../../share/link/fetch-shared';
   import Badge from '../kit/Badge.svelte';
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';

@@ -1,6 +1,6 @@
 import { sameBytes } from '../../../common/bytes';
 import type { FileChange } from '../../sandbox/sandbox';
-import { EXAMPLE_NAMES, exampleFiles } from '../demo/examples';
+import { EXAMPLE_NAMES, exampleFiles } from '../../projects/examples';
 import { sharedFileOf } from './shared';
 import type { Base } from './token';
 

@@ -6,7 +6,7 @@ import { allOf, historyOf, settingsOf } from '../../harness/log/tree';
 import { looksSecret } from '../../harness/policy/secrets';
 import type { FileChange } from '../../sandbox/sandbox';
 import type { SessionRecord, Store } from '../../store/store';
-import { byPath, foldersAbove } from '../paths';
+import { byPath, foldersAbove } from '../../projects/paths';
 import { baseFor, isPublic } from './bases';
 import { redactor, valuesIn } from './redact';
 import { encodeRun, mapStrings, selfContained, type Branch } from './run-codec';

@@ -6,7 +6,7 @@ import { closeOpenRun } from '../../harness/recover';
 import { Settings } from '../../harness/settings';
 import type { Store } from '../../store/store';
 import { libertiesIn, withoutLiberties } from '../sessions/liberties';
-import { createSession } from '../project/new-session';
+import { createSession } from '../../projects/new-session';
 import { baseText } from './bases';
 import { decodeRun } from './run-codec';
 import { fileOfShared, Shared, type SharedRun } from './shared';

@@ -3,7 +3,7 @@ import { isLayerPath } from '../../harness/log/files';
 import { Suggestion } from '../../harness/log/entry';
 import { DEFAULT_SETTINGS, Settings } from '../../harness/settings';
 import type { FileChange } from '../../sandbox/sandbox';
-import { isPlainPath } from '../paths';
+import { isPlainPath } from '../../projects/paths';
 import { Contents, decodeContents, encodeContents } from '../sessions/session-file';
 
 // What a link holds. Every field is from a stranger.

@@ -2,7 +2,7 @@ import { blobsOf } from '../../harness/log/entry';
 import { storeError } from '../../store/errors';
 import { familyOf } from '../../store/family';
 import type { Store } from '../../store/store';
-import { breathe } from '../pace';
+import { breathe } from '../../../common/pace';
 import { encodeContents, FORMAT, VERSION, type SessionLine } from './session-file';
 
 const BLOBS_AT_ONCE = 200;

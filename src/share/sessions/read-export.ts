@@ -6,8 +6,8 @@ import { isLayerPath } from '../../harness/log/files';
 import { parseJson } from '../../model/json';
 import type { FileChange } from '../../sandbox/sandbox';
 import { entriesFromRows } from '../../store/entry-rows';
-import { hashSoon } from '../hashing';
-import { breathe } from '../pace';
+import { hashSoon } from '../../projects/hashing';
+import { breathe } from '../../../common/pace';
 import { BlobLine, decodeContents, Header, LayerLine, SessionLine, VERSION } from './session-file';
 
 const MOST_BYTES = 2 ** 30;

@@ -1,6 +1,6 @@
 import type { Entry } from '../../harness/log/entry';
 import type { SessionRecord, Store } from '../../store/store';
-import { breathe } from '../pace';
+import { breathe } from '../../../common/pace';
 
 export interface Match {
   record: SessionRecord;

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { fromBase64, toBase64 } from '../../../common/bytes';
 import { bytesOf, exactText } from '../../../common/encodings';
 import { ORIGINS } from '../../store/session-row';
-import { isPlainPath } from '../paths';
+import { isPlainPath } from '../../projects/paths';
 
 /**
  * An export is JSONL: the header; for each session its own line, its entries and its layer; then the blobs.

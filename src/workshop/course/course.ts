@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isPlainPath } from '../../share/paths';
+import { isPlainPath } from '../../projects/paths';
 import { Fault, type Problem } from '../run/problem';
 import { PRODUCT_SLOTS, SLOT_NAMES, SLOTS, TOOL_NAMES, type Slot } from '../slots';
 import { readDocument } from './document';

@@ -1,9 +1,9 @@
 import { readableText } from '../../../common/encodings';
 import { messageOf } from '../../../common/errors';
 import { readAtMost } from '../../../common/read-bytes';
-import { openZip } from '../../share/zip/read-zip';
-import { folderOfSources, type Source, type SourceFolder } from '../../share/project/source';
-import { LITTER } from '../../share/project/survey';
+import { openZip } from '../../projects/zip/read-zip';
+import { folderOfSources, type Source, type SourceFolder } from '../../projects/source';
+import { LITTER } from '../../projects/survey';
 import { Fault } from '../run/problem';
 import type { ReadFile } from './course';
 

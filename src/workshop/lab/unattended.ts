@@ -6,7 +6,7 @@ import { totalOf } from '../../harness/tokens';
 import type { Prices } from '../../harness/trace/cost';
 import { untilAborted } from '../../model/waiting';
 import type { FileChange, Sandbox } from '../../sandbox/sandbox';
-import { createSession } from '../../share/project/new-session';
+import { createSession } from '../../projects/new-session';
 import type { Store } from '../../store/store';
 import type { Session, SessionState } from '../../worker/session';
 import type { Task } from './tasks';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { Entry } from '../../harness/log/entry';
 import { Verdict } from '../../harness/policy/rule';
 import { Settings } from '../../harness/settings';
-import { isPlainPath } from '../../share/paths';
+import { isPlainPath } from '../../projects/paths';
 import { SLOT_NAMES, TOOL_NAMES, type Slot } from '../slots';
 
 // All that comes out of a sandbox is checked against one of these.

@@ -1,6 +1,6 @@
-import { openProject } from '../../../src/share/project/open-project';
-import { surveyProject } from '../../../src/share/project/survey';
-import { openZip } from '../../../src/share/zip/read-zip';
+import { openProject } from '../../../src/projects/open-project';
+import { surveyProject } from '../../../src/projects/survey';
+import { openZip } from '../../../src/projects/zip/read-zip';
 import { mutateZip, zipOf, type Member } from '../archives';
 import { mutateList, mutateText, several } from '../mutate';
 import { emptyStore, useSessions } from '../stored';

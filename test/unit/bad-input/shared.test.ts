@@ -6,9 +6,9 @@ import { bodyOf } from '../../../src/harness/log/wire-delta';
 import { gunzip } from '../../../runtime/shell/gunzip';
 import { openLink, readLink } from '../../../src/share/link/open-link';
 import { packToken } from '../../../src/share/link/token';
-import { surveyProject } from '../../../src/share/project/survey';
+import { surveyProject } from '../../../src/projects/survey';
 import { readExport } from '../../../src/share/sessions/read-export';
-import { openZip } from '../../../src/share/zip/read-zip';
+import { openZip } from '../../../src/projects/zip/read-zip';
 import { zipOf } from '../../fuzz/archives';
 import { newStore } from '../../support/stored-session';
 

@@ -1,6 +1,6 @@
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
-import { exampleFiles } from '../../../src/share/demo/examples';
+import { exampleFiles } from '../../../src/projects/examples';
 import { BUILT_IN_TOOLS } from '../../../src/worker/toolbox';
 import { hosted, replies } from '../../support/hosted';
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { allOf } from '../../../src/harness/log/tree';
 import { ModelError } from '../../../src/model/model';
 import { exportSessions } from '../../../src/share/sessions/export-sessions';
-import { lab } from '../../../src/worker/scripts/lab';
+import { lab } from '../../../src/scripts/lab';
 import { isFinished, newComparison, sessionsOf } from '../../../src/workshop/lab/experiment';
 import { PRESETS } from '../../../src/workshop/lab/presets';
 import { ofSide } from '../../../src/workshop/lab/statistics';

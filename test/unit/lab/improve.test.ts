@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../../src/harness/settings';
-import { lab } from '../../../src/worker/scripts/lab';
+import { lab } from '../../../src/scripts/lab';
 import { findingOf, keep, newRound } from '../../../src/workshop/lab/improve';
 import { PRESETS } from '../../../src/workshop/lab/presets';
 import { readProposal } from '../../../src/workshop/lab/proposal';

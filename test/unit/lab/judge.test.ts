@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
 import { judge } from '../../../src/workshop/lab/judge';
-import { ANSWERS } from '../../../src/worker/scripts/lab/answers';
+import { ANSWERS } from '../../../src/scripts/lab/answers';
 import { asFiles } from '../../../src/workshop/run/workspace-files';
 import { diskSandbox } from '../../support/disk-sandbox';
 import { task, tasks } from './support';

@@ -3,7 +3,7 @@ import { historyOf } from '../../../src/harness/log/tree';
 import { scriptedModel } from '../../../src/model/scripted';
 import { memoryTables } from '../../../src/store/memory';
 import { tableStore } from '../../../src/store/table-store';
-import { lab } from '../../../src/worker/scripts/lab';
+import { lab } from '../../../src/scripts/lab';
 import { carryOut } from '../../../src/workshop/lab/experiment';
 import { loadTasks } from '../../../src/workshop/lab/tasks';
 import { hostSession } from '../../../src/worker/host-session';

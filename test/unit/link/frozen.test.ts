@@ -4,7 +4,7 @@ import { blobOf } from '../../../src/harness/log/blob';
 import { filesOf } from '../../../src/harness/log/files';
 import { lastOf } from '../../../src/harness/log/tree';
 import { bodyOf } from '../../../src/harness/log/wire-delta';
-import { EXAMPLE_NAMES } from '../../../src/share/demo/examples';
+import { EXAMPLE_NAMES } from '../../../src/projects/examples';
 import { baseText } from '../../../src/share/link/bases';
 import { openLink, readLink } from '../../../src/share/link/open-link';
 import { memoryTables } from '../../../src/store/memory';

@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { packToken } from '../../../src/share/link/token';
-import { fetchArriving } from '../../../src/share/remote/fetch-shared';
-import { readSurveyed, surveyProject } from '../../../src/share/project/survey';
+import { fetchArriving } from '../../../src/share/link/fetch-shared';
+import { readSurveyed, surveyProject } from '../../../src/projects/survey';
 
 afterEach(() => vi.unstubAllGlobals());
 

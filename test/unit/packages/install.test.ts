@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
-import { createPackageFetcher } from '../../../src/worker/packages/registry.ts';
+import { createPackageFetcher } from '../../../src/packages/registry.ts';
 import { inFolder } from '../../support/disk-shell.ts';
 import { madeRelease, startRegistry } from '../../support/registry.ts';
 import { memoryShell } from '../shell/memory-runtime.ts';

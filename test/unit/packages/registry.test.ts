@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { createPackageFetcher } from '../../../src/worker/packages/registry.ts';
+import { createPackageFetcher } from '../../../src/packages/registry.ts';
 import { madeRelease, startRegistry } from '../../support/registry.ts';
 import { memoryCache } from './memory-cache.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { blobOf } from '../../../src/harness/log/blob';
-import { planWriteBack, readOutsideEdits, writeBack } from '../../../src/share/project/folder-sync';
+import { planWriteBack, readOutsideEdits, writeBack } from '../../../src/projects/folder-sync';
 import { file, filesFrom, gone, textsOf } from '../../support/files';
 import { storedSession } from '../../support/stored-session';
 

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { openZip } from '../../../src/share/zip/read-zip';
-import { openProject } from '../../../src/share/project/open-project';
-import { fromPaths } from '../../../src/share/project/source';
-import { readSurveyed, surveyProject } from '../../../src/share/project/survey';
-import { zipOf } from '../../../src/share/zip/write-zip';
+import { openZip } from '../../../src/projects/zip/read-zip';
+import { openProject } from '../../../src/projects/open-project';
+import { fromPaths } from '../../../src/projects/source';
+import { readSurveyed, surveyProject } from '../../../src/projects/survey';
+import { zipOf } from '../../../src/projects/zip/write-zip';
 import { BINARY, file, filesFrom, folder, link, textsOf } from '../../support/files';
 import { newStore, storedSession } from '../../support/stored-session';
 

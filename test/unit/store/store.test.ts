@@ -6,7 +6,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { blobOf } from '../../../src/harness/log/blob';
 import { filesOf } from '../../../src/harness/log/files';
 import { historyOf } from '../../../src/harness/log/tree';
-import { createSession } from '../../../src/share/project/new-session';
+import { createSession } from '../../../src/projects/new-session';
 import { DATABASE, indexedDbTables } from '../../../src/store/indexed-db';
 import { foldChanges } from '../../../src/store/layer';
 import { memoryTables } from '../../../src/store/memory';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { exampleFiles } from '../../../src/share/demo/examples';
-import { GALLERY } from '../../../src/share/demo/gallery';
-import { SCRIPTS } from '../../../src/worker/scripts';
+import { exampleFiles } from '../../../src/projects/examples';
+import { GALLERY } from '../../../src/demo/gallery';
+import { SCRIPTS } from '../../../src/scripts';
 import { hosted } from '../../support/hosted';
 
 async function play(name, answer) {

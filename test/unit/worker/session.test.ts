@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { exampleFiles } from '../../../src/share/demo/examples';
-import { shop } from '../../../src/worker/scripts/shop';
+import { exampleFiles } from '../../../src/projects/examples';
+import { shop } from '../../../src/scripts/shop';
 import { file } from '../../support/files';
 import { call, faultIn, hosted, reopen, replies } from '../../support/hosted';
 

@@ -1,8 +1,8 @@
 import { createServer } from 'node:http';
 import { strToU8, zipSync } from 'fflate';
 import { afterAll, expect, test } from 'vitest';
-import { openedFile } from '../../../src/share/project/source';
-import { openZip } from '../../../src/share/zip/read-zip';
+import { openedFile } from '../../../src/projects/source';
+import { openZip } from '../../../src/projects/zip/read-zip';
 import { readWhole } from '../../../src/workshop/course/course';
 import { atAddress, inDrop } from '../../../src/workshop/course/places';
 import { filesIn, SAMPLE_COURSE } from '../../support/courses';

@@ -1,0 +1,59 @@
+import type { ExecJob, Outcome, Routes } from '../protocol';
+import { readBytes } from '../../../common/read-bytes';
+import { bootSandbox } from '../../sandbox/boot';
+import type { Process, SandboxHost } from '../../sandbox/sandbox';
+import { foldChanges } from '../../store/layer';
+import { ask, receiveFiles, sendChanges } from './host';
+
+export async function exec(job: ExecJob, routes: Routes): Promise<Outcome> {
+  const [sandbox, files] = await Promise.all([bootSandbox('embedded'), receiveFiles(routes)]);
+  await sandbox.files.reset(files);
+
+  const output = outputQueue();
+  const process = await sandbox.spawn(job.command, {
+    stdin: job.stdin ? 'open' : 'closed',
+    onOutput: output.push,
+    fetchPackage: packagesFor(job, routes),
+  });
+  // A command may end without reading all that it is given.
+  if (job.stdin) feed(process).catch(() => {});
+  void ask('interrupted').then(() => process.kill());
+
+  const exitCode = await process.wait();
+  await output.delivered();
+  if (job.write)
+    await sendChanges(routes, files, foldChanges([...files, ...(await sandbox.files.takeChanges())]));
+  return { exitCode };
+}
+
+async function feed(process: Process): Promise<void> {
+  for (let bytes = await ask('input'); bytes; bytes = await ask('input')) await process.write(bytes);
+  await process.endInput();
+}
+
+/** Keeps the order, and joins what arrives while one piece is on its way: each trip takes a millisecond or so. */
+function outputQueue(): {
+  push(stream: 'stdout' | 'stderr', bytes: Uint8Array): void;
+  delivered(): Promise<void>;
+} {
+  let open: { stream: string; parts: BlobPart[] } | undefined;
+  let delivered = Promise.resolve();
+  return {
+    push(stream, bytes) {
+      if (open?.stream === stream) return void open.parts.push(bytes as BlobPart);
+      const piece = (open = { stream, parts: [bytes as BlobPart] });
+      delivered = delivered.then(async () => {
+        if (open === piece) open = undefined;
+        await ask('output', stream, await readBytes(new Blob(piece.parts)));
+      });
+    },
+    delivered: () => delivered,
+  };
+}
+
+/** Few commands install anything, so the code for that is loaded when one does. */
+function packagesFor({ registry }: ExecJob, { relay }: Routes): SandboxHost['fetchPackage'] {
+  let source: Promise<NonNullable<SandboxHost['fetchPackage']>> | undefined;
+  return async (request) =>
+    (await (source ??= import('./packages').then((m) => m.packagesBy(relay, registry))))(request);
+}

@@ -1,0 +1,36 @@
+import type { LinkJob, Outcome, Routes } from '../protocol';
+import { listOf } from '../../../common/words';
+import { endpointFromUrl } from '../../model/endpoint';
+import { makeLink } from '../../share/link/make-link';
+import { createSession } from '../../projects/new-session';
+import { memoryTables } from '../../store/memory';
+import { tableStore } from '../../store/table-store';
+import { ask, receiveFiles } from './host';
+
+export async function link(job: LinkJob, routes: Routes): Promise<Outcome> {
+  const store = tableStore(memoryTables());
+  const files = await receiveFiles(routes);
+  const record = await createSession(store, { project: job.project, origin: 'folder', files, admit: 'all' });
+  const { suggestion, includeSecrets } = job;
+  const { token, secretFiles, removedValues } = await makeLink(store, {
+    kind: 'playground',
+    record,
+    history: await store.readEntries(record.id),
+    task: job.task,
+    suggestion: suggestion && {
+      ...suggestion,
+      url: endpointFromUrl(suggestion.url, suggestion.model).baseUrl,
+    },
+    secrets: includeSecrets ? 'include' : 'leave-out',
+  });
+
+  const leftOut = [
+    ...secretFiles,
+    ...(removedValues > 0 ? [`${removedValues} value(s) in other files`] : []),
+  ];
+  if (!includeSecrets && leftOut.length > 0) {
+    await ask('warn', `Left out as possible secrets: ${listOf(leftOut)}. --include-secrets keeps them.`);
+  }
+  await ask('token', token);
+  return { exitCode: 0 };
+}

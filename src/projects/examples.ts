@@ -1,0 +1,23 @@
+import type { FileChange } from '../sandbox/sandbox';
+import { byPath } from './paths';
+
+const SOURCES = import.meta.glob<string>('../../examples/**/*', {
+  query: '?raw',
+  import: 'default',
+  eager: true,
+});
+
+/** Links are compressed against these, so a released example never changes: add a folder instead. */
+export const EXAMPLE_NAMES = [...new Set(Object.keys(SOURCES).map((source) => source.split('/')[4] ?? ''))];
+
+/** The files of examples/NAME. One named `dot-env` becomes `.env`, which npm and dev servers would withhold. */
+export function exampleFiles(name: string): FileChange[] {
+  const folder = `../../examples/${name}/`;
+  return Object.entries(SOURCES)
+    .filter(([source]) => source.startsWith(folder))
+    .map(([source, text]): FileChange => ({
+      path: source.slice(folder.length).replace(/(^|\/)dot-/g, '$1.'),
+      node: { kind: 'file', bytes: new TextEncoder().encode(text), executable: false },
+    }))
+    .sort(byPath);
+}

@@ -1,0 +1,56 @@
+import { bytesOf, exactText } from '../../common/encodings';
+import { filesOf } from '../harness/log/files';
+import type { FileChange } from '../sandbox/sandbox';
+import type { FolderLink, SessionRecord, Store } from '../store/store';
+import { hashSoon } from './hashing';
+import { createSession } from './new-session';
+import type { SourceFolder } from './source';
+import { readSurveyed, type Extra, type Skipped, type Survey } from './survey';
+
+export interface Offer {
+  source: SourceFolder;
+  origin: 'folder' | 'zip' | 'link';
+}
+
+/** Reads what was surveyed into a new session, and ties that to its folder where the browser allows. */
+export async function openProject(
+  store: Store,
+  { source, origin }: Offer,
+  { found, wanted }: Pick<Survey, 'found'> & { wanted: Extra[] },
+  onProgress?: (done: number) => void,
+): Promise<{ record: SessionRecord; skipped: Skipped[] }> {
+  const { files, skipped } = await readSurveyed(found, onProgress);
+  // A stranger's code gets an open network only when the user moves it there.
+  const settings = origin === 'link' ? ({ runtime: 'embedded' } as const) : {};
+  const record = await createSession(store, {
+    project: source.name,
+    origin,
+    files: origin === 'folder' ? files.map(distrustModes) : files,
+    settings,
+  });
+  if (!source.handle) return { record, skipped };
+
+  const agreed = new Map<string, string>();
+  for (const [path, file] of filesOf(await store.readEntries(record.id))) {
+    if (file.kind === 'file') agreed.set(path, file.hash);
+  }
+  for (const { path, node } of await store.readWithheld(record.id, record.withheld)) {
+    if (node?.kind === 'file') agreed.set(path, await hashSoon(node.bytes));
+  }
+  const seen: FolderLink['seen'] = new Map();
+  for (const { path, opened } of found) {
+    const hash = agreed.get(path);
+    if (hash && opened) seen.set(path, { hash, size: opened.size, modified: opened.modified ?? 0 });
+  }
+  const withIgnored = wanted.includes('ignored');
+  await store.writeFolderLink(record.id, { handle: source.handle, withIgnored, agreed, readIn: [], seen });
+  return { record, skipped };
+}
+
+/** A browser hides a folder's executable bits, so git would report every script as changed, and commit that. */
+function distrustModes(file: FileChange): FileChange {
+  const { path, node } = file;
+  if (node?.kind !== 'file' || !/(^|\/)\.git\/config$/.test(path)) return file;
+  const config = exactText(node.bytes)?.replace(/^([ \t]*filemode *= *)true/im, '$1false');
+  return config === undefined ? file : { path, node: { ...node, bytes: bytesOf(config) } };
+}
