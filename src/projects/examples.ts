@@ -8,7 +8,7 @@ const SOURCES = import.meta.glob<string>('../../examples/**/*', {
 });
 
 /** Links are compressed against these, so a released example never changes: add a folder instead. */
-export const EXAMPLE_NAMES = [...new Set(Object.keys(SOURCES).map((source) => source.split('/')[4] ?? ''))];
+export const EXAMPLE_NAMES = [...new Set(Object.keys(SOURCES).map((source) => source.split('/')[3] ?? ''))];
 
 /** The files of examples/NAME. One named `dot-env` becomes `.env`, which npm and dev servers would withhold. */
 export function exampleFiles(name: string): FileChange[] {
