@@ -8,13 +8,13 @@ export interface Gitignore {
 }
 
 /** A pattern becomes a regular expression, whose time grows with the path's depth for each `**`. */
-const LONGEST_PATTERN = 1000;
-const MOST_DOUBLE_STARS = 3;
+const MAX_PATTERN = 1000;
+const MAX_DOUBLE_STARS = 3;
 
-export const PATTERN_LIMITS = `A pattern may have ${LONGEST_PATTERN} characters and ${MOST_DOUBLE_STARS} double stars at most.`;
+export const PATTERN_LIMITS = `A pattern may have ${MAX_PATTERN} characters and ${MAX_DOUBLE_STARS} double stars at most.`;
 
 export function isTractable(pattern: string): boolean {
-  return pattern.length <= LONGEST_PATTERN && (pattern.match(/\*{2,}/g)?.length ?? 0) <= MOST_DOUBLE_STARS;
+  return pattern.length <= MAX_PATTERN && (pattern.match(/\*{2,}/g)?.length ?? 0) <= MAX_DOUBLE_STARS;
 }
 
 /** The patterns of a .gitignore, without any that could take for ever to match. */

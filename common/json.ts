@@ -1,5 +1,5 @@
 /** `JSON.parse` reads any depth, but `JSON.stringify`, zod and message ports run out of stack. */
-export const DEEPEST_JSON = {
+export const MAX_JSON_DEPTH = {
   fromModel: 100,
   /** Deeper, since a log wraps what a model sent. */
   inLog: 200,

@@ -3,7 +3,7 @@ const SLICE_MS = 30;
 let lastBreak = 0;
 
 /** Await this inside a long loop, and the page keeps painting and taking input. */
-export async function breathe(): Promise<void> {
+export async function yieldToEventLoop(): Promise<void> {
   if (performance.now() - lastBreak < SLICE_MS) return;
   // Not a timer: a hidden tab gets only one of those a second.
   const { port1, port2 } = new MessageChannel();

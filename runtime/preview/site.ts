@@ -2,7 +2,7 @@ import type { PortRequest, PortResponse } from '../contract';
 import { cookieHeader, setCookie } from './cookies';
 import { get, headerOf, pathOnSite, SITE_ORIGIN, type Loaded, type Visit } from './protocol';
 
-const MOST_REDIRECTS = 20;
+const MAX_REDIRECTS = 20;
 
 export type Serve = (request: PortRequest) => Promise<PortResponse>;
 
@@ -20,7 +20,7 @@ export class Site {
 
   async load(first: PortRequest): Promise<Loaded> {
     let request = first;
-    for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const url = new URL(SITE_ORIGIN + request.path);
       const headers = [...request.headers];
       if (this.cookies.size > 0) headers.push(['cookie', cookieHeader(this.cookies)]);

@@ -71,12 +71,12 @@ export class Call {
     return resolvePath(this.cwd, name);
   }
 
-  async breathe(): Promise<void> {
-    await this.system.processes.breathe(this.signal);
+  async yieldToEventLoop(): Promise<void> {
+    await this.system.processes.yieldToEventLoop(this.signal);
   }
 
   async print(data: string | Uint8Array): Promise<void> {
-    await this.breathe();
+    await this.yieldToEventLoop();
     if (data.length > 0) await this.stdout.write(typeof data === 'string' ? encode(data) : data);
   }
 
@@ -141,7 +141,7 @@ export class Call {
 
   /** The whole lines that have arrived so far, with their ends. Undefined at the end of input. */
   async nextText(input: Input, end = '\n'): Promise<string | undefined> {
-    await this.breathe();
+    await this.yieldToEventLoop();
     const bytes = await readThrough(input, this.signal, end.charCodeAt(0), 'last');
     return bytes && decode(bytes);
   }

@@ -74,7 +74,7 @@ export class Processes {
   }
 
   /** Promises alone never let the event loop turn, so without this a busy loop could not be interrupted. */
-  async breathe(signal: AbortSignal): Promise<void> {
+  async yieldToEventLoop(signal: AbortSignal): Promise<void> {
     if (this.#overloaded) throw new Killed(SIGNALS.KILL);
     throwIfKilled(signal);
     if (Date.now() - this.#rested > BUSY_MILLISECONDS) await this.sleep(0, signal);

@@ -163,7 +163,7 @@ export function translate(
 }
 
 /** Past this many characters of line, looking for a longer alternative is not worth a new regex each time. */
-const LONGEST_MATCH_REACH = 2000;
+const MAX_MATCH_REACH = 2000;
 
 export class Regex {
   readonly #search: RegExp;
@@ -190,7 +190,7 @@ export class Regex {
     let match = this.#search.exec(text);
     while (match && this.#prefersLongest) {
       const rest = text.slice(match.index + match[0].length);
-      if (rest === '' || rest.length > LONGEST_MATCH_REACH) break;
+      if (rest === '' || rest.length > MAX_MATCH_REACH) break;
       const longer = this.#leavingFewerThan([...rest].length);
       longer.lastIndex = match.index;
       const better = longer.exec(text);

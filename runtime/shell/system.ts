@@ -93,7 +93,7 @@ export function createSystem(runtime: ShellRuntime): System {
       setting,
     );
     try {
-      await call.breathe();
+      await call.yieldToEventLoop();
       if (await refuses(runtime, argv, setting)) return 126;
       const advice = adviceFor(TOOL_FOLDERS.includes(folderOf(name)) ? baseName(name) : name);
       if (tool) await tool(call);

@@ -6,7 +6,7 @@ import type { FileChange } from '../sandbox/sandbox';
 import { builtApp } from './installation';
 import { launchChromium } from './launch';
 import { pack, unpack } from './pack';
-import type { Host, Job, Outcome, Routes } from './protocol';
+import type { Host, Job, JobResult, Routes } from './protocol';
 import { serveFolder } from './static-server';
 import { UsageError } from './usage';
 
@@ -59,8 +59,8 @@ export async function drive(
     intercept: (request, response) =>
       request.url?.startsWith(secret) ? answer(request, response) : undefined,
   });
-  let finish: (outcome: Outcome) => void = () => {};
-  const finished = new Promise<Outcome>((resolve) => (finish = resolve));
+  let finish: (outcome: JobResult) => void = () => {};
+  const finished = new Promise<JobResult>((resolve) => (finish = resolve));
   let listening = false;
   const interrupted = onInterrupt((exitCode) => {
     Object.assign(result, { interrupted: true, exitCode });

@@ -52,7 +52,7 @@ export interface Host {
   start(): { job: Job; routes: Routes };
   /** Settles when the user presses Ctrl-C. */
   interrupted(): Promise<void>;
-  finish(outcome: Outcome): void;
+  finish(outcome: JobResult): void;
 
   output(stream: 'stdout' | 'stderr', bytes: Uint8Array): Promise<void>;
   /** Undefined at the end of the input. */
@@ -79,4 +79,4 @@ export interface Routes {
   relay: string;
 }
 
-export type Outcome = { exitCode: number } | { error: string; usage?: boolean };
+export type JobResult = { exitCode: number } | { error: string; usage?: boolean };

@@ -65,7 +65,7 @@ export function modelCaller(parts: CallerParts): CallModel {
 }
 
 /** A question outside the conversation. A reply that is cut off or empty comes back as undefined. */
-export async function askAside(
+export async function generateText(
   callModel: CallModel,
   purpose: Purpose,
   question: { instruction: string; text: string } & Pick<ModelRequest, 'maxOutputTokens' | 'replySchema'>,

@@ -1,7 +1,7 @@
 import { ModelError, type ToolCall } from '../model/model';
 import { authorize } from './calls/authorize';
 import { batchesOf } from './calls/batches';
-import { outcomeOfError, recordOutcome, type Outcome } from './calls/outcome';
+import { outcomeOfError, recordOutcome, type CallOutcome } from './calls/outcome';
 import { checkCall } from './calls/check-call';
 import { resultLimit } from './context/budget';
 import { buildRequest } from './context/build-request';
@@ -59,7 +59,7 @@ async function askModel(run: Run): Promise<EntryOf<'assistant'>> {
 }
 
 /** Whatever goes wrong in here becomes the call's result, for the model to read and act on. */
-async function runCall(run: Run, call: ToolCall, limit: number): Promise<Outcome> {
+async function runCall(run: Run, call: ToolCall, limit: number): Promise<CallOutcome> {
   run.signal.throwIfAborted();
   const checked = checkCall(run, call, limit);
 

@@ -6,7 +6,7 @@ type PriceOf = (model: EntryOf<'request'>['model'], usage: Usage) => number | un
 
 const TICK_MS = 100;
 /** A tick that comes later than this means that the machine slept. */
-const LONGEST_TICK_MS = 2_000;
+const MAX_TICK_MS = 2_000;
 
 /** What a run has spent, its subagents included. */
 export class Meter {
@@ -45,7 +45,7 @@ export class Meter {
     const timer = setInterval(() => {
       const elapsed = Date.now() - last;
       last += elapsed;
-      if (this.#openQuestions === 0 && elapsed > 0 && elapsed < LONGEST_TICK_MS) worked += elapsed;
+      if (this.#openQuestions === 0 && elapsed > 0 && elapsed < MAX_TICK_MS) worked += elapsed;
       if (worked < seconds * 1000) return;
       clearInterval(timer);
       callback();

@@ -17,10 +17,10 @@ export class ServerFailure extends Error {
   }
 }
 
-const LONGEST_REFUSAL = 2 ** 20;
+const MAX_REFUSAL = 2 ** 20;
 
 export async function failureOf(response: Response): Promise<ServerFailure> {
-  const body = new TextDecoder().decode(await readAtMost(response, LONGEST_REFUSAL).catch(() => undefined));
+  const body = new TextDecoder().decode(await readAtMost(response, MAX_REFUSAL).catch(() => undefined));
   return new ServerFailure({ status: response.status, body, retryAfter: retryAfter(response.headers) });
 }
 

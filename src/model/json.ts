@@ -1,4 +1,4 @@
-import { DEEPEST_JSON, readJson } from '../../common/json';
+import { MAX_JSON_DEPTH, readJson } from '../../common/json';
 import type { Json, JsonObject } from './model';
 
 export function isObject(value: unknown): value is JsonObject {
@@ -7,7 +7,7 @@ export function isObject(value: unknown): value is JsonObject {
 
 /** Undefined when the text is not JSON, or nests too deeply. */
 export function parseJson(text: string): Json | undefined {
-  return readJson(text, DEEPEST_JSON.fromModel) as Json | undefined;
+  return readJson(text, MAX_JSON_DEPTH.fromModel) as Json | undefined;
 }
 
 // Servers put null, or another type, wherever a value is missing. These read such a field as empty.

@@ -7,7 +7,7 @@ import type { ReadBlob } from '../harness/log/blob';
 import type { FileNode } from '../sandbox/sandbox';
 import { nodeOf, type Change } from './changes';
 import { hunksOf } from '../tools/files/hunks';
-import { breathe } from '../../common/pace';
+import { yieldToEventLoop } from '../../common/pace';
 import { contentsOf, modeOf } from './zip/write-zip';
 
 /** What `git diff --binary` would write for these changes, and so what `git apply` takes. */
@@ -20,7 +20,7 @@ export async function patchOf(changes: Change[], readBlob: ReadBlob): Promise<st
     if (before && after && before.kind !== after.kind)
       patch += section(path, before) + section(path, undefined, after);
     else patch += section(path, before, after);
-    await breathe();
+    await yieldToEventLoop();
   }
   return patch;
 }

@@ -23,13 +23,13 @@ export function isWithin(path: string, folder: string): boolean {
 }
 
 /** Within what the sandbox's files can hold. */
-const LONGEST = { path: 4000, name: 255 };
-const MOST_DEPTH = 100;
+const MAX_LENGTH = { path: 4000, name: 255 };
+const MAX_DEPTH = 100;
 
 function isTooLong(path: string): boolean {
-  if (path.length > LONGEST.path) return true;
+  if (path.length > MAX_LENGTH.path) return true;
   const names = path.split('/');
-  return names.length > MOST_DEPTH || names.some((name) => name.length > LONGEST.name);
+  return names.length > MAX_DEPTH || names.some((name) => name.length > MAX_LENGTH.name);
 }
 
 /** Relative, with no empty, `.` or `..` part, and not too long. */

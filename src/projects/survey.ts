@@ -39,7 +39,7 @@ const EXTRA_REASONS: Record<Extra, string> = {
   '.git': 'git history',
 };
 
-const LARGEST_GITIGNORE = 2 ** 20;
+const MAX_GITIGNORE = 2 ** 20;
 
 /** What Finder and Explorer leave behind. */
 export const LITTER = /^(__MACOSX|\.DS_Store|\._.+|Thumbs\.db|desktop\.ini)$/i;
@@ -104,7 +104,7 @@ async function rulesIn(folder: string, sources: Source[]): Promise<Gitignore[]> 
   if (file?.kind !== 'file') return [];
   try {
     const opened = await file.open();
-    if (opened.size > LARGEST_GITIGNORE) return [];
+    if (opened.size > MAX_GITIGNORE) return [];
     return [parseGitignore(folder, await opened.read())];
   } catch {
     // The file is reported when it is itself read.

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { shortened } from '../../common/words';
-import { DEEPEST_JSON, nestsDeeperThan } from '../../common/json';
+import { MAX_JSON_DEPTH, nestsDeeperThan } from '../../common/json';
 import { blobsOf, Entry, Milliseconds } from '../harness/log/entry';
 
 /** As much of an unreadable entry's place in the tree as survives. */
@@ -21,7 +21,7 @@ function readRow(row: unknown): Reading {
   } catch {
     return { head: {}, problem: row === undefined ? 'It is missing.' : 'It is not valid JSON.' };
   }
-  if (nestsDeeperThan(DEEPEST_JSON.inLog, value))
+  if (nestsDeeperThan(MAX_JSON_DEPTH.inLog, value))
     return { head: Head.parse(value), problem: 'It nests too deeply.' };
   const { data, error } = Entry.safeParse(value);
   if (data) return { entry: data };

@@ -3,7 +3,7 @@ import { defineTool, type Tool } from '../harness/tool';
 import { controlJobs, isJobControl } from './commands/job-control';
 import { DEFAULT_TIMEOUT, runCommand, type Shell } from './commands/run-command';
 
-const LONGEST_TIMEOUT = 3_600;
+const MAX_TIMEOUT = 3_600;
 /** Tests often listen on a port for a while. They are waited for all the same. */
 const RUNS_TESTS = /(^|\s)(test|--test|jest|vitest|mocha|tape)(\s|$)/;
 
@@ -18,7 +18,7 @@ export function bash(shell: Shell): Tool {
 
     async run({ command: line, timeout = DEFAULT_TIMEOUT }, context) {
       if (isJobControl(line)) return { text: await controlJobs(shell.jobs, line) };
-      const seconds = Math.min(timeout, LONGEST_TIMEOUT);
+      const seconds = Math.min(timeout, MAX_TIMEOUT);
       return runCommand(shell, context, { line, seconds, mayDetach: !RUNS_TESTS.test(line) });
     },
   });

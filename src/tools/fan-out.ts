@@ -3,8 +3,8 @@ import { clamp } from '../harness/context/clamp';
 import { defineTool, type Tool } from '../harness/tool';
 import type { StartSubagent, SubagentReport } from './subagents';
 
-const MOST_TASKS = 8;
-const MOST_AT_ONCE = 4;
+const MAX_TASKS = 8;
+const MAX_AT_ONCE = 4;
 
 /** A local endpoint serves one request at a time, and would lose its cache at each change of context. */
 export function fanOut(start: StartSubagent, endpoint: { local: boolean }): Tool {
@@ -12,7 +12,7 @@ export function fanOut(start: StartSubagent, endpoint: { local: boolean }): Tool
     name: 'fan_out',
     description: 'Run one subagent per task, read-only unless write is set.',
     input: z.object({
-      tasks: z.array(z.string().min(1)).min(1).max(MOST_TASKS),
+      tasks: z.array(z.string().min(1)).min(1).max(MAX_TASKS),
       write: z.boolean().optional(),
     }),
     effect: 'read',
@@ -26,7 +26,7 @@ export function fanOut(start: StartSubagent, endpoint: { local: boolean }): Tool
           if (!context.signal.aborted) reports[index] = await start(task, write ? 'write' : 'read', context);
         }
       };
-      await Promise.all(Array.from({ length: write || endpoint.local ? 1 : MOST_AT_ONCE }, takeTasks));
+      await Promise.all(Array.from({ length: write || endpoint.local ? 1 : MAX_AT_ONCE }, takeTasks));
 
       // Each answer gets its share, or one long answer would push the others out of the result.
       const share = Math.floor(context.limit / tasks.length) - 20;

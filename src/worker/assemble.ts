@@ -15,7 +15,7 @@ import type { StartSubagent } from '../tools/subagents';
 import { builtInTools, type ToolParts } from './toolbox';
 
 /** A subagent may delegate once more, and that one may not. */
-const MOST_DEPTH = 2;
+const MAX_DEPTH = 2;
 
 /** What an agent and all its subagents share for one run: one policy, one budget, one Stop. */
 export interface Shared extends Pick<ToolParts, 'shell' | 'project' | 'pastSessions'>, Pick<Run, 'grant'> {
@@ -75,7 +75,7 @@ export function assembleRun(shared: Shared, own: Own): Run {
 }
 
 function suitsSubagent({ name, effect }: Tool, { access, depth }: NonNullable<Own['subagent']>): boolean {
-  if (name === 'delegate') return access === 'write' && depth < MOST_DEPTH;
+  if (name === 'delegate') return access === 'write' && depth < MAX_DEPTH;
   // Fanning out again would multiply the concurrency, and notes belong in the user's own session.
   if (name === 'fan_out' || name === 'note') return false;
   return access === 'write' || effect === 'read';

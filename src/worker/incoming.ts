@@ -8,7 +8,7 @@ import { attachmentsOf } from '../tools/files/attachments';
 import type { Incoming } from './runner';
 import type { UserMessage } from './session';
 
-const LARGEST_IMAGE = 10 * 2 ** 20;
+const MAX_IMAGE = 10 * 2 ** 20;
 
 const Image = z.object({
   mediaType: z.enum(
@@ -17,7 +17,7 @@ const Image = z.object({
   ),
   bytes: z
     .instanceof(Uint8Array)
-    .refine(({ length }) => length <= LARGEST_IMAGE, 'An image may be 10 MB at most.'),
+    .refine(({ length }) => length <= MAX_IMAGE, 'An image may be 10 MB at most.'),
 });
 const Message = z
   .object({ text: z.string(), images: z.array(Image).default([]), plan: z.boolean().optional() })

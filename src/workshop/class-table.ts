@@ -1,7 +1,7 @@
 import type { Heading } from './course/course';
 import { toCsv } from './csv';
 import type { ProgressFile } from './progress';
-import { hasPassed, type Outcome } from './run/outcome';
+import { hasPassed, type AttemptResult } from './run/outcome';
 
 /** What the checks made of a learner's code on this machine. */
 export interface Grade {
@@ -52,7 +52,7 @@ export function classRows(
     .sort((a, b) => a.name.localeCompare(b.name));
 }
 
-export function gradeOf(outcome: Outcome): Grade {
+export function gradeOf(outcome: AttemptResult): Grade {
   const { checks, problems } = outcome;
   const failed = checks.filter(({ status }) => status !== 'passed');
   return {

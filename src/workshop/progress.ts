@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { randomId } from '../../common/id';
 import { parseJson } from '../model/json';
 
-const LONGEST_CODE = 200_000;
-const Code = z.string().max(LONGEST_CODE);
+const MAX_CODE = 200_000;
+const Code = z.string().max(MAX_CODE);
 
 /** A learner's work on one lesson. */
 export const Progress = z.object({

@@ -1,6 +1,6 @@
 import type { Lesson } from './course/course';
 import { productSource } from './product-source';
-import { hasPassed, LEARNER_FILE, type Outcome } from './run/outcome';
+import { hasPassed, LEARNER_FILE, type AttemptResult } from './run/outcome';
 import { lineOfName, type Problem } from './run/problem';
 import type { Runner } from './run/runner';
 
@@ -38,7 +38,7 @@ export async function prove(runner: Pick<Runner, 'attempt'>, lesson: Lesson): Pr
   return { ...proof, problems: [...distinct.values()] };
 }
 
-function faultsIn(outcome: Outcome, answer: Answer, { folder, code }: Lesson): Problem[] {
+function faultsIn(outcome: AttemptResult, answer: Answer, { folder, code }: Lesson): Problem[] {
   const file = `${folder}/${answer}.ts`;
   const broken = outcome.checks.length === 0 || outcome.checks.some(({ status }) => status === 'broken');
   // An answer that crashes says nothing about whether the checks can tell right from wrong.

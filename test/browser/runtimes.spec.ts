@@ -112,7 +112,7 @@ test.describe('WebContainer, on the stand-in host', () => {
       stderr: expect.stringContaining('A file may hold at most 64 MB'),
     });
     expect(await run(page, 'rm big; echo fine')).toMatchObject({ code: 0, stdout: 'fine\n' });
-    // The keeper, and the spare shell.
+    // The file server, and the spare shell.
     await expect.poll(() => running(host.machines[0]).length).toBe(2);
   });
 });

@@ -1,4 +1,4 @@
-const LONGEST_MESSAGE = 2000;
+const MAX_MESSAGE = 2000;
 
 const NOT_OURS = /^(Type|Range|Syntax|Reference|URI|Assertion|\$?Zod)Error$/;
 /** What the engine, zod or fflate says, passed on inside a message of ours. */
@@ -13,5 +13,5 @@ export function faultOf(error: unknown): string | undefined {
   if (/node_modules|\bnode:/.test(thrownAt)) return "a library's error";
   if (LEAKED.test(error.message)) return "a library's words";
   if (error.message.trim() === '') return 'no message';
-  return error.message.length > LONGEST_MESSAGE ? 'a message too long to read' : undefined;
+  return error.message.length > MAX_MESSAGE ? 'a message too long to read' : undefined;
 }

@@ -1,7 +1,7 @@
 import type { Random } from '../support/random';
 
 /** Long enough that work which grows with the square of the length passes the time limit. */
-const LONGEST_RUN = 200_000;
+const MAX_RUN = 200_000;
 
 const ODD_TEXT = [
   ...'\0\t\r\n "\'`\\/.,:;#*-_=&!|<>[]{}()@%$?0a\u00a0\u2028\ufeff\ud83dé😀',
@@ -28,7 +28,7 @@ const BRACKETS = [
 
 /** How often to repeat something of this length. Long runs are slow, and so rare. */
 function times(random: Random, length: number): number {
-  const most = LONGEST_RUN / Math.max(length, 1);
+  const most = MAX_RUN / Math.max(length, 1);
   return Math.ceil(random.oneIn(40) ? most : Math.min(most, random.pick([2, 3, 10, 100])));
 }
 

@@ -13,7 +13,7 @@ const STEPS = wholeNumber('STEPS', 2000);
 /** Small, so that the conversation is compacted again and again. */
 const CONTEXT_WINDOW = 8000;
 const STEPS_BETWEEN_FAULTS = 10;
-const LONGEST_STANDSTILL_MS = 120_000;
+const MAX_STANDSTILL_MS = 120_000;
 
 /** A killed sandbox takes five seconds to notice, and so comes less often than the rest. */
 const DECK = [...ENDPOINT_FAULTS, ...BROWSER_FAULTS].flatMap((fault) =>
@@ -80,7 +80,7 @@ test(`${STEPS} steps with faults, seed ${SEED}`, async ({ app, connect, page, co
     const steps = model.taken.size;
     if (Math.floor(steps / 100) > Math.floor(last.steps / 100)) console.log(`Step ${steps}`);
     if (steps > last.steps) last = { steps, time: Date.now() };
-    if (Date.now() - last.time > LONGEST_STANDSTILL_MS) {
+    if (Date.now() - last.time > MAX_STANDSTILL_MS) {
       console.log(`The run stands still at step ${steps}:\n${await tab.page.locator('body').innerText()}`);
       break;
     }

@@ -12,7 +12,7 @@ export type Role = 'shell' | 'node';
 /** The calls that only make sense from a running job. */
 export type JobCalls = Omit<SystemCalls, 'scripts' | 'write'>;
 
-const MOST_IDLE = 3;
+const MAX_IDLE = 3;
 
 /** A worker with a copy of the files. */
 export class Runner {
@@ -94,7 +94,7 @@ export class Pool {
   release(runner: Runner): void {
     const idle = this.#idle[runner.role];
     idle.push(runner);
-    if (idle.length > MOST_IDLE) this.discard(idle.shift() as Runner);
+    if (idle.length > MAX_IDLE) this.discard(idle.shift() as Runner);
   }
 
   discard(runner: Runner): void {

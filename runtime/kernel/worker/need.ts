@@ -6,7 +6,7 @@ import type { NodeJob } from '../protocol.ts';
 export type Need = 'core' | 'modules' | 'all';
 
 const RARE_WORDS = /\b(crypto|zlib|fetch|net|dns|https?(?!:\/\/)|builtinModules)\b|\.([cm]?ts|[jt]sx)\b/;
-const MOST_SEARCHED_BYTES = 256 * 1024;
+const MAX_SEARCHED_BYTES = 256 * 1024;
 
 const searched = new WeakMap<Uint8Array, Need>();
 
@@ -16,7 +16,7 @@ const needOfText = (text: string): Need =>
 /** A program can only load what it names somewhere, so a small project is searched for the names. */
 export function needOf({ args, stdin }: NodeJob, volume: Volume): Need {
   const scriptMayArrive = !stdin.ended && args.every((arg) => arg.startsWith('-'));
-  if (scriptMayArrive || volume.bytes + stdin.bytes.length > MOST_SEARCHED_BYTES) return 'all';
+  if (scriptMayArrive || volume.bytes + stdin.bytes.length > MAX_SEARCHED_BYTES) return 'all';
   const needs = new Set([...args, decode(stdin.bytes)].map(needOfText));
   volume.walk('/', (path, inode) => {
     if (inode.kind !== 'file' || /\.(md|txt)$/.test(path)) return;

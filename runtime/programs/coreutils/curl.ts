@@ -91,7 +91,7 @@ async function send(
       if (limit === Infinity) return await unlessKilled(call.signal, pending);
       return await withDeadline(processes, call.signal, limit, 0, (signal) => unlessKilled(signal, pending));
     } catch (error) {
-      await call.breathe();
+      await call.yieldToEventLoop();
       if (error instanceof Killed)
         throw new Failure(`(28) Operation timed out after ${limit} milliseconds`, 28);
       if (retries <= 0)

@@ -105,7 +105,7 @@ const xargs: Tool = async (call) => {
   commands.reverse();
   async function work(): Promise<void> {
     for (let argv; call.status < 124 && (argv = commands.pop());) {
-      await call.breathe();
+      await call.yieldToEventLoop();
       if (options.has('t')) await call.printError(`${argv.join(' ')}\n`);
       const status = await call.spawn(argv, { descriptors });
       if (status !== 0)

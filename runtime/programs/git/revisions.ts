@@ -74,7 +74,7 @@ export async function walkHistory(
   for (let next = starts; ;) {
     for (const oid of next) if (!seen.has(oid) && seen.add(oid)) waiting.push(await repo.commit(oid));
     const commit = waiting.sort((a, b) => b.committer.timestamp - a.committer.timestamp).shift();
-    await repo.call.breathe();
+    await repo.call.yieldToEventLoop();
     if (!commit || !(await visit(commit))) return;
     next = commit.parent;
   }

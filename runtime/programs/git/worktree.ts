@@ -48,7 +48,7 @@ export async function workingFiles(
     /^(true|input)$/.test((await repo.config('core.autocrlf')) ?? '') || /^\*\s+text\b/m.test(attributes);
   const files: Snapshot = new Map();
   for (const path of paths) {
-    await repo.call.breathe();
+    await repo.call.yieldToEventLoop();
     const [full, known] = [joinPath(repo.root, path), index.get(path)];
     const stat = await orMissing(fs.lstat(full));
     if (known?.mode === SUBMODULE) files.set(path, known);

@@ -60,7 +60,7 @@ export class Releases {
     if (!system.runtime.fetchPackage) throw new Failure('packages cannot be downloaded from here');
     if (this.#active++ >= AT_ONCE) await new Promise<void>((resume) => this.#waiting.push(resume));
     try {
-      await this.#call.breathe();
+      await this.#call.yieldToEventLoop();
       return await unlessKilled(signal, system.runtime.fetchPackage(request));
     } finally {
       this.#active--;

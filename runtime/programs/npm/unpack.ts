@@ -100,7 +100,7 @@ export async function unpackTree(
   for (const place of [...removed, ...added])
     await fs.rm(joinPath(root, place), { recursive: true, force: true });
   for (const [index, place] of added.entries()) {
-    await call.breathe();
+    await call.yieldToEventLoop();
     const [folder, entry] = [joinPath(root, place), tree.get(place)];
     await fs.mkdir(folderOf(folder), { recursive: true });
     if (entry?.link)

@@ -88,7 +88,7 @@ export async function runToExit(shell: Shell, work: () => Promise<number>): Prom
 
 async function startJob(shell: Shell, { command }: Statement): Promise<void> {
   const { processes } = shell.system;
-  await processes.breathe(shell.signal);
+  await processes.yieldToEventLoop(shell.signal);
   const job = processes.startJob(shell.source.text.slice(command.pos, command.end), (signal) => {
     const child = shell.fork({
       signal,
@@ -106,7 +106,7 @@ async function startJob(shell: Shell, { command }: Statement): Promise<void> {
 const CAN_FAIL = new Set(['Command', 'Pipeline', 'Subshell', 'TestCommand', 'ArithmeticCommand']);
 
 export async function run(shell: Shell, node: PipelineNode | AndOr): Promise<number> {
-  await shell.system.processes.breathe(shell.signal);
+  await shell.system.processes.yieldToEventLoop(shell.signal);
   shell.position = node.pos;
   const pending = shell.cleanups.length;
   let status: number;

@@ -12,9 +12,9 @@ import { isIgnored, parseGitignore, type Gitignore } from '../../../common/gitig
 import type { FileChange, FileNode } from '../../sandbox/sandbox';
 
 /** The sandbox's limits. A test holds them equal. */
-export const MOST_PATHS = 50_000;
-export const MOST_BYTES = 256 * 2 ** 20;
-export const MOST_FILE_BYTES = 64 * 2 ** 20;
+export const MAX_PATHS = 50_000;
+export const MAX_BYTES = 256 * 2 ** 20;
+export const MAX_FILE_BYTES = 64 * 2 ** 20;
 
 export interface Folder {
   files: FileChange[];
@@ -52,8 +52,8 @@ export function readFolder(root: string, extent: 'all' | 'source' = 'all'): Fold
     if (found) return { files: found.flatMap((one) => load(root, one, notes)), notes };
   }
   throw new Error(
-    `${root} does not fit in the sandbox, which holds ${MOST_PATHS.toLocaleString('en')} paths and ` +
-      `${MOST_BYTES / 2 ** 20} MB, node_modules included. Choose a smaller folder with --dir.`,
+    `${root} does not fit in the sandbox, which holds ${MAX_PATHS.toLocaleString('en')} paths and ` +
+      `${MAX_BYTES / 2 ** 20} MB, node_modules included. Choose a smaller folder with --dir.`,
   );
 }
 
@@ -74,13 +74,13 @@ function survey(root: string, wanted: Wanted, notes: string[]): Found[] | undefi
       const asListed = stats.isDirectory() ? `${path}/` : path;
       const inPackages = path.split('/').includes('node_modules');
       if (!inPackages && isIgnored(asListed, rules)) continue;
-      if (stats.isFile() && stats.size > MOST_FILE_BYTES) {
-        notes.push(`Left out ${path}, which is larger than ${MOST_FILE_BYTES / 2 ** 20} MB.`);
+      if (stats.isFile() && stats.size > MAX_FILE_BYTES) {
+        notes.push(`Left out ${path}, which is larger than ${MAX_FILE_BYTES / 2 ** 20} MB.`);
         continue;
       }
       found.push({ path, stats });
       if (stats.isFile()) bytes += stats.size;
-      if (found.length > MOST_PATHS || bytes > MOST_BYTES) return false;
+      if (found.length > MAX_PATHS || bytes > MAX_BYTES) return false;
       if (stats.isDirectory() && !visit(asListed, rules)) return false;
     }
     return true;

@@ -1,4 +1,4 @@
-import type { CheckJob, Outcome, Routes } from '../protocol';
+import type { CheckJob, JobResult, Routes } from '../protocol';
 import type { FileChange } from '../../sandbox/sandbox';
 import { fromPaths } from '../../projects/source';
 import { CourseError, readWhole, type ReadFile } from '../../workshop/course/course';
@@ -7,7 +7,7 @@ import { prove } from '../../workshop/prove';
 import { startRunner } from '../../workshop/run/runner';
 import { ask, receiveFiles } from './host';
 
-export async function check(job: CheckJob, routes: Routes): Promise<Outcome> {
+export async function check(job: CheckJob, routes: Routes): Promise<JobResult> {
   const course = await readWhole(await readerOf(await receiveFiles(routes), job)).catch(async (error) => {
     if (!(error instanceof CourseError)) throw error;
     await ask('problems', error.problems);

@@ -1,11 +1,11 @@
-import type { ExecJob, Outcome, Routes } from '../protocol';
+import type { ExecJob, JobResult, Routes } from '../protocol';
 import { readBytes } from '../../../common/read-bytes';
 import { bootSandbox } from '../../sandbox/boot';
 import type { Process, SandboxHost } from '../../sandbox/sandbox';
 import { foldChanges } from '../../store/layer';
 import { ask, receiveFiles, sendChanges } from './host';
 
-export async function exec(job: ExecJob, routes: Routes): Promise<Outcome> {
+export async function exec(job: ExecJob, routes: Routes): Promise<JobResult> {
   const [sandbox, files] = await Promise.all([bootSandbox('embedded'), receiveFiles(routes)]);
   await sandbox.files.reset(files);
 

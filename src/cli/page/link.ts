@@ -1,4 +1,4 @@
-import type { LinkJob, Outcome, Routes } from '../protocol';
+import type { LinkJob, JobResult, Routes } from '../protocol';
 import { listOf } from '../../../common/words';
 import { endpointFromUrl } from '../../model/endpoint';
 import { makeLink } from '../../share/link/make-link';
@@ -7,7 +7,7 @@ import { memoryTables } from '../../store/memory';
 import { tableStore } from '../../store/table-store';
 import { ask, receiveFiles } from './host';
 
-export async function link(job: LinkJob, routes: Routes): Promise<Outcome> {
+export async function link(job: LinkJob, routes: Routes): Promise<JobResult> {
   const store = tableStore(memoryTables());
   const files = await receiveFiles(routes);
   const record = await createSession(store, { project: job.project, origin: 'folder', files, admit: 'all' });

@@ -1,8 +1,8 @@
-import type { Outcome } from '../protocol';
+import type { JobResult } from '../protocol';
 import { messageOf } from '../../../common/errors';
 import { ask } from './host';
 
-async function work(): Promise<Outcome> {
+async function work(): Promise<JobResult> {
   const { job, routes } = await ask('start');
   if (job.kind === 'exec') return (await import('./exec')).exec(job, routes);
   if (job.kind === 'link') return (await import('./link')).link(job, routes);

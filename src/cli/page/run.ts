@@ -1,4 +1,4 @@
-import type { Outcome, Routes, RunJob } from '../protocol';
+import type { JobResult, Routes, RunJob } from '../protocol';
 import { messageOf } from '../../../common/errors';
 import { filesOf, loadFiles } from '../../harness/log/files';
 import { lastOf } from '../../harness/log/tree';
@@ -10,7 +10,7 @@ import { openSession } from '../../worker/client';
 import type { Question, Session } from '../../worker/session';
 import { ask, receiveFiles, send, sendChanges } from './host';
 
-export async function run(job: RunJob, routes: Routes): Promise<Outcome> {
+export async function run(job: RunJob, routes: Routes): Promise<JobResult> {
   let endpoint: Endpoint;
   try {
     endpoint = { ...endpointFromUrl(job.url, job.model), contextWindow: job.contextWindow };

@@ -5,8 +5,8 @@ import * as z from 'zod';
 import { FairQueue } from './fair-queue';
 import { askUpstream, type Upstream } from './upstream';
 
-const LARGEST_REQUEST = 16 * 2 ** 20;
-const MOST_WAITING_FROM_ONE = 64;
+const MAX_REQUEST = 16 * 2 ** 20;
+const MAX_WAITING_FROM_ONE = 64;
 
 const ChatRequest = z.looseObject({ model: z.string(), messages: z.array(z.unknown()) });
 
@@ -47,14 +47,14 @@ export function roomRoutes(room: Room): Intercept {
       return refuse(response, 404, 'Only chat and the model list are relayed.');
 
     const body = await bodyOf(request);
-    if (!body) return refuse(response, 413, `A request may be ${LARGEST_REQUEST / 2 ** 20} MB at most.`);
+    if (!body) return refuse(response, 413, `A request may be ${MAX_REQUEST / 2 ** 20} MB at most.`);
     const chat = parsed(body);
     if (!chat) return refuse(response, 400, 'That is not a chat request.');
     if (chat.model !== model)
       return refuse(response, 404, `The model ${chat.model} does not exist in this room. Use ${model}.`);
 
     const client = request.socket.remoteAddress ?? '';
-    if (queue.waitingFrom(client) >= MOST_WAITING_FROM_ONE)
+    if (queue.waitingFrom(client) >= MAX_WAITING_FROM_ONE)
       return refuse(response, 429, 'Too many of your requests are waiting.');
     const abandoned = new AbortController();
     response.once('close', () => abandoned.abort());
@@ -99,11 +99,11 @@ async function forward(
 
 /** Undefined past the limit. */
 async function bodyOf(request: IncomingMessage): Promise<string | undefined> {
-  if (Number(request.headers['content-length']) > LARGEST_REQUEST) return undefined;
+  if (Number(request.headers['content-length']) > MAX_REQUEST) return undefined;
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of request as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > LARGEST_REQUEST) return undefined;
+    if ((size += chunk.length) > MAX_REQUEST) return undefined;
     chunks.push(chunk);
   }
   return Buffer.concat(chunks).toString();

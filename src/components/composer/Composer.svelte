@@ -12,15 +12,15 @@
   import ModelPicker from '../endpoints/ModelPicker.svelte';
   import Button from '../kit/Button.svelte';
   import { attempt } from '../kit/toast.svelte';
-  import type { Command } from '../palette/command';
+  import type { PaletteCommand } from '../palette/command';
   import { filePaths } from '../session/commands';
   import { useView } from '../session/view.svelte';
   import { remembered } from '../shell/remembered.svelte';
   import { slashCommandIn } from './completion';
-  import { IMAGE_TYPES, MOST_IMAGES, readImage, type AttachedImage } from './images';
+  import { IMAGE_TYPES, MAX_IMAGES, readImage, type AttachedImage } from './images';
   import MessageBox from './MessageBox.svelte';
 
-  let { commands }: { commands: Command[] } = $props();
+  let { commands }: { commands: PaletteCommand[] } = $props();
 
   const view = useView();
   const { session } = view;
@@ -62,7 +62,7 @@
 
   async function attach(files: Iterable<File>): Promise<void> {
     for (const file of [...files]) {
-      if (images.length >= MOST_IMAGES) throw new Error(`A message holds at most ${MOST_IMAGES} images.`);
+      if (images.length >= MAX_IMAGES) throw new Error(`A message holds at most ${MAX_IMAGES} images.`);
       const image = await readImage(file);
       images = [...images, image];
     }

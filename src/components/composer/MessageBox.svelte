@@ -2,14 +2,14 @@
   import { tick } from 'svelte';
   import type { HTMLTextareaAttributes } from 'svelte/elements';
   import { indexAfterKey } from '../kit/arrows';
-  import type { Command } from '../palette/command';
+  import type { PaletteCommand } from '../palette/command';
   import Options from '../palette/Options.svelte';
   import { suggestionsFor } from './completion';
 
   /** A text box that completes `/commands` and `@paths`. */
   interface Props extends Pick<HTMLTextareaAttributes, 'placeholder' | 'onpaste'> {
     text: string;
-    commands: Command[];
+    commands: PaletteCommand[];
     paths: () => string[];
     onsend: () => void;
     onescape: () => void;

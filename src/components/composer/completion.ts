@@ -1,17 +1,17 @@
-import { search, type Command } from '../palette/command';
+import { search, type PaletteCommand } from '../palette/command';
 
 export interface Suggestion {
   title: string;
   hint?: string;
   /** The text before the caret, once this is accepted. */
   completed: string;
-  command?: Command;
+  command?: PaletteCommand;
 }
 
 /** What could finish the `/command` or `@path` that ends at the caret. */
 export function suggestionsFor(
   beforeCaret: string,
-  commands: Command[],
+  commands: PaletteCommand[],
   paths: () => string[],
 ): Suggestion[] {
   const slash = /^\/([\w-]*)$/.exec(beforeCaret)?.[1]?.toLowerCase();
@@ -39,8 +39,8 @@ export function suggestionsFor(
 /** Text that only starts like a command, as `/api/cart is slow` does, is a message. */
 export function slashCommandIn(
   text: string,
-  commands: Command[],
-): { command: Command; rest: string } | undefined {
+  commands: PaletteCommand[],
+): { command: PaletteCommand; rest: string } | undefined {
   const [, name, rest = ''] = /^\/([\w-]+)(?:\s+(.*))?$/s.exec(text) ?? [];
   const command = name && commands.find(({ slash }) => slash === name.toLowerCase());
   if (command) return { command, rest };

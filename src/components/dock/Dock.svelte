@@ -6,7 +6,7 @@
   import Composer from '../composer/Composer.svelte';
   import { revealed } from '../kit/inert';
   import { attempt } from '../kit/toast.svelte';
-  import type { Command } from '../palette/command';
+  import type { PaletteCommand } from '../palette/command';
   import { useView } from '../session/view.svelte';
   import Approval from './Approval.svelte';
   import DemoGuide from './DemoGuide.svelte';
@@ -15,7 +15,7 @@
   import PlanReview from './PlanReview.svelte';
 
   /** What lies under the conversation: all that needs the user, and the message box. */
-  let { commands, playing }: { commands: Command[]; playing: boolean } = $props();
+  let { commands, playing }: { commands: PaletteCommand[]; playing: boolean } = $props();
 
   const view = useView();
 

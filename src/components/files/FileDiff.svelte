@@ -28,7 +28,7 @@
 
   let { path, before, after, readBlob, open = true, actions }: Props = $props();
 
-  const MOST_COMPARED = 2 * 2 ** 20;
+  const MAX_COMPARED = 2 * 2 ** 20;
 
   let toggled = $state<boolean>();
   const unfolded = $derived(toggled ?? open);
@@ -51,7 +51,7 @@
       .filter((_, index) => records[index])
       .map(({ length }) => formatBytes(length))
       .join(' → ');
-    if (versions.some(({ length }) => length > MOST_COMPARED))
+    if (versions.some(({ length }) => length > MAX_COMPARED))
       return { versions: [], note: `Too large to compare: ${sizes}.` };
     const [old, fresh] = versions.map(exactText);
     if (old === undefined || fresh === undefined) return { versions, note: `Not text: ${sizes}.` };

@@ -33,7 +33,7 @@
 
   let { session, path, record, drafts, readonly }: Props = $props();
 
-  const MOST_EDITED = 8 * 2 ** 20;
+  const MAX_EDITED = 8 * 2 ** 20;
   const loadEditor = (): Promise<typeof import('./Editor.svelte')> => import('./Editor.svelte');
 
   /** It lags `record` while the new contents are read, so that the editor never blinks. */
@@ -54,7 +54,7 @@
     if (!wanted || wanted === loaded?.hash) return;
     void attempt(async () => {
       const bytes = await session.readBlob(wanted);
-      const readable = bytes && bytes.length <= MOST_EDITED;
+      const readable = bytes && bytes.length <= MAX_EDITED;
       if (wanted === hash) loaded = { hash: wanted, bytes, text: readable ? exactText(bytes) : undefined };
     });
   });
@@ -118,10 +118,10 @@
   <Empty title={readonly ? 'There is no such file at this step' : 'This file is gone'} />
 {:else if loaded && !loaded.bytes}
   <Empty title="This file's contents are missing">The browser no longer has them.</Empty>
-{:else if loaded?.bytes && isPicture(path) && file.size <= 2 * MOST_EDITED}
+{:else if loaded?.bytes && isPicture(path) && file.size <= 2 * MAX_EDITED}
   <Picture {path} bytes={loaded.bytes} />
 {:else if loaded}
-  <Empty icon={Binary} title={file.size > MOST_EDITED ? 'Too large to edit here' : 'Not UTF-8 text'}>
+  <Empty icon={Binary} title={file.size > MAX_EDITED ? 'Too large to edit here' : 'Not UTF-8 text'}>
     It is kept byte for byte.
     {#snippet actions()}<Button icon={Download} onclick={download}>Download</Button>{/snippet}
   </Empty>

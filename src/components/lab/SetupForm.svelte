@@ -2,7 +2,7 @@
   import Play from '@lucide/svelte/icons/play';
   import { counted } from '../../../common/words';
   import { PRESETS, type Preset } from '../../workshop/lab/presets';
-  import { MOST_REPEATS, type Side, type SideIndex } from '../../workshop/lab/records';
+  import { MAX_REPEATS, type Side, type SideIndex } from '../../workshop/lab/records';
   import { trialsIn } from '../../workshop/lab/trials';
   import Button from '../kit/Button.svelte';
   import { attempt } from '../kit/toast.svelte';
@@ -55,7 +55,7 @@
         value={setup.repeats}
         onchange={({ currentTarget }) => bench.change({ repeats: Number(currentTarget.value) })}
       >
-        {#each [1, 2, 3, 5, 10, MOST_REPEATS] as count (count)}<option value={count}>{count}</option>{/each}
+        {#each [1, 2, 3, 5, 10, MAX_REPEATS] as count (count)}<option value={count}>{count}</option>{/each}
       </select>
     </label>
     <Button

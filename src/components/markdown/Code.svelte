@@ -2,7 +2,7 @@
   import type { Span } from './highlight';
 
   /** Highlighting starts over at each change, so code that is still arriving gets less of it. */
-  const LONGEST = { growing: 1500, whole: 12_000 };
+  const MAX_LENGTH = { growing: 1500, whole: 12_000 };
 
   type Highlight = (code: string, language: string) => Span[];
 
@@ -22,7 +22,7 @@
   let { code, language, growing = false }: { code: string; language: string; growing?: boolean } = $props();
 
   let highlight = $state<Highlight>();
-  const head = $derived(code.slice(0, growing ? LONGEST.growing : LONGEST.whole));
+  const head = $derived(code.slice(0, growing ? MAX_LENGTH.growing : MAX_LENGTH.whole));
   const spans = $derived(highlight?.(head, language) ?? [{ text: head }]);
 
   onMount(async () => {

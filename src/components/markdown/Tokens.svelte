@@ -9,7 +9,7 @@
   /** Each token becomes an element of our choosing. Nothing that a model wrote is ever set as HTML. */
   let { tokens, growing }: { tokens: Token[]; growing: boolean } = $props();
 
-  const DEEPEST = 16;
+  const MAX_DEPTH = 16;
   const TAGS = { paragraph: 'p', blockquote: 'blockquote', strong: 'strong', em: 'em', del: 'del' };
 
   const words = (text: string): string => revealed(decodeEntities(text));
@@ -20,7 +20,7 @@
 {/snippet}
 
 {#snippet one(token: MarkedToken, depth: number)}
-  {#if depth > DEEPEST}
+  {#if depth > MAX_DEPTH}
     {revealed(token.raw)}
   {:else if token.type === 'text' && token.tokens}
     {@render all(token.tokens, depth)}

@@ -2,11 +2,11 @@ import type { MarkedToken, Token } from 'marked';
 import { ShallowLexer } from '../../../common/shallow-lexer';
 
 /** Finding emphasis can take quadratic time, so a longer paragraph stays plain text. */
-const LONGEST_PARAGRAPH = 4000;
+const MAX_PARAGRAPH = 4000;
 
 class BoundedLexer extends ShallowLexer {
   override inlineTokens(text: string, tokens: Token[] = []): Token[] {
-    if (text.length <= LONGEST_PARAGRAPH) return super.inlineTokens(text, tokens);
+    if (text.length <= MAX_PARAGRAPH) return super.inlineTokens(text, tokens);
     tokens.push({ type: 'text', raw: text, text });
     return tokens;
   }

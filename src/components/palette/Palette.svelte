@@ -2,10 +2,10 @@
   import { indexAfterKey } from '../kit/arrows';
   import { modal } from '../kit/modal';
   import { attempt } from '../kit/toast.svelte';
-  import { search, type Command } from './command';
+  import { search, type PaletteCommand } from './command';
   import Options from './Options.svelte';
 
-  let { commands, onclose }: { commands: Command[]; onclose: () => void } = $props();
+  let { commands, onclose }: { commands: PaletteCommand[]; onclose: () => void } = $props();
 
   const id = $props.id();
   let query = $state('');

@@ -1,4 +1,4 @@
-export interface Command {
+export interface PaletteCommand {
   title: string;
   /** What follows the slash when it is typed in the message box. */
   slash?: string;

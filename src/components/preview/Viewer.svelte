@@ -21,7 +21,7 @@
 
   let { source, start, revision, picker }: Props = $props();
 
-  const MOST_PROBLEMS = 20;
+  const MAX_PROBLEMS = 20;
   let trail = $state([untrack(() => start)]);
   const path = $derived(trail.at(-1) ?? '/');
   let shown = $state.raw<{ page: Loaded } | { url: string } | { error: string }>();
@@ -56,7 +56,7 @@
   }
 
   function report(problem: string): void {
-    if (problems.length < MOST_PROBLEMS && !problems.includes(problem)) problems.push(problem);
+    if (problems.length < MAX_PROBLEMS && !problems.includes(problem)) problems.push(problem);
   }
 
   function onsubmit(event: SubmitEvent & { currentTarget: HTMLFormElement }): void {

@@ -2,7 +2,7 @@
   import { onMount } from 'svelte';
   import { messageOf } from '../../../common/errors';
   import { counted } from '../../../common/words';
-  import { importSessions, libertiesOf } from '../../share/sessions/import-sessions';
+  import { importSessions, permissionsOf } from '../../share/sessions/import-sessions';
   import { readExport, type Export } from '../../share/sessions/read-export';
   import { openStore } from '../../store/open';
   import Banner from '../kit/Banner.svelte';
@@ -22,7 +22,7 @@
   let trusted = $state(false);
   let failure = $state<string>();
   let closed = false;
-  const liberties = $derived(read ? libertiesOf(read) : []);
+  const permissions = $derived(read ? permissionsOf(read) : []);
 
   async function guarded(work: () => Promise<void>): Promise<void> {
     [busy, failure] = [true, undefined];
@@ -43,7 +43,7 @@
   onMount(() => {
     void guarded(async () => {
       read = await readExport(file);
-      if (liberties.length === 0 && read.damage.length === 0) await store();
+      if (permissions.length === 0 && read.damage.length === 0) await store();
     });
     return () => (closed = true);
   });
@@ -58,10 +58,10 @@
         {read.damage.join(' ')} The rest can be imported.
       </Banner>
     {/if}
-    {#if liberties.length > 0}
+    {#if permissions.length > 0}
       <p>This file brings settings that need your trust:</p>
       <ul>
-        {#each liberties as liberty (liberty)}<li>{revealed(liberty)}</li>{/each}
+        {#each permissions as permission (permission)}<li>{revealed(permission)}</li>{/each}
       </ul>
       <Switch
         label="Keep these settings"

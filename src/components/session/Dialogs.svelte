@@ -4,14 +4,14 @@
   import Dialog from '../kit/Dialog.svelte';
   import Lazy from '../kit/Lazy.svelte';
   import { attempt } from '../kit/toast.svelte';
-  import type { Command } from '../palette/command';
+  import type { PaletteCommand } from '../palette/command';
   import Palette from '../palette/Palette.svelte';
   import NameDialog from '../projects/NameDialog.svelte';
   import { placesIn } from './commands';
   import Shortcuts from './Shortcuts.svelte';
   import { choiceOf, useView } from './view.svelte';
 
-  let { commands }: { commands: Command[] } = $props();
+  let { commands }: { commands: PaletteCommand[] } = $props();
 
   const view = useView();
 

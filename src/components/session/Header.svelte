@@ -11,12 +11,13 @@
   import { MOD } from '../kit/keys';
   import Menu from '../kit/Menu.svelte';
   import { attempt } from '../kit/toast.svelte';
-  import type { Command } from '../palette/command';
+  import type { PaletteCommand } from '../palette/command';
   import Logo from '../shell/Logo.svelte';
   import Sandbox from './Sandbox.svelte';
   import { useView } from './view.svelte';
 
-  let { title, commands, fullPage }: { title: string; commands: Command[]; fullPage?: string } = $props();
+  let { title, commands, fullPage }: { title: string; commands: PaletteCommand[]; fullPage?: string } =
+    $props();
 
   const view = useView();
   const IN_MENU = ['share', 'rename', 'new', 'sessions', 'settings', 'theme', 'size', 'help'];

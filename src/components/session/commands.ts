@@ -1,7 +1,7 @@
 import { filesOf } from '../../harness/log/files';
 import { Mode } from '../../harness/policy/rule';
 import { MODE_NAMES } from '../conversation/words';
-import type { Command } from '../palette/command';
+import type { PaletteCommand } from '../palette/command';
 import { saveSessions } from '../projects/save';
 import { labelOf } from '../ribbon/steps';
 import { isDark, size, SIZES, theme } from '../shell/appearance.svelte';
@@ -10,7 +10,7 @@ import type { Replay } from './replay.svelte';
 import { PANE_IDS, PANES, type View } from './view.svelte';
 
 /** One list serves the palette and the message box's slash commands. */
-export function commandsFor(view: View, replay: Replay): Command[] {
+export function commandsFor(view: View, replay: Replay): PaletteCommand[] {
   return [
     ...(view.writer ? runCommands(view) : []),
     { slash: 'replay', title: 'Replay this run', run: () => replay.toggle() },
@@ -41,7 +41,7 @@ export function commandsFor(view: View, replay: Replay): Command[] {
   ];
 }
 
-function runCommands(view: View): Command[] {
+function runCommands(view: View): PaletteCommand[] {
   const { session } = view;
   return [
     {
@@ -73,7 +73,7 @@ export function filePaths(view: View): string[] {
 }
 
 /** Every file and step, for the palette to jump to. */
-export function placesIn(view: View): Command[] {
+export function placesIn(view: View): PaletteCommand[] {
   return [
     ...filePaths(view).map((path) => ({ title: path, hint: 'file', run: () => view.openFile(path) })),
     ...view.steps.map((step) => ({

@@ -2,7 +2,7 @@
   import ShieldAlert from '@lucide/svelte/icons/shield-alert';
   import { onMount } from 'svelte';
   import { messageOf } from '../../../common/errors';
-  import { libertiesOfLink, openLink, readLink } from '../../share/link/open-link';
+  import { permissionsOfLink, openLink, readLink } from '../../share/link/open-link';
   import type { Shared } from '../../share/link/shared';
   import type { Fetched } from '../../share/link/fetch-shared';
   import { openStore } from '../../store/open';
@@ -22,7 +22,7 @@
   let { load, onopen, oncancel }: Props = $props();
 
   let fetched = $state.raw<Fetched>();
-  let asking = $state.raw<{ shared: Shared; liberties: string[] }>();
+  let asking = $state.raw<{ shared: Shared; permissions: string[] }>();
   let problem = $state<string>();
   let left = false;
 
@@ -31,17 +31,17 @@
     left = true;
   }
 
-  async function open(shared: Shared, liberties: 'agreed' | 'refused'): Promise<void> {
+  async function open(shared: Shared, permissions: 'agreed' | 'refused'): Promise<void> {
     asking = undefined;
-    await openLink(await openStore(), shared, liberties).then(opened, fail);
+    await openLink(await openStore(), shared, permissions).then(opened, fail);
   }
 
   async function arrive(): Promise<void> {
     fetched = await load();
     if (fetched.kind !== 'link') return;
     const shared = readLink(fetched.token);
-    const liberties = libertiesOfLink(shared);
-    if (liberties.length > 0) asking = { shared, liberties };
+    const permissions = permissionsOfLink(shared);
+    if (permissions.length > 0) asking = { shared, permissions };
     else await open(shared, 'refused');
   }
 
@@ -55,11 +55,13 @@
 </script>
 
 {#if asking}
-  {const { shared, liberties } = $derived(asking)}
+  {const { shared, permissions } = $derived(asking)}
   <main>
     <h1 class="visually-hidden">Tabwright</h1>
     <Empty icon={ShieldAlert} title="This link brings settings that need your trust">
-      {#each liberties as liberty (liberty)}<span class="liberty">{revealed(liberty)}.</span>{/each}
+      {#each permissions as permission (permission)}<span class="permission">
+          {revealed(permission)}.
+        </span>{/each}
       {#snippet actions()}
         <Button variant="primary" onclick={() => open(shared, 'refused')}>Open without them</Button>
         <Button onclick={() => open(shared, 'agreed')}>Keep them</Button>
@@ -89,7 +91,7 @@
     min-height: 100dvh;
     background: var(--surface);
   }
-  .liberty {
+  .permission {
     display: block;
     overflow-wrap: anywhere;
   }

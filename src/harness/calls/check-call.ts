@@ -5,12 +5,12 @@ import type { Action } from '../policy/policy';
 import type { Run } from '../run';
 import type { Tool, ToolContext, ToolOutput } from '../tool';
 import { authorize } from './authorize';
-import type { Outcome } from './outcome';
+import type { CallOutcome } from './outcome';
 
 export interface CheckedCall {
   /** What it would do to the files as they are now. */
   describe(): Promise<Action>;
-  execute(): Promise<Outcome>;
+  execute(): Promise<CallOutcome>;
 }
 
 /** Finds a call's tool and validates its arguments. Each error is written for the model. */

@@ -7,7 +7,7 @@ import type { Details, EntryOf } from '../log/entry';
 import type { Run } from '../run';
 
 /** How a call ended, before its text is cut to size. */
-export interface Outcome {
+export interface CallOutcome {
   status: EntryOf<'result'>['status'];
   text: string;
   verbatim?: boolean;
@@ -20,7 +20,7 @@ export function outputPath(hash: string): string {
   return `/outputs/${hash.slice(0, 8)}.txt`;
 }
 
-export function outcomeOfError(error: unknown, signal: AbortSignal): Outcome {
+export function outcomeOfError(error: unknown, signal: AbortSignal): CallOutcome {
   if (signal.aborted) return { status: 'interrupted', text: STOPPED };
   return { status: 'error', text: messageOf(error) };
 }
@@ -28,7 +28,7 @@ export function outcomeOfError(error: unknown, signal: AbortSignal): Outcome {
 export async function recordOutcome(
   run: Run,
   call: ToolCall,
-  outcome: Outcome,
+  outcome: CallOutcome,
   limit: number,
 ): Promise<void> {
   const { status, verbatim, details = {}, durationMs = 0 } = outcome;

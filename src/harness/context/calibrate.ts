@@ -3,8 +3,8 @@ import { isStep } from '../log/tree';
 import { totalOf } from '../tokens';
 
 /** Some servers leave cached tokens out of their count, so a low figure is believed only so far. */
-const LEAST_RATIO = 0.85;
-const MOST_RATIO = 3;
+const MIN_RATIO = 0.85;
+const MAX_RATIO = 3;
 
 /** Corrects an estimate by the server's own count of the last request. Only what was added since is a guess. */
 export function calibrate(estimate: number, history: History): number {
@@ -13,12 +13,12 @@ export function calibrate(estimate: number, history: History): number {
   const ratio = countedPerEstimated(history);
   const added = estimate - last.estimated;
   const counted = added < 0 ? estimate * ratio : last.counted + added * Math.max(ratio, 1);
-  return Math.ceil(Math.max(counted, estimate * LEAST_RATIO));
+  return Math.ceil(Math.max(counted, estimate * MIN_RATIO));
 }
 
 export function countedPerEstimated(history: History): number {
   const last = lastCount(history);
-  return last ? Math.min(Math.max(last.counted / last.estimated, LEAST_RATIO), MOST_RATIO) : 1;
+  return last ? Math.min(Math.max(last.counted / last.estimated, MIN_RATIO), MAX_RATIO) : 1;
 }
 
 function lastCount(history: History): { counted: number; estimated: number } | undefined {

@@ -12,7 +12,7 @@ import { tokensOf, turnsOf, type Turn } from './turns';
 const RECENT_SHARE = 0.3;
 const LAST_TURN_SHARE = 0.7;
 const SUMMARY_SHARE = 0.25;
-const LONGEST_SUMMARY = 2_000;
+const MAX_SUMMARY = 2_000;
 
 /** When the window fills, summarizes the older turns. It cuts between turns, so a call keeps its result. */
 export function compactWhenFull(model: Model, callModel: CallModel, readBlob: ReadBlob): Pieces['compact'] {
@@ -30,7 +30,7 @@ export function compactWhenFull(model: Model, callModel: CallModel, readBlob: Re
     if (cut === 0) return undefined;
 
     try {
-      const size = Math.max(100, Math.min(free * SUMMARY_SHARE, LONGEST_SUMMARY));
+      const size = Math.max(100, Math.min(free * SUMMARY_SHARE, MAX_SUMMARY));
       const earlier = compaction?.summary;
       const summary = await summarize(callModel, {
         earlier,

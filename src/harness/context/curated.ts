@@ -13,7 +13,7 @@ import { tokensOf, transcriptOf, turnsOf, type Turn } from './turns';
 const RECENT_TURNS = 8;
 const RELEVANT_TURNS = 3;
 const NOTES_SHARE = 0.2;
-const LARGEST_TURN_SHARE = 0.7;
+const MAX_TURN_SHARE = 0.7;
 /** Sizes are estimates until the server has counted. */
 const MARGIN = 0.92;
 
@@ -24,9 +24,7 @@ const MARGIN = 0.92;
 export function curatedContext(readBlob: ReadBlob, budget: number): Pieces['context'] {
   return async (history, { limit, fixed }) => {
     const room = (Math.min(limit, budget) * MARGIN) / Math.max(1, countedPerEstimated(history)) - fixed;
-    const turns = (await turnsOf(history, readBlob)).map((turn) =>
-      retoldIfOver(turn, room * LARGEST_TURN_SHARE),
-    );
+    const turns = (await turnsOf(history, readBlob)).map((turn) => retoldIfOver(turn, room * MAX_TURN_SHARE));
     const listed = noteList(history, room * NOTES_SHARE);
     const notes: Message | undefined = listed
       ? { role: 'user', text: `${SUMMARY_HEADING}\n${listed}` }

@@ -1,6 +1,6 @@
 import { CHARS_PER_TOKEN, weightOf } from '../../../common/tokens';
 import type { Model } from '../../model/model';
-import { askAside, type CallModel } from '../call-model';
+import { generateText, type CallModel } from '../call-model';
 import type { Draft, History } from '../log/entry';
 import { isStep, taskOf } from '../log/tree';
 import type { Pieces } from '../pieces';
@@ -10,7 +10,7 @@ import { clamp } from './clamp';
 
 const LONG_RESULT = 400 * CHARS_PER_TOKEN;
 /** 120 tokens are asked for, and a little more is let through. */
-const LONGEST_DIGEST = 160 * CHARS_PER_TOKEN;
+const MAX_DIGEST = 160 * CHARS_PER_TOKEN;
 
 const DIGEST =
   'Summarize this tool output in at most 80 words, for an agent with the task below. Keep exact names, ' +
@@ -23,12 +23,12 @@ const DISTIL =
 export function digestLongResults(model: Model, callModel: CallModel, task: () => string): Pieces['clamp'] {
   return async ({ text, verbatim }, limit) => {
     if (verbatim || weightOf(text) <= LONG_RESULT) return clamp(text, limit);
-    const digest = await askAside(callModel, 'digest', {
-      instruction: `${DIGEST}\n\nTask: ${clamp(task(), LONGEST_DIGEST)}`,
+    const digest = await generateText(callModel, 'digest', {
+      instruction: `${DIGEST}\n\nTask: ${clamp(task(), MAX_DIGEST)}`,
       text: clamp(text, (model.info.contextWindow / 2) * CHARS_PER_TOKEN),
     }).catch(() => undefined);
     if (!digest) return clamp(text, Math.min(limit, LONG_RESULT));
-    return `[Summary of ${text.length} characters] ${clamp(digest, LONGEST_DIGEST)}`;
+    return `[Summary of ${text.length} characters] ${clamp(digest, MAX_DIGEST)}`;
   };
 }
 
@@ -36,8 +36,8 @@ export function digestLongResults(model: Model, callModel: CallModel, task: () =
 export async function distilAnswer(callModel: CallModel, history: History): Promise<Draft<'note'>> {
   const answer = history.findLast(isStep)?.text ?? '';
   const exchange = `Task: ${clamp(taskOf(history)?.text ?? '', LONG_RESULT)}\nAnswer: ${clamp(answer, LONG_RESULT * 2)}`;
-  const note = await askAside(callModel, 'distil', { instruction: DISTIL, text: exchange }).catch(
+  const note = await generateText(callModel, 'distil', { instruction: DISTIL, text: exchange }).catch(
     () => undefined,
   );
-  return { type: 'note', by: 'harness', text: clamp(note ?? exchange, LONGEST_DIGEST) };
+  return { type: 'note', by: 'harness', text: clamp(note ?? exchange, MAX_DIGEST) };
 }

@@ -11,7 +11,7 @@ import { noteList } from './notes';
 import { cachedMessage, turnsOf } from './turns';
 
 /** A long system prompt may leave no room at all, and the request must still be there. */
-const LEAST_ROOM = 1_000;
+const MIN_ROOM = 1_000;
 const NOTES_SHARE = 0.1;
 
 /** The whole conversation, or all of it since the last compaction. Between compactions it only grows. */
@@ -48,6 +48,6 @@ export function splitAtCompaction(history: History): {
 export function requestsIn(history: History, room: number): Message[] {
   const first = history.find((entry) => entry.type === 'user');
   const requests = [...new Set([first, taskOf(history)])].filter((entry) => entry !== undefined);
-  const limit = Math.floor((Math.max(room, LEAST_ROOM) / 2 / requests.length) * CHARS_PER_TOKEN);
+  const limit = Math.floor((Math.max(room, MIN_ROOM) / 2 / requests.length) * CHARS_PER_TOKEN);
   return requests.map(({ text }) => ({ role: 'user', text: wellFormed(clamp(text, limit)) || '[An image]' }));
 }

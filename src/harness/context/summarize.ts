@@ -1,6 +1,6 @@
 import { CHARS_PER_TOKEN, estimateTokens, weightOf } from '../../../common/tokens';
 import { ModelError } from '../../model/model';
-import { askAside, type CallModel } from '../call-model';
+import { generateText, type CallModel } from '../call-model';
 import { clamp } from './clamp';
 import { transcriptOf, type Turn } from './turns';
 
@@ -26,7 +26,7 @@ export async function summarize(callModel: CallModel, job: SummaryJob): Promise<
     job.turns,
     Math.floor(contextWindow * 0.55 * CHARS_PER_TOKEN) - size * CHARS_PER_TOKEN,
   )) {
-    const reply = await askAside(callModel, 'compact', {
+    const reply = await generateText(callModel, 'compact', {
       instruction: instruction(Math.round(size * 0.6)),
       text: summary ? `Summary so far:\n${summary}\n\nWhat happened next:\n${portion}` : portion,
       // Far more than was asked for, since a reasoning model spends tokens before it writes.

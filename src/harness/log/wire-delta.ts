@@ -1,5 +1,5 @@
 import { isObject } from '../../model/json';
-import { DEEPEST_JSON, readJson } from '../../../common/json';
+import { MAX_JSON_DEPTH, readJson } from '../../../common/json';
 import type { JsonObject, WireBody } from '../../model/model';
 import { blobOf, readBlobText, type HashedBytes, type ReadBlob } from './blob';
 import type { Entry, EntryOf, WireDelta } from './entry';
@@ -14,7 +14,7 @@ export interface SentBody {
 /** A message longer than this, such as one with an image, is stored by hash. */
 const INLINE_LENGTH = 32_000;
 /** No request has this many. A log from a stranger could claim any number. */
-const MOST_MESSAGES = 100_000;
+const MAX_MESSAGES = 100_000;
 
 /** A body as runs of messages copied from the last one, plus what is new. Most steps copy all and add two. */
 export function encodeBody(
@@ -60,7 +60,7 @@ export async function bodyOf(
   readBlob: ReadBlob,
 ): Promise<WireBody> {
   async function readPart(hash: string): Promise<JsonObject> {
-    const part = readJson(await readBlobText(readBlob, hash), DEEPEST_JSON.inLog);
+    const part = readJson(await readBlobText(readBlob, hash), MAX_JSON_DEPTH.inLog);
     if (isObject(part)) return part;
     throw new Error('Part of this request is damaged, and could not be read.');
   }
@@ -84,7 +84,7 @@ interface Wanted {
 function partsOf(newest: WireDelta, entries: readonly Entry[]): Written[] {
   const count = newest.messages.reduce((sum, part) => sum + ('from' in part ? part.count : 1), 0);
   const found: Written[] = [];
-  let wanted = count <= MOST_MESSAGES ? takeFrom(newest, [{ at: 0, from: 0, count }], found) : [];
+  let wanted = count <= MAX_MESSAGES ? takeFrom(newest, [{ at: 0, from: 0, count }], found) : [];
   let { base } = newest;
   for (let index = entries.length - 1; index >= 0 && wanted.length > 0; index--) {
     const entry = entries[index];

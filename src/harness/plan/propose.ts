@@ -7,12 +7,12 @@ import { readJsonReply } from '../json-reply';
 import type { Run } from '../run';
 import { parametersOf } from '../tool';
 
-const MOST_STEPS = 12;
+const MAX_STEPS = 12;
 
-const Plan = z.object({ steps: z.array(z.string().trim().min(1)).min(1).max(MOST_STEPS) });
+const Plan = z.object({ steps: z.array(z.string().trim().min(1)).min(1).max(MAX_STEPS) });
 const SHAPE = '{"steps": ["first step", "second step"]}';
 const ASK =
-  `Do not start on the task yet. Plan it in at most ${MOST_STEPS} concrete steps, as few as it needs. ` +
+  `Do not start on the task yet. Plan it in at most ${MAX_STEPS} concrete steps, as few as it needs. ` +
   `Reply with JSON alone: ${SHAPE}`;
 
 /** Asks for a plan as JSON. A reply that is not one goes back once, with what is wrong with it. */

@@ -5,7 +5,7 @@ import { runLoop } from '../loop';
 import type { Run } from '../run';
 import { proposePlan } from './propose';
 
-const MOST_ATTEMPTS = 2;
+const MAX_ATTEMPTS = 2;
 const GAVE_UP = /^\W*FAILED\b/;
 
 type Plan = EntryOf<'plan'>;
@@ -64,15 +64,15 @@ async function runStep(run: Run, plan: Plan, index: number): Promise<Plan | Draf
   const isLast = index === plan.steps.length - 1;
   const stepRun = isLast ? run : { ...run, pieces: { ...run.pieces, verify: () => undefined } };
 
-  for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
+  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
     mark('running', attempt);
     run.log.append({ type: 'notice', source: 'plan', text: briefing(plan, index, attempt) });
     const ending = await runLoop(stepRun);
     if (ending.reason !== 'done') return ending;
     if (!GAVE_UP.test(run.log.history.findLast(isStep)?.text ?? '')) return mark('done', attempt);
   }
-  mark('failed', MOST_ATTEMPTS);
-  const message = `Step ${index + 1} of the plan failed ${MOST_ATTEMPTS} times.`;
+  mark('failed', MAX_ATTEMPTS);
+  const message = `Step ${index + 1} of the plan failed ${MAX_ATTEMPTS} times.`;
   return {
     type: 'stop',
     reason: 'plan',

@@ -1,6 +1,6 @@
 import type { Part } from './parts';
 import type { Rule } from './rule';
-import { isOption, programOf, type Command } from './shell/word';
+import { isOption, programOf, type ParsedCommand } from './shell/word';
 
 /**
  * The rules that "allow for this session" adds: this very command, this one file, this one tool.
@@ -16,7 +16,7 @@ export function grantFor(tool: string, { effect, command, touches }: Part): Rule
 }
 
 /** False where the same words could do something else next time, as `node` does with what is piped to it. */
-function isFixed({ env, words }: Command): boolean {
+function isFixed({ env, words }: ParsedCommand): boolean {
   if ([...env, ...words].some((word) => word.kind === 'dynamic')) return false;
   if (!/^(node|python3?|perl|ruby|source|\.)$/.test(programOf(words))) return true;
   const args = words.slice(1);
@@ -24,7 +24,7 @@ function isFixed({ env, words }: Command): boolean {
   return args.some((word) => !isOption(word) || /^(--test|--version|-v)$/.test(word.text));
 }
 
-function patternOf({ env, words }: Command): string {
+function patternOf({ env, words }: ParsedCommand): string {
   const quote = (text: string): string => `'${text.replaceAll("'", `'"'"'`)}'`;
   return [...env, ...words].map(({ text }) => (/^[\w@%+=:,./-]+$/.test(text) ? text : quote(text))).join(' ');
 }

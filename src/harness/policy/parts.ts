@@ -2,7 +2,7 @@ import { WORKSPACE, type SandboxFiles } from '../../sandbox/sandbox';
 import type { Action } from './policy';
 import { operandsOf } from './shell/operands';
 import { stepsOf, type Step } from './shell/steps';
-import { programOf, textOf, type Command } from './shell/word';
+import { programOf, textOf, type ParsedCommand } from './shell/word';
 import { afterCd, touchFinder, type Folders, type Touch } from './touches';
 
 /** An action is judged part by part: `ls && rm x > log` is two commands and an edit. */
@@ -11,7 +11,7 @@ export interface Part {
   effect: Action['effect'] | 'unknown';
   /** Names the part in a reason. */
   label: string;
-  command?: Command;
+  command?: ParsedCommand;
   touches: Touch[];
 }
 

@@ -2,7 +2,7 @@ import ignore from 'ignore';
 import path from 'path-browserify';
 import { isTractable, PATTERN_LIMITS } from '../../../common/gitignore';
 import { WORKSPACE } from '../../sandbox/sandbox';
-import { isOption, programOf, type Command, type Word } from './shell/word';
+import { isOption, programOf, type ParsedCommand, type Word } from './shell/word';
 
 /** 'maybe': it depends on what a variable or a substitution turns out to be. */
 export type Match = 'yes' | 'maybe' | 'no';
@@ -50,7 +50,7 @@ const fits = (wanted: Word, text: string): boolean =>
   wanted.kind === 'glob' ? wildcard(wanted.text, text) : wanted.text === text;
 
 /** For rules that allow: word for word, with a last `*` standing for any further words. */
-export function matchesStrictly(pattern: string, command: Command): boolean {
+export function matchesStrictly(pattern: string, command: ParsedCommand): boolean {
   const wanted = wordsOfPattern(pattern);
   const words = [...command.env, ...command.words];
   const open = isRest(wanted.at(-1));
@@ -64,7 +64,7 @@ export function matchesStrictly(pattern: string, command: Command): boolean {
 }
 
 /** For rules that ask or deny: the same program with these arguments among its own, however they are ordered. */
-export function matchesLoosely(pattern: string, { words }: Command): Match {
+export function matchesLoosely(pattern: string, { words }: ParsedCommand): Match {
   const program = programOf(words);
   const args = words.slice(1);
   if (wildcard(pattern.trim(), [program, ...args.map((word) => word.text)].join(' '))) return 'yes';

@@ -13,7 +13,7 @@ export const POLICY_NAMES = [POLICY_FILE, 'Policy.json', 'POLICY.json', 'POLICY.
 export type PolicyFile = { rules: Rule[]; ignored: Rule[] } | { problem: string };
 
 /** Each is held against every call. */
-const MOST_RULES = 1000;
+const MAX_RULES = 1000;
 
 /** Strict, since a misspelt key would otherwise switch a rule off in silence. */
 const pattern = z.string().trim().min(1).refine(isTractable, PATTERN_LIMITS).optional();
@@ -32,7 +32,7 @@ const Contents = z.strictObject({
           .transform((reason) => reason ?? undefined),
       }),
     )
-    .max(MOST_RULES)
+    .max(MAX_RULES)
     .default([]),
 });
 

@@ -5,7 +5,7 @@ import { catches } from './match';
 import type { Part } from './parts';
 import { POLICY_FILE, readPolicyFile } from './policy-file';
 import type { Rule } from './rule';
-import { GUARD_REASON, vouchedPolicyFile } from './vouched';
+import { GUARD_REASON, trustedPolicyFile } from './trusted';
 
 export type ProjectRules =
   | {
@@ -18,7 +18,7 @@ export type ProjectRules =
 /** What a project adds to the user's rules. It never rejects: a file that cannot be read is a problem. */
 export async function projectRules(files: SandboxFiles, log: Log | undefined): Promise<ProjectRules> {
   try {
-    const versions = [await readPolicyFile(files), log && (await vouchedPolicyFile(log))];
+    const versions = [await readPolicyFile(files), log && (await trustedPolicyFile(log))];
     const rules: Rule[] = [];
     for (const version of versions) {
       if (version && 'problem' in version) return broken(version.problem);

@@ -2,7 +2,7 @@ import { counted } from '../../../common/words';
 import { globRegex } from '../../../runtime/shell/glob';
 import { bracketAt } from '../../../runtime/shell/regex';
 
-const LONGEST_GLOB = 1000;
+const MAX_GLOB = 1000;
 /** Some globs have a great many states, so only so many are remembered. */
 const KEPT_STATES = 1000;
 /** Stands for the dot that starts a name, where wildcards must pass such names over. */
@@ -26,8 +26,7 @@ interface State {
  * the worker where no Stop reaches it.
  */
 export function pathGlob(glob: string, dotfiles: 'matched' | 'skipped'): (path: string) => boolean {
-  if (glob.length > LONGEST_GLOB)
-    throw new Error(`A glob may have ${counted(LONGEST_GLOB, 'character')} at most.`);
+  if (glob.length > MAX_GLOB) throw new Error(`A glob may have ${counted(MAX_GLOB, 'character')} at most.`);
   const moves = Array.from({ length: glob.length }, (_, from) => movesFrom(glob, from));
   addBraces(glob, moves);
   const states = new Map<string, State>();

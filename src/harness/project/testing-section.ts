@@ -8,7 +8,7 @@ export interface Mention {
 }
 
 /** The patterns below take quadratic time, and no command or sentence about one is this long. */
-const LONGEST_LINE = 1000;
+const MAX_LINE = 1000;
 
 const PROGRAMS =
   'npm npx pnpm yarn bun deno node tsx jest vitest mocha tape tap ava playwright sh bash make just docker ' +
@@ -48,7 +48,7 @@ function mentionsIn(lines: Line[]): Omit<Mention, 'heading'>[] {
   let [folder, unfinished, comment] = ['', '', ''];
   for (const { kind, text } of lines) {
     if (kind !== 'code') [folder, unfinished, comment] = ['', '', ''];
-    if (unfinished.length + text.length > LONGEST_LINE) continue;
+    if (unfinished.length + text.length > MAX_LINE) continue;
     if (kind === 'prose') mentions.push(...(text.includes('`') ? inBackticks(text) : inPlainWords(text)));
     if (kind !== 'code') continue;
 

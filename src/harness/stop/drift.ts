@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { askAside, type CallModel } from '../call-model';
+import { generateText, type CallModel } from '../call-model';
 import { clamp } from '../context/clamp';
 import { readJsonReply } from '../json-reply';
 import type { Draft, History } from '../log/entry';
@@ -28,7 +28,7 @@ export async function drifting(
     .slice(-EVERY_STEPS)
     .flatMap(({ text, calls }) => [text, ...calls.map((call) => `${call.name} ${call.arguments}`)])
     .map((action) => clamp(action, 300));
-  const reply = await askAside(callModel, 'drift', {
+  const reply = await generateText(callModel, 'drift', {
     instruction: INSTRUCTION,
     text: `Task:\n${clamp([task, ...steering].join('\n'), 2_000)}\n\nLatest actions:\n${clamp(actions.join('\n'), 4_000)}`,
     replySchema: parametersOf(Judgement),

@@ -2,13 +2,13 @@ import type { Draft, EntryOf, History } from '../log/entry';
 import { allOf, isStep } from '../log/tree';
 
 const REPEATS = 3;
-const LONGEST_CYCLE = 4;
-const MOST_UNFINISHED = 3;
+const MAX_CYCLE = 4;
+const MAX_UNFINISHED = 3;
 
 /** The same calls with the same results, three times running, alone or in a short cycle: one nudge, then stop. */
 export function looping(thisRun: History): Draft<'stop' | 'notice'> | undefined {
-  const steps = recentSteps(thisRun, REPEATS * LONGEST_CYCLE);
-  for (let length = 1; length <= LONGEST_CYCLE; length++) {
+  const steps = recentSteps(thisRun, REPEATS * MAX_CYCLE);
+  for (let length = 1; length <= MAX_CYCLE; length++) {
     const span = steps.slice(0, length * REPEATS);
     if (span.length < length * REPEATS || span.some((step, index) => step !== span[index % length])) continue;
 
@@ -33,11 +33,11 @@ export function neverFinishing(thisRun: History): Draft<'stop'> | undefined {
   const unfinished = (reply: EntryOf<'assistant'>): boolean =>
     reply.calls.every((call) => call.cut) && (reply.finish !== 'stop' || reply.text.trim() === '');
   const lastFinished = thisRun.findLastIndex((entry) => isStep(entry) && !unfinished(entry));
-  if (thisRun.slice(lastFinished + 1).filter(isStep).length < MOST_UNFINISHED) return undefined;
+  if (thisRun.slice(lastFinished + 1).filter(isStep).length < MAX_UNFINISHED) return undefined;
   return {
     type: 'stop',
     reason: 'error',
-    message: `The model's last ${MOST_UNFINISHED} replies were cut off or empty.`,
+    message: `The model's last ${MAX_UNFINISHED} replies were cut off or empty.`,
     fix: "Raise the endpoint's output limit or context window, or ask for something smaller.",
   };
 }

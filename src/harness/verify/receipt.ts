@@ -5,7 +5,7 @@ import { runsExactly } from '../policy';
 import { canAffectTests, isTestFile } from './file-kinds';
 import type { TestSetup } from './test-setup';
 
-const MOST_SEND_BACKS = 2;
+const MAX_SEND_BACKS = 2;
 
 /** After a change to code, "done" needs a real passing run of the project's tests, later than that change. */
 export function requireReceipt(testSetup: () => Promise<TestSetup>): Pieces['verify'] {
@@ -46,7 +46,7 @@ export function requireReceipt(testSetup: () => Promise<TestSetup>): Pieces['ver
 
     const reason = `\`${command}\` ${problem}.`;
     if (wasRefused(work, command)) return { ...unverified(`${reason} Running it was denied.`), command };
-    if (sendBacksIn(work) >= MOST_SEND_BACKS) return { ...unverified(reason), command };
+    if (sendBacksIn(work) >= MAX_SEND_BACKS) return { ...unverified(reason), command };
     const text = `Not done yet: ${reason} Run exactly that command, with no pipe or fallback, and fix what fails.`;
     return { type: 'notice', source: 'verify', text };
   };

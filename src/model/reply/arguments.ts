@@ -1,4 +1,4 @@
-import { DEEPEST_JSON } from '../../../common/json';
+import { MAX_JSON_DEPTH } from '../../../common/json';
 import { asObject, isObject, parseJson } from '../json';
 import { endOfJson, tidyJson } from './loose-json';
 import type { Json, JsonObject } from '../model';
@@ -56,7 +56,7 @@ function syntaxError(source: string): string {
   }
   try {
     JSON.parse(source);
-    return `The arguments nest more than ${DEEPEST_JSON.fromModel} levels deep. Send simpler ones.`;
+    return `The arguments nest more than ${MAX_JSON_DEPTH.fromModel} levels deep. Send simpler ones.`;
   } catch (error) {
     return `The arguments are not valid JSON: ${(error as SyntaxError).message}. Inside a string, write \\" for a quote and \\\\ for a backslash.`;
   }

@@ -2,7 +2,7 @@ import { ServerFailure } from '../failure';
 import { asObject, asObjects, asText, isObject } from '../json';
 import { endOfJson } from './loose-json';
 import type { Json, JsonObject, Reply, StreamEvent, ToolCall, Usage } from '../model';
-import { CallPieces, MAX_EQUAL_CALLS, MOST_CALLS } from './call-pieces';
+import { CallPieces, MAX_EQUAL_CALLS, MAX_CALLS } from './call-pieces';
 import { LoopingText, PROSE } from './repetition';
 import { recoverCalls } from './text-calls';
 import { splitUnopened, ThinkTags, type Channel } from './think-tags';
@@ -19,7 +19,7 @@ export interface AssemblerOptions {
 }
 
 /** In characters, far above any model's output limit. Past it, a reply counts as a runaway. */
-const LONGEST_REPLY = 2_000_000;
+const MAX_REPLY = 2_000_000;
 
 const REASONING_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_text'];
 const OUT_OF_TOKENS = /length|max_tokens/i;
@@ -53,7 +53,7 @@ export class Assembler {
     const { calls } = this.pieces;
     const said = this.said.text.text.length + this.said.reasoning.text.length;
     const length = calls.reduce((sum, call) => sum + call.arguments.text.length, said);
-    return length > LONGEST_REPLY || calls.length > MOST_CALLS;
+    return length > MAX_REPLY || calls.length > MAX_CALLS;
   }
 
   add(chunk: JsonObject): void {
@@ -128,7 +128,7 @@ export class Assembler {
   }
 
   private addCall(piece: JsonObject): void {
-    if (this.pieces.calls.length > MOST_CALLS) return;
+    if (this.pieces.calls.length > MAX_CALLS) return;
     const call = this.pieces.add(piece);
     this.callIsLooping ||= Boolean(call.arguments.period) || this.pieces.areLooping;
     this.options.onEvent?.({ type: 'call', name: call.name, size: call.arguments.text.length });

@@ -11,7 +11,7 @@ export interface StreamedCall {
   extra?: Json;
 }
 
-export const MOST_CALLS = 200;
+export const MAX_CALLS = 200;
 export const MAX_EQUAL_CALLS = 12;
 
 const isWhole = ({ arguments: { text } }: StreamedCall): boolean =>

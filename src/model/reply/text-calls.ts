@@ -1,5 +1,5 @@
 // Tool calls that a model wrote as text, because its server has no parser for them or the parser missed.
-import { MOST_CALLS } from './call-pieces';
+import { MAX_CALLS } from './call-pieces';
 import { asObject, asText, isObject, parseJson } from '../json';
 import { endOfJson, tidyJson } from './loose-json';
 import type { Json, ToolCall } from '../model';
@@ -14,7 +14,7 @@ interface Found {
 }
 
 /** In characters, over all tries, each of which may read to the end of the text. */
-const MOST_READ = 5_000_000;
+const MAX_READ = 5_000_000;
 
 const TAG = String.raw`<(?:tool_call|tools|function_call)>|<\|python_tag\|>|\[TOOL_CALLS\]`;
 const FENCE = '```(?:json|tool_call|tool_code|tool|xml)?[ \\t]*\\r?\\n?';
@@ -42,7 +42,7 @@ export function recoverCalls(
   let read = 0;
   for (const { index, 0: opener } of text.matchAll(OPENER)) {
     if (index < done) continue;
-    if ((read += text.length - index) > MOST_READ) break;
+    if ((read += text.length - index) > MAX_READ) break;
     // What follows a result that the model made up rests on that fiction.
     if (calls.length > 0 && text.slice(done, index).includes(RESULT_TAG)) break;
     const rest = text.slice(index + opener.length);
@@ -51,18 +51,18 @@ export function recoverCalls(
       tools.includes(name) || (anyName && opener.includes('<'));
     // Between backticks, a call is being quoted.
     if (!found?.calls.every(isAllowed) || text[index - 1] === '`') continue;
-    calls.push(...found.calls.slice(0, MOST_CALLS));
+    calls.push(...found.calls.slice(0, MAX_CALLS));
     prose += text.slice(done, index);
     done = index + opener.length + found.length;
     done += (opener.includes('```') ? FENCED_CLOSER : CLOSER).exec(text.slice(done))?.[0].length ?? 0;
   }
   if (calls.length === 0) return { text, calls };
-  return { text: (prose + text.slice(done).split(RESULT_TAG)[0]).trim(), calls: calls.slice(0, MOST_CALLS) };
+  return { text: (prose + text.slice(done).split(RESULT_TAG)[0]).trim(), calls: calls.slice(0, MAX_CALLS) };
 }
 
 /** Hermes and most others: `{"name": …, "arguments": …}`, a list of these, or several in a row. */
 function readJsonCalls(text: string, inRow = 1): Found | undefined {
-  if (inRow > MOST_CALLS || !/^[{[]/.test(text)) return undefined;
+  if (inRow > MAX_CALLS || !/^[{[]/.test(text)) return undefined;
   const end = endOfJson(text, 0);
   const value = end < 0 ? undefined : parseJson(tidyJson(text.slice(0, end)));
   if (value === undefined) return readBrokenCall(text);

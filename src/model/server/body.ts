@@ -1,7 +1,7 @@
 import type { JsonObject, WireBody } from '../model';
 
 const encoder = new TextEncoder();
-const MOST_BYTES_PER_CHARACTER = 3;
+const MAX_BYTES_PER_CHARACTER = 3;
 
 /**
  * Gives the bytes of `JSON.stringify(body)`. A request repeats the one before it, so the bytes of that one are
@@ -33,7 +33,7 @@ export class BodyEncoder {
   }
 
   #append(text: string): void {
-    const needed = this.#length + text.length * MOST_BYTES_PER_CHARACTER;
+    const needed = this.#length + text.length * MAX_BYTES_PER_CHARACTER;
     if (needed > this.#bytes.length) {
       const larger = new Uint8Array(Math.max(needed, Math.ceil(this.#bytes.length * 1.25)));
       larger.set(this.#bytes);

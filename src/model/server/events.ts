@@ -5,9 +5,9 @@ import { isObject, parseJson } from '../json';
 import type { JsonObject } from '../model';
 
 /** In characters. A plain JSON reply is one event. */
-const LONGEST_EVENT = 8_000_000;
+const MAX_EVENT = 8_000_000;
 /** An event is parsed again at each of its lines. This bounds the characters of all those tries together. */
-const MOST_PARSED = 16_000_000;
+const MAX_PARSED = 16_000_000;
 
 const NOT_JSON = 'Part of the stream was not valid JSON.';
 
@@ -30,8 +30,8 @@ export class EventReader {
     lines[0] = this.rest + lines[0];
     this.rest = lines.pop() ?? '';
     for (const line of lines) this.readLine(line);
-    if (this.rest.length + this.data.length + this.plain.length > LONGEST_EVENT) {
-      const limit = LONGEST_EVENT.toLocaleString('en');
+    if (this.rest.length + this.data.length + this.plain.length > MAX_EVENT) {
+      const limit = MAX_EVENT.toLocaleString('en');
       throw new ServerFailure({ body: `It sent over ${limit} characters in one piece.` });
     }
   }
@@ -71,7 +71,7 @@ export class EventReader {
       return;
     }
     this.data += value;
-    if ((this.parsed += this.data.length) > MOST_PARSED) throw new ServerFailure({ body: NOT_JSON });
+    if ((this.parsed += this.data.length) > MAX_PARSED) throw new ServerFailure({ body: NOT_JSON });
     const chunk = parseJson(this.data);
     if (!isObject(chunk)) return;
     this.data = '';

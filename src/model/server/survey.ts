@@ -30,7 +30,7 @@ export interface Survey {
 }
 
 /** A list of models, or a server's settings. */
-const LARGEST_ANSWER = 32 * 2 ** 20;
+const MAX_ANSWER = 32 * 2 ** 20;
 
 /** Rejects with a `ServerFailure`. */
 export async function getJson(url: string, { endpoint, key, signal }: Access): Promise<Json> {
@@ -40,7 +40,7 @@ export async function getJson(url: string, { endpoint, key, signal }: Access): P
   };
   const response = await fetch(url, { ...init, signal, cache: 'no-store' }).catch(noAnswer);
   if (!response.ok) throw await failureOf(response);
-  const body = new TextDecoder().decode(await readAtMost(response, LARGEST_ANSWER).catch(noAnswer));
+  const body = new TextDecoder().decode(await readAtMost(response, MAX_ANSWER).catch(noAnswer));
   const value = parseJson(body);
   if (value === undefined) throw new ServerFailure({ status: response.status, body });
   return value;

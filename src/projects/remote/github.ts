@@ -11,7 +11,7 @@ import type { GitHubPlace } from './github-url';
 // raw host, which does not count against that.
 const API = 'https://api.github.com';
 const RAW = 'https://raw.githubusercontent.com';
-const MOST_SLASHES_IN_BRANCH = 3;
+const MAX_SLASHES_IN_BRANCH = 3;
 
 const Tree = z.object({
   truncated: z.boolean(),
@@ -70,7 +70,7 @@ async function repositorySource(place: Repository): Promise<SourceFolder> {
 
 async function findRef(place: Repository): Promise<{ ref: string; path: string[]; root: Tree }> {
   const parts = place.rest.length > 0 ? place.rest : ['HEAD'];
-  for (let length = 1; length <= Math.min(parts.length, MOST_SLASHES_IN_BRANCH + 1); length++) {
+  for (let length = 1; length <= Math.min(parts.length, MAX_SLASHES_IN_BRANCH + 1); length++) {
     const ref = parts.slice(0, length).join('/');
     const root = await treeAt(place, ref, true);
     if (root) return { ref, path: parts.slice(length), root };

@@ -3,15 +3,15 @@ import { Inflate } from 'fflate';
 import { readBytes } from '../../../common/read-bytes';
 import { counted, formatBytes } from '../../../common/words';
 import { LIMITS } from '../../sandbox/sandbox';
-import { breathe } from '../../../common/pace';
+import { yieldToEventLoop } from '../../../common/pace';
 import { describeBadPath, isPlainPath } from '../paths';
 import { fromPaths, type Opened, type SourceFolder } from '../source';
 import { LITTER } from '../survey';
 import { zipEntries, type ZipEntry } from './zip-directory';
 
 /** Larger than a workspace, because much of a zip may be left out. */
-const MOST_BYTES = 2 * LIMITS.workspaceBytes;
-const MOST_ENTRIES = 4 * LIMITS.paths;
+const MAX_BYTES = 2 * LIMITS.workspaceBytes;
+const MAX_ENTRIES = 4 * LIMITS.paths;
 const [STORED, DEFLATED] = [0, 8];
 
 /** Folders that are part of a project, and so not a wrapper around one even when they stand alone. */
@@ -21,7 +21,7 @@ const PROJECT_FOLDERS = /^(src|lib|tests?|node_modules|\..*)$/;
 export async function openZip(file: File): Promise<SourceFolder> {
   const refuse = (why: string): Error => new Error(`${file.name} ${why}`);
   const advice = 'Zip the project without node_modules and build output, or open its folder.';
-  if (file.size > MOST_BYTES) throw refuse(`is larger than ${formatBytes(MOST_BYTES)}. ${advice}`);
+  if (file.size > MAX_BYTES) throw refuse(`is larger than ${formatBytes(MAX_BYTES)}. ${advice}`);
 
   const items: { path: string; opened?: Opened }[] = [];
   try {
@@ -33,8 +33,7 @@ export async function openZip(file: File): Promise<SourceFolder> {
         );
       }
       if (entry.encrypted) throw refuse('needs a password. Unpack it yourself, and open the folder.');
-      if (items.length >= MOST_ENTRIES)
-        throw refuse(`holds over ${counted(MOST_ENTRIES, 'file')}. ${advice}`);
+      if (items.length >= MAX_ENTRIES) throw refuse(`holds over ${counted(MAX_ENTRIES, 'file')}. ${advice}`);
       if (path) items.push({ path, opened: entry.isFolder ? undefined : openedEntry(entry) });
     }
   } catch (error) {
@@ -84,7 +83,7 @@ async function unpack(entry: ZipEntry): Promise<Uint8Array> {
     filled += chunk.length;
   });
   for (let at = 0; at < data.length; at += STEP) {
-    await breathe();
+    await yieldToEventLoop();
     inflate.push(data.subarray(at, at + STEP), at + STEP >= data.length);
   }
   return bytes;

@@ -1,7 +1,7 @@
 import { Zip, ZipDeflate, ZipPassThrough } from 'fflate';
 import { bytesOf } from '../../../common/encodings';
 import type { FileChange, FileNode } from '../../sandbox/sandbox';
-import { breathe } from '../../../common/pace';
+import { yieldToEventLoop } from '../../../common/pace';
 import { byPath } from '../paths';
 
 const UNIX = 3;
@@ -23,7 +23,7 @@ export async function zipOf(files: FileChange[]): Promise<Blob> {
     entry.attrs = (modeOf(node) << 16) >>> 0;
     zip.add(entry);
     entry.push(contentsOf(node), true);
-    await breathe();
+    await yieldToEventLoop();
   }
   zip.end();
   return new Blob(parts, { type: 'application/zip' });

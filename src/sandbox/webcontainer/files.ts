@@ -2,14 +2,14 @@ import type { WebContainer } from '@webcontainer/api';
 import * as z from 'zod';
 import type { Calls } from '../../../common/duplex';
 import type { SandboxFiles } from '../sandbox';
-import { FOLDERS, type Keeper } from './protocol';
+import { FOLDERS, type FileServer } from './protocol';
 import type { Shells } from './shells';
 import { refuseExcess } from './usage';
 
 /** Gathers a burst of writes into one survey. */
 const SURVEY_DELAY_MS = 100;
 
-// Programs in the container can reach the keeper, so what it says is checked before it is stored.
+// Programs in the container can reach the file server, so what it says is checked before it is stored.
 const Path = z.string().refine((path) => path.split('/').every((name) => !/^\.{0,2}$/.test(name)));
 const Node = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('file'), bytes: z.instanceof(Uint8Array), executable: z.boolean() }),
@@ -28,7 +28,7 @@ export interface ContainerFiles {
 
 export function containerFiles(
   container: WebContainer,
-  keeper: Calls<Keeper>,
+  fileServer: Calls<FileServer>,
   shells: Shells,
 ): ContainerFiles {
   let listener: (() => void) | undefined;
@@ -41,11 +41,11 @@ export function containerFiles(
     timer = undefined;
     const packages = packagesTouched;
     packagesTouched = false;
-    const { changed, excess } = await keeper.survey(packages);
+    const { changed, excess } = await fileServer.survey(packages);
     if (excess) await shells.interruptAll(excess);
     if (changed) listener?.();
   }
-  // A keeper that has died fails the next call on `files`, where someone is waiting for the error.
+  // A file server that has died fails the next call on `files`, where someone is waiting for the error.
   const survey = (): Promise<void> => (surveys = surveys.then(look).catch(() => {}));
 
   // The whole working directory, since a command may remove the workspace folder and make it again.
@@ -58,21 +58,21 @@ export function containerFiles(
 
   return {
     files: {
-      realPath: keeper.realPath,
-      read: async (path) => Node.optional().parse(await keeper.read(path)),
-      list: async (folder) => Listing.parse(await keeper.list(folder)),
+      realPath: fileServer.realPath,
+      read: async (path) => Node.optional().parse(await fileServer.read(path)),
+      list: async (folder) => Listing.parse(await fileServer.list(folder)),
       async apply(changes) {
         // What is too much by itself need not travel to be refused.
         refuseExcess(new Map(), changes);
-        await keeper.apply(changes);
+        await fileServer.apply(changes);
         listener?.();
       },
       async reset(files) {
         refuseExcess(new Map(), files);
         await shells.interruptAll();
-        await keeper.reset(files);
+        await fileServer.reset(files);
       },
-      takeChanges: async () => Changes.parse(await keeper.takeChanges()),
+      takeChanges: async () => Changes.parse(await fileServer.takeChanges()),
       watch: async (next) => void (listener = next),
     },
     survey,

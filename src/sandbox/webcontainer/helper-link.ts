@@ -18,7 +18,7 @@ let posted = 0;
 /** Starts a helper in the container. It may call the methods of `ours`. */
 export function startHelper<Theirs extends Methods<Theirs>>(
   container: WebContainer,
-  role: 'keeper' | 'shell',
+  role: 'files' | 'shell',
   ours: object = {},
 ): HelperLink<Theirs> {
   const spawned = container.spawn('node', [`${FOLDERS.helper}/main.mjs`, role]);

@@ -7,7 +7,7 @@ import { startContainer } from './container';
 import { containerFiles } from './files';
 import { startHelper } from './helper-link';
 import { containerPorts } from './ports';
-import { FOLDERS, type Keeper } from './protocol';
+import { FOLDERS, type FileServer } from './protocol';
 import { selfCheck } from './self-check';
 import { CLOSED, Shells } from './shells';
 import { openTerminal } from './terminal';
@@ -56,21 +56,21 @@ async function installHelper(container: WebContainer): Promise<void> {
 
 async function connect(container: WebContainer): Promise<Sandbox> {
   const shells = new Shells(container);
-  const keeper = startHelper<Keeper>(container, 'keeper');
-  await keeper.ready;
-  const workspace = containerFiles(container, keeper.peer, shells);
+  const fileServer = startHelper<FileServer>(container, 'files');
+  await fileServer.ready;
+  const workspace = containerFiles(container, fileServer.peer, shells);
   let disposed: Promise<void> | undefined;
 
   container.on('error', ({ message }) => {
     const reason = `WebContainer failed: ${message}`;
-    keeper.end(new Error(`${reason} Reload the page; stored work is safe.`));
+    fileServer.end(new Error(`${reason} Reload the page; stored work is safe.`));
     void shells.interruptAll(reason);
   });
 
   async function dispose(): Promise<void> {
     workspace.close();
     await shells.close();
-    keeper.end(new Error(CLOSED));
+    fileServer.end(new Error(CLOSED));
     // Files outside the workspace, npm's cache and stray processes all go with the container.
     container.teardown();
   }
@@ -84,7 +84,7 @@ async function connect(container: WebContainer): Promise<Sandbox> {
         `Programs see the project at ${container.workdir}/${FOLDERS.workspace}, so use relative paths in code.`,
     },
     files: workspace.files,
-    ports: containerPorts(container, keeper.peer, (port) => shells.portOpened(port)),
+    ports: containerPorts(container, fileServer.peer, (port) => shells.portOpened(port)),
     spawn: (command, options) => spawnCommand(shells, command, options, workspace.survey),
     openTerminal: (options) => openTerminal(container, shells, options),
     dispose: () => (disposed ??= dispose()),

@@ -1,11 +1,11 @@
 import type { WebContainer } from '@webcontainer/api';
 import type { Calls } from '../../../common/duplex';
 import type { OpenPort, SandboxPorts } from '../sandbox';
-import type { Keeper } from './protocol';
+import type { FileServer } from './protocol';
 
 export function containerPorts(
   container: WebContainer,
-  keeper: Calls<Keeper>,
+  fileServer: Calls<FileServer>,
   onOpen: (port: number) => void,
 ): SandboxPorts {
   const open = new Map<number, OpenPort>();
@@ -26,7 +26,7 @@ export function containerPorts(
     },
     async request(port, request) {
       if (!open.has(port)) throw new Error(`Nothing in the sandbox listens on port ${port}.`);
-      return keeper.request(port, request);
+      return fileServer.request(port, request);
     },
   };
 }

@@ -23,7 +23,7 @@ export interface WirePort extends Port {
 }
 
 /** As base64 this stays under the 4,096 characters at which a terminal in line mode cuts its input. */
-const LONGEST_INLINE = 2_800;
+const MAX_INLINE = 2_800;
 const MESSAGE = /@@(page|helper):(data|file):([\w+/=.-]*)@@/;
 
 export function wirePort(wire: Wire): WirePort {
@@ -35,7 +35,7 @@ export function wirePort(wire: Wire): WirePort {
 
   async function send(bytes: Uint8Array): Promise<void> {
     if (closed) return;
-    const body = bytes.length > LONGEST_INLINE ? `file:${await wire.post(bytes)}` : `data:${toBase64(bytes)}`;
+    const body = bytes.length > MAX_INLINE ? `file:${await wire.post(bytes)}` : `data:${toBase64(bytes)}`;
     wire.writeLine(`@@${wire.side}:${body}@@\n`);
   }
 

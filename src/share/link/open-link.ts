@@ -5,7 +5,7 @@ import { allOf } from '../../harness/log/tree';
 import { closeOpenRun } from '../../harness/recover';
 import { Settings } from '../../harness/settings';
 import type { Store } from '../../store/store';
-import { libertiesIn, withoutLiberties } from '../sessions/liberties';
+import { permissionsIn, withoutPermissions } from '../sessions/permissions';
 import { createSession } from '../../projects/new-session';
 import { baseText } from './bases';
 import { decodeRun } from './run-codec';
@@ -34,22 +34,22 @@ export function readLink(token: string): Shared {
 }
 
 /** What its settings would let happen unasked. Those of every step count, since a run can be forked at any. */
-export function libertiesOfLink(shared: Shared): string[] {
+export function permissionsOfLink(shared: Shared): string[] {
   const all =
     shared.kind === 'playground'
       ? [shared.settings]
       : allOf(decodeRun(shared).branches[0]?.history ?? [], 'config').map(({ settings }) => settings);
-  return [...new Set(all.flatMap((settings) => libertiesIn(closed(settings))))];
+  return [...new Set(all.flatMap((settings) => permissionsIn(closed(settings))))];
 }
 
 /** Makes a new session of it, and gives that session's id. Nothing runs, and no other session is touched. */
 export async function openLink(
   store: Store,
   shared: Shared,
-  liberties: 'agreed' | 'refused',
+  permissions: 'agreed' | 'refused',
 ): Promise<string> {
   const admit = (settings: Settings): Settings =>
-    closed(liberties === 'agreed' ? settings : withoutLiberties(settings));
+    closed(permissions === 'agreed' ? settings : withoutPermissions(settings));
   if (shared.kind === 'run') return openRun(store, shared, admit);
 
   const { project, title, task, suggestion, settings, files } = shared;

@@ -1,7 +1,7 @@
 const REDACTED = '[secret removed]';
 
 /** Shorter values, such as `true` or `3000`, would blank out half of a log. */
-const SHORTEST_VALUE = 6;
+const MIN_VALUE = 6;
 /** In a secret file, but no secret: removing these everywhere would only damage the code. */
 const EVERYDAY =
   /^(development|production|testing|staging|enabled|disabled|verbose|(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0)[:\d/]*)$/i;
@@ -29,7 +29,7 @@ export function valuesIn(text: string): string[] {
     const assigned = /^[^=:]*[=:]\s*([^=].*?)(?:\s+#.*)?$/.exec(bare)?.[1];
     return [assigned ?? (/[=:]$/.test(bare) && bare.length < 40 ? '' : bare)];
   });
-  return values.filter((value) => value.length >= SHORTEST_VALUE && !EVERYDAY.test(value));
+  return values.filter((value) => value.length >= MIN_VALUE && !EVERYDAY.test(value));
 }
 
 export interface Redactor {

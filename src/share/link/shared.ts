@@ -8,8 +8,8 @@ import { Contents, decodeContents, encodeContents } from '../sessions/session-fi
 
 // What a link holds. Every field is from a stranger.
 
-const MOST_LOGS = 1000;
-const MOST_ENTRIES = 100_000;
+const MAX_LOGS = 1000;
+const MAX_ENTRIES = 100_000;
 
 const Path = z.string().refine((path) => isPlainPath(path) && !isLayerPath(path));
 
@@ -44,8 +44,8 @@ export const SharedRun = z.object({
       }),
     )
     .min(1)
-    .max(MOST_LOGS)
-    .refine((logs) => logs.reduce((sum, { entries }) => sum + entries.length, 0) <= MOST_ENTRIES),
+    .max(MAX_LOGS)
+    .refine((logs) => logs.reduce((sum, { entries }) => sum + entries.length, 0) <= MAX_ENTRIES),
   blobs: z.array(Contents),
 });
 export type SharedRun = z.infer<typeof SharedRun>;

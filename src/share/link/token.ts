@@ -1,5 +1,5 @@
 import { deflateSync, Inflate } from 'fflate';
-import { DEEPEST_JSON, readJson } from '../../../common/json';
+import { MAX_JSON_DEPTH, readJson } from '../../../common/json';
 import { concat, fromBase64, toBase64 } from '../../../common/bytes';
 import { bytesOf } from '../../../common/encodings';
 import { formatBytes } from '../../../common/words';
@@ -11,7 +11,7 @@ import VOCABULARY from './vocabulary-1.txt?raw';
 // them. Neither may ever change: links that are already out there need them byte for byte.
 
 const LINK_VERSION = 1;
-const MOST_LINK_BYTES = 32 * 2 ** 20;
+const MAX_LINK_BYTES = 32 * 2 ** 20;
 
 const NO_BASE = '0';
 const CHECKSUM_LENGTH = 8;
@@ -26,9 +26,9 @@ export interface Base {
 
 export function packToken(value: unknown, base?: Base): string {
   const json = bytesOf(JSON.stringify(value));
-  if (json.length > MOST_LINK_BYTES) {
+  if (json.length > MAX_LINK_BYTES) {
     throw new Error(
-      `This is more than the ${formatBytes(MOST_LINK_BYTES)} that can be shared. Export the session instead.`,
+      `This is more than the ${formatBytes(MAX_LINK_BYTES)} that can be shared. Export the session instead.`,
     );
   }
   const deflated = deflateSync(json, { level: 9, dictionary: dictionaryOf(base?.text) });
@@ -65,7 +65,7 @@ export function unpackToken(
       'This link was changed on its way here: its checksum does not match. Ask the sender for it again.',
     );
   }
-  const value = readJson(new TextDecoder().decode(json), DEEPEST_JSON.inLog);
+  const value = readJson(new TextDecoder().decode(json), MAX_JSON_DEPTH.inLog);
   if (value !== undefined) return value;
   throw new Error('This link holds something that Tabwright cannot open. Ask the sender for another.');
 }
@@ -95,15 +95,15 @@ function inflate(base64url: string, dictionary: Uint8Array): Uint8Array | undefi
   });
   try {
     const deflated = fromBase64(base64url.replaceAll('-', '+').replaceAll('_', '/'));
-    for (let at = 0; at < deflated.length && size <= MOST_LINK_BYTES; at += INFLATE_STEP) {
+    for (let at = 0; at < deflated.length && size <= MAX_LINK_BYTES; at += INFLATE_STEP) {
       stream.push(deflated.subarray(at, at + INFLATE_STEP), at + INFLATE_STEP >= deflated.length);
     }
   } catch {
     return undefined;
   }
-  if (size > MOST_LINK_BYTES) {
+  if (size > MAX_LINK_BYTES) {
     throw new Error(
-      `This link unpacks to more than ${formatBytes(MOST_LINK_BYTES)}, so it was not opened. Tabwright makes none that large.`,
+      `This link unpacks to more than ${formatBytes(MAX_LINK_BYTES)}, so it was not opened. Tabwright makes none that large.`,
     );
   }
 

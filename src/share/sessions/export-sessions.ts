@@ -2,7 +2,7 @@ import { blobsOf } from '../../harness/log/entry';
 import { storeError } from '../../store/errors';
 import { familyOf } from '../../store/family';
 import type { Store } from '../../store/store';
-import { breathe } from '../../../common/pace';
+import { yieldToEventLoop } from '../../../common/pace';
 import { encodeContents, FORMAT, VERSION, type SessionLine } from './session-file';
 
 const BLOBS_AT_ONCE = 200;
@@ -17,7 +17,7 @@ export async function exportSessions(store: Store, id?: string): Promise<Blob> {
   const lines: string[] = [];
   const write = (line: object): Promise<void> => {
     lines.push(`${JSON.stringify(line)}\n`);
-    return breathe();
+    return yieldToEventLoop();
   };
   await write({ format: FORMAT, version: VERSION });
 

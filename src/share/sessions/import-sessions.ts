@@ -3,22 +3,22 @@ import { randomId } from '../../../common/id';
 import { Log } from '../../harness/log/log';
 import { historyOf, settingsOf } from '../../harness/log/tree';
 import type { SessionRecord, Store } from '../../store/store';
-import { libertiesIn, withoutLiberties } from './liberties';
+import { permissionsIn, withoutPermissions } from './permissions';
 import type { Export, ExportedSession } from './read-export';
 
-export function libertiesOf({ sessions }: Export): string[] {
+export function permissionsOf({ sessions }: Export): string[] {
   const all = sessions
     .filter(({ head }) => !head.parent)
     .map(({ entries }) => settingsOf(historyOf(entries)));
-  return [...new Set(all.flatMap(libertiesIn))];
+  return [...new Set(all.flatMap(permissionsIn))];
 }
 
-/** The log with one more entry, if it needs one, that takes those liberties back. */
+/** The log with one more entry, if it needs one, that takes those permissions back. */
 function withSafeSettings(entries: Entry[]): Entry[] {
   const log = new Log(entries);
   const settings = settingsOf(log.history);
-  if (libertiesIn(settings).length === 0) return entries;
-  log.append({ type: 'config', settings: withoutLiberties(settings) });
+  if (permissionsIn(settings).length === 0) return entries;
+  log.append({ type: 'config', settings: withoutPermissions(settings) });
   return [...log.entries];
 }
 

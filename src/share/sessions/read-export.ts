@@ -7,15 +7,15 @@ import { parseJson } from '../../model/json';
 import type { FileChange } from '../../sandbox/sandbox';
 import { entriesFromRows } from '../../store/entry-rows';
 import { hashSoon } from '../../projects/hashing';
-import { breathe } from '../../../common/pace';
+import { yieldToEventLoop } from '../../../common/pace';
 import { BlobLine, decodeContents, Header, LayerLine, SessionLine, VERSION } from './session-file';
 
-const MOST_BYTES = 2 ** 30;
+const MAX_BYTES = 2 ** 30;
 /** More than the largest file takes with every byte escaped, and less than a string can hold. */
-const LONGEST_LINE = 400 * 2 ** 20;
-const MOST_SESSIONS = 10_000;
+const MAX_LINE = 400 * 2 ** 20;
+const MAX_SESSIONS = 10_000;
 /** Each one is kept as a damaged entry, and costs more to read than a sound one. */
-const MOST_STRAY_LINES = 10_000;
+const MAX_STRAY_LINES = 10_000;
 
 export interface ExportedSession {
   head: SessionLine;
@@ -32,10 +32,8 @@ export interface Export {
 
 /** Reads an export without storing any of it. A damaged line costs only itself. */
 export async function readExport(file: File): Promise<Export> {
-  if (file.size > MOST_BYTES) {
-    throw new Error(
-      `${file.name} is larger than ${formatBytes(MOST_BYTES)}. Export its sessions one by one.`,
-    );
+  if (file.size > MAX_BYTES) {
+    throw new Error(`${file.name} is larger than ${formatBytes(MAX_BYTES)}. Export its sessions one by one.`);
   }
   const lines = linesOf(file);
   checkHeader(file.name, (await lines.next()).value ?? '');
@@ -68,15 +66,13 @@ export async function readExport(file: File): Promise<Export> {
   }
   for await (const line of lines) {
     await take(line).catch(() => unreadable++);
-    if (sessions.length > MOST_SESSIONS)
+    if (sessions.length > MAX_SESSIONS)
+      throw new Error(`${file.name} holds over ${counted(MAX_SESSIONS, 'session')}. Export them one by one.`);
+    if (stray > MAX_STRAY_LINES)
       throw new Error(
-        `${file.name} holds over ${counted(MOST_SESSIONS, 'session')}. Export them one by one.`,
+        `${file.name} has over ${counted(MAX_STRAY_LINES, 'line')} that are no part of an export. Export it again, and do not reformat it.`,
       );
-    if (stray > MOST_STRAY_LINES)
-      throw new Error(
-        `${file.name} has over ${counted(MOST_STRAY_LINES, 'line')} that are no part of an export. Export it again, and do not reformat it.`,
-      );
-    await breathe();
+    await yieldToEventLoop();
   }
 
   const read = sessions.map(({ rows, ...rest }) => ({ ...rest, entries: asTree(entriesFromRows(rows)) }));
@@ -150,8 +146,8 @@ async function* linesOf(file: File): AsyncGenerator<string, undefined> {
       .split(/[\r\n]/);
     const lines = [open + first, ...rest];
     open = lines.pop() ?? '';
-    if (open.length > LONGEST_LINE)
-      throw new Error(`${file.name} has a line of over ${formatBytes(LONGEST_LINE)}, which no export has.`);
+    if (open.length > MAX_LINE)
+      throw new Error(`${file.name} has a line of over ${formatBytes(MAX_LINE)}, which no export has.`);
     yield* lines.filter((line) => line.trim());
   }
   if (open.trim()) yield open;

@@ -1,6 +1,6 @@
 import type { Entry } from '../../harness/log/entry';
 import type { SessionRecord, Store } from '../../store/store';
-import { breathe } from '../../../common/pace';
+import { yieldToEventLoop } from '../../../common/pace';
 
 export interface Match {
   record: SessionRecord;
@@ -31,7 +31,7 @@ export function sessionSearch(store: Store): (records: SessionRecord[], query: s
       const said = wanted.length > 0 ? await saidIn(record) : '';
       const places = wanted.map((pattern) => said.search(pattern));
       if (!places.includes(-1)) matches.push({ record, excerpt: excerptAt(said, places[0]) });
-      await breathe();
+      await yieldToEventLoop();
     }
     return matches;
   };

@@ -4,7 +4,7 @@ import type { Sandbox, SandboxHost } from '../../sandbox/sandbox';
 const KEPT_OUTPUT = 32 * 2 ** 20;
 
 /** A command that has been started, with what it has printed so far. */
-export interface Command {
+export interface RunningCommand {
   line: string;
   /** Both streams in the order they came, as plain text. */
   output(): string;
@@ -21,7 +21,7 @@ export async function startCommand(
   sandbox: Sandbox,
   line: string,
   { onText, onListen, ...host }: SandboxHost & CommandEvents,
-): Promise<Command> {
+): Promise<RunningCommand> {
   // One decoder a stream, as a character may be split between two of its chunks.
   const decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
   let output = '';

@@ -1,4 +1,4 @@
-import type { Command } from './command';
+import type { RunningCommand } from './command';
 
 export interface JobInfo {
   id: number;
@@ -9,14 +9,14 @@ export interface JobInfo {
 
 /** The commands that were left running in the background. */
 export class Jobs {
-  readonly #jobs = new Map<number, { command: Command; exitCode?: number }>();
+  readonly #jobs = new Map<number, { command: RunningCommand; exitCode?: number }>();
   readonly #onChange: (jobs: JobInfo[]) => void;
 
   constructor(onChange: (jobs: JobInfo[]) => void = () => {}) {
     this.#onChange = onChange;
   }
 
-  add(command: Command): number {
+  add(command: RunningCommand): number {
     const id = this.#jobs.size + 1;
     const record = (exitCode?: number): void => {
       this.#jobs.set(id, { command, exitCode });
@@ -42,7 +42,7 @@ export class Jobs {
     await command.exit;
   }
 
-  #commandOf(id: number): Command {
+  #commandOf(id: number): RunningCommand {
     const job = this.#jobs.get(id);
     if (!job) throw new Error(`There is no job ${id}. Run \`jobs\` to list them.`);
     return job.command;

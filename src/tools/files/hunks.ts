@@ -2,11 +2,11 @@
 import { structuredPatch } from 'diff/lib/patch/create.js';
 
 /** Past this many changed lines, finding the shortest diff takes longer than it is worth. */
-const MOST_EDITS = 2000;
+const MAX_EDITS = 2000;
 
 /** The body of a unified diff, with every line ending kept as it is. Empty if the texts are equal. */
 export function hunksOf(before: string, after: string): string {
-  const patch = structuredPatch('', '', before, after, '', '', { context: 3, maxEditLength: MOST_EDITS });
+  const patch = structuredPatch('', '', before, after, '', '', { context: 3, maxEditLength: MAX_EDITS });
   if (!patch) return replacement(before, after);
   return patch.hunks
     .map(({ oldStart, oldLines, newStart, newLines, lines }) => {

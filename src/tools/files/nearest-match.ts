@@ -3,7 +3,7 @@ import { clamp } from '../../harness/context/clamp';
 /** Enough to find the place, and a bound on the work for a large file. */
 const COMPARED_LINES = 12;
 const COMPARED_LENGTH = 200;
-const LEAST_LIKENESS = 0.3;
+const MIN_LIKENESS = 0.3;
 const SHOWN_LENGTH = 1_200;
 
 /** Shows the part of a text that is most like `wanted`, so that the model can copy it and not guess again. */
@@ -18,7 +18,7 @@ export function nearestMatch(text: string, wanted: string): string {
     const total = probes.reduce((sum, probe, offset) => sum + likeness(probe, pairs[start + offset]), 0);
     if (total / probes.length > best.likeness) best = { start, likeness: total / probes.length };
   }
-  if (best.likeness < LEAST_LIKENESS) return 'Nothing in the file is close to it. Read the file again.';
+  if (best.likeness < MIN_LIKENESS) return 'Nothing in the file is close to it. Read the file again.';
 
   const found = lines.slice(best.start, best.start + wantedLines.length).join('\n');
   const how = squeezed(found).includes(squeezed(wanted)) ? ', and differs only in white space' : '';

@@ -1,7 +1,7 @@
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { formatBytes } from '../../../common/words';
 
-const LARGEST_ANSWER = 8 * 2 ** 20;
+const MAX_ANSWER = 8 * 2 ** 20;
 
 /** A `fetch` that cuts off a huge answer. The client takes a cut stream for one to wait on, hence the signal. */
 export function boundedFetch(): { fetch: FetchLike; flooded: AbortSignal } {
@@ -13,10 +13,8 @@ export function boundedFetch(): { fetch: FetchLike; flooded: AbortSignal } {
       let size = 0;
       const counter = new TransformStream<Uint8Array, Uint8Array>({
         transform(bytes, controller) {
-          if ((size += bytes.length) <= LARGEST_ANSWER) return controller.enqueue(bytes);
-          flood.abort(
-            new Error(`It sent more than ${formatBytes(LARGEST_ANSWER)}. Ask it for less at a time.`),
-          );
+          if ((size += bytes.length) <= MAX_ANSWER) return controller.enqueue(bytes);
+          flood.abort(new Error(`It sent more than ${formatBytes(MAX_ANSWER)}. Ask it for less at a time.`));
           controller.error(flood.signal.reason);
         },
       });

@@ -9,7 +9,7 @@ import { toolOf, type CallTool } from './tool';
 
 const CONNECT_MS = 10_000;
 const CALL_MS = 120_000;
-const MOST_PAGES = 64;
+const MAX_PAGES = 64;
 
 interface Link {
   client: Client;
@@ -69,7 +69,7 @@ async function open(server: McpServer, signal: AbortSignal): Promise<Link> {
   // 'auto' tries the 2026 revision, which has no handshake, and falls back to the one that has.
   const client = new Client(
     { name: 'tabwright', version },
-    { versionNegotiation: { mode: 'auto' }, listMaxPages: MOST_PAGES },
+    { versionNegotiation: { mode: 'auto' }, listMaxPages: MAX_PAGES },
   );
   const { fetch, flooded } = boundedFetch();
   const transport = new StreamableHTTPClientTransport(new URL(server.url), { fetch });

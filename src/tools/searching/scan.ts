@@ -9,8 +9,8 @@ const MAX_MS = 20_000;
 /** Reads cross to the sandbox by message, so several are in flight at once. */
 const FILES_AT_ONCE = 64;
 /** How long the worker goes without hearing Stop. */
-const BREATH_MS = 50;
-/** A minified line is searched in overlapping pieces, so that there is room to breathe inside it. */
+const YIELD_EVERY_MS = 50;
+/** A minified line is searched in overlapping pieces, so that there is room to yield inside it. */
 const PIECE = 8000;
 const SHOWN = 200;
 
@@ -35,7 +35,7 @@ export interface Findings {
 export async function scan({ files, paths, pattern, mayShow, signal, limit }: Scan): Promise<Findings> {
   const findings: Findings = { lines: [], tooLarge: 0 };
   const started = performance.now();
-  let breathed = started;
+  let yieldedAt = started;
   let room = limit - SHOWN;
 
   for await (const { path, bytes } of contentsOf(files, paths)) {
@@ -46,10 +46,10 @@ export async function scan({ files, paths, pattern, mayShow, signal, limit }: Sc
     }
     let shownLine = 0;
     for (const { number, text } of piecesOf(decodeText(bytes)?.text ?? '')) {
-      if (performance.now() - breathed > BREATH_MS) {
+      if (performance.now() - yieldedAt > YIELD_EVERY_MS) {
         await sleep(0, signal);
-        breathed = performance.now();
-        if (breathed - started > MAX_MS) return { ...findings, stopped: 'slow' };
+        yieldedAt = performance.now();
+        if (yieldedAt - started > MAX_MS) return { ...findings, stopped: 'slow' };
       }
       const at = number === shownLine ? -1 : pattern.indexIn(text);
       if (at < 0) continue;

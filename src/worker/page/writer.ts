@@ -5,7 +5,7 @@ import type { SessionView } from './session-view';
 import { startWorker, type RunningWorker, type SessionOptions } from './start-worker';
 
 /** A worker that keeps dying would otherwise be restarted for ever. */
-const MOST_RESTARTS = 3;
+const MAX_RESTARTS = 3;
 /** Live state with every optional field spelled out, so that spreading it clears them. */
 const CLEARED: LiveState = { ...IDLE, streaming: undefined, question: undefined, problem: undefined };
 
@@ -100,7 +100,7 @@ export class Writer {
   }
 
   #recover(cause: string): void {
-    if (++this.#crashes <= MOST_RESTARTS) {
+    if (++this.#crashes <= MAX_RESTARTS) {
       const message = `The harness worker crashed and was started again. Nothing stored was lost. ${cause}`;
       return void this.#restart({ kind: 'crash', message });
     }

@@ -46,7 +46,7 @@ export class CourseError extends Error {
   }
 }
 
-const MOST_LESSONS = 100;
+const MAX_LESSONS = 100;
 
 /** `a, b` means `[a, b]`, and an empty field an empty list. */
 const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
@@ -76,7 +76,7 @@ const CourseFields = z.strictObject({
   format: z.literal('1', 'This version of Tabwright reads format 1.').optional(),
   title,
   lessons: filled(listOf(Folder))
-    .refine(({ length }) => length <= MOST_LESSONS, `A course holds ${MOST_LESSONS} lessons at most.`)
+    .refine(({ length }) => length <= MAX_LESSONS, `A course holds ${MAX_LESSONS} lessons at most.`)
     .refine((folders) => new Set(folders).size === folders.length, 'A lesson is listed twice.'),
 });
 

@@ -9,8 +9,8 @@ import type { ReadFile } from './course';
 
 // The places that a course can be read from.
 
-const LARGEST_FILE = 2 ** 20;
-const LARGEST_ZIP = 50 * 2 ** 20;
+const MAX_FILE = 2 ** 20;
+const MAX_ZIP = 50 * 2 ** 20;
 const WAIT_MS = 60_000;
 
 function refuseAsLarge(file: string): never {
@@ -48,13 +48,13 @@ export async function inFolder(root: SourceFolder): Promise<ReadFile> {
     const found = await find(path);
     if (found?.kind !== 'file') return undefined;
     const opened = await found.open();
-    if (opened.size > LARGEST_FILE) refuseAsLarge(path);
+    if (opened.size > MAX_FILE) refuseAsLarge(path);
     return readableText(await opened.read());
   };
 }
 
 export async function inZip(file: File): Promise<ReadFile> {
-  if (file.size > LARGEST_ZIP) throw new Error(`${file.name} is larger than 50 MB, which no course needs.`);
+  if (file.size > MAX_ZIP) throw new Error(`${file.name} is larger than 50 MB, which no course needs.`);
   return inFolder(await openZip(file));
 }
 
@@ -76,7 +76,7 @@ export function onServer(folder: URL): ReadFile {
     const response = await get(new URL(path.split('/').map(encodeURIComponent).join('/'), folder));
     // Hosts of single-page sites answer with that page for whatever they lack.
     if (!response || response.headers.get('content-type')?.startsWith('text/html')) return undefined;
-    return readableText((await readAtMost(response, LARGEST_FILE)) ?? refuseAsLarge(path));
+    return readableText((await readAtMost(response, MAX_FILE)) ?? refuseAsLarge(path));
   };
 }
 
@@ -100,7 +100,7 @@ export async function atAddress(address: string): Promise<ReadFile> {
 async function download(url: URL): Promise<File> {
   const response = await get(url);
   if (!response) throw new Error(`There is nothing at ${url.href}. Check the address.`);
-  const bytes = await readAtMost(response, LARGEST_ZIP);
+  const bytes = await readAtMost(response, MAX_ZIP);
   if (!bytes) throw new Error('That zip is larger than 50 MB, which no course needs.');
   return new File([bytes], url.pathname.slice(url.pathname.lastIndexOf('/') + 1));
 }

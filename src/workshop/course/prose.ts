@@ -66,11 +66,11 @@ class BlockLexer extends ShallowLexer {
 }
 
 /** Reading one list item or quote takes time by the square of its lines. */
-const MOST_LINES = 5_000;
+const MAX_LINES = 5_000;
 
 function blocksOf(file: string, body: string, line: number): Token[] {
-  if (body.split(/\r\n?|\n/).length > MOST_LINES) {
-    const message = `It has over ${counted(MOST_LINES, 'line')}. Split it into several lessons.`;
+  if (body.split(/\r\n?|\n/).length > MAX_LINES) {
+    const message = `It has over ${counted(MAX_LINES, 'line')}. Split it into several lessons.`;
     throw new Fault({ file, line, message });
   }
   try {

@@ -11,7 +11,7 @@ import { runTrials, trialsIn, type Plan } from './trials';
 import { unattended, type Rig } from './unattended';
 
 /** Where as many runs pass, a change has to save this share of the tokens. Less could be noise. */
-const LEAST_SAVING = 0.1;
+const MIN_SAVING = 0.1;
 
 export interface Finding {
   better: boolean;
@@ -100,9 +100,9 @@ function compare(without: Trial[], changed: Trial[]): Finding {
 
   const tokens = (trials: Trial[]): number => spreadOf(trials, 'tokens')?.mean ?? 0;
   const saving = 1 - tokens(changed) / tokens(without);
-  if (saving >= LEAST_SAVING)
+  if (saving >= MIN_SAVING)
     return { better: true, why: `${passes} It saved ${Math.round(saving * 100)}% of the tokens.` };
-  return { better: false, why: `${passes} It did not save ${LEAST_SAVING * 100}% of the tokens.` };
+  return { better: false, why: `${passes} It did not save ${MIN_SAVING * 100}% of the tokens.` };
 }
 
 /** The setup with the round's change in it. This is the only way in which a proposal comes into force. */

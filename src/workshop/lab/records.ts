@@ -3,7 +3,7 @@ import { StopReason } from '../../harness/log/entry';
 import { Settings } from '../../harness/settings';
 import { Proposal } from './proposal';
 
-export const MOST_REPEATS = 20;
+export const MAX_REPEATS = 20;
 
 /** One side of a comparison: a model and a harness. */
 export const Side = z.object({ name: z.string(), settings: Settings });
@@ -12,7 +12,7 @@ export type Side = z.infer<typeof Side>;
 export const Setup = z.object({
   sides: z.tuple([Side, Side]),
   tasks: z.array(z.string()),
-  repeats: z.int().min(1).max(MOST_REPEATS),
+  repeats: z.int().min(1).max(MAX_REPEATS),
 });
 export type Setup = z.infer<typeof Setup>;
 

@@ -7,7 +7,7 @@ import { describeChange, targetLines } from './proposal';
 import type { Round, Trial } from './records';
 
 /** Small enough for a window of 4,000 tokens. */
-const MOST_RUNS = 4;
+const MAX_RUNS = 4;
 const RUN_CHARACTERS = 1400;
 
 /** The runs that there is something to learn from: one for each task, failures first. */
@@ -18,7 +18,7 @@ export function troubledRuns(practice: Trial[]): Trial[] {
   ];
   return troubled
     .filter((trial, at) => troubled.findIndex(({ task }) => task === trial.task) === at)
-    .slice(0, MOST_RUNS);
+    .slice(0, MAX_RUNS);
 }
 
 /** All that the proposing model is told. It is made from practice runs alone. */

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { exactText } from '../../../common/encodings';
-import { askAside } from '../../harness/call-model';
+import { generateText } from '../../harness/call-model';
 import { tokensOf, transcriptOf, turnsOf } from '../../harness/context/turns';
 import type { Purpose } from '../../harness/log/entry';
 import type { Run } from '../../harness/run';
@@ -11,7 +11,7 @@ import type { Abilities } from './guest';
 import { pastSessions, type Recording } from './recording';
 import { Row } from './shapes';
 
-const MOST_ROWS = 5_000;
+const MAX_ROWS = 5_000;
 const text = z.string();
 
 export interface Reach extends Pick<Run, 'log' | 'callModel'> {
@@ -31,10 +31,10 @@ export function abilitiesOf(
   purpose: Purpose,
   subagent?: Host['subagent'],
 ): Record<keyof Host, Abilities[string]> {
-  const store = (rows: unknown): void => void (recording.saved = z.array(Row).max(MOST_ROWS).parse(rows));
+  const store = (rows: unknown): void => void (recording.saved = z.array(Row).max(MAX_ROWS).parse(rows));
   return {
     ask: async (instruction, question) =>
-      (await askAside(callModel, purpose, {
+      (await generateText(callModel, purpose, {
         instruction: text.parse(instruction),
         text: text.parse(question),
       })) ?? '',

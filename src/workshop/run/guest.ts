@@ -13,8 +13,8 @@ import { asFiles } from './workspace-files';
 const TIME_LIMIT_S = 5;
 const START_LIMIT_S = 60;
 /** A loop that keeps asking the harness for something would never reach the time limit. */
-const MOST_QUESTIONS = 200;
-const MOST_PRINTED = 50_000;
+const MAX_QUESTIONS = 200;
+const MAX_PRINTED = 50_000;
 const MARK = '\x1e';
 
 const PACKAGE = {
@@ -172,7 +172,7 @@ export class Guest {
   }
 
   #print(text: string): void {
-    if (this.printed.length < MOST_PRINTED) this.printed += text.slice(0, MOST_PRINTED);
+    if (this.printed.length < MAX_PRINTED) this.printed += text.slice(0, MAX_PRINTED);
   }
 
   #read(text: string): void {
@@ -210,7 +210,7 @@ export class Guest {
     if (!call || !Object.hasOwn(call.abilities, ability)) {
       return this.#send({ answers, error: `${ability} was called after its piece had returned. Await it.` });
     }
-    if (++call.asked > MOST_QUESTIONS) return this.#hung(call, `called the harness ${MOST_QUESTIONS} times`);
+    if (++call.asked > MAX_QUESTIONS) return this.#hung(call, `called the harness ${MAX_QUESTIONS} times`);
     clearTimeout(call.timer);
     call.underWay++;
     try {

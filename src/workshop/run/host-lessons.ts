@@ -1,7 +1,7 @@
 import type { Sandbox } from '../../sandbox/sandbox';
 import type { ModelSource } from '../../worker/models';
 import { Attempt } from './attempt';
-import type { LessonCalls, LessonCode, Order, Outcome } from './outcome';
+import type { LessonCalls, LessonCode, Order, AttemptResult } from './outcome';
 import { Fault } from './problem';
 import type { Recording } from './recording';
 import { startScript, type Script } from './script';
@@ -46,8 +46,8 @@ export function hostLessons({ sandbox, modelFor, onProgress }: HostParts): Lesso
     return current.script;
   }
 
-  async function attempt({ lesson, code, run, check }: Order, signal: AbortSignal): Promise<Outcome> {
-    const outcome: Outcome = { checks: [], problems: [] };
+  async function attempt({ lesson, code, run, check }: Order, signal: AbortSignal): Promise<AttemptResult> {
+    const outcome: AttemptResult = { checks: [], problems: [] };
     let started: Attempt | undefined;
     const close = (): void => void started?.close();
     signal.addEventListener('abort', close);

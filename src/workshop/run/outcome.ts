@@ -40,7 +40,7 @@ export interface CheckResult {
   played?: Played;
 }
 
-export interface Outcome {
+export interface AttemptResult {
   played?: Played;
   checks: CheckResult[];
   /** In the learner's code, or in the lesson's. */
@@ -48,7 +48,7 @@ export interface Outcome {
 }
 
 export interface LessonCalls {
-  attempt(order: Order): Promise<Outcome>;
+  attempt(order: Order): Promise<AttemptResult>;
   /** Starts what the first attempt at this lesson would otherwise wait for. */
   prepare(lesson: LessonCode): Promise<void>;
   stop(): void;
@@ -60,6 +60,6 @@ export interface PageCalls extends Pick<SessionPageCalls, 'connectionFor'> {
   progress(recording: Recording): void;
 }
 
-export function hasPassed({ checks }: Outcome): boolean {
+export function hasPassed({ checks }: AttemptResult): boolean {
   return checks.length > 0 && checks.every(({ status }) => status === 'passed');
 }

@@ -9,13 +9,13 @@ import { assembleRun } from '../../worker/assemble';
 import { readMessage } from '../../worker/incoming';
 import { TOOL_NAMES } from '../slots';
 import { abilitiesOf } from './abilities';
-import { customFor, fitRig, without } from './rig';
+import { customFor, applyRig, without } from './rig';
 import { newSession, reloadedSession, type Session } from './session';
 import type { UserTurn } from './shapes';
 import { sharedFor, type Stage } from './stage';
 import { asFiles, textsIn } from './workspace-files';
 
-const MOST_CALLS = 30;
+const MAX_CALLS = 30;
 
 /** One harness configuration on one scene, in an emptied sandbox: the product's own loop, turn after turn. */
 export async function play(given: Stage): Promise<void> {
@@ -32,7 +32,7 @@ export async function play(given: Stage): Promise<void> {
 }
 
 function prepared(stage: Stage): Stage {
-  const { scene, model, mostCalls = MOST_CALLS } = stage;
+  const { scene, model, mostCalls = MAX_CALLS } = stage;
   const rig = without({ ...stage.rig, tools: scene.tools ?? stage.rig.tools }, scene.without);
   // A custom tool starts its subagents through the product's `delegate`, whether that is on offer or not.
   const toolsOff = TOOL_NAMES.filter((name) => name !== 'delegate' && !rig.tools.includes(name));
@@ -94,7 +94,7 @@ async function runFor(stage: Stage, session: Session, { crashAfter }: UserTurn):
   const shared = await sharedFor(stage, session);
   const own = { session: session.session, log: session.log, catchUp: async () => false, onOutput() {} };
   const product = assembleRun(shared, own);
-  const run = fitRig(product, stage.rig, shared, { ...session, callModel: product.callModel });
+  const run = applyRig(product, stage.rig, shared, { ...session, callModel: product.callModel });
 
   const fatal = (tool: Tool): Tool => ({
     ...tool,

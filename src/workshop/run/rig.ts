@@ -36,7 +36,7 @@ export function without(rig: Rig, slots: Slot[]): Rig {
 }
 
 /** The product's run, with the rig's tools and pieces in place of its own. */
-export function fitRig(run: Run, rig: Rig, shared: Shared, reach: Reach): Run {
+export function applyRig(run: Run, rig: Rig, shared: Shared, reach: Reach): Run {
   const written = rig.custom.flatMap(({ slots, tools }) => (slots.includes('tools') ? tools : []));
   const builtIn = run.tools.filter(
     ({ name }) => rig.tools.includes(name) && !written.some((tool) => tool.name === name),

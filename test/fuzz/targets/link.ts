@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { deflateRawSync } from 'node:zlib';
 import { baseText } from '../../../src/share/link/bases';
-import { libertiesOfLink, openLink, readLink, tokenIn } from '../../../src/share/link/open-link';
+import { permissionsOfLink, openLink, readLink, tokenIn } from '../../../src/share/link/open-link';
 import { unpackToken } from '../../../src/share/link/token';
 import { mutateBytes, mutateJson, mutateText, several } from '../mutate';
 import { emptyStore, useSessions } from '../stored';
@@ -44,7 +44,7 @@ export default {
     const token = tokenIn(pasted);
     if (token === undefined) throw new Refusal('This is not a link.');
     const shared = readLink(token);
-    libertiesOfLink(shared);
+    permissionsOfLink(shared);
     const store = emptyStore();
     await openLink(store, shared, 'refused');
     await useSessions(store);

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { importSessions, libertiesOf } from '../../../src/share/sessions/import-sessions';
+import { importSessions, permissionsOf } from '../../../src/share/sessions/import-sessions';
 import { readExport } from '../../../src/share/sessions/read-export';
 import { mutateBytes, mutateJson, mutateList, mutateText, several } from '../mutate';
 import { emptyStore, useSessions } from '../stored';
@@ -18,7 +18,7 @@ export default {
   },
   async read(bytes) {
     const read = await readExport(new File([bytes], 'sessions.jsonl'));
-    libertiesOf(read);
+    permissionsOf(read);
     const store = emptyStore();
     await importSessions(store, read, 'safe');
     await useSessions(store);

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { pack, unpack } from '../../../src/cli/pack';
-import { MOST_BYTES, MOST_FILE_BYTES, MOST_PATHS, readFolder } from '../../../src/cli/folder/read-folder';
+import { MAX_BYTES, MAX_FILE_BYTES, MAX_PATHS, readFolder } from '../../../src/cli/folder/read-folder';
 import { writeBack } from '../../../src/cli/folder/write-back';
 import { LIMITS } from '../../../src/sandbox/sandbox';
 import { makeFolder, removeFolders, snapshot } from '../../support/disk';
@@ -19,7 +19,7 @@ const refusedIn = ({ refused }) => refused.map(({ path }) => path).sort();
 
 describe('reading a folder', () => {
   test("holds it to the sandbox's own limits", () => {
-    expect([MOST_PATHS, MOST_BYTES, MOST_FILE_BYTES]).toEqual([
+    expect([MAX_PATHS, MAX_BYTES, MAX_FILE_BYTES]).toEqual([
       LIMITS.paths,
       LIMITS.workspaceBytes,
       LIMITS.fileBytes,
@@ -68,9 +68,9 @@ describe('reading a folder', () => {
       fs.writeFileSync(join(root, path), ''),
       fs.truncateSync(join(root, path), size)
     );
-    grow('film.mp4', MOST_FILE_BYTES + 1);
+    grow('film.mp4', MAX_FILE_BYTES + 1);
     expect(Object.keys(textsOf(readFolder(root).files))).toHaveLength(4);
-    for (const name of 'abcde') grow(`out/${name}`, MOST_FILE_BYTES);
+    for (const name of 'abcde') grow(`out/${name}`, MAX_FILE_BYTES);
     const { files, notes } = readFolder(root);
     expect(Object.keys(textsOf(files))).toEqual(['.gitignore', 'node_modules/x']);
     expect(notes.join()).toMatch(/\.git,.*\.gitignore.*film\.mp4/);

@@ -3,7 +3,7 @@ import { filesOf } from '../../../src/harness/log/files';
 import { allOf, historyOf, lastOf } from '../../../src/harness/log/tree';
 import { bodyOf } from '../../../src/harness/log/wire-delta';
 import { makeLink, upToEndOfStep } from '../../../src/share/link/make-link';
-import { libertiesOfLink, openLink, readLink } from '../../../src/share/link/open-link';
+import { permissionsOfLink, openLink, readLink } from '../../../src/share/link/open-link';
 import { redactor, valuesIn } from '../../../src/share/link/redact';
 import { packToken } from '../../../src/share/link/token';
 import { memoryTables } from '../../../src/store/memory';
@@ -18,9 +18,9 @@ async function share(session, request = {}) {
   return makeLink(session.store, { kind: 'run', record, history, secrets: 'leave-out', ...request });
 }
 
-async function receive(token, liberties = 'refused') {
+async function receive(token, permissions = 'refused') {
   const store = tableStore(memoryTables());
-  const id = await openLink(store, readLink(token), liberties);
+  const id = await openLink(store, readLink(token), permissions);
   const entries = await store.readEntries(id);
   const readBlob = async (hash) => (await store.readBlobs([hash]))[0];
   const bodies = await Promise.all(
@@ -145,7 +145,7 @@ test('a link cannot loosen the policy, add a server or open the network, at any 
   await session.run();
   await session.configure({ mode: 'ask', rules: [] });
   const { token } = await share(session);
-  expect(libertiesOfLink(readLink(token))).toEqual(['Lets the agent act without asking']);
+  expect(permissionsOfLink(readLink(token))).toEqual(['Lets the agent act without asking']);
 
   const first = async (answer) => (await receive(token, answer)).entries[0].settings;
   expect(await first('refused')).toMatchObject({ mode: 'ask', rules: [rules[1]], runtime: 'embedded' });

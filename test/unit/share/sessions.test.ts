@@ -4,7 +4,7 @@ import { blobOf } from '../../../src/harness/log/blob';
 import { filesOf, loadFiles } from '../../../src/harness/log/files';
 import { historyOf, settingsOf } from '../../../src/harness/log/tree';
 import { exportSessions } from '../../../src/share/sessions/export-sessions';
-import { importSessions, libertiesOf } from '../../../src/share/sessions/import-sessions';
+import { importSessions, permissionsOf } from '../../../src/share/sessions/import-sessions';
 import { readExport } from '../../../src/share/sessions/read-export';
 import { sessionSearch } from '../../../src/share/sessions/search-sessions';
 import { BINARY, file, link } from '../../support/files';
@@ -97,7 +97,7 @@ test("a stranger's permissions and servers are named, and kept only when trusted
   ];
   const { text, log } = await withForkAndSubagent({ settings: { mode: 'auto', mcpServers, rules } });
   const { read, entries } = await imported(text);
-  expect(libertiesOf(read).join()).toMatch(/without asking.*mcp\.example/);
+  expect(permissionsOf(read).join()).toMatch(/without asking.*mcp\.example/);
   expect(settingsOf(historyOf(entries))).toMatchObject({ mode: 'ask', mcpServers: [], rules: [rules[1]] });
   expect((await imported(text, newStore(), 'keep')).entries).toEqual(log.entries);
 });

@@ -186,7 +186,7 @@ export class Machine implements Evaluator {
 
   async #loop(body: Statement, goesOn: (turn: number) => Promise<boolean>): Promise<Jump | undefined> {
     for (let turn = 0; await goesOn(turn); turn++) {
-      if (turn % 256 === 255) await this.#call.breathe();
+      if (turn % 256 === 255) await this.#call.yieldToEventLoop();
       const jump = await this.#execute(body);
       if (jump && jump !== 'continue') return jump === 'break' ? undefined : jump;
     }
@@ -318,7 +318,7 @@ export class Machine implements Evaluator {
     state.locals = locals;
     this.#depth++;
     try {
-      await this.#call.breathe();
+      await this.#call.yieldToEventLoop();
       const jump = await this.#execute(defined.body);
       if (jump && jump !== 'return') throw new Escape(jump);
       return jump && this.#returned;

@@ -109,7 +109,7 @@ export function reversed(patch: FilePatch): FilePatch {
   return { ...patch, from: patch.to, to: patch.from, hunks };
 }
 
-export interface Outcome {
+export interface DiffResult {
   hunk: Hunk;
   /** Counted from 1, in the patched file. */
   line: number;
@@ -155,11 +155,11 @@ export function applyHunks(
   text: string,
   hunks: Hunk[],
   maxFuzz: number,
-): { text: string; outcomes: Outcome[] } {
+): { text: string; outcomes: DiffResult[] } {
   const lines = splitAfterNewlines(text);
   const result: string[] = [];
   let [copied, offset] = [0, 0];
-  const outcomes = hunks.map((hunk): Outcome => {
+  const outcomes = hunks.map((hunk): DiffResult => {
     for (let fuzz = 0; fuzz <= maxFuzz; fuzz++) {
       let at = locate(lines, hunk, hunk.start + offset, copied, fuzz);
       if (at === undefined) continue;

@@ -9,7 +9,7 @@ export const find: Tool = async (call) => {
   for (const start of starts.length > 0 ? starts : ['.']) {
     async function consider(visit: Visit): Promise<Found> {
       const found = { ...visit, start };
-      await call.breathe();
+      await call.yieldToEventLoop();
       if (visit.depth >= expression.minDepth && !expression.quit) await expression.test(found);
       return found;
     }

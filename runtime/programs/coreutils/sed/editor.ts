@@ -7,7 +7,7 @@ import type { Regex } from '../../../shell/regex.ts';
 import { openOutput, type Output } from '../../../shell/streams.ts';
 import { encode } from '../../../shell/text.ts';
 import { Records } from '../records.ts';
-import type { Address, Command, Replacement, Substitution } from './parse.ts';
+import type { Address, SedCommand, Replacement, Substitution } from './parse.ts';
 
 function fill(replacement: Replacement, match: RegExpExecArray): string {
   let [text, lasting, once] = ['', 'E', ''];
@@ -53,12 +53,12 @@ export class Editor {
   /** Set by q and Q. */
   exitCode: number | undefined;
   readonly #call: Call;
-  readonly #commands: Command[];
+  readonly #commands: SedCommand[];
   readonly #quiet: boolean;
   readonly #end: string;
   readonly #files = new Map<string, Output>();
   /** The ranges that are open, each with the line it began on. */
-  readonly #ranges = new Map<Command, number>();
+  readonly #ranges = new Map<SedCommand, number>();
   #sources: { name: string; records: Records }[] = [];
   #name = '';
   #line = 0;
@@ -71,7 +71,7 @@ export class Editor {
   #appended = '';
   #output = '';
 
-  constructor(call: Call, commands: Command[], quiet: boolean, end: string) {
+  constructor(call: Call, commands: SedCommand[], quiet: boolean, end: string) {
     this.#call = call;
     this.#commands = commands;
     this.#quiet = quiet;
@@ -149,7 +149,7 @@ export class Editor {
       : this.#line === address.line;
   }
 
-  async #selects(command: Command): Promise<boolean> {
+  async #selects(command: SedCommand): Promise<boolean> {
     const { from, to } = command;
     if (!from || !to) return !from || this.#matches(from);
     const open = this.#ranges.get(command);
@@ -202,7 +202,7 @@ export class Editor {
       } else if ('btT'.includes(name)) {
         if (name === 'b' || this.#replaced === (name === 't')) at = target - 1;
         if (name !== 'b') this.#replaced = false;
-        await this.#call.breathe();
+        await this.#call.yieldToEventLoop();
       } else {
         const ending = await this.#perform(command);
         if (ending) return ending;
@@ -211,7 +211,7 @@ export class Editor {
     return 'print';
   }
 
-  async #perform(command: Command): Promise<Ending | undefined> {
+  async #perform(command: SedCommand): Promise<Ending | undefined> {
     const { name, text, substitution, letters } = command;
     const end = this.#end;
     switch (name) {
@@ -225,7 +225,7 @@ export class Editor {
       case 'D':
         if (!this.#pattern.includes(end)) return 'delete';
         this.#pattern = this.#pattern.slice(this.#pattern.indexOf(end) + 1);
-        await this.#call.breathe();
+        await this.#call.yieldToEventLoop();
         return 'again';
       case 'n':
       case 'N':
@@ -258,7 +258,7 @@ export class Editor {
     return undefined;
   }
 
-  #performAtOnce(name: string, text: string, letters: Command['letters']): void {
+  #performAtOnce(name: string, text: string, letters: SedCommand['letters']): void {
     const [pattern, hold, end] = [this.#pattern, this.#hold, this.#end];
     if (name === 'p') this.#print(pattern);
     else if (name === 'P') this.#emit(pattern.split(end)[0] + end);

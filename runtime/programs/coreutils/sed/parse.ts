@@ -21,7 +21,7 @@ export interface Substitution {
   print: boolean;
 }
 
-export interface Command {
+export interface SedCommand {
   name: string;
   from?: Address;
   to?: Address;
@@ -120,7 +120,7 @@ class Parser {
         };
   }
 
-  substitution(command: Command): void {
+  substitution(command: SedCommand): void {
     const delimiter = this.take(/[^\n\\]/);
     const pattern = this.#delimited(delimiter, "`s' command", 'regex');
     const replacement = this.#delimited(delimiter, "`s' command", 'text');
@@ -164,7 +164,7 @@ function fromHexEscapes(escapes: string): string {
   return decode(Uint8Array.from(escapes.split('\\x').slice(1), (hex) => parseInt(hex, 16)));
 }
 
-function parseCommand(parser: Parser): Command {
+function parseCommand(parser: Parser): SedCommand {
   const from = parser.address();
   const ranged = from && parser.take(/\s*,\s*/);
   const to = ranged ? parser.address() : undefined;
@@ -173,7 +173,7 @@ function parseCommand(parser: Parser): Command {
     throw new Failure('invalid usage of line address 0');
   const negated = parser.take(/[ \t]*(![ \t]*)*/).includes('!');
   const name = parser.take(/[^\n;]/);
-  const command: Command = { name, from, to, negated, text: '', target: 0 };
+  const command: SedCommand = { name, from, to, negated, text: '', target: 0 };
   if (name === '') throw new Failure('missing command');
   if (name === 's') parser.substitution(command);
   else if (name === 'y') command.letters = parser.letters();
@@ -187,10 +187,10 @@ function parseCommand(parser: Parser): Command {
   return command;
 }
 
-export function parseScript(script: string, extended: boolean): Command[] {
+export function parseScript(script: string, extended: boolean): SedCommand[] {
   const parser = new Parser(script, extended);
-  const commands: Command[] = [];
-  const blocks: Command[] = [];
+  const commands: SedCommand[] = [];
+  const blocks: SedCommand[] = [];
   try {
     for (parser.take(/([\s;]|#[^\n]*)*/); parser.at < script.length; parser.take(/([\s;]|#[^\n]*)*/)) {
       const command = parseCommand(parser);

@@ -1,4 +1,4 @@
-type Outcome = { state: 'fulfilled' | 'rejected'; value: unknown };
+type Settlement = { state: 'fulfilled' | 'rejected'; value: unknown };
 type Handler = ((value: unknown) => unknown) | null | undefined;
 type Settle = (value?: unknown) => void;
 
@@ -11,8 +11,8 @@ export function createPromiseClass(
   onRejected: (reason: unknown, promise: unknown, isHandled: () => boolean) => void,
 ): PromiseConstructor {
   class Promise {
-    #outcome?: Outcome;
-    #reactions: ((outcome: Outcome) => void)[] = [];
+    #outcome?: Settlement;
+    #reactions: ((outcome: Settlement) => void)[] = [];
     #handled = false;
 
     constructor(executor: (resolve: Settle, reject: Settle) => void) {
@@ -26,7 +26,7 @@ export function createPromiseClass(
     then(onFulfilled?: Handler, onRejection?: Handler): Promise {
       this.#handled = true;
       return new Promise((resolve, reject) => {
-        const react = ({ state, value }: Outcome): void =>
+        const react = ({ state, value }: Settlement): void =>
           enqueue(() => {
             const handler = state === 'fulfilled' ? onFulfilled : onRejection;
             if (typeof handler !== 'function') return (state === 'fulfilled' ? resolve : reject)(value);
@@ -126,7 +126,7 @@ export function createPromiseClass(
       else this.#settle({ state: 'fulfilled', value });
     }
 
-    #settle(outcome: Outcome): void {
+    #settle(outcome: Settlement): void {
       this.#outcome = outcome;
       if (outcome.state === 'rejected') onRejected(outcome.value, this, () => this.#handled);
       for (const react of this.#reactions.splice(0)) react(outcome);

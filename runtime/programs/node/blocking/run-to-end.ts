@@ -15,7 +15,7 @@ export interface Caller {
   deadline: number;
 }
 
-const MOST_NESTED = 16;
+const MAX_NESTED = 16;
 
 /** Runs a child inside its caller, and returns when it has ended. What the child starts runs the same way. */
 export function runToEnd(job: NodeJob | ShellJob, caller: Caller): Exit & { late?: boolean } {
@@ -25,8 +25,8 @@ export function runToEnd(job: NodeJob | ShellJob, caller: Caller): Exit & { late
     output('stderr', encode(`${reason}\n`));
     return { code: 1 };
   };
-  if (engine.realm.depth > MOST_NESTED)
-    return fail(`Synchronous child processes can nest only ${MOST_NESTED} deep here.`);
+  if (engine.realm.depth > MAX_NESTED)
+    return fail(`Synchronous child processes can nest only ${MAX_NESTED} deep here.`);
 
   const pid = caller.pid + 1000;
   const noNetwork = (): Promise<never> =>

@@ -2,7 +2,7 @@ import { abortError, lacking, named, requireFunction } from '../errors.ts';
 import type { Timer } from '../process/event-loop.ts';
 import type { Callback, Program } from '../program.ts';
 
-const LONGEST_DELAY = 2 ** 31 - 1;
+const MAX_DELAY = 2 ** 31 - 1;
 
 interface WaitOptions {
   signal?: AbortSignal;
@@ -32,7 +32,7 @@ export function createTimers({ loop }: Program): Timers {
     constructor(callback: unknown, given: unknown, args: unknown[], repeats: boolean) {
       requireFunction('callback', callback);
       const delay = Number(given);
-      this._idleTimeout = delay >= 1 && delay <= LONGEST_DELAY ? Math.trunc(delay) : 1;
+      this._idleTimeout = delay >= 1 && delay <= MAX_DELAY ? Math.trunc(delay) : 1;
       const run = (): void => {
         if (repeats) this.refresh();
         else byNumber.delete(this.#number);

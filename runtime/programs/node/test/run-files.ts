@@ -12,7 +12,7 @@ import { elapsedSince, Report } from './report.ts';
 type Sink = Pick<Report, 'add'>;
 
 const SLOW_FILE_MS = 150;
-const MOST_AT_ONCE = 4;
+const MAX_AT_ONCE = 4;
 
 const JAVASCRIPT = /\.[cm]?js$/;
 const TYPESCRIPT = /(?<!\.d)\.[cm]?ts$/;
@@ -52,7 +52,7 @@ export async function runTestFiles(
     const chosen = found.filter((_, index) => index % shards === shard - 1);
     const most =
       Number(flags['test-concurrency']?.at(-1)) || (globalThis.navigator?.hardwareConcurrency ?? 1) - 1;
-    await runOverlapping(chosen, Math.min(most, MOST_AT_ONCE), report, async (file, sink) => {
+    await runOverlapping(chosen, Math.min(most, MAX_AT_ONCE), report, async (file, sink) => {
       if (!signal.aborted) await runFile(file, options, request, kernel, sink);
     });
     return report.finish() ? 0 : 1;

@@ -8,7 +8,7 @@ import {
   hasPassed,
   type CheckResult,
   type Order,
-  type Outcome,
+  type AttemptResult,
   type Played,
 } from '../../../workshop/run/outcome';
 import type { Problem } from '../../../workshop/run/problem';
@@ -129,13 +129,13 @@ export class Work {
     return played !== undefined;
   }
 
-  async #attempt(busy: 'run' | 'check', order: Omit<Order, 'lesson'>): Promise<Outcome | undefined> {
+  async #attempt(busy: 'run' | 'check', order: Omit<Order, 'lesson'>): Promise<AttemptResult | undefined> {
     if (this.busy) return undefined;
     this.busy = busy;
     this.problems = [];
     const outcome = await this.#engine.runner
       .attempt({ ...order, lesson: this.lesson })
-      .catch((error: unknown): Outcome => ({ checks: [], problems: [{ message: messageOf(error) }] }));
+      .catch((error: unknown): AttemptResult => ({ checks: [], problems: [{ message: messageOf(error) }] }));
     this.problems = outcome.problems;
     this.busy = undefined;
     return outcome;

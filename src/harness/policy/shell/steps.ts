@@ -1,10 +1,10 @@
 import { forEachChild, parse, type Redirect, type SyntaxNode } from 'unbash';
 import { launchesOf } from './launchers';
-import { textOf, wordOf, type Command, type Word } from './word';
+import { textOf, wordOf, type ParsedCommand, type Word } from './word';
 
 /** One thing that a line of shell may do. */
 export type Step =
-  | { kind: 'command'; command: Command }
+  | { kind: 'command'; command: ParsedCommand }
   | { kind: 'redirect'; access: 'read' | 'write'; target: Word }
   | { kind: 'unknown'; text: string };
 
@@ -25,7 +25,7 @@ export function stepsOf(source: string, depth = 0): Step[] {
 }
 
 /** The command itself, and whatever it starts. */
-export function stepsOfCommand(command: Command, depth = 0): Step[] {
+export function stepsOfCommand(command: ParsedCommand, depth = 0): Step[] {
   const unknown: Step = { kind: 'unknown', text: textOf(command) };
   const [program] = command.words;
   if (depth > MAX_DEPTH || (program && program.kind !== 'literal')) return [unknown];

@@ -8,7 +8,7 @@ export interface Word {
   kind: 'literal' | 'glob' | 'dynamic';
 }
 
-export interface Command {
+export interface ParsedCommand {
   /** The `NAME=value` words in front of it. */
   env: Word[];
   words: Word[];
@@ -49,6 +49,6 @@ export function programOf(words: Word[]): string {
 
 export const isOption = (word: Word): boolean => /^-./.test(word.text);
 
-export function textOf({ env, words }: Command): string {
+export function textOf({ env, words }: ParsedCommand): string {
   return [...env, ...words].map((word) => word.text).join(' ');
 }

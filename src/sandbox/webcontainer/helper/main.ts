@@ -1,4 +1,4 @@
-// Runs under Node inside the container, as `node main.mjs keeper` or `node main.mjs shell`.
+// Runs under Node inside the container, as `node main.mjs files` or `node main.mjs shell`.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { duplex } from '../../../../common/duplex';
@@ -30,8 +30,8 @@ const port = wirePort({
 
 async function serve(role: string | undefined): Promise<void> {
   const methods: object =
-    role === 'keeper'
-      ? (await import('./keeper')).createKeeper(join(root, FOLDERS.workspace))
+    role === 'files'
+      ? (await import('./file-server')).createFileServer(join(root, FOLDERS.workspace))
       : (await import('./shell')).createShell(root, () => peer);
   const { peer } = duplex<ShellOwner & { ready(): void }>(port, methods);
   // Raw mode spares the terminal echoing every message. The wire works without it.

@@ -5,7 +5,7 @@ import type { Input } from '../../../../runtime/shell/host';
 import { FOLDERS } from '../protocol';
 
 const PATIENCE_MS = 10;
-const MOST_BYTES = 2 ** 20;
+const MAX_BYTES = 2 ** 20;
 
 export interface InputFile {
   descriptor: number;
@@ -30,11 +30,11 @@ export async function inputFile(input: Input): Promise<InputFile | undefined> {
   const patience = AbortSignal.timeout(PATIENCE_MS);
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for (let chunk; size < MOST_BYTES && (chunk = await input.read(patience)); size += chunk.length) {
+  for (let chunk; size < MAX_BYTES && (chunk = await input.read(patience)); size += chunk.length) {
     chunks.push(chunk);
   }
   const bytes = new Uint8Array(Buffer.concat(chunks));
-  const whole = !patience.aborted && size > 0 && size < MOST_BYTES;
+  const whole = !patience.aborted && size > 0 && size < MAX_BYTES;
   if (!whole || !(await (offsetsAreShared ??= probeOffsets()))) {
     input.unread(bytes);
     return undefined;

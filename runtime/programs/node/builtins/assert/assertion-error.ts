@@ -22,7 +22,7 @@ const HEADINGS: Record<string, string> = {
 
 const ONE_LINE_CHARACTERS = 12;
 const CONTEXT_LINES = 3;
-const MOST_DIFF_LINES = 80;
+const MAX_DIFF_LINES = 80;
 
 export class AssertionError extends Error {
   declare generatedMessage: boolean;
@@ -100,7 +100,7 @@ function lineDiff(actual: string, expected: string): string {
     skipped = true;
     return [...marked.slice(0, CONTEXT_LINES), '...', ...marked.slice(-CONTEXT_LINES)];
   });
-  if (lines.length > MOST_DIFF_LINES) lines.splice(MOST_DIFF_LINES, Infinity, '...');
+  if (lines.length > MAX_DIFF_LINES) lines.splice(MAX_DIFF_LINES, Infinity, '...');
   return `+ actual - expected${skipped ? ' ... Lines skipped' : ''}\n\n${lines.join('\n')}${caret(actual, expected)}`;
 }
 

@@ -7,7 +7,7 @@ import { AssertionError, type Failure } from './assertion-error.ts';
 import { deepEqual, looselyEqual } from './deep-equal.ts';
 
 type Message = string | Error | undefined;
-type Outcome = { thrown: unknown } | undefined;
+type Caught = { thrown: unknown } | undefined;
 
 named({ AssertionError });
 
@@ -56,7 +56,7 @@ function matching(operator: 'match' | 'doesNotMatch') {
 const mismatch = (wanted: boolean, pattern: RegExp, input: string): string =>
   `The input ${wanted ? 'did not' : 'was expected to not'} match the regular expression ${inspect(pattern)}. Input:\n\n${inspect(input)}\n`;
 
-function attempt(action: unknown): Outcome {
+function attempt(action: unknown): Caught {
   requireFunction('fn', action);
   try {
     action();
@@ -66,7 +66,7 @@ function attempt(action: unknown): Outcome {
   }
 }
 
-async function attemptAsync(given: unknown): Promise<Outcome> {
+async function attemptAsync(given: unknown): Promise<Caught> {
   const promise = (typeof given === 'function' ? given() : given) as PromiseLike<unknown> | undefined;
   if (typeof promise?.then !== 'function') {
     if (typeof given !== 'function')
@@ -119,7 +119,7 @@ function whyNotBy(actual: unknown, expected: (error: unknown) => unknown): strin
 
 function expectError(
   operator: 'throws' | 'rejects',
-  outcome: Outcome,
+  outcome: Caught,
   expected: unknown,
   message: Message,
 ): void {
@@ -135,7 +135,7 @@ function expectError(
 
 function expectNoError(
   operator: 'doesNotThrow' | 'doesNotReject',
-  outcome: Outcome,
+  outcome: Caught,
   expected: unknown,
   message: Message,
 ): void {

@@ -7,7 +7,7 @@ import type { Program } from '../../program.ts';
 import { constants } from './values.ts';
 
 const { O_WRONLY, O_RDWR, O_CREAT, O_EXCL, O_TRUNC, O_APPEND } = constants;
-const MOST_OPEN = 4096;
+const MAX_OPEN = 4096;
 
 /** Something that can be read and written: an open file, a standard stream or /dev/null. */
 export interface Descriptor {
@@ -57,7 +57,7 @@ export class Descriptors {
   }
 
   add(descriptor: Descriptor): number {
-    if (this.#open.size >= MOST_OPEN) throw systemError('EMFILE');
+    if (this.#open.size >= MAX_OPEN) throw systemError('EMFILE');
     let fd = 17;
     while (this.#open.has(fd)) fd++;
     this.#open.set(fd, descriptor);

@@ -4,7 +4,7 @@ import type { Program } from '../../program.ts';
 import { ClientRequest } from './http-client.ts';
 import type { Incoming } from './incoming.ts';
 
-const MOST_REDIRECTS = 20;
+const MAX_REDIRECTS = 20;
 const toWeb = (stream: Readable): ReadableStream => Reflect.get(Readable, 'toWeb')(stream);
 
 /** Reaches servers in the sandbox, and `data:` URLs. Any other host fails as it would with no network. */
@@ -49,7 +49,7 @@ export function createFetch(program: Program): typeof fetch {
     let body = content?.body ? new Uint8Array(await content.arrayBuffer()) : undefined;
 
     try {
-      for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+      for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
         if (!/^https?:$/.test(url.protocol)) throw new Error('unknown scheme');
         const answer = await send(url, method, headers, body, signal ?? undefined);
         const status = answer.statusCode ?? 0;

@@ -1,7 +1,7 @@
 import type { Settings } from '../../harness/settings';
 
 /** What someone else's settings would let happen here unasked, in words for the user. */
-export function libertiesIn({ mode, rules, runtime, mcpServers }: Settings): string[] {
+export function permissionsIn({ mode, rules, runtime, mcpServers }: Settings): string[] {
   const allows = mode === 'auto' || mode === 'auto-edit' || rules.some(({ effect }) => effect === 'allow');
   return [
     ...(allows ? ['Lets the agent act without asking'] : []),
@@ -10,7 +10,7 @@ export function libertiesIn({ mode, rules, runtime, mcpServers }: Settings): str
   ];
 }
 
-export function withoutLiberties(settings: Settings): Settings {
+export function withoutPermissions(settings: Settings): Settings {
   const rules = settings.rules.filter(({ effect }) => effect !== 'allow');
   const mode = settings.mode === 'read-only' ? 'read-only' : 'ask';
   return { ...settings, mode, rules, runtime: 'embedded', mcpServers: [] };

@@ -1,18 +1,18 @@
 import * as fs from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { LIMITS, WORKSPACE, type FileChange, type FileInfo, type FileNode } from '../../sandbox';
-import type { Keeper } from '../protocol';
+import type { FileServer } from '../protocol';
 import { excessOf, parentsOf, refuseExcess, usageOf } from '../usage';
 import { kindOf, Ledger, unlessGone } from './ledger';
 import { requestLocal } from './request';
 
-const MOST_LINKS = 40;
+const MAX_LINKS = 40;
 /** File times move in ticks. After this long, a second write is sure to get a later time than the first. */
 const CLOCK_TICK_MS = 12;
 
 const nextTick = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, CLOCK_TICK_MS));
 
-export function createKeeper(root: string): Keeper {
+export function createFileServer(root: string): FileServer {
   const ledger = new Ledger(root);
   let surveyed = usageOf(ledger.items);
   const lstat = (path: string): fs.Stats | undefined => unlessGone(() => fs.lstatSync(join(root, path)));
@@ -34,7 +34,7 @@ export function createKeeper(root: string): Keeper {
         if (done.pop() === undefined) return undefined;
       } else if (!lstat(join(...done, name))?.isSymbolicLink()) {
         done.push(name);
-      } else if (++links > MOST_LINKS || !follow(fs.readlinkSync(join(root, ...done, name)))) {
+      } else if (++links > MAX_LINKS || !follow(fs.readlinkSync(join(root, ...done, name)))) {
         return undefined;
       }
     }

@@ -9,14 +9,14 @@ export const GUARD_REASON = `This changes ${POLICY_FILE}, which sets the agentâ€
  * The policy file as the user last wrote or approved it. No rule can stop a program from rewriting
  * the file, so its rules are taken from the log as well, where that changes nothing.
  */
-export async function vouchedPolicyFile(log: Log): Promise<PolicyFile | undefined> {
-  const record = vouchedRecord(log.history);
+export async function trustedPolicyFile(log: Log): Promise<PolicyFile | undefined> {
+  const record = trustedRecord(log.history);
   const bytes = record?.kind === 'file' ? await log.readBlob(record.hash) : undefined;
   return bytes && parsePolicyFile(readableText(bytes));
 }
 
-function vouchedRecord(history: History): FileRecord | undefined {
-  let vouched: FileRecord | undefined;
+function trustedRecord(history: History): FileRecord | undefined {
+  let trusted: FileRecord | undefined;
   let approved = false;
   for (const entry of history) {
     if (entry.type === 'assistant') approved = false;
@@ -24,9 +24,9 @@ function vouchedRecord(history: History): FileRecord | undefined {
     if (entry.type !== 'checkpoint') continue;
     const changes = entry.changes.filter(({ path }) => POLICY_NAMES.includes(path));
     if (changes.length > 0 && (entry.by !== 'agent' || approved)) {
-      vouched = changes.find(({ record }) => record)?.record ?? undefined;
+      trusted = changes.find(({ record }) => record)?.record ?? undefined;
     }
     if (entry.by === 'agent') approved = false;
   }
-  return vouched;
+  return trusted;
 }
