@@ -1,4 +1,4 @@
-export const NODE_VERSION = '20.20.2';
+export const NODE_VERSION = '24.16.0';
 
 type Run =
   | { kind: 'file' | 'check'; path: string }
@@ -30,14 +30,14 @@ const SHORT: Record<string, string> = {
 };
 
 const WITH_VALUE =
-  /^(eval|require|import|conditions|input-type|env-file(-if-exists)?|unhandled-rejections|title|disable-warning|(experimental-)?loader|test-(name-pattern|skip-pattern|reporter|reporter-destination|timeout|concurrency|shard))$/;
+  /^(eval|require|import|conditions|input-type|env-file(-if-exists)?|unhandled-rejections|title|disable-(warning|proto)|(experimental-)?loader|dns-result-order|localstorage-file|redirect-warnings|diagnostic-dir|max-http-header-size|(experimental-)?test-(name-pattern|skip-pattern|reporter|reporter-destination|timeout|concurrency|shard|isolation))$/;
 
-/** Flags that are honoured, or that ask for what is so here anyway. */
+/** Flags that are honoured, that ask for what is so here anyway, or that only tune the engine. */
 const KNOWN =
-  /^(print|check|version|help|test|test-only|test-force-exit|no-warnings|no-deprecation|trace-(warnings|deprecation|uncaught)|enable-source-maps|max-old-space-size|stack-trace-limit|experimental-(strip-types|transform-types|modules|json-modules|detect-module|require-module|vm-modules|fetch))$/;
+  /^(print|check|version|help|test|test-(only|force-exit|update-snapshots)|(no-)?(experimental-.+|warnings|(pending-|throw-)?deprecation|trace-.+|enable-source-maps|strip-types|require-module|webstorage|addons|global-search-paths|network-family-autoselection|node-snapshot|async-context-frame|force-async-hooks-checks|lazy|opt)|max-(old|semi)-space-size|stack-(trace-limit|size)|expose-gc|harmony.*|preserve-symlinks(-main)?|openssl-legacy-provider|use-(system|openssl|bundled)-ca|(es-module-)?specifier-resolution)$/;
 
 const UNSUPPORTED =
-  /^(watch|inspect|interactive|prof|cpu-prof|heap-prof|expose-|(experimental-)?loader|experimental-)/;
+  /^(watch|inspect|interactive|prof|cpu-prof|heap-prof|permission|expose-internals|experimental-(permission|test-coverage))/;
 
 /** Loaders that only add TypeScript, which runs here without them. */
 export const TYPESCRIPT_LOADERS = /^(tsx|ts-node)(\/[\w/-]+)?$/;
@@ -67,10 +67,7 @@ export function parseNodeArguments(given: string[], env: Record<string, string>)
     const takesValue = WITH_VALUE.test(name);
     const value = inline ?? (takesValue ? args.shift() : '');
     if (value === undefined) return refuse(`${word} requires an argument`);
-    const addsTypeScript = name.endsWith('loader') && TYPESCRIPT_LOADERS.test(value);
-    if (UNSUPPORTED.test(name) && !KNOWN.test(name) && !addsTypeScript) {
-      return refuse(`--${name} is not available in the embedded runtime. Switch to WebContainer to use it.`);
-    }
+    if (UNSUPPORTED.test(name)) return refuse(`--${name} is not available in the embedded runtime.`);
     if (!takesValue && !KNOWN.test(name)) return refuse(`bad option: ${word}`);
     (flags[name] ??= []).push(value);
     if (name === 'print' && args[0] !== undefined && !args[0].startsWith('-')) args.unshift('--eval');

@@ -24,7 +24,7 @@ export function abortError(signal?: AbortSignal): Error {
 }
 
 export function unavailable(api: string): Error {
-  const message = `${api} is not available in the embedded runtime. Switch the session to WebContainer to use it.`;
+  const message = `${api} is not available in the embedded runtime.`;
   return codedError(Error, 'ERR_NOT_IN_EMBEDDED_RUNTIME', message);
 }
 

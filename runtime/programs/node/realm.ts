@@ -11,7 +11,12 @@ const SHARED_WITH_NODE = `globalThis undefined NaN Infinity eval isFinite isNaN 
   ReadableStreamDefaultController ReadableStreamBYOBReader ReadableStreamBYOBRequest ReadableByteStreamController
   WritableStream WritableStreamDefaultWriter WritableStreamDefaultController TransformStream
   TransformStreamDefaultController ByteLengthQueuingStrategy CountQueuingStrategy PerformanceObserver
-  PerformanceEntry PerformanceMark PerformanceMeasure atob btoa structuredClone performance`.split(/\s+/);
+  PerformanceEntry PerformanceMark PerformanceMeasure atob btoa structuredClone performance Performance
+  PerformanceObserverEntryList PerformanceResourceTiming Float16Array SuppressedError DisposableStack
+  AsyncDisposableStack URLPattern BroadcastChannel CloseEvent Crypto CryptoKey SubtleCrypto`.split(/\s+/);
+
+/** Read before the browser's `navigator` is removed. */
+const cores = globalThis.navigator?.hardwareConcurrency ?? 1;
 
 interface Snapshot {
   target: object;
@@ -32,6 +37,7 @@ export class Realm {
   readonly #clean: Snapshot[];
   /** How many processes, one inside the other, are using it. */
   depth = 0;
+  readonly cores = cores;
 
   constructor() {
     hideBrowser();
@@ -81,6 +87,7 @@ function sharedObjects(): object[] {
   const generator = getPrototypeOf(function* () {}) as { prototype: object };
   const found = new Set<object>([
     generator.prototype,
+    getPrototypeOf((0, eval)('async()=>{}')) as object,
     ...[[], new Map(), new Set()].map((each) => getPrototypeOf(each.values()) as object),
   ]);
   for (const name of SHARED_WITH_NODE) {

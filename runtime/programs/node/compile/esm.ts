@@ -1,6 +1,7 @@
 import {
   parse,
   type AnyNode,
+  type CallExpression,
   type Identifier,
   type ImportAttribute,
   type Literal,
@@ -117,6 +118,9 @@ export function parseModule(source: string): ParsedModule {
       assigns(node.left, ancestors);
       parsed.topLevelAwait ||= node.await && !inFunction(ancestors);
     },
+    CallExpression: (node) => edits.push(...evalEdits(source, node)),
+    VariableDeclaration: (node, _, ancestors) =>
+      (parsed.topLevelAwait ||= node.kind === 'await using' && !inFunction(ancestors)),
     AwaitExpression: (_node, _, ancestors) => (parsed.topLevelAwait ||= !inFunction(ancestors)),
   });
 
@@ -124,12 +128,28 @@ export function parseModule(source: string): ParsedModule {
   return parsed;
 }
 
+const IMPORT_CALL = /(?<![.\w$])import(?=\s*\()/g;
+
+export const mayImport = (source: string): boolean => source.search(IMPORT_CALL) >= 0;
+
+/** `eval` cannot be wrapped without losing its scope, so an `import()` in its text is redirected where it is written. */
+function evalEdits(source: string, { callee, arguments: [code] }: CallExpression): Edit[] {
+  const called = callee.type === 'SequenceExpression' ? callee.expressions.at(-1) : callee;
+  if (called?.type !== 'Identifier' || called.name !== 'eval' || !code) return [];
+  return [...source.slice(code.start, code.end).matchAll(IMPORT_CALL)].map(({ index }) => ({
+    start: code.start + index,
+    end: code.start + index + IMPORT.length,
+    text: IMPORT,
+  }));
+}
+
 /** Points a script's `import()` calls at our loader. */
 export function redirectImports(source: string): string {
-  if (!/(?<![.\w$])import\s*\(/.test(source)) return source;
+  if (!mayImport(source)) return source;
   const edits: Edit[] = [];
   ancestor(parseScript(source), {
     ImportExpression: ({ start }) => edits.push({ start, end: start + IMPORT.length, text: IMPORT }),
+    CallExpression: (node) => edits.push(...evalEdits(source, node)),
   });
   return applyEdits(source, edits);
 }

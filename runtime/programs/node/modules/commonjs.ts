@@ -4,6 +4,7 @@ import { path } from '../builtins/path.ts';
 import { fileURLToPath } from '../builtins/url.ts';
 import { codedError, invalidType, lacking, named, unavailable } from '../errors.ts';
 import type { Program } from '../program.ts';
+import { moduleExtras } from './module-extras.ts';
 import { nodeModulesPaths, type Resolver } from './resolve.ts';
 
 interface CommonJsModule {
@@ -157,6 +158,7 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
 
   const api = Object.assign(Module, named({ Module }), {
     ...lacking('module', 'register runMain SourceMap'),
+    ...moduleExtras(program, links.resolver),
     _cache: Object.create(null) as CommonJs['Module']['_cache'],
     _pathCache: Object.create(null) as object,
     _extensions: extensions,
@@ -166,7 +168,6 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
     builtinModules: links.builtinNames,
     isBuiltin: links.isBuiltin,
     globalPaths: [],
-    findSourceMap: () => undefined,
     syncBuiltinESMExports: () => program.process.emit(SYNC_BUILTINS),
     wrap: (source: string) => `(function (${PARAMETERS.join(', ')}) { ${source}\n});`,
     createRequire(from: string | URL) {

@@ -10,13 +10,15 @@ import { ForeignModule, SourceModule, type EsModule, type ModuleHost } from './m
 import { Resolver } from './resolve.ts';
 
 /** Built-in modules that exist only with the `node:` prefix. */
-const PREFIXED_ONLY = /^(test|sea)(\/|$)/;
+const PREFIXED_ONLY = /^(test|sea|sqlite)(\/|$)/;
 
 /** Decides what each specifier means and what kind of module each file is, for `import` and `require` alike. */
 export class Loader implements ModuleHost {
   readonly compiler: ModuleHost['compiler'];
   readonly blocking?: boolean;
   readonly commonJs: CommonJs;
+  /** The file that the process was started with. */
+  main?: string;
   readonly #program: Program;
   readonly #resolver: Resolver;
   readonly #builtinNames: Set<string>;
@@ -71,19 +73,29 @@ export class Loader implements ModuleHost {
     };
     if (parent.startsWith('/')) return importer;
     const filename = parent.startsWith('file:') ? fileURLToPath(parent) : undefined;
-    const resolve = (specifier: string): string =>
-      /^\.{0,2}\//.test(specifier) ? new URL(specifier, parent).href : this.#resolve(specifier, parent);
+    const resolve = (specifier: string, other?: string | URL): string => {
+      const from = this.#program.options.flags['experimental-import-meta-resolve']
+        ? String(other ?? parent)
+        : parent;
+      try {
+        return this.#resolve(specifier, from);
+      } catch (error) {
+        if (!/^(\.{0,2}\/|[a-z]+:)/.test(specifier)) throw error;
+        return new URL(specifier, from).href;
+      }
+    };
+    const main = filename !== undefined && filename === this.main;
     const place = filename && { dirname: path.dirname(filename), filename };
     return Object.assign(importer, {
-      meta: Object.assign(Object.create(null), place, { resolve, url: parent }),
+      meta: Object.assign(Object.create(null), place, { main, resolve, url: parent }),
     });
   };
 
   fetch(specifier: string, parent: string, type?: string): EsModule {
     const url = this.#resolve(specifier, parent);
     if (url.endsWith('.json') && type !== 'json' && !TYPESCRIPT.test(parent)) {
-      const message = `Module "${url}" needs an import attribute of type "json"`;
-      throw codedError(TypeError, 'ERR_IMPORT_ASSERTION_TYPE_MISSING', message);
+      const message = `Module "${url}" needs an import attribute of "type: json"`;
+      throw codedError(TypeError, 'ERR_IMPORT_ATTRIBUTE_MISSING', message);
     }
     const module = this.#modules.get(url) ?? this.#load(url);
     this.#modules.set(url, module);
@@ -103,7 +115,8 @@ export class Loader implements ModuleHost {
       const message = `Only URLs with a scheme in: file, data, and node are supported by the default ESM loader. Received protocol '${protocol}'`;
       throw codedError(Error, 'ERR_UNSUPPORTED_ESM_URL_SCHEME', message);
     }
-    const parent = parentPathOrUrl.startsWith('file:') ? fileURLToPath(parentPathOrUrl) : parentPathOrUrl;
+    const asker = parentPathOrUrl.startsWith('file:') ? fileURLToPath(parentPathOrUrl) : parentPathOrUrl;
+    const parent = asker.endsWith('/') ? `${asker}_` : asker;
     const url =
       protocol || /^\.{0,2}\/|^\.\.?$/.test(specifier)
         ? new URL(specifier, pathToFileURL(parent))

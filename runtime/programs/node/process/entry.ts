@@ -3,7 +3,7 @@ import { decode, encode } from '../../../kernel/bytes.ts';
 import { TYPESCRIPT_LOADERS } from '../arguments.ts';
 import { path } from '../builtins/path.ts';
 import { pathToFileURL } from '../builtins/url.ts';
-import { IMPORT } from '../compile/esm.ts';
+import { redirectGeneratedImports } from '../modules/generated-code.ts';
 import type { Loader } from '../modules/loader.ts';
 import { SourceModule } from '../modules/module-graph.ts';
 import type { Program } from '../program.ts';
@@ -19,6 +19,7 @@ export function runEntry(program: Program, loader: Loader): Promise<unknown> | u
     program.process.argv.splice(1, 0, path.resolve(program.cwd, run.path));
 
   loadEnvFiles(program);
+  redirectGeneratedImports(loader.importerFor, here);
   for (const name of preloads('require')) loader.commonJs.moduleAt(here).require(name);
   if (preloads('import').length === 0) return runMain(program, loader);
   return (async () => {
@@ -66,7 +67,7 @@ function runMain(program: Program, loader: Loader): Promise<unknown> | undefined
     }
     default: {
       const filename = loader.commonJs.Module._resolveFilename(path.resolve(program.cwd, run.path));
-      const source = loader.read(filename);
+      const source = loader.read((loader.main = filename));
       if (run.kind === 'check') return check(program, loader, source, filename);
       if (!loader.isModule(filename, source)) return void loader.commonJs.Module._load(filename, null, true);
       // As in Node, a module runs from a promise, so its own promises come before its ticks.
@@ -106,10 +107,6 @@ function runText(
   }
   const require = loader.commonJs.requireOf(module);
   Object.assign(globalThis, { module, exports: module.exports, require, __filename: name, __dirname: '.' });
-  Object.defineProperty(globalThis, IMPORT, {
-    value: loader.importerFor(module.filename),
-    configurable: true,
-  });
   const result = compiler.global(source, { name, blocking });
   if (print) program.builtin<Console>('console').log(result);
   return undefined;

@@ -1,6 +1,7 @@
+import { NODE_VERSION } from '../arguments.ts';
 import { Buffer } from '../builtins/buffer.ts';
 import { showIterators } from '../builtins/inspect.ts';
-import { requireFunction } from '../errors.ts';
+import { named, requireFunction } from '../errors.ts';
 import type { Callback, Program } from '../program.ts';
 import { awaitBrowserWork } from './browser-work.ts';
 import { lazily } from './process-object.ts';
@@ -28,6 +29,11 @@ export function installGlobals(program: Program): void {
   lazily(globalThis, 'console', () => program.builtin('console'), false);
   lazily(globalThis, 'crypto', () => program.builtin('internal/webcrypto'), false);
 
+  lazily(globalThis, 'Navigator', () => navigatorClass(program.realm.cores), false);
+  lazily(globalThis, 'navigator', () => new Navigator());
+  // A program cannot start the collector here, which it could not tell from a run that freed nothing.
+  if (program.options.flags['expose-gc']) Object.assign(globalThis, { gc() {} });
+
   AbortSignal.timeout = (milliseconds) => {
     const controller = new AbortController();
     const reason = new DOMException('The operation was aborted due to timeout', 'TimeoutError');
@@ -37,4 +43,23 @@ export function installGlobals(program: Program): void {
 
   awaitBrowserWork(program);
   showIterators();
+}
+
+function navigatorClass(hardwareConcurrency: number): unknown {
+  class Navigator {}
+  const userAgent = `Node.js/${parseInt(NODE_VERSION)}`;
+  const facts = {
+    hardwareConcurrency,
+    language: 'en-US',
+    languages: ['en-US'],
+    userAgent,
+    platform: 'linux',
+  };
+  for (const [name, value] of Object.entries(facts))
+    Object.defineProperty(Navigator.prototype, name, {
+      get: () => value,
+      enumerable: true,
+      configurable: true,
+    });
+  return named({ Navigator }).Navigator;
 }

@@ -1,19 +1,18 @@
 import { encode } from '../../../kernel/bytes.ts';
 import { SIGNALS } from '../../../kernel/protocol.ts';
 import { systemError } from '../../../kernel/system-error.ts';
-import { NODE_VERSION } from '../arguments.ts';
 import { EventEmitter } from '../builtins/events.ts';
 import { path } from '../builtins/path.ts';
 import { invalidType, lacking, requireFunction, unavailable } from '../errors.ts';
 import type { Process, Program } from '../program.ts';
 import { parseEnv } from './env-file.ts';
+import { machineFacts } from './machine-facts.ts';
 import { inputStream, outputStream } from './stdio.ts';
 
 const EXEC_PATH = '/opt/node/bin/node';
 
 export function createProcess(program: Program): Process {
   const { job, kernel, loop, options } = program;
-  const started = performance.now();
   const process = new EventEmitter() as Process;
   let mask = 0o022;
   let exitCode: number | undefined;
@@ -23,29 +22,11 @@ export function createProcess(program: Program): Process {
     const elapsed = nanoseconds() - BigInt(seconds * 1e9 + nanos);
     return [Number(elapsed / 1_000_000_000n), Number(elapsed % 1_000_000_000n)];
   }
-  const memory = (): number =>
-    (globalThis.performance as { memory?: { usedJSHeapSize: number } }).memory?.usedJSHeapSize ?? 0;
 
   Object.assign(process, {
-    ...lacking(
-      'process',
-      'binding dlopen setuid setgid seteuid setegid setgroups resourceUsage getActiveResourcesInfo',
-    ),
+    ...lacking('process', 'dlopen execve setuid setgid seteuid setegid setgroups initgroups'),
+    ...machineFacts(program),
     title: options.flags.title?.at(-1) ?? 'node',
-    version: `v${NODE_VERSION}`,
-    versions: { node: NODE_VERSION, v8: '11.3.244.8', uv: '1.46.0', modules: '115', tabwright: 'embedded' },
-    release: { name: 'node', lts: 'Iron' },
-    arch: 'x64',
-    platform: 'linux',
-    features: { inspector: false, ipv6: true, tls: false, require_module: true },
-    config: { variables: {} },
-    allowedNodeEnvironmentFlags: new Set([
-      '--require',
-      '--import',
-      '--conditions',
-      '--no-warnings',
-      '--enable-source-maps',
-    ]),
     pid: kernel.pid,
     ppid: 1,
     execPath: EXEC_PATH,
@@ -81,15 +62,6 @@ export function createProcess(program: Program): Process {
       loop.nextTick(() => callback(...args));
     },
     hrtime: Object.assign(hrtime, { bigint: nanoseconds }),
-    uptime: () => (performance.now() - started) / 1000,
-    cpuUsage: (before = { user: 0 }) => ({
-      user: Math.round((performance.now() - started) * 1000) - before.user,
-      system: 0,
-    }),
-    memoryUsage: Object.assign(
-      () => ({ rss: memory(), heapTotal: memory(), heapUsed: memory(), external: 0, arrayBuffers: 0 }),
-      { rss: memory },
-    ),
     umask: (next = mask) => ([mask, (mask = next)] as const)[0],
     ...Object.fromEntries(['getuid', 'geteuid', 'getgid', 'getegid'].map((name) => [name, () => 1000])),
     getgroups: () => [1000],
@@ -105,6 +77,14 @@ export function createProcess(program: Program): Process {
     sourceMapsEnabled: false,
     setSourceMapsEnabled: () => {},
     hasUncaughtExceptionCaptureCallback: () => false,
+    openStdin: () => (process as unknown as NodeJS.Process).stdin.resume(),
+    ref: (handle?: { ref?(): void }) => handle?.ref?.(),
+    unref: (handle?: { unref?(): void }) => handle?.unref?.(),
+    _rawDebug: (...args: unknown[]) =>
+      kernel.output(
+        'stderr',
+        encode(`${program.builtin<typeof import('node:util')>('util').format(...args)}\n`),
+      ),
   });
 
   lazily(process, 'stdout', () => outputStream(program, 'stdout'));

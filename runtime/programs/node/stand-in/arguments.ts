@@ -1,8 +1,9 @@
 const RUNNER =
   /(?:^|\/)node_modules\/(?:\.bin\/(jest|vitest)|(jest)(?:-cli)?\/bin\/jest(?:\.js)?|(vitest)\/vitest\.mjs)$/;
 
-/** The arguments of `node`, changed to start the stand-in if they would start Jest or Vitest. */
+/** The arguments of `node`, changed to start the stand-in if they would start a runner that lacks its threads. */
 export function withStandIn(args: string[]): string[] {
+  if (typeof SharedArrayBuffer !== 'undefined') return args;
   const script = args.findIndex((arg) => !arg.startsWith('-'));
   const runner = RUNNER.exec(args[script] ?? '')
     ?.slice(1)

@@ -35,7 +35,7 @@ export class Report {
       if (!create) {
         const known = Object.keys(REPORTERS).join(', ');
         throw new Error(
-          `The reporter "${name}" is not available in the embedded runtime. Use one of ${known}, or switch to WebContainer.`,
+          `The reporter "${name}" is not available in the embedded runtime. Use one of ${known}.`,
         );
       }
       const to = destinations[index] as string;
