@@ -1,6 +1,6 @@
 import bundle from 'virtual:preview-frame';
 import * as z from 'zod';
-import { duplex } from '../../common/duplex';
+import { connect } from '../../common/rpc';
 import { setCookie } from './cookies';
 import type { FrameOwner, Loaded, Visit } from './protocol';
 import type { Site } from './site';
@@ -36,7 +36,7 @@ export function openFrame(parent: HTMLElement, site: Site, page: Loaded, events:
     setCookie: (cookie) => setCookie(site.cookies, z.string().parse(cookie)),
     report: (problem) => events.report(z.string().parse(problem).slice(0, 500)),
   };
-  const link = duplex(port1, owner);
+  const link = connect(port1, owner);
 
   function fill(host: Document): void {
     const inner = host.createElement('iframe');

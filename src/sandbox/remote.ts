@@ -1,4 +1,4 @@
-import { duplex } from '../../common/duplex';
+import { connect } from '../../common/rpc';
 import { follow } from './follow';
 import type {
   FileChange,
@@ -104,8 +104,15 @@ export function exposeSandbox(sandbox: Sandbox, port: MessagePort): void {
     // The port closes a task later, once the answer has gone out.
     dispose: () => sandbox.dispose().finally(() => setTimeout(() => link.close(new Error(CLOSED)))),
   };
-  const link = duplex<CallerSide>(port, served);
+  const link = connect<CallerSide>(port, served);
   const caller = link.peer;
+}
+
+/** A port on which a worker of this page can `connectSandbox`. */
+export function shareSandbox(sandbox: Sandbox): MessagePort {
+  const { port1, port2 } = new MessageChannel();
+  exposeSandbox(sandbox, port1);
+  return port2;
 }
 
 /** The sandbox that `exposeSandbox` serves at the other end of `port`. */
@@ -134,7 +141,7 @@ export async function connectSandbox(port: MessagePort): Promise<Sandbox> {
       return compact(bytes);
     },
   };
-  const link = duplex<SandboxSide>(port, callbacks);
+  const link = connect<SandboxSide>(port, callbacks);
   const { peer } = link;
 
   return {

@@ -1,5 +1,4 @@
-import { wrap } from 'comlink';
-import { duplex } from '../../common/duplex';
+import { connect } from '../../common/rpc';
 import { connectSandbox } from '../sandbox/remote';
 import { openStore } from '../store/open';
 import type { Store } from '../store/store';
@@ -18,7 +17,7 @@ function start({ id, token, port, storePort, relay }: Start): void {
     (name: keyof WorkerCalls) =>
     async (...args: unknown[]) =>
       Reflect.apply((await hosted)[name], undefined, args);
-  const { peer: page } = duplex<PageCalls>(
+  const { peer: page } = connect<PageCalls>(
     port,
     Object.fromEntries(WORKER_CALLS.map((name) => [name, forward(name)])),
   );
@@ -28,7 +27,7 @@ function start({ id, token, port, storePort, relay }: Start): void {
       id,
       token,
       page,
-      store: storePort ? (wrap(storePort) as unknown as Store) : await openStore(),
+      store: storePort ? connect<Store>(storePort).peer : await openStore(),
       modelFor: modelSource(page),
       bootSandbox: async (choice) => connectSandbox(await page.bootSandbox(choice)),
       post: (update) => void page.update(update),

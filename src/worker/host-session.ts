@@ -6,7 +6,7 @@ import { closeOpenRun } from '../harness/recover';
 import { rewindKeepingGuards } from '../harness/rewind';
 import { Halt } from '../harness/run-task';
 import { Settings } from '../harness/settings';
-import type { Calls } from '../../common/duplex';
+import type { Calls } from '../../common/rpc';
 import type { FileChange, Sandbox } from '../sandbox/sandbox';
 import type { Store } from '../store/store';
 import { readMessage } from './incoming';

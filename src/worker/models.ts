@@ -1,7 +1,7 @@
 import type { ModelChoice } from '../harness/settings';
 import { ModelError, type Model } from '../model/model';
 import { scriptedModel } from '../model/scripted';
-import type { Calls } from '../../common/duplex';
+import type { Calls } from '../../common/rpc';
 import type { PageCalls } from './protocol';
 import { SCRIPTS } from '../scripts';
 

@@ -7,7 +7,7 @@ import { createPolicy } from '../harness/policy';
 import type { Run } from '../harness/run';
 import type { Settings } from '../harness/settings';
 import { costOf } from '../harness/trace/cost';
-import type { Calls } from '../../common/duplex';
+import type { Calls } from '../../common/rpc';
 import { pastSessions } from '../store/past-sessions';
 import type { SessionRecord, Store } from '../store/store';
 import { assembleRun, type Shared } from './assemble';

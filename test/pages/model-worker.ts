@@ -1,4 +1,4 @@
-import { expose } from 'comlink';
+import { connect } from '../../common/rpc';
 import { connectModel } from '../../src/model/connect';
 
 /** Gives the reply or the error, with all that streamed. `stopAfter` presses Stop after that many pieces of text. */
@@ -26,4 +26,4 @@ async function ask(endpoint, request, stopAfter = Infinity) {
   }
 }
 
-expose({ ask });
+connect(self, { ask });

@@ -1,5 +1,5 @@
 // The endpoint settings, the picker, and `worker.ask` to send one request from a worker as a session does.
-import { wrap } from 'comlink';
+import { connect } from '../../common/rpc';
 import { mount } from 'svelte';
 import EndpointSettings from '../../src/components/endpoints/EndpointSettings.svelte';
 import ModelPicker from '../../src/components/endpoints/ModelPicker.svelte';
@@ -11,5 +11,5 @@ const picker = $state({ value: undefined, onchange: (choice) => (picker.value = 
 mount(EndpointSettings, { target: document.querySelector('#settings') });
 mount(ModelPicker, { target: document.querySelector('#picker'), props: picker });
 
-const worker = wrap(new Worker(new URL('./model-worker.ts', import.meta.url), { type: 'module' }));
+const worker = connect(new Worker(new URL('./model-worker.ts', import.meta.url), { type: 'module' })).peer;
 Object.assign(window, { store, worker, choice: () => $state.snapshot(picker.value) });

@@ -3,7 +3,7 @@ import { LIMITS } from '../../contract.ts';
 import { Pipe } from '../../shell/pipe.ts';
 import { encode } from '../bytes.ts';
 import type { Exit, Job, PageApi, ScriptGraph, SupervisorApi } from '../protocol.ts';
-import { connect } from '../rpc.ts';
+import { connect } from '../../../common/rpc.ts';
 import { withImports } from '../script-graph.ts';
 import { Loopback } from './loopback.ts';
 import { Pool } from './pool.ts';
@@ -18,18 +18,18 @@ const KILL = { type: 'signal', signal: 'SIGKILL' } as const;
 
 function supervise(port: MessagePort): void {
   const commands = new Map<number, { running: Running; stdin: Pipe }>();
-  const loopback = new Loopback((open) => page.tell('portsChanged', open));
+  const loopback = new Loopback((open) => page.tell.portsChanged(open));
   let pool: Pool | undefined;
   let scripts: Scripts;
   let processes: Processes;
   const workspace = new Workspace(
     (path) => pool?.touch(path),
-    () => page.tell('filesChanged'),
+    () => page.tell.filesChanged(),
   );
 
   async function boot(graph: ScriptGraph): Promise<void> {
     const { volume } = workspace;
-    scripts = new Scripts(graph, (name) => page.call('script', name));
+    scripts = new Scripts(graph, (name) => page.peer.script(name));
     const { starter = '', ...sources } = await scripts.get(withImports(graph, ['starter', 'worker']));
     pool = new Pool(starter, { graph, sources }, volume, scripts);
     processes = new Processes({ pool, loopback, scripts, volume });
@@ -45,11 +45,11 @@ function supervise(port: MessagePort): void {
 
     const command: Command = {
       asks,
-      mayStart: (argv, cwd) => page.call('mayStart', id, argv, cwd),
-      fetchPackage: (request) => page.call('fetchPackage', id, request),
-      onListen: (listening) => page.tell('listening', id, listening),
+      mayStart: (argv, cwd) => page.peer.mayStart(id, argv, cwd),
+      fetchPackage: (request) => page.peer.fetchPackage(id, request),
+      onListen: (listening) => page.tell.listening(id, listening),
       abort(reason) {
-        if (!aborted) page.tell('output', id, 'stderr', encode(`\n${reason}\n`));
+        if (!aborted) page.tell.output(id, 'stderr', encode(`\n${reason}\n`));
         if (job.kind === 'terminal') return commands.get(id)?.running.send({ type: 'keys', keys: '\x03' });
         aborted = true;
         commands.get(id)?.running.send(KILL);
@@ -58,7 +58,7 @@ function supervise(port: MessagePort): void {
     const parent: Parent = {
       input: () => stdin.read(),
       output(stream, bytes) {
-        page.tell('output', id, stream, bytes.length > room ? bytes.slice(0, room) : bytes);
+        page.tell.output(id, stream, bytes.length > room ? bytes.slice(0, room) : bytes);
         room -= bytes.length;
         if (room < 0)
           command.abort(`The command was ended: it printed more than ${LIMITS.outputBytes / 2 ** 20} MB.`);
@@ -74,7 +74,7 @@ function supervise(port: MessagePort): void {
     return exit;
   }
 
-  const page = connect<PageApi, SupervisorApi>(port, {
+  const page = connect<PageApi>(port, {
     boot,
     realPath: (path) => workspace.realPath(path),
     read: (path) => workspace.read(path),
@@ -96,7 +96,7 @@ function supervise(port: MessagePort): void {
     send: (id, event) => commands.get(id)?.running.send(event),
     kill: (id) => commands.get(id)?.running.send(KILL),
     request: (listening, request) => loopback.request(listening, request),
-  });
+  } satisfies SupervisorApi);
 }
 
 self.addEventListener('message', ({ ports: [port] }) => port && supervise(port), { once: true });

@@ -1,6 +1,6 @@
 import type { Volume } from '../../files/volume.ts';
 import type { SystemCalls, WorkerApi } from '../protocol.ts';
-import { connect, type Peer } from '../rpc.ts';
+import { connect, type Link } from '../../../common/rpc.ts';
 import type { WorkerStart } from '../worker/starter.ts';
 import { checkCall } from './check-call.ts';
 import { Replica } from './replica.ts';
@@ -21,7 +21,7 @@ export class Runner {
   /** Set while a job runs. */
   calls?: JobCalls;
   readonly #worker: Worker;
-  readonly #peer: Peer<WorkerApi>;
+  readonly #link: Link<WorkerApi>;
 
   constructor(role: Role, url: string, start: WorkerStart, volume: Volume, scripts: Scripts) {
     const { port1, port2 } = new MessageChannel();
@@ -30,7 +30,7 @@ export class Runner {
     this.#worker.postMessage(start, [port2]);
     this.#worker.onerror = (event) => {
       event.preventDefault();
-      this.#peer.close(new Error(event.message || 'A worker did not start.'));
+      this.#link.close(new Error(event.message || 'A worker did not start.'));
     };
     const always: Omit<SystemCalls, keyof JobCalls> = {
       scripts: (names) => scripts.get(names),
@@ -38,23 +38,23 @@ export class Runner {
     };
     const route = (_: unknown, name: string): unknown =>
       always[name as keyof typeof always] ?? this.calls?.[name as keyof JobCalls];
-    this.#peer = connect<WorkerApi, SystemCalls>(
+    this.#link = connect<WorkerApi>(
       port1,
-      new Proxy({}, { get: route }) as SystemCalls,
+      new Proxy({}, { get: route, getOwnPropertyDescriptor: () => ({ configurable: true }) }) as SystemCalls,
       checkCall,
     );
-    this.replica = new Replica(volume, (writes) => this.#peer.call('sync', writes));
+    this.replica = new Replica(volume, (writes) => this.#link.peer.sync(writes));
   }
 
   /** Whatever the worker hears next, it has first heard of every write that led to it. */
-  get peer(): Peer<WorkerApi> {
+  get link(): Link<WorkerApi> {
     this.replica.flush();
-    return this.#peer;
+    return this.#link;
   }
 
   terminate(): void {
     this.#worker.terminate();
-    this.#peer.close(new Error('The worker was ended.'));
+    this.#link.close(new Error('The worker was ended.'));
   }
 }
 
@@ -83,7 +83,7 @@ export class Pool {
     if (this.#idle[role].length > 0) return;
     const runner = this.#create(role);
     this.#idle[role].push(runner);
-    await runner.peer.call('prepare', role);
+    await runner.link.peer.prepare(role);
   }
 
   /** The most recently used worker, whose code is the most optimized. */

@@ -81,7 +81,7 @@ export class Processes {
       send: (event) => {
         if (!this.#running.has(running)) return;
         if (event.type !== 'signal' || (event.signal !== 'SIGKILL' && traps.includes(event.signal))) {
-          return runner.peer.tell('event', event);
+          return runner.link.tell.event(event);
         }
         runner.terminate();
         finish(killedBy(event.signal));
@@ -114,8 +114,8 @@ export class Processes {
     };
 
     const context = { pid: this.#nextPid++, asks: command.asks, modulesAtHand: scripts.modulesAtHand };
-    void runner.peer
-      .call('run', job, context)
+    void runner.link.peer
+      .run(job, context)
       .catch((error: Error) => {
         const unexpected = this.#running.has(running) && !announced;
         if (unexpected) parent.output('stderr', encode(`The sandbox failed: ${error.message}\n`));
@@ -133,7 +133,7 @@ export class Processes {
 
 function asParent(runner: Runner, child: number): Parent {
   return {
-    output: (stream, bytes) => runner.peer.tell('childOutput', child, stream, bytes),
-    input: () => runner.peer.call('childInput', child),
+    output: (stream, bytes) => runner.link.tell.childOutput(child, stream, bytes),
+    input: () => runner.link.peer.childInput(child),
   };
 }

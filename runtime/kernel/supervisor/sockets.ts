@@ -16,7 +16,7 @@ export function openSockets(
 
   const nearEnd = (socket: number): Receiver => {
     return (packet) => {
-      if (farEnds.has(socket)) runner.peer.tell('packet', socket, packet);
+      if (farEnds.has(socket)) runner.link.tell.packet(socket, packet);
       if (packet === 'close') farEnds.delete(socket);
     };
   };
@@ -37,7 +37,7 @@ export function openSockets(
         loopback.listen(port, (caller) => {
           const socket = --lastAccepted;
           farEnds.set(socket, caller);
-          runner.peer.tell('accepted', port, socket);
+          runner.link.tell.accepted(port, socket);
           return nearEnd(socket);
         });
         ports.add(port);

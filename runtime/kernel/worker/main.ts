@@ -4,14 +4,14 @@ import { FileSystem } from '../../files/file-system.ts';
 import { Volume } from '../../files/volume.ts';
 import type { ChildStreams, Connection, Kernel } from '../kernel.ts';
 import type { Job, JobContext, JobEvent, Packet, SystemCalls, WorkerApi } from '../protocol.ts';
-import { connect } from '../rpc.ts';
+import { connect } from '../../../common/rpc.ts';
 import type { Chunks } from './chunks.ts';
 import { batchedOutput } from './output.ts';
 
 export function serve(port: MessagePort, chunks: Chunks): void {
   const volume = new Volume();
-  const files = new FileSystem(volume, (write) => system.tell('write', write));
-  const output = batchedOutput((stream, bytes) => system.tell('output', stream, bytes));
+  const files = new FileSystem(volume, (write) => system.tell.write(write));
+  const output = batchedOutput((stream, bytes) => system.tell.output(stream, bytes));
   const children = new Map<number, ChildStreams>();
   const listeners = new Map<number, (connection: Connection) => void>();
   const connections = new Map<number, Connection>();
@@ -22,7 +22,7 @@ export function serve(port: MessagePort, chunks: Chunks): void {
   function open(socket: number): Connection {
     const send = (packet: Packet): void => {
       if (packet === 'close') connections.delete(socket);
-      system.tell('packet', socket, packet);
+      system.tell.packet(socket, packet);
     };
     const connection = { send };
     connections.set(socket, connection);
@@ -32,11 +32,11 @@ export function serve(port: MessagePort, chunks: Chunks): void {
   const kernel: Omit<Kernel, 'pid'> = {
     files,
     output: output.write,
-    input: () => system.call('input'),
-    traps: (signals) => system.tell('traps', signals),
+    input: () => system.peer.input(),
+    traps: (signals) => system.tell.traps(signals),
     exit(exit) {
       output.flush();
-      system.tell('exit', exit);
+      system.tell.exit(exit);
     },
     onEvent(listener) {
       onEvent = listener;
@@ -47,23 +47,23 @@ export function serve(port: MessagePort, chunks: Chunks): void {
       children.set(id, streams);
       output.flush();
       return {
-        exited: system.call('runChild', id, job).finally(() => children.delete(id)),
-        send: (event) => system.tell('sendChild', id, event),
+        exited: system.peer.runChild(id, job).finally(() => children.delete(id)),
+        send: (event) => system.tell.sendChild(id, event),
       };
     },
     network: {
       async listen(listening, accept) {
-        await system.call('listen', listening);
+        await system.peer.listen(listening);
         listeners.set(listening, accept);
       },
-      unlisten: (listening) => system.tell('unlisten', listening),
+      unlisten: (listening) => system.tell.unlisten(listening),
       async connect(listening, receive) {
         const socket = nextId++;
         const connection = Object.assign(open(socket), { onPacket: receive });
-        await system.call('connect', listening, socket);
+        await system.peer.connect(listening, socket);
         return connection;
       },
-      request: (listening, request) => system.call('request', listening, request),
+      request: (listening, request) => system.peer.request(listening, request),
     },
   };
 
@@ -74,8 +74,8 @@ export function serve(port: MessagePort, chunks: Chunks): void {
         return await runNodeJob(job, { ...kernel, pid }, chunks, modulesAtHand);
       }
       const host: SandboxHost = {
-        mayStart: asks ? (argv, cwd) => system.call('mayStart', argv, cwd) : undefined,
-        fetchPackage: (request) => system.call('fetchPackage', request),
+        mayStart: asks ? (argv, cwd) => system.peer.mayStart(argv, cwd) : undefined,
+        fetchPackage: (request) => system.peer.fetchPackage(request),
       };
       const { runShellJob } = await import('./shell-job.ts');
       kernel.exit(await runShellJob(job, { ...kernel, pid }, host));
@@ -87,7 +87,7 @@ export function serve(port: MessagePort, chunks: Chunks): void {
     }
   }
 
-  const system = connect<SystemCalls, WorkerApi>(port, {
+  const system = connect<SystemCalls>(port, {
     async prepare(kind) {
       if (kind === 'node') await (await import('./node-job.ts')).prepare(chunks);
       else await import('./shell-job.ts');
@@ -102,6 +102,6 @@ export function serve(port: MessagePort, chunks: Chunks): void {
       connections.get(socket)?.onPacket?.(packet);
       if (packet === 'close') connections.delete(socket);
     },
-  });
-  chunks.download = (names) => system.call('scripts', names);
+  } satisfies WorkerApi);
+  chunks.download = (names) => system.peer.scripts(names);
 }

@@ -1,6 +1,6 @@
 // Runs in the preview's sandboxed frame, before the page does. It makes the page work without a network;
 // what keeps the page from the network is the policy in preview.html.
-import { duplex } from '../../../common/duplex';
+import { connect } from '../../../common/rpc';
 import { headerOf, type FrameOwner, type Loaded, type Visit } from '../protocol';
 import { createLoopGuard } from './loop-guard';
 import { routeNavigation } from './navigation';
@@ -12,7 +12,7 @@ import { Scripts } from './scripts';
 import { provideStorage } from './storage';
 
 async function show(visit: Visit, port: MessagePort): Promise<void> {
-  const page = new Page(duplex<FrameOwner>(port, {}).peer, visit);
+  const page = new Page(connect<FrameOwner>(port, {}).peer, visit);
   const scripts = new Scripts(page);
   const resources = new Resources(page, scripts);
 

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../common/errors';
-import type { Calls } from '../../../common/duplex';
+import type { Calls } from '../../../common/rpc';
 import type { PortRequest } from '../../contract';
 import { pathOnSite, SITE_ORIGIN, type FrameOwner, type Loaded, type Visit } from '../protocol';
 

@@ -1,11 +1,11 @@
 import scripts from 'virtual:embedded-scripts';
 import { messageOf } from '../../../common/errors.ts';
 import type { PageApi, SupervisorApi } from '../../../runtime/kernel/protocol.ts';
-import { connect, type Peer } from '../../../runtime/kernel/rpc.ts';
+import { connect, type Link } from '../../../common/rpc.ts';
 import { FIRST_SCRIPTS, withImports } from '../../../runtime/kernel/script-graph.ts';
 
 export interface Frame {
-  supervisor: Peer<SupervisorApi>;
+  supervisor: Link<SupervisorApi>;
   close(reason: Error): void;
 }
 
@@ -44,7 +44,7 @@ export async function openFrame(page: Omit<PageApi, 'script'>, onCrash: () => vo
 
   const calls = new MessageChannel();
   const pulse = new MessageChannel();
-  const supervisor = connect<SupervisorApi, PageApi>(calls.port1, { ...page, script });
+  const supervisor = connect<SupervisorApi>(calls.port1, { ...page, script });
   let timer: ReturnType<typeof setInterval> | undefined;
   const close = (reason: Error): void => {
     clearInterval(timer);
@@ -65,7 +65,7 @@ export async function openFrame(page: Omit<PageApi, 'script'>, onCrash: () => vo
       () => (++missed > MISSED_PULSES ? onSilence() : pulse.port1.postMessage(null)),
       PULSE_MS,
     );
-    await supervisor.call('boot', graph);
+    await supervisor.peer.boot(graph);
     onSilence = onCrash;
     return { supervisor, close };
   } catch (cause) {

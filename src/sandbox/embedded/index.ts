@@ -12,7 +12,7 @@ import { encode, NO_BYTES } from '../../../runtime/kernel/bytes.ts';
 import { openFrame, type Frame } from './frame.ts';
 import { KnownFiles } from './known-files.ts';
 import { killedBy, type Job, type PageApi, type SupervisorApi } from '../../../runtime/kernel/protocol.ts';
-import type { Peer } from '../../../runtime/kernel/rpc.ts';
+import { methodsOf, type Calls } from '../../../common/rpc.ts';
 
 const INFO: SandboxInfo = {
   runtime: 'embedded',
@@ -64,8 +64,8 @@ export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox
     for (const job of jobs.values()) job.onOutput('stderr', encode(CRASHED));
     page.portsChanged([]);
     const fresh = await open();
-    await fresh.supervisor.call('reset', known.all());
-    await fresh.supervisor.call('apply', untaken.flat());
+    await fresh.supervisor.peer.reset(known.all());
+    await fresh.supervisor.peer.apply(untaken.flat());
     return fresh;
   }
 
@@ -75,25 +75,21 @@ export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox
   await frame;
 
   /** A call that a crash cut short is made again on the new frame. */
-  const call = (async (name, ...args) => {
+  const kernel = methodsOf<Calls<SupervisorApi>>(async (name, args) => {
     const before = crashes;
-    try {
-      return await (await frame).supervisor.call(name, ...args);
-    } catch (error) {
-      if (crashes === before) throw error;
-      return (await frame).supervisor.call(name, ...args);
-    }
-  }) as Peer<SupervisorApi>['call'];
+    const call = async (): Promise<unknown> => Reflect.get((await frame).supervisor.peer, name)(...args);
+    return call().catch((error) => (crashes === before ? Promise.reject(error) : call()));
+  });
 
   async function start(job: Job, options: SpawnOptions): Promise<{ id: number; exited: Promise<number> }> {
     const { supervisor } = await frame;
     const id = nextJob++;
     jobs.set(id, options);
-    const exited = supervisor
-      .call('run', id, job, options.mayStart !== undefined)
+    const exited = supervisor.peer
+      .run(id, job, options.mayStart !== undefined)
       .then(async (exit) => {
         // Before the exit is told, or a crash could undo the work of a command that has succeeded.
-        if (changesWaiting) untaken = [await supervisor.call('peekChanges')];
+        if (changesWaiting) untaken = [await supervisor.peer.peekChanges()];
         return exit;
       })
       .catch(() => killedBy('SIGKILL'))
@@ -107,22 +103,22 @@ export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox
   return {
     info: INFO,
     files: {
-      realPath: (path) => call('realPath', path),
-      read: (path) => call('read', path),
-      follow: (path) => call('follow', path),
-      list: (folder) => call('list', folder),
+      realPath: (path) => kernel.realPath(path),
+      read: (path) => kernel.read(path),
+      follow: (path) => kernel.follow(path),
+      list: (folder) => kernel.list(folder),
       async apply(changes) {
-        await call('apply', changes.map(compact));
+        await kernel.apply(changes.map(compact));
         untaken.push(changes);
       },
       async reset(files) {
-        await call('reset', files.map(compact));
+        await kernel.reset(files.map(compact));
         known.reset(files);
         untaken = [];
         changesWaiting = false;
       },
       async takeChanges() {
-        const changes = await call('takeChanges');
+        const changes = await kernel.takeChanges();
         known.record(changes);
         untaken = [];
         changesWaiting = false;
@@ -138,7 +134,7 @@ export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox
         onPorts = listener;
         listener(openPorts);
       },
-      request: (port, request) => call('request', port, request),
+      request: (port, request) => kernel.request(port, request),
     },
     async spawn(command, options) {
       const { cwd = '', env = {} } = options;
@@ -147,9 +143,9 @@ export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox
       const { id, exited } = await start({ kind: 'shell', command, cwd: folder, env, stdin }, options);
       return {
         wait: () => exited,
-        write: (bytes) => call('input', id, ownBytes(bytes)),
-        endInput: () => call('input', id, null),
-        kill: async () => void (jobs.has(id) && (await call('kill', id))),
+        write: (bytes) => kernel.input(id, ownBytes(bytes)),
+        endInput: () => kernel.input(id, null),
+        kill: async () => void (jobs.has(id) && (await kernel.kill(id))),
       };
     },
     async openTerminal(options) {
@@ -169,16 +165,16 @@ export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox
         async write(keys) {
           // After a reset or a crash, the next key brings a new shell.
           shell = shell.then((id) => (closed || jobs.has(id) ? id : launch()));
-          await call('send', await shell, { type: 'keys', keys });
+          await kernel.send(await shell, { type: 'keys', keys });
         },
         async resize({ cols, rows }) {
           size = { cols, rows };
-          await call('send', await shell, { type: 'resize', size });
+          await kernel.send(await shell, { type: 'resize', size });
         },
         async close() {
           closed = true;
           const id = await shell;
-          if (jobs.has(id)) await call('kill', id);
+          if (jobs.has(id)) await kernel.kill(id);
         },
       };
     },

@@ -1,6 +1,6 @@
 import type { WebContainer } from '@webcontainer/api';
 import * as z from 'zod';
-import type { Calls } from '../../../common/duplex';
+import type { Calls } from '../../../common/rpc';
 import type { SandboxFiles } from '../sandbox';
 import { FOLDERS, type FileServer } from './protocol';
 import type { Shells } from './shells';

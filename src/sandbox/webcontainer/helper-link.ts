@@ -1,5 +1,5 @@
 import type { WebContainer } from '@webcontainer/api';
-import { duplex, type Calls, type Methods } from '../../../common/duplex';
+import { connect, type Calls, type Methods } from '../../../common/rpc';
 import { FOLDERS } from './protocol';
 import { wirePort } from './wire';
 
@@ -45,7 +45,7 @@ export function startHelper<Theirs extends Methods<Theirs>>(
     onNoise: (line) => (noise = `${noise}\n${line}`.slice(-NOISE_KEPT)),
     onBroken: (cause) => end(new Error(`The link to WebContainer broke: ${String(cause)}`, { cause })),
   });
-  const link = duplex<Theirs>(port, { ...ours, ready: () => starting.resolve() });
+  const link = connect<Theirs>(port, { ...ours, ready: () => starting.resolve() });
 
   function end(reason: Error): void {
     link.close(reason);

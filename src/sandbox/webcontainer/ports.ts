@@ -1,5 +1,5 @@
 import type { WebContainer } from '@webcontainer/api';
-import type { Calls } from '../../../common/duplex';
+import type { Calls } from '../../../common/rpc';
 import type { OpenPort, SandboxPorts } from '../sandbox';
 import type { FileServer } from './protocol';
 

@@ -1,5 +1,5 @@
 import type { WebContainer } from '@webcontainer/api';
-import type { Calls } from '../../../common/duplex';
+import type { Calls } from '../../../common/rpc';
 import { LIMITS } from '../sandbox';
 import { within } from '../within';
 import { startHelper, type HelperLink } from './helper-link';

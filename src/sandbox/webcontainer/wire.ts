@@ -1,5 +1,6 @@
 import { fromBase64, toBase64 } from '../../../common/bytes';
-import type { Port } from '../../../common/duplex';
+import { packMessage, unpackMessage } from '../../../common/packed-message';
+import type { Port } from '../../../common/rpc';
 
 /**
  * One end of a process's terminal. A terminal echoes, rewrites line ends, merges stderr into stdout and
@@ -44,12 +45,12 @@ export function wirePort(wire: Wire): WirePort {
     if (closed || side === wire.side) return;
     if (!side) return wire.onNoise?.(line);
     const bytes = form === 'file' ? await wire.take(body) : fromBase64(body);
-    events.dispatchEvent(Object.assign(new Event('message'), { data: decode(bytes) }));
+    events.dispatchEvent(Object.assign(new Event('message'), { data: unpackMessage(bytes) }));
   }
 
   return {
     postMessage(message) {
-      const bytes = encode(message);
+      const bytes = packMessage(message);
       sending = sending.then(() => send(bytes)).catch(wire.onBroken);
     },
     receive(text) {
@@ -57,40 +58,7 @@ export function wirePort(wire: Wire): WirePort {
       partLine = lines.pop() ?? '';
       for (const line of lines) receiving = receiving.then(() => deliver(line)).catch(wire.onBroken);
     },
-    addEventListener: (type, listener) => events.addEventListener(type, listener),
-    removeEventListener: (type, listener) => events.removeEventListener(type, listener),
-    start() {},
+    addEventListener: (type, listener) => events.addEventListener(type, listener as EventListener),
     close: () => void (closed = true),
   };
-}
-
-/** A message is its byte arrays end to end, then JSON that points into them, then that JSON's length. */
-function encode(message: unknown): Uint8Array {
-  const arrays: Uint8Array[] = [];
-  let size = 0;
-  // `this[key]` is the value before toJSON, which would turn a Buffer into a list of numbers.
-  const json = JSON.stringify(message, function (this: Record<string, unknown>, key, value) {
-    const original = this[key];
-    if (!(original instanceof Uint8Array)) return value;
-    arrays.push(original);
-    return { $bytes: [size, (size += original.length)] };
-  });
-  const text = new TextEncoder().encode(json);
-  const bytes = new Uint8Array(size + text.length + 4);
-  let offset = 0;
-  for (const part of [...arrays, text]) {
-    bytes.set(part, offset);
-    offset += part.length;
-  }
-  new DataView(bytes.buffer).setUint32(offset, text.length);
-  return bytes;
-}
-
-function decode(bytes: Uint8Array): unknown {
-  const end = bytes.length - 4;
-  const length = new DataView(bytes.buffer, bytes.byteOffset).getUint32(end);
-  const copy = (from: number, to: number): Uint8Array => new Uint8Array(bytes.subarray(from, to));
-  return JSON.parse(new TextDecoder().decode(copy(end - length, end)), (_, value) =>
-    Array.isArray(value?.$bytes) ? copy(value.$bytes[0], value.$bytes[1]) : value,
-  );
 }

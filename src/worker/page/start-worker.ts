@@ -1,7 +1,6 @@
-import { expose, transfer } from 'comlink';
 import { bootSandbox } from '../../sandbox/boot';
-import { duplex, type Calls } from '../../../common/duplex';
-import { exposeSandbox } from '../../sandbox/remote';
+import { connect, type Calls } from '../../../common/rpc';
+import { shareSandbox } from '../../sandbox/remote';
 import type { FileChange, Sandbox } from '../../sandbox/sandbox';
 import { findEndpoint, keyFor } from '../../store/settings/endpoints';
 import type { OpenStore } from '../../store/open';
@@ -68,9 +67,7 @@ export function startWorker(
     async bootSandbox(choice) {
       const webContainerKey = loadPreferences().webContainerKey || undefined;
       booted = dispose().then(() => bootSandbox(choice, { onProgress: events.onBootStage, webContainerKey }));
-      const { port1, port2 } = new MessageChannel();
-      exposeSandbox(await booted, port1);
-      return transfer(port2, [port2]);
+      return shareSandbox(await booted);
     },
     connectionFor: (choice) => options.endpoint ?? savedConnection(choice),
     preferences: () => ({ registry: options.registry ?? loadPreferences().registry, prices: loadPrices() }),
@@ -80,7 +77,7 @@ export function startWorker(
   const worker = takeWorker();
   worker.onerror = (event) => crash(event.message || 'Its script did not load.');
   const channel = new MessageChannel();
-  const connection = duplex<WorkerCalls>(channel.port1, page);
+  const connection = connect<WorkerCalls>(channel.port1, page);
   const storePort = store.persistent ? undefined : lend(store);
   const start: Start = { id, token, port: channel.port2, storePort, relay: options.relay };
   worker.postMessage(start, storePort ? [start.port, storePort] : [start.port]);
@@ -110,6 +107,6 @@ export function savedConnection(choice: { endpoint: string; name: string }): Con
 
 function lend(store: OpenStore): MessagePort {
   const { port1, port2 } = new MessageChannel();
-  expose(store, port1);
+  connect(port1, store);
   return port2;
 }

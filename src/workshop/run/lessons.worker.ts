@@ -1,4 +1,4 @@
-import { duplex } from '../../../common/duplex';
+import { connect } from '../../../common/rpc';
 import { connectSandbox } from '../../sandbox/remote';
 import type { Sandbox } from '../../sandbox/sandbox';
 import { modelSource } from '../../worker/models';
@@ -30,5 +30,5 @@ function start(port: MessagePort): void {
   }
 
   const modelFor = modelSource({ connectionFor: (choice) => page.connectionFor(choice) });
-  const { peer: page } = duplex<PageCalls>(port, hostLessons({ sandbox, modelFor, onProgress }));
+  const { peer: page } = connect<PageCalls>(port, hostLessons({ sandbox, modelFor, onProgress }));
 }

@@ -1,7 +1,6 @@
-import { transfer } from 'comlink';
 import { bootSandbox } from '../../sandbox/boot';
-import { duplex, type Calls } from '../../../common/duplex';
-import { exposeSandbox } from '../../sandbox/remote';
+import { connect, type Calls } from '../../../common/rpc';
+import { shareSandbox } from '../../sandbox/remote';
 import type { Sandbox } from '../../sandbox/sandbox';
 import { savedConnection } from '../../worker/page/start-worker';
 import type { LessonCalls, PageCalls } from './outcome';
@@ -18,9 +17,7 @@ export function startRunner(onProgress: (recording: Recording) => void = () => {
     async bootSandbox() {
       const booted = bootSandbox('embedded');
       sandboxes.push(booted);
-      const { port1, port2 } = new MessageChannel();
-      exposeSandbox(await booted, port1);
-      return transfer(port2, [port2]);
+      return shareSandbox(await booted);
     },
     connectionFor: savedConnection,
     progress: onProgress,
@@ -31,7 +28,7 @@ export function startRunner(onProgress: (recording: Recording) => void = () => {
     name: 'lessons',
   });
   const { port1, port2 } = new MessageChannel();
-  const { peer, close } = duplex<LessonCalls>(port1, page);
+  const { peer, close } = connect<LessonCalls>(port1, page);
   worker.onerror = ({ message }) =>
     close(
       new Error(`The lessons' worker failed. Reload the page. (${message || 'Its script did not load.'})`),

@@ -1,4 +1,4 @@
-import { expose } from 'comlink';
+import { connect, type Port } from '../../../common/rpc';
 import { typeService } from './service';
 
-expose(typeService());
+connect(self as Port, typeService());

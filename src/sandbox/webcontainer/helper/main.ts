@@ -1,7 +1,7 @@
 // Runs under Node inside the container, as `node main.mjs files` or `node main.mjs shell`.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { duplex } from '../../../../common/duplex';
+import { connect } from '../../../../common/rpc';
 import { FOLDERS, type ShellOwner } from '../protocol';
 import { wirePort } from '../wire';
 
@@ -33,7 +33,7 @@ async function serve(role: string | undefined): Promise<void> {
     role === 'files'
       ? (await import('./file-server')).createFileServer(join(root, FOLDERS.workspace))
       : (await import('./shell')).createShell(root, () => peer);
-  const { peer } = duplex<ShellOwner & { ready(): void }>(port, methods);
+  const { peer } = connect<ShellOwner & { ready(): void }>(port, methods);
   // Raw mode spares the terminal echoing every message. The wire works without it.
   if (process.stdin.isTTY) process.stdin.setRawMode(true);
   process.stdin.on('data', (chunk) => port.receive(chunk.toString()));

@@ -1,5 +1,5 @@
 import { posix, relative } from 'node:path';
-import type { Calls } from '../../../../common/duplex';
+import type { Calls } from '../../../../common/rpc';
 import { LIMITS, WORKSPACE, type Terminal } from '../../sandbox';
 import {
   Pipe,
