@@ -7,7 +7,7 @@ import { defineTool, type ToolContext } from '../harness/tool';
 import type { SandboxFiles } from '../sandbox/sandbox';
 import { locate, noSuchFile, type Located } from './files/locate';
 import { pageOf } from './files/page';
-import { decodeText } from './files/text-file';
+import { encodingNote, openText } from './files/text-file';
 
 /** What each call's preview found. The call reads that, and so exactly the file that the policy judged. */
 const previewed = new WeakMap<ToolContext, Located>();
@@ -19,6 +19,7 @@ export const readFile = defineTool({
     path: z.string(),
     offset: z.int().min(0).optional(),
     limit: z.int().positive().optional(),
+    encoding: z.string().optional(),
   }),
   effect: 'read',
 
@@ -29,7 +30,7 @@ export const readFile = defineTool({
     return { paths: located.paths };
   },
 
-  async run({ path: given, ...range }, context) {
+  async run({ path: given, encoding, ...range }, context) {
     const { sandbox, log, limit } = context;
     const verbatim = range.offset !== undefined || range.limit !== undefined;
     const output = keptOutput(log, given);
@@ -40,11 +41,12 @@ export const readFile = defineTool({
     if (node.kind !== 'file')
       return { text: pageOf(await listing(sandbox.files, path), range, limit), verbatim };
 
-    const file = decodeText(node.bytes);
+    const file = openText(log, path, node.bytes, encoding || undefined);
+    const note = file ? encodingNote(file) : '';
     const text = file
-      ? pageOf(file.text, range, limit)
+      ? pageOf(file.text, range, limit - note.length) + note
       : `[${path} is a binary file of ${node.bytes.length} bytes.]`;
-    return { text, verbatim, details: { path, seen: hashOf(node.bytes) } };
+    return { text, verbatim, details: { path, seen: hashOf(node.bytes), ...(encoding && { encoding }) } };
   },
 });
 

@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { withoutBom } from '../../common/encodings';
+import { bytesOf } from '../../common/encodings';
 import { hashOf } from '../harness/log/blob';
 import type { Details } from '../harness/log/entry';
 import { isStep } from '../harness/log/tree';
 import { defineTool, type ToolContext } from '../harness/tool';
 import { applyChange, previewOf, type Change } from './files/change';
 import { locate } from './files/locate';
-import { decodeText } from './files/text-file';
+import { openText, saveText } from './files/text-file';
 
 const Input = z.object({ path: z.string(), content: z.string() });
 
@@ -36,9 +36,9 @@ async function plan({ path, content }: z.infer<typeof Input>, context: ToolConte
       `The user has changed ${path} since you read it, so nothing was written. Read it, and keep their changes.`,
     );
   }
-  const old = node && decodeText(node.bytes);
+  const old = node && openText(context.log, target.path, node.bytes);
   const after = old ? withEndingsOf(old.text, content) : content;
-  const bytes = old?.marked ? old.encode(withoutBom(after)) : new TextEncoder().encode(after);
+  const bytes = old ? await saveText(old, after) : bytesOf(after);
   return { target, before: node && (old?.text ?? '(binary data)\n'), after, bytes };
 }
 

@@ -34,7 +34,7 @@ test('files are edited, made, moved, dropped, deleted and reverted, and keep the
   await editor(page, 'win.txt').press('ControlOrMeta+Home');
   await page.keyboard.type('new\n');
   await pane.getByRole('treeitem', { name: odd }).click();
-  await expect(pane.getByText('Not UTF-8 text')).toBeVisible();
+  await expect(pane.getByText('Not text')).toBeVisible();
   await item(page, 'logo.svg').click();
   await pane.getByRole('button', { name: 'Preview' }).click();
   await expect(pane.getByRole('img', { name: 'logo.svg' })).toHaveJSProperty('naturalWidth', 9);

@@ -2,7 +2,8 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { Snippet } from 'svelte';
-  import { exactText } from '../../../common/encodings';
+  import { sameBytes } from '../../../common/bytes';
+  import { decodeText } from '../../../common/encodings';
   import { messageOf } from '../../../common/errors';
   import { formatBytes } from '../../../common/words';
   import type { ReadBlob } from '../../harness/log/blob';
@@ -53,8 +54,10 @@
       .join(' → ');
     if (versions.some(({ length }) => length > MAX_COMPARED))
       return { versions: [], note: `Too large to compare: ${sizes}.` };
-    const [old, fresh] = versions.map(exactText);
+    const [old, fresh] = versions.map((bytes) => decodeText(bytes)?.text);
     if (old === undefined || fresh === undefined) return { versions, note: `Not text: ${sizes}.` };
+    if (old === fresh && versions.some((bytes) => !sameBytes(bytes, versions[0] ?? bytes)))
+      return { versions, note: 'Only the encoding, or bytes that are not valid in it, differ.' };
     const sameLines = old !== fresh && old.replaceAll('\r\n', '\n') === fresh.replaceAll('\r\n', '\n');
     return sameLines
       ? { versions, note: 'Only the line endings differ.' }

@@ -2,7 +2,8 @@
   import Binary from '@lucide/svelte/icons/binary';
   import Download from '@lucide/svelte/icons/download';
   import FileSymlink from '@lucide/svelte/icons/file-symlink';
-  import { bytesOf, exactText } from '../../../common/encodings';
+  import { encodeText, hasUnreadableBytes } from '../../../common/encode-text';
+  import { bytesOf, decodeText } from '../../../common/encodings';
   import { formatBytes } from '../../../common/words';
   import { hashOf } from '../../harness/log/blob';
   import type { FileRecord } from '../../harness/log/entry';
@@ -19,6 +20,7 @@
   import { attempt } from '../kit/toast.svelte';
   import { saveFile } from '../projects/save';
   import type { Drafts } from './drafts.svelte';
+  import EncodingChoice from './EncodingChoice.svelte';
   import Picture, { isPicture } from './Picture.svelte';
   import { forEditor, forSaving } from './text-file';
 
@@ -34,10 +36,12 @@
   let { session, path, record, drafts, readonly }: Props = $props();
 
   const MAX_EDITED = 8 * 2 ** 20;
+  const HOW_TO_CHOOSE = 'Undo your edit, and choose the encoding under the editor.';
   const loadEditor = (): Promise<typeof import('./Editor.svelte')> => import('./Editor.svelte');
 
   /** It lags `record` while the new contents are read, so that the editor never blinks. */
-  let loaded = $state.raw<{ hash: string; bytes?: Uint8Array; text?: string }>();
+  let loaded = $state.raw<{ hash: string; bytes?: Uint8Array }>();
+  let chosenEncoding = $state<string>();
   let saving = $state(false);
   let comparing = $state(false);
   let asPicture = $state(false);
@@ -45,7 +49,11 @@
   const file = $derived(record?.kind === 'file' ? record : undefined);
   const hash = $derived(file?.hash);
   const draft = $derived(readonly ? undefined : drafts.get(path));
-  const text = $derived(draft?.text ?? (file && loaded?.text));
+  const encoding = $derived(draft?.encoding ?? chosenEncoding);
+  const stored = $derived(
+    loaded?.bytes && loaded.bytes.length <= MAX_EDITED ? decodeText(loaded.bytes, encoding) : undefined,
+  );
+  const text = $derived(draft?.text ?? (file && stored?.text));
   const editing = $derived(text === undefined ? undefined : forEditor(text));
   const conflict = $derived(draft !== undefined && draft.base !== hash && !saving);
 
@@ -54,34 +62,36 @@
     if (!wanted || wanted === loaded?.hash) return;
     void attempt(async () => {
       const bytes = await session.readBlob(wanted);
-      const readable = bytes && bytes.length <= MAX_EDITED;
-      if (wanted === hash) loaded = { hash: wanted, bytes, text: readable ? exactText(bytes) : undefined };
+      if (wanted === hash) loaded = { hash: wanted, bytes };
     });
   });
 
   // A draft that the file has caught up with, as after a reload in the middle of a save, is no edit.
   $effect(() => {
-    if (draft && !saving && loaded?.hash === hash && draft.text === loaded?.text) drafts.delete(path);
+    if (draft && !saving && loaded?.hash === hash && draft.text === stored?.text) drafts.delete(path);
   });
 
   function onedit(shown: string): void {
     const base = draft?.base ?? loaded?.hash;
-    if (editing && base) drafts.set(path, { text: forSaving(shown, editing.format), base });
+    if (editing && base) drafts.set(path, { text: forSaving(shown, editing.endings), base, encoding });
   }
 
   /** Unless `over` is given, it never replaces a version that the user has not seen. */
   export async function save(over?: 'theirs'): Promise<void> {
     const saved = draft;
     if (!saved || saving || (conflict && !over)) return;
-    const bytes = bytesOf(saved.text);
-    const node = { kind: 'file', bytes, executable: file?.executable ?? false } as const;
     saving = true;
-    if (await attempt(() => session.editFiles([{ path, node }]))) {
-      loaded = { hash: hashOf(bytes), bytes, text: saved.text };
+    await attempt(async () => {
+      const bytes = stored ? await encodeText(stored, saved.text, HOW_TO_CHOOSE) : bytesOf(saved.text);
+      await session.editFiles([
+        { path, node: { kind: 'file', bytes, executable: file?.executable ?? false } },
+      ]);
+      loaded = { hash: hashOf(bytes), bytes };
+      chosenEncoding = saved.encoding;
       const typedSince = drafts.get(path);
       if (typedSince && typedSince !== saved) drafts.set(path, { ...typedSince, base: loaded.hash });
       else drafts.delete(path);
-    }
+    });
     saving = false;
   }
 
@@ -121,7 +131,7 @@
 {:else if loaded?.bytes && isPicture(path) && file.size <= 2 * MAX_EDITED}
   <Picture {path} bytes={loaded.bytes} />
 {:else if loaded}
-  <Empty icon={Binary} title={file.size > MAX_EDITED ? 'Too large to edit here' : 'Not UTF-8 text'}>
+  <Empty icon={Binary} title={file.size > MAX_EDITED ? 'Too large to edit here' : 'Not text'}>
     It is kept byte for byte.
     {#snippet actions()}<Button icon={Download} onclick={download}>Download</Button>{/snippet}
   </Empty>
@@ -129,9 +139,13 @@
 
 <div class="status row muted small numeric">
   <span class="grow truncate" title={revealed(path)}>{revealed(path)}</span>
-  {#if editing?.format.bom}<span>BOM</span>{/if}
-  {#if editing && editing.format.endings !== 'LF'}
-    <span>{editing.format.endings === 'mixed' ? 'Mixed line endings' : 'CRLF'}</span>
+  {#if stored?.bom}
+    <span>{stored.encoding === 'utf-8' ? 'BOM' : stored.encoding.toUpperCase()}</span>
+  {:else if stored && (stored.chosen || hasUnreadableBytes(stored))}
+    <EncodingChoice {encoding} disabled={draft !== undefined} onchoose={(name) => (chosenEncoding = name)} />
+  {/if}
+  {#if editing && editing.endings !== 'LF'}
+    <span>{editing.endings === 'mixed' ? 'Mixed line endings' : 'CRLF'}</span>
   {/if}
   {#if file}<span>{formatBytes(file.size)}</span>{/if}
   {#if readonly}<span>Read-only</span>{/if}
@@ -148,7 +162,7 @@
 
 {#if comparing}
   <Dialog title="What saving your edit would change" size="lg" onclose={() => (comparing = false)}>
-    <Diff diff={hunksOf(loaded?.text ?? '', text ?? '')} />
+    <Diff diff={hunksOf(stored?.text ?? '', text ?? '')} />
   </Dialog>
 {/if}
 

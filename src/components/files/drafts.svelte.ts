@@ -2,8 +2,10 @@ import { SvelteMap } from 'svelte/reactivity';
 import * as z from 'zod';
 
 const Draft = z.object({
-  /** The whole file as it would be saved. */
+  /** The whole file's text, with its line endings. */
   text: z.string(),
+  /** The encoding that the user chose for the file. */
+  encoding: z.string().optional(),
   /** The hash of the version that the user began from. */
   base: z.string(),
 });

@@ -1,4 +1,4 @@
-import { encodingOf } from '../../../common/encodings';
+import { readableText } from '../../../common/encodings';
 import type { SiteConfig } from '../../store/settings/site-config';
 
 let loading: Promise<SiteConfig> | undefined;
@@ -11,7 +11,7 @@ export function siteConfig(): Promise<SiteConfig> {
 async function load(roomToken: string | undefined): Promise<SiteConfig> {
   const response = await fetch('./config.json', { cache: 'no-cache' }).catch(() => undefined);
   const bytes = response?.ok ? new Uint8Array(await response.arrayBuffer()) : new Uint8Array();
-  const text = new TextDecoder(encodingOf(bytes)).decode(bytes).trim();
+  const text = readableText(bytes).trim();
   // Some hosts answer with the home page for a file that is not there.
   if (text === '' || text === '{}' || text.startsWith('<')) return {};
 

@@ -50,6 +50,8 @@ export const Details = z.object({
   path: z.string().optional(),
   /** The file's contents as the agent now knows them. */
   seen: Hash.optional(),
+  /** The encoding that the model named when it read the file. */
+  encoding: z.string().optional(),
   /** A unified diff. */
   diff: z.string().optional(),
   command: z.string().optional(),

@@ -1,4 +1,4 @@
-import { encodingOf } from '../../../common/encodings';
+import { decoderFor } from '../../../common/encodings';
 import { readBytes } from '../../../common/read-bytes';
 import { LIMITS } from '../../sandbox/sandbox';
 import { tokenIn } from './open-link';
@@ -38,7 +38,7 @@ async function fetchShared(address: string): Promise<Fetched> {
 /** By its contents, since hosts and downloads rename files. */
 async function readSharedFile(file: File): Promise<Fetched> {
   const start = await readBytes(file.slice(0, 200));
-  const decoder = new TextDecoder(encodingOf(start));
+  const decoder = decoderFor(start);
   const opening = decoder.decode(start).trimStart();
   if (opening.startsWith('PK')) {
     const { openZip } = await import('../../projects/zip/read-zip');

@@ -1,4 +1,4 @@
-import { encodingOf } from '../../../common/encodings';
+import { decoderFor } from '../../../common/encodings';
 import { readBytes } from '../../../common/read-bytes';
 import { counted, formatBytes } from '../../../common/words';
 import { blobsOf, type Entry } from '../../harness/log/entry';
@@ -138,7 +138,7 @@ function asTree(entries: Entry[]): Entry[] {
 /** A piece at a time: a large export does not fit in one string. */
 async function* linesOf(file: File): AsyncGenerator<string, undefined> {
   const STEP = 2 ** 22;
-  const decoder = new TextDecoder(encodingOf(await readBytes(file.slice(0, 2))));
+  const decoder = decoderFor(await readBytes(file.slice(0, 2)));
   let open = '';
   for (let at = 0; at < file.size; at += STEP) {
     const [first, ...rest] = decoder

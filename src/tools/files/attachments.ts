@@ -1,9 +1,9 @@
+import { decodeText } from '../../../common/encodings';
 import { hashOf, type ReadBlob } from '../../harness/log/blob';
 import type { EntryOf } from '../../harness/log/entry';
 import type { FileTable } from '../../harness/log/files';
 import { workspacePath } from './locate';
 import { pageOf } from './page';
-import { decodeText } from './text-file';
 
 type Attachments = NonNullable<EntryOf<'user'>['attachments']>;
 

@@ -1,59 +1,26 @@
-import { fromLatin1, toLatin1 } from '../../../common/bytes';
-import { encodingOf } from '../../../common/encodings';
+import { encodeText, hasUnreadableBytes } from '../../../common/encode-text';
+import { decodeText, type TextFile } from '../../../common/encodings';
+import type { Log } from '../../harness/log/log';
+import { allOf } from '../../harness/log/tree';
 
-export interface TextFile {
-  /** Without its byte order mark. */
-  text: string;
-  /** Whether it had such a mark. */
-  marked: boolean;
-  /** Writes text back the way this file was saved: the same encoding, and the same mark. */
-  encode(text: string): Uint8Array;
+const HOW_TO_CHOOSE = 'Read it with its encoding, such as windows-1252 or gbk, and edits will use that too.';
+
+/** A file's text, in the encoding that the model last named for that path. Undefined for a binary file. */
+export function openText(log: Log, path: string, bytes: Uint8Array, encoding?: string): TextFile | undefined {
+  const named = allOf(log.history, 'result').findLast(
+    ({ details }) => details.path === path && details.encoding,
+  );
+  const plain = decodeText(bytes, encoding);
+  // A file that has since been converted to UTF-8 is no longer in the encoding that was named.
+  const isUtf8 = plain && !hasUnreadableBytes(plain) && /\P{ASCII}/u.test(plain.text);
+  return encoding || !named || isUtf8 ? plain : decodeText(bytes, named.details.encoding);
 }
 
-const BOM = '\uFEFF';
+export const saveText = (file: TextFile, changed: string): Promise<Uint8Array> =>
+  encodeText(file, changed, HOW_TO_CHOOSE);
 
-/** Undefined for a binary file. */
-export function decodeText(bytes: Uint8Array): TextFile | undefined {
-  const encoding = encodingOf(bytes);
-  if (encoding !== 'utf-8') return utf16(bytes, encoding);
-  if (bytes.subarray(0, 8_000).includes(0)) return undefined;
-  try {
-    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-    const mark = text.startsWith(BOM) ? BOM : '';
-    return {
-      text: text.slice(mark.length),
-      marked: mark !== '',
-      encode: (changed) => new TextEncoder().encode(mark + changed),
-    };
-  } catch {
-    return singleByte(bytes);
-  }
-}
-
-function utf16(bytes: Uint8Array, encoding: 'utf-16le' | 'utf-16be'): TextFile {
-  return {
-    text: new TextDecoder(encoding).decode(bytes),
-    marked: true,
-    encode(changed) {
-      const text = BOM + changed;
-      const view = new DataView(new ArrayBuffer(text.length * 2));
-      for (let at = 0; at < text.length; at++)
-        view.setUint16(at * 2, text.charCodeAt(at), encoding === 'utf-16le');
-      return new Uint8Array(view.buffer);
-    },
-  };
-}
-
-/** One character a byte. Whichever old encoding it really is, the bytes outside an edit stay as they were. */
-function singleByte(bytes: Uint8Array): TextFile {
-  return {
-    text: toLatin1(bytes),
-    marked: false,
-    encode(changed) {
-      const beyond = /[\u0100-\u{10ffff}]/u.exec(changed);
-      if (beyond)
-        throw new Error(`This file is not UTF-8 and cannot hold "${beyond[0]}", so nothing was changed.`);
-      return fromLatin1(changed);
-    },
-  };
+/** A line to put under what is shown of a file, or nothing. */
+export function encodingNote(file: TextFile): string {
+  if (!hasUnreadableBytes(file)) return '';
+  return `\n[Bytes that are not valid ${file.encoding.toUpperCase()} are shown as �. ${HOW_TO_CHOOSE}]`;
 }

@@ -1,6 +1,6 @@
+import { decodeText } from '../../../common/encodings';
 import { sleep } from '../../model/waiting';
 import type { SandboxFiles } from '../../sandbox/sandbox';
-import { decodeText } from '../files/text-file';
 import type { Pattern } from './pattern';
 
 export const MAX_FILE_MEGABYTES = 2;
