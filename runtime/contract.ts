@@ -35,12 +35,14 @@ export interface Followed {
 export type PackageRequest =
   { kind: 'metadata'; name: string } | { kind: 'tarball'; name: string; version: string; integrity?: string };
 
-/** The two things a sandbox asks of whoever started a command. */
+/** What a sandbox asks of whoever started a command. */
 export interface SandboxHost {
   /** Asked before the shell starts each command, with its words expanded. Answers with a reason to refuse. */
   mayStart?(argv: string[], cwd: string): Promise<string | undefined>;
   /** The registry's JSON or the gzipped tarball. A rejection's message is shown to whoever installs. */
   fetchPackage?(request: PackageRequest): Promise<Uint8Array>;
+  /** Calls a job table that outlasts this command (shell/job-table.ts). Without one, a shell keeps its own. */
+  jobs?(method: string, args: unknown[]): Promise<unknown>;
 }
 
 export interface TerminalSize {

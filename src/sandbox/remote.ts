@@ -18,7 +18,7 @@ import type {
 } from './sandbox';
 
 /** Functions cannot cross a port, so a caller says which it has, and is called back by the job's id. */
-type Offers = Record<keyof SandboxHost, boolean>;
+type Offers = Partial<Record<keyof SandboxHost, boolean>>;
 type SpawnSettings = Pick<SpawnOptions, 'cwd' | 'env' | 'stdin'>;
 
 interface SandboxSide extends Required<Omit<SandboxFiles, 'watch'>> {

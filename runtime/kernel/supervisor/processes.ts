@@ -8,7 +8,7 @@ import type { Scripts } from './scripts.ts';
 import { openSockets } from './sockets.ts';
 
 /** What all the processes of one command share. */
-export interface Command extends Required<SandboxHost> {
+export interface Command extends Required<Omit<SandboxHost, 'jobs'>> {
   asks: boolean;
   onListen(port: number): void;
   /** Ends them all, saying why. */
