@@ -22,6 +22,7 @@ const NAMED_CHUNKS = {
   crypto: 'programs/node/builtins/crypto.ts',
   zlib: 'programs/node/builtins/zlib.ts',
   'stand-in': 'programs/node/stand-in/index.ts',
+  native: 'programs/node/native/packages.ts',
   network: 'programs/node/builtins/network/index.ts',
   // Never asked for. As an entry, it keeps this library out of the chunk that each process runs afresh.
   inspect: 'programs/node/builtins/inspect-library.ts',

@@ -32,8 +32,12 @@ export interface Followed {
   node: FileNode | undefined;
 }
 
-export type PackageRequest =
-  { kind: 'metadata'; name: string } | { kind: 'tarball'; name: string; version: string; integrity?: string };
+export type PackageRequest = (
+  { kind: 'metadata'; name: string } | { kind: 'tarball'; name: string; version: string; integrity?: string }
+) & {
+  /** Answer from the cache, or fail. Nothing leaves the machine, so this needs no approval. */
+  cachedOnly?: boolean;
+};
 
 /** What a sandbox asks of whoever started a command. */
 export interface SandboxHost {

@@ -57,7 +57,7 @@ async function runFile(call: Call, file: string): Promise<void> {
   }
   const shebang = /^\ufeff?#!\s*(\S.*)/.exec(decode(bytes.subarray(0, 256)))?.[1];
   if (!shebang && looksBinary(bytes))
-    throw new Failure('cannot execute binary file: this sandbox runs only JavaScript and shell scripts', 126);
+    return (await import('../programs/npm/substitutes/binaries.ts')).runNativeBinary(call, path);
   const interpreter = shebang?.trim().split(/\s+/) ?? ['bash'];
   call.status = await call.system.processes.asSubshell(() =>
     call.spawn([...interpreter, file, ...call.args]),

@@ -24,6 +24,7 @@ export function approvedPackages(store: Store, registry: string, context: ToolCo
   const fetchPackage = packageSource(store, registry, context.signal);
   let refusal: Promise<string | undefined> | undefined;
   return async (request) => {
+    if (request.cachedOnly) return fetchPackage(request);
     const summary = `Download ${request.name}, and whatever else this command installs, from ${registry}`;
     refusal ??= context.authorize({ tool: 'npm_install', effect: 'external', summary });
     const refused = await refusal;

@@ -23,7 +23,7 @@ const Name = z
   .max(214)
   .regex(/^(@[a-z\d][\w.-]*\/[\w-]|[a-z\d])[\w.-]*$/i);
 const Request = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('metadata'), name: Name }),
+  z.object({ kind: z.literal('metadata'), name: Name, cachedOnly: z.boolean().optional() }),
   z.object({
     kind: z.literal('tarball'),
     name: Name,
@@ -32,6 +32,7 @@ const Request = z.discriminatedUnion('kind', [
       .max(128)
       .regex(/^\d+\.\d+\.\d+[\w.+-]*$/),
     integrity: z.string().max(512).optional(),
+    cachedOnly: z.boolean().optional(),
   }),
 ]);
 
@@ -102,9 +103,10 @@ export function createPackageFetcher({
     throw new Unreachable(`${registry} answered ${status} for ${what}.`);
   }
 
-  async function metadata(name: string): Promise<Uint8Array> {
+  async function metadata(name: string, cachedOnly: boolean): Promise<Uint8Array> {
     const path = name.replace('/', '%2f');
     try {
+      if (cachedOnly) throw new Unreachable(`${name} is not in the cache.`);
       const bytes = await download(path, name, 'application/vnd.npm.install-v1+json, application/json');
       parseMetadata(bytes, name);
       await keep(path, bytes);
@@ -116,19 +118,26 @@ export function createPackageFetcher({
     }
   }
 
-  async function publishedIntegrity(name: string, version: string): Promise<string> {
-    const dist = Release.safeParse(parseMetadata(await metadata(name), name).versions[version]).data?.dist;
+  async function publishedIntegrity(name: string, version: string, cachedOnly: boolean): Promise<string> {
+    const dist = Release.safeParse(parseMetadata(await metadata(name, cachedOnly), name).versions[version])
+      .data?.dist;
     const integrity = dist?.integrity ?? (dist?.shasum && integrityOfShasum(dist.shasum));
     if (!integrity)
       throw new Error(`The registry has no checksum for ${name}@${version}, so it was not downloaded.`);
     return integrity;
   }
 
-  async function tarball(name: string, version: string, integrity: string): Promise<Uint8Array> {
+  async function tarball(
+    name: string,
+    version: string,
+    integrity: string,
+    cachedOnly: boolean,
+  ): Promise<Uint8Array> {
     // Built here and not taken from the metadata, which could name any host.
     const path = `${name}/-/${name.split('/').at(-1)}-${version}.tgz`;
     const earlier = await recall(path);
     if (earlier && matchesIntegrity(earlier, integrity)) return earlier;
+    if (cachedOnly) throw new Error(`${name}@${version} is not in the cache.`);
     const bytes = await download(path, `${name}@${version}`, '*/*');
     if (!matchesIntegrity(bytes, integrity))
       throw new Error(
@@ -141,8 +150,9 @@ export function createPackageFetcher({
   return async (untrusted) => {
     const { data: request } = Request.safeParse(untrusted);
     if (!request) throw new Error('That is not a valid package name and version.');
-    if (request.kind === 'metadata') return metadata(request.name);
-    const { name, version, integrity } = request;
-    return tarball(name, version, integrity ?? (await publishedIntegrity(name, version)));
+    const { name, cachedOnly = false } = request;
+    if (request.kind === 'metadata') return metadata(name, cachedOnly);
+    const integrity = request.integrity ?? (await publishedIntegrity(name, request.version, cachedOnly));
+    return tarball(name, request.version, integrity, cachedOnly);
   };
 }

@@ -11,7 +11,7 @@ const MAX_SEARCHED_BYTES = 256 * 1024;
 const searched = new WeakMap<Uint8Array, Need>();
 
 const needOfText = (text: string): Need =>
-  text.includes('child_process') ? 'all' : RARE_WORDS.test(text) ? 'modules' : 'core';
+  /child_process|node_modules\/|\.node\b/.test(text) ? 'all' : RARE_WORDS.test(text) ? 'modules' : 'core';
 
 /** A program can only load what it names somewhere, so a small project is searched for the names. */
 export function needOf({ args, stdin }: NodeJob, volume: Volume): Need {

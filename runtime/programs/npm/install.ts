@@ -7,6 +7,7 @@ import { findProject, type Project, readManifest, requireProject, writeJson } fr
 import { fulfils, Releases, splitSpec, targetOf } from './releases.ts';
 import { resolveTree } from './resolve.ts';
 import { isSilent, workspacesOf } from './scripts.ts';
+import { installSubstitute } from './substitutes/install.ts';
 import {
   byName,
   checkName,
@@ -173,6 +174,10 @@ export async function install(call: Call, mode: Mode, specs: string[], options: 
   const outcome = options.has('package-lock-only')
     ? { added: [], removed: [] }
     : await unpackTree(call, project.root, chosen, releases, mode === 'ci');
+  // This command has its approval already. A substitute that fails here is tried again when it is needed.
+  await Promise.allSettled(
+    outcome.added.map((place) => installSubstitute(call, { name: nameAt(place), ...tree.get(place) })),
+  );
 
   if (specs.length > 0 && !options.has('no-save'))
     await writeJson(fs, joinPath(edited.root, 'package.json'), edited.manifest);

@@ -3,6 +3,7 @@ import { Failure } from '../../shell/errors.ts';
 import type { Options } from '../../shell/options.ts';
 import { install } from './install.ts';
 import { edit, init, list, view } from './queries.ts';
+import { rebuild } from './substitutes/rebuild.ts';
 
 /** Every npm command but those that run something. */
 export async function managePackages(call: Call, options: Options): Promise<void> {
@@ -15,6 +16,7 @@ export async function managePackages(call: Call, options: Options): Promise<void
   if (is('ls', 'list', 'why', 'explain')) return list(call, words, options);
   if (is('init', 'create')) return init(call, words, options);
   if (is('view', 'info', 'show')) return view(call, words, options);
+  if (is('rebuild', 'rb')) return rebuild(call, words);
   if (is('pkg')) return edit(call, words, options);
   throw new Failure(
     `${command ? `'${command}' is not available in this sandbox. ` : ''}The commands here are run, test, start, exec, install, ci, uninstall, update, ls, init, pkg and view.`,

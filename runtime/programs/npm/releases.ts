@@ -47,12 +47,14 @@ export function fulfils(entry: Entry, name: string, spec: string): boolean {
 /** What the host's registry has, asked for a few at a time, and each package's metadata once. */
 export class Releases {
   readonly #call: Call;
+  readonly #rules: Pick<PackageRequest, 'cachedOnly'>;
   readonly #metadata = new Map<string, Promise<Metadata>>();
   readonly #waiting: (() => void)[] = [];
   #active = 0;
 
-  constructor(call: Call) {
+  constructor(call: Call, rules: Pick<PackageRequest, 'cachedOnly'> = {}) {
     this.#call = call;
+    this.#rules = rules;
   }
 
   async fetch(request: PackageRequest): Promise<Uint8Array> {
@@ -61,7 +63,7 @@ export class Releases {
     if (this.#active++ >= AT_ONCE) await new Promise<void>((resume) => this.#waiting.push(resume));
     try {
       await this.#call.yieldToEventLoop();
-      return await unlessKilled(signal, system.runtime.fetchPackage(request));
+      return await unlessKilled(signal, system.runtime.fetchPackage({ ...request, ...this.#rules }));
     } finally {
       this.#active--;
       this.#waiting.shift()?.();

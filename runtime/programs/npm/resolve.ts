@@ -45,6 +45,7 @@ export interface Resolution {
   /** Undefined for `npm ci`, which may only use what is locked. */
   releases: Releases | undefined;
   installsPeers: boolean;
+  skipsOptional?: boolean;
 }
 
 /** The places that can be reached without an edge of these kinds. */
@@ -119,7 +120,7 @@ function prune(tree: Tree, starts: string[]): Tree {
 /** Works out where each package goes: at the top of node_modules where it can, and inside its dependent where it must. */
 export async function resolveTree(
   call: Call,
-  { project, members, known, releases, installsPeers }: Resolution,
+  { project, members, known, releases, installsPeers, skipsOptional }: Resolution,
 ): Promise<Tree> {
   const { root, manifest } = project;
   const tree = new Map(known).set('', { name: manifest.name, ...entryOf(manifest) });
@@ -141,6 +142,7 @@ export async function resolveTree(
     const found = tree.get(lookUp(tree, from, edge.name) ?? '\0');
     const bundled = tree.get(from)?.bundleDependencies;
     if (edge.kind === 'optional peer' || (edge.kind === 'peer' && !installsPeers)) return undefined;
+    if (edge.kind === 'optional' && skipsOptional) return undefined;
     if (isInstalled(from) && (bundled === true || (Array.isArray(bundled) && bundled.includes(edge.name))))
       return undefined;
     if (

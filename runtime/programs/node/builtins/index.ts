@@ -82,6 +82,7 @@ const BUILTINS: Record<string, Factory> = {
   vm: createVm,
   zlib: chunk('zlib'),
   'internal/fetch': member('internal/network', 'fetch'),
+  'internal/native': chunk('native'),
   'internal/network': chunk('network'),
   'internal/stand-in': chunk('stand-in'),
   'internal/timers': createTimers,

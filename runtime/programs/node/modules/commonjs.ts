@@ -2,7 +2,8 @@ import { withoutBom } from '../../../../common/encodings.ts';
 import { decode } from '../../../kernel/bytes.ts';
 import { path } from '../builtins/path.ts';
 import { fileURLToPath } from '../builtins/url.ts';
-import { codedError, invalidType, lacking, named, unavailable } from '../errors.ts';
+import { codedError, invalidType, lacking, named } from '../errors.ts';
+import type { NativePackages } from '../native/packages.ts';
 import type { Program } from '../program.ts';
 import { moduleExtras } from './module-extras.ts';
 import { nodeModulesPaths, type Resolver } from './resolve.ts';
@@ -36,6 +37,7 @@ export interface CommonJs {
 /** What CommonJS needs of the rest of the loader. */
 export interface CommonJsLinks {
   resolver: Resolver;
+  native: NativePackages;
   builtinNames: string[];
   isBuiltin(specifier: string): boolean;
   isModule(filename: string, source: string): boolean;
@@ -71,9 +73,7 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
     '.js': loadScript,
     '.json': (module: CommonJsModule, filename: string) =>
       (module.exports = parseJson(read(filename), filename)),
-    '.node': () => {
-      throw unavailable('Loading a native addon');
-    },
+    '.node': (_: CommonJsModule, filename: string) => links.native.refuseAddon(filename),
   });
 
   function resolveFilename(
@@ -90,7 +90,8 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
     for (const from of starts ?? [parent?.filename || path.join(program.cwd, '_')]) {
       const rules = { kind: 'require' as const, extensions: Object.keys(api._extensions), folders };
       const found = links.resolver.resolve({ specifier: request, parent: from, ...rules });
-      if (found) return found;
+      const file = links.native.resolve(request, from, found);
+      if (file) return file;
     }
     const requireStack: string[] = [];
     for (let asker = parent; asker; asker = asker.parent) requireStack.push(asker.filename || asker.id);
@@ -102,6 +103,8 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
   }
 
   function load(request: string, parent?: CommonJsModule | null, isMain = false): unknown {
+    const provided = links.native.provide(request, parent?.filename);
+    if (provided !== undefined) return provided;
     if (request.startsWith('node:')) return program.builtin(request.slice('node:'.length));
     const filename = api._resolveFilename(request, parent, isMain);
     const cached = api._cache[filename];
@@ -112,6 +115,8 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
     if (isMain) program.process.mainModule = Object.assign(module, { id: '.' });
     try {
       module.load(filename);
+    } catch (error) {
+      throw links.native.explain(error, filename);
     } finally {
       if (!module.loaded) Reflect.deleteProperty(api._cache, filename);
     }

@@ -4,6 +4,8 @@ import { path } from '../builtins/path.ts';
 import { fileURLToPath, pathToFileURL } from '../builtins/url.ts';
 import { TYPESCRIPT } from '../compile/compiler.ts';
 import { codedError } from '../errors.ts';
+import { nativeHooks } from '../native/hooks.ts';
+import type { NativePackages } from '../native/packages.ts';
 import type { Program } from '../program.ts';
 import { createCommonJs, parseJson, SYNC_BUILTINS, type CommonJs } from './commonjs.ts';
 import { ForeignModule, SourceModule, type EsModule, type ModuleHost } from './module-graph.ts';
@@ -19,6 +21,7 @@ export class Loader implements ModuleHost {
   readonly commonJs: CommonJs;
   /** The file that the process was started with. */
   main?: string;
+  readonly #native: NativePackages;
   readonly #program: Program;
   readonly #resolver: Resolver;
   readonly #builtinNames: Set<string>;
@@ -28,10 +31,12 @@ export class Loader implements ModuleHost {
     this.compiler = program.compiler;
     this.blocking = program.blocking;
     this.#program = program;
+    this.#native = nativeHooks(program);
     this.#builtinNames = new Set(builtinNames);
     this.#resolver = new Resolver(program.kernel.files, program.options.flags.conditions ?? []);
     this.commonJs = createCommonJs(program, {
       resolver: this.#resolver,
+      native: this.#native,
       builtinNames: builtinNames.filter((name) => !PREFIXED_ONLY.test(name)),
       isBuiltin: (specifier) => this.#isBuiltin(specifier),
       isModule: (filename, source) => this.isModule(filename, source),
@@ -102,6 +107,10 @@ export class Loader implements ModuleHost {
     return module;
   }
 
+  explain(error: unknown, url: string): unknown {
+    return url.startsWith('file:') ? this.#native.explain(error, fileURLToPath(url)) : error;
+  }
+
   #isBuiltin(specifier: string): boolean {
     if (specifier.startsWith('node:')) return this.#builtinNames.has(specifier.slice('node:'.length));
     return this.#builtinNames.has(specifier) && !PREFIXED_ONLY.test(specifier);
@@ -122,7 +131,8 @@ export class Loader implements ModuleHost {
         ? new URL(specifier, pathToFileURL(parent))
         : undefined;
     const wanted = url ? fileURLToPath(url) : specifier;
-    const found = this.#resolver.resolve({ specifier: wanted, parent, kind: 'import', extensions: [] });
+    const usual = this.#resolver.resolve({ specifier: wanted, parent, kind: 'import', extensions: [] });
+    const found = this.#native.resolve(wanted, parent, usual);
     if (found) return pathToFileURL(found).href + (url ? url.search + url.hash : '');
 
     if (url && this.#program.kernel.files.find(wanted)) {

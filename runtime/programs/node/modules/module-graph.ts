@@ -89,6 +89,8 @@ export interface ModuleHost {
   /** Finds and parses a module, without running it. */
   fetch(specifier: string, parentUrl: string, type?: string): EsModule;
   importerFor(url: string): unknown;
+  /** What to throw for a module that threw. */
+  explain(error: unknown, url: string): unknown;
 }
 
 export class SourceModule extends EsModule {
@@ -182,7 +184,8 @@ export class SourceModule extends EsModule {
     try {
       const waits = [...this.#dependencies.values()].flatMap((module) => module.evaluate() ?? []);
       return (outcome.pending = waits.length > 0 ? Promise.all(waits).then(run) : run());
-    } catch (error) {
+    } catch (thrown) {
+      const error = this.#host.explain(thrown, this.url);
       this.#outcome = { error };
       throw error;
     }

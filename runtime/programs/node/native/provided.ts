@@ -1,0 +1,14 @@
+import type { Program } from '../program.ts';
+import { esbuildProcesses } from './esbuild.ts';
+
+/** Answers a `require` made by the package in `folder`, or leaves it to the usual rules. */
+type Provider = (request: string, folder: string, program: Program) => unknown;
+
+/** By package name: the modules that the runtime supplies to that package alone. */
+export const PROVIDED: Record<string, Provider> = {
+  'esbuild-wasm'(request, folder, program) {
+    if (request === 'child_process') return esbuildProcesses(program, folder);
+    // Without threads, esbuild makes its synchronous calls through `execFileSync`.
+    return request === 'worker_threads' ? null : undefined;
+  },
+};

@@ -1,0 +1,60 @@
+import compare from 'semver/functions/compare.js';
+import satisfies from 'semver/functions/satisfies.js';
+import type { Call } from '../../../shell/call.ts';
+import { Failure, reasonOf, throwIfKilled } from '../../../shell/errors.ts';
+import { isFolder } from '../../../shell/files.ts';
+import { Releases } from '../releases.ts';
+import { resolveTree } from '../resolve.ts';
+import { unpackTree } from '../unpack.ts';
+import { type PackageFacts, rootOf, type Substitute, substituteFor } from './table.ts';
+
+/** A binding must match its package exactly. A whole replacement that skipped a release may be the nearest compatible one. */
+async function versionOf({ name, version, files }: Substitute, releases: Releases): Promise<string> {
+  const published = Object.keys((await releases.metadata(name)).versions);
+  if (published.includes(version) || /^\d+$/.test(version) || !files) return version;
+  const nearest =
+    published
+      .filter((other) => satisfies(version, `^${other}`))
+      .sort(compare)
+      .at(-1) ?? published.filter((other) => satisfies(other, `^${version}`)).sort(compare)[0];
+  return nearest ?? version;
+}
+
+async function unpack(call: Call, substitute: Substitute, releases: Releases): Promise<void> {
+  const { fs } = call;
+  const manifest = { dependencies: { [substitute.name]: await versionOf(substitute, releases) } };
+  // It gets its name only when it is whole, since other processes may be looking for it, or fetching it too.
+  const draft = `${rootOf(substitute)}.${Math.random().toString(36).slice(2)}`;
+  const tree = await resolveTree(call, {
+    project: { root: draft, manifest },
+    members: [],
+    known: new Map(),
+    releases,
+    installsPeers: true,
+    skipsOptional: true,
+  });
+  try {
+    await unpackTree(call, draft, tree, releases, false);
+    await fs.mv(draft, rootOf(substitute));
+  } catch (error) {
+    await fs.rm(draft, { recursive: true, force: true });
+    if (!(await isFolder(fs, rootOf(substitute)))) throw error;
+  }
+}
+
+/** Puts in place what runs instead of this package's native code, if anything does. */
+export async function installSubstitute(call: Call, native: PackageFacts): Promise<void> {
+  const substitute = substituteFor(native);
+  if (!substitute || (await isFolder(call.fs, rootOf(substitute)))) return;
+  try {
+    // One that was used before comes from the cache, with no network and so with no question.
+    await unpack(call, substitute, new Releases(call, { cachedOnly: true })).catch(() =>
+      unpack(call, substitute, new Releases(call)),
+    );
+  } catch (error) {
+    throwIfKilled(call.signal);
+    throw new Failure(
+      `${native.name} is native code, and ${substitute.name}@${substitute.version}, which runs in its place, could not be fetched: ${reasonOf(error)}`,
+    );
+  }
+}
