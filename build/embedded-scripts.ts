@@ -20,6 +20,7 @@ const NAMED_CHUNKS = {
   'lower-async': 'programs/node/compile/lower-async.ts',
   child_process: 'programs/node/builtins/child-process/index.ts',
   crypto: 'programs/node/builtins/crypto.ts',
+  extras: 'programs/node/builtins/extras/index.ts',
   zlib: 'programs/node/builtins/zlib.ts',
   'stand-in': 'programs/node/stand-in/index.ts',
   native: 'programs/node/native/packages.ts',

@@ -11,6 +11,17 @@ export function invalidType(name: string, expected: string, actual: unknown): Er
   return codedError(TypeError, 'ERR_INVALID_ARG_TYPE', message);
 }
 
+export function invalidValue(name: string, actual: unknown, reason = 'is invalid'): Error {
+  const shown = typeof actual === 'string' ? `'${actual}'` : String(actual);
+  const message = `The ${name.includes('.') ? 'property' : 'argument'} '${name}' ${reason}. Received ${shown}`;
+  return codedError(TypeError, 'ERR_INVALID_ARG_VALUE', message);
+}
+
+export function outOfRange(name: string, range: string, actual: unknown): Error {
+  const message = `The value of "${name}" is out of range. It must be ${range}. Received ${String(actual)}`;
+  return codedError(RangeError, 'ERR_OUT_OF_RANGE', message);
+}
+
 export function requireFunction(
   name: string,
   value: unknown,

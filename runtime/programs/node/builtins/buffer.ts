@@ -36,13 +36,21 @@ Object.assign(Buffer, {
     throw Object.assign(error, { message: error.message.replace('""', 'first') });
   },
   isEncoding: (encoding: unknown) => isEncoding?.(plain(encoding)),
-  byteLength: (value: unknown, encoding?: unknown) => byteLength?.(value, plain(encoding)),
+  byteLength: (value: unknown, encoding?: unknown) =>
+    typeof value === 'string' && isUtf8(encoding)
+      ? encode(value).length
+      : byteLength?.(value, plain(encoding)),
+  copyBytesFrom: (view: Uint8Array, offset = 0, length = view.length) =>
+    Buffer.from(asBuffer(view.subarray(offset, offset + length))),
 });
 
 Object.assign(Buffer.prototype, {
   toString(this: Buffer, encoding?: string, start = 0, end = this.length) {
-    if (isUtf8(encoding))
-      return decode(Uint8Array.prototype.subarray.call(this, Math.max(start, 0), Math.max(end, 0)));
+    if (isUtf8(encoding)) {
+      const bytes = Uint8Array.prototype.subarray.call(this, Math.max(start, 0), Math.max(end, 0));
+      // The browser decodes no shared memory.
+      return decode(bytes.buffer instanceof ArrayBuffer ? bytes : new Uint8Array(bytes));
+    }
     const text = toString.call(this, plain(encoding), start, end);
     return encoding === 'base64url'
       ? text.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')
@@ -57,6 +65,18 @@ Object.assign(Buffer.prototype, {
     return `<Buffer ${shown}${more > 0 ? ` ... ${more} more byte${more > 1 ? 's' : ''}` : ''}>`;
   },
 });
+
+// Undocumented, and used by parsers for their speed.
+for (const encoding of ['ascii', 'base64', 'base64url', 'hex', 'latin1', 'ucs2', 'utf8'] as const) {
+  Object.assign(Buffer.prototype, {
+    [`${encoding}Slice`](this: Uint8Array, start?: number, end?: number) {
+      return asBuffer(this).toString(encoding, start, end);
+    },
+    [`${encoding}Write`](this: Uint8Array, text: string, offset = 0, length = this.length - offset) {
+      return asBuffer(this).write(text, offset, length, encoding);
+    },
+  });
+}
 
 /** What an API that takes text or bytes was given, as bytes. They may be the caller's own. */
 export function bytesOf(data: unknown, encoding?: string | null, name = 'data'): Buffer {

@@ -1,6 +1,6 @@
 import type { InspectOptions } from 'node:util';
 import { lacking, named } from '../errors.ts';
-import { wantsColor } from '../process/stdio.ts';
+import { wantsColor } from './tty.ts';
 import type { OutputStream, Program } from '../program.ts';
 import { formatWithOptions, getStringWidth, inspect } from './inspect.ts';
 

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'events';
-import { abortError, lacking, named } from '../errors.ts';
-import type { Callback } from '../program.ts';
+import { abortError, named } from '../errors.ts';
+import type { Callback, Program } from '../program.ts';
 
 /** The `events` package, with what Node has added since. */
 export { EventEmitter };
@@ -8,11 +8,17 @@ export { EventEmitter };
 type Source = EventEmitter | EventTarget;
 
 const errorMonitor = Symbol('events.errorMonitor');
-const { emit } = EventEmitter.prototype;
+const { emit, listenerCount } = EventEmitter.prototype;
 
 EventEmitter.prototype.emit = function (this: EventEmitter, event, ...args) {
   if (event === 'error') emit.call(this, errorMonitor, ...args);
   return emit.call(this, event, ...args);
+};
+
+EventEmitter.prototype.listenerCount = function (this: EventEmitter, event, only?: unknown) {
+  return only
+    ? this.listeners(event).filter((listener) => listener === only).length
+    : listenerCount.call(this, event as string);
 };
 
 /** Returns the function that stops listening. */
@@ -107,12 +113,12 @@ EventEmitter.prototype.constructor = WithOptions;
 export const events = Object.assign(WithOptions, named({ EventEmitter: WithOptions }), {
   captureRejections: false,
   usingDomains: false,
-  ...lacking('events', 'EventEmitterAsyncResource'),
   on,
   once,
   errorMonitor,
   captureRejectionSymbol: Symbol.for('nodejs.rejection'),
-  getEventListeners: (emitter: EventEmitter, event: string) => emitter.listeners(event),
+  // The browser does not show an EventTarget's listeners.
+  getEventListeners: (source: Source, event: string) => ('on' in source ? source.listeners(event) : []),
   getMaxListeners: (source: Source) =>
     'on' in source ? source.getMaxListeners() : EventEmitter.defaultMaxListeners,
   setMaxListeners(most: number, ...sources: Source[]) {
@@ -124,3 +130,35 @@ export const events = Object.assign(WithOptions, named({ EventEmitter: WithOptio
     return { [Symbol.dispose]: listen(signal, 'abort', listener) };
   },
 });
+
+export function createEvents(program: Program): object {
+  type AsyncHooks = typeof import('node:async_hooks');
+
+  class EventEmitterAsyncResource extends EventEmitter {
+    readonly asyncResource: InstanceType<AsyncHooks['AsyncResource']>;
+
+    constructor(options?: string | { name?: string }) {
+      super();
+      const { AsyncResource } = program.builtin<AsyncHooks>('async_hooks');
+      const name = typeof options === 'string' ? options : (options?.name ?? new.target.name);
+      this.asyncResource = Object.assign(new AsyncResource(name), { eventEmitter: this });
+    }
+
+    get asyncId(): number {
+      return this.asyncResource.asyncId();
+    }
+
+    get triggerAsyncId(): number {
+      return this.asyncResource.triggerAsyncId();
+    }
+
+    override emit(event: string | symbol, ...args: unknown[]): boolean {
+      return this.asyncResource.runInAsyncScope(() => super.emit(event, ...args));
+    }
+
+    emitDestroy(): void {
+      this.asyncResource.emitDestroy();
+    }
+  }
+  return Object.assign(events, named({ EventEmitterAsyncResource }));
+}

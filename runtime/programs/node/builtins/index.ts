@@ -1,5 +1,4 @@
 import { StringDecoder } from 'string_decoder';
-import diagnosticsChannel from 'unenv/node/diagnostics_channel';
 import punycode from 'unenv/node/punycode';
 import querystring from 'unenv/node/querystring';
 import { codedError, named } from '../errors.ts';
@@ -10,15 +9,16 @@ import { createAssert } from './assert/index.ts';
 import { asyncHooks } from './async-hooks.ts';
 import { createBuffer } from './buffer.ts';
 import { createConsole } from './console.ts';
-import { events } from './events.ts';
+import { createEvents } from './events.ts';
 import { createFs } from './fs/index.ts';
 import { constants as fsConstants } from './fs/values.ts';
 import { createOs, osConstants } from './os.ts';
 import { PARTIAL_MODULES } from './partial.ts';
 import { createPath } from './path.ts';
-import { readline } from './readline.ts';
+import { readline } from './extras/readline.ts';
 import { consumers, streams, webStreams } from './stream.ts';
 import { createTimers } from './timers.ts';
+import { createTty } from './tty.ts';
 import { types } from './types.ts';
 import { createUrl } from './url.ts';
 import { createUtil } from './util.ts';
@@ -39,6 +39,11 @@ const chunk =
 
 const BUILTINS: Record<string, Factory> = {
   ...PARTIAL_MODULES,
+  _stream_duplex: member('stream', 'Duplex'),
+  _stream_passthrough: member('stream', 'PassThrough'),
+  _stream_readable: member('stream', 'Readable'),
+  _stream_transform: member('stream', 'Transform'),
+  _stream_writable: member('stream', 'Writable'),
   assert: createAssert,
   'assert/strict': member('assert', 'strict'),
   async_hooks: () => asyncHooks,
@@ -47,20 +52,22 @@ const BUILTINS: Record<string, Factory> = {
   console: createConsole,
   constants: () => ({ ...fsConstants, ...osConstants.errno, ...osConstants.signals }),
   crypto: chunk('crypto'),
-  diagnostics_channel: () => diagnosticsChannel,
+  diagnostics_channel: member('internal/extras', 'diagnosticsChannel'),
   dns: member('internal/network', 'dns'),
   'dns/promises': member('dns', 'promises'),
-  events: () => events,
+  events: createEvents,
   fs: createFs,
   'fs/promises': member('fs', 'promises'),
   http: member('internal/network', 'http'),
+  http2: member('internal/extras', 'http2'),
   https: member('internal/network', 'https'),
   module: (_, loader) => loader.commonJs.Module,
   net: member('internal/network', 'net'),
   os: createOs,
-  path: (program) => createPath(() => program.cwd),
+  path: createPath,
   'path/posix': member('path', 'posix'),
   'path/win32': member('path', 'win32'),
+  perf_hooks: member('internal/extras', 'perfHooks'),
   process: (program) => program.process,
   punycode: () => punycode,
   querystring: () => querystring,
@@ -76,11 +83,15 @@ const BUILTINS: Record<string, Factory> = {
   // A copy, so that mocking it leaves the runtime's own timers alone.
   timers: (program) => ({ ...program.builtin<object>('internal/timers') }),
   'timers/promises': member('timers', 'promises'),
+  tls: member('internal/extras', 'tls'),
+  tty: createTty,
   url: (program) => createUrl(() => program.cwd),
   util: createUtil,
   'util/types': () => types,
+  v8: member('internal/extras', 'v8'),
   vm: createVm,
   zlib: chunk('zlib'),
+  'internal/extras': chunk('extras'),
   'internal/fetch': member('internal/network', 'fetch'),
   'internal/native': chunk('native'),
   'internal/network': chunk('network'),

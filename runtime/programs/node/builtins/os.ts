@@ -29,6 +29,7 @@ export function createOs({ process }: Program): object {
       freemem: MEMORY / 2,
       availableParallelism: 1,
     },
+    getPriority: 0,
     loadavg: [0, 0, 0],
     cpus: [{ model: 'Browser worker', speed: 0, times: { user: 0, nice: 0, sys: 0, idle: 0, irq: 0 } }],
     networkInterfaces: {
@@ -46,7 +47,7 @@ export function createOs({ process }: Program): object {
   };
   return {
     ...Object.fromEntries(Object.entries(fixed).map(([name, value]) => [name, () => value])),
-    ...lacking('os', 'getPriority setPriority'),
+    ...lacking('os', 'setPriority'),
     EOL: '\n',
     devNull: '/dev/null',
     constants: osConstants,

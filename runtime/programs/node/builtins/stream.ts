@@ -1,5 +1,5 @@
 import library from 'readable-stream';
-import { lacking, named } from '../errors.ts';
+import { named } from '../errors.ts';
 import { Buffer } from './buffer.ts';
 
 /** readable-stream is Node's own streams, as a package. It leaves out the bridges to web streams. */
@@ -55,7 +55,29 @@ Object.assign(Duplex, {
     } as never),
 });
 
-export const streams = Object.assign(Stream as typeof stream, lacking('stream', 'duplexPair'));
+/** Two streams, each of which reads what is written to the other. */
+function duplexPair(options?: object): InstanceType<typeof Duplex>[] {
+  const waiting: ((() => void) | undefined)[] = [undefined, undefined];
+  const sides = [0, 1].map(
+    (side): InstanceType<typeof Duplex> =>
+      new Duplex({
+        ...options,
+        read: () => waiting.splice(side, 1, undefined)[0]?.(),
+        write(chunk, _encoding, done) {
+          if (sides[1 - side]?.push(chunk)) done();
+          else waiting[1 - side] = done;
+        },
+        final(done) {
+          sides[1 - side]?.push(null);
+          done();
+        },
+      }),
+  );
+  return sides;
+}
+
+stream.setDefaultHighWaterMark(false, 64 * 1024);
+export const streams = Object.assign(Stream as typeof stream, { duplexPair });
 
 async function buffer(source: AsyncIterable<string | Uint8Array>): Promise<Buffer> {
   const parts: Buffer[] = [];
@@ -71,6 +93,7 @@ const consumer =
 export const consumers = {
   buffer,
   text: consumer(String),
+  bytes: consumer((whole) => new Uint8Array(whole)),
   json: consumer((whole) => JSON.parse(String(whole))),
   arrayBuffer: consumer((whole) => new Uint8Array(whole).buffer),
   blob: consumer((whole) => new Blob([new Uint8Array(whole)])),

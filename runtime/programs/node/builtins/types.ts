@@ -17,7 +17,7 @@ function passes(Type: { prototype: object }, member: string): (value: unknown) =
 }
 
 const TYPED_ARRAYS =
-  'Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float32 Float64 BigInt64 BigUint64'.split(' ');
+  'Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64'.split(' ');
 
 const boxes = {
   isNumberObject: passes(Number, 'valueOf'),

@@ -1,12 +1,13 @@
 import legacy from 'unenv/node/url';
-import { codedError, invalidType } from '../errors.ts';
+import { codedError, invalidType, lacking } from '../errors.ts';
 import { path } from './path.ts';
 
 export function fileURLToPath(given: string | URL): string {
-  if (typeof given !== 'string' && !(given instanceof URL)) {
+  // Like Node, this takes any library's URL.
+  if (typeof given !== 'string' && !(given?.href && given.protocol)) {
     throw invalidType('path', 'of type string or an instance of URL', given);
   }
-  const url = new URL(given);
+  const url = new URL(typeof given === 'string' ? given : given.href);
   if (url.protocol !== 'file:')
     throw codedError(TypeError, 'ERR_INVALID_URL_SCHEME', 'The URL must be of scheme file');
   return decodeURIComponent(url.pathname.replace(/%(?![\da-f]{2})/gi, '%25'));
@@ -21,6 +22,8 @@ export function createUrl(cwd: () => string): object {
   return {
     ...legacy,
     fileURLToPath,
+    ...lacking('url', 'fileURLToPathBuffer'),
+    URLPattern: Reflect.get(globalThis, 'URLPattern'),
     pathToFileURL: (given: string) =>
       pathToFileURL(path.resolve(cwd(), given).replace(/\/?$/, given.endsWith('/') ? '/' : '') || '/'),
   };

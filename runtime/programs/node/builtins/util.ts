@@ -1,12 +1,15 @@
 import { decode, encode } from '../../../kernel/bytes.ts';
+import { killedBy } from '../../../kernel/protocol.ts';
 import { ERRORS } from '../../../kernel/system-error.ts';
-import { codedError, invalidType, lacking, requireFunction } from '../errors.ts';
+import { codedError, invalidType, invalidValue, lacking, named, requireFunction } from '../errors.ts';
 import { parseEnv } from '../process/env-file.ts';
-import type { Callback, Program } from '../program.ts';
+import type { Callback, OutputStream, Program } from '../program.ts';
 import { deepEqual } from './assert/deep-equal.ts';
 import { Buffer } from './buffer.ts';
+import type { Extras } from './extras/index.ts';
 import { format, formatWithOptions, inspect, stripVTControlCharacters } from './inspect.ts';
 import { parseArgs } from './parse-args.ts';
+import { wantsColor } from './tty.ts';
 import { types } from './types.ts';
 
 export const PROMISIFIED = Symbol.for('nodejs.util.promisify.custom');
@@ -31,22 +34,9 @@ function inherits(Child: { prototype: object }, Parent: { prototype?: object } |
   Object.setPrototypeOf(Child.prototype, Parent.prototype);
 }
 
-function styleText(styles: string | string[], text: string): string {
-  if (typeof text !== 'string') throw invalidType('text', 'of type string', text);
-  return [styles].flat().reduceRight((inside, style) => {
-    const codes = inspect.colors[style];
-    if (codes) return `\x1b[${codes[0]}m${inside}\x1b[${codes[1]}m`;
-    throw codedError(
-      TypeError,
-      'ERR_INVALID_ARG_VALUE',
-      `The argument 'format' must be a known style. Received ${inspect(style)}`,
-    );
-  }, text);
-}
-
 const ofType = (type: string) => (value: unknown) => typeof value === type;
 
-/** Long deprecated, and still called by old packages. */
+/** Gone from Node 24, and still called by old packages. */
 const legacy = {
   ...Object.fromEntries(
     ['Boolean', 'Number', 'String', 'Symbol', 'Undefined', 'Function'].map((name) => [
@@ -54,7 +44,6 @@ const legacy = {
       ofType(name.toLowerCase()),
     ]),
   ),
-  isArray: Array.isArray,
   isBuffer: Buffer.isBuffer,
   isDate: types.isDate,
   isRegExp: types.isRegExp,
@@ -63,11 +52,52 @@ const legacy = {
   isNullOrUndefined: (value: unknown) => value == null,
   isObject: (value: unknown) => typeof value === 'object' && value !== null,
   isPrimitive: (value: unknown) => Object(value) !== value,
-  _extend: Object.assign,
 };
 
-export function createUtil({ process, loop, kernel, options }: Program): object {
+/** Node reads the stack's own call sites. Here they come from the hook that shows them to programs. */
+function getCallSites(count?: unknown): object[] {
+  const { prepareStackTrace } = Error;
+  const holder = {} as { stack: NodeJS.CallSite[] };
+  Error.prepareStackTrace = (_, sites) => sites;
+  Error.captureStackTrace(holder, getCallSites);
+  const sites = holder.stack.slice(0, typeof count === 'number' ? count : 10);
+  Error.prepareStackTrace = prepareStackTrace;
+  return sites.map((site) => ({
+    functionName: site.getFunctionName() ?? '',
+    scriptName: site.getFileName() ?? '',
+    lineNumber: site.getLineNumber(),
+    columnNumber: site.getColumnNumber(),
+    column: site.getColumnNumber(),
+  }));
+}
+
+export function createUtil(program: Program): object {
+  const { process, loop, kernel, options } = program;
+  const extras = (): Extras => program.builtin('internal/extras');
   const errorMap = new Map(Object.entries(ERRORS).map(([code, [errno, text]]) => [-errno, [code, text]]));
+
+  function styleText(
+    styles: string | string[],
+    text: string,
+    {
+      validateStream = true,
+      stream = process.stdout,
+    }: { validateStream?: boolean; stream?: OutputStream } = {},
+  ): string {
+    if (typeof text !== 'string') throw invalidType('text', 'of type string', text);
+    const styled = [styles].flat().reduceRight((inside, style) => {
+      if (style === 'none') return inside;
+      const codes = inspect.colors[style];
+      if (!codes) throw invalidValue('format', style, 'must be a known style');
+      const [open, close] = codes.map((code) => `\x1b[${code}m`) as [string, string];
+      // What an inner style closes is opened again. Bold and dim share their closing code, so theirs stays.
+      const reopened = (found: string, at: number): string =>
+        at + found.length === inside.length ? found : codes[1] === 22 ? close + open : open;
+      return open + inside.replaceAll(close, reopened) + close;
+    }, text);
+    const isPlain = !wantsColor(program) || !(stream.isTTY || 'FORCE_COLOR' in process.env);
+    return validateStream && isPlain ? text : styled;
+  }
 
   function debuglog(section: string): object {
     const patterns = (process.env.NODE_DEBUG ?? '')
@@ -112,7 +142,18 @@ export function createUtil({ process, loop, kernel, options }: Program): object 
 
   return {
     ...legacy,
-    ...lacking('util', 'MIMEType MIMEParams log transferableAbortSignal transferableAbortController'),
+    ...lacking('util', 'diff setTraceSigInt transferableAbortSignal transferableAbortController'),
+    ...named({
+      MIMEType: function (text: string) {
+        return new (extras().MIMEType)(text);
+      },
+      MIMEParams: function () {
+        return new (extras().MIMEParams)();
+      },
+    }),
+    ...{ isArray: Array.isArray, _extend: Object.assign, getCallSites },
+    getSystemErrorMessage: (errno: number) => errorMap.get(errno)?.[1] ?? `Unknown system error ${errno}`,
+    convertProcessSignalToExitCode: (signal: string) => killedBy(signal).code,
     ...{
       format,
       formatWithOptions,

@@ -1,7 +1,7 @@
 import { Readable, Writable } from 'readable-stream';
 import { encode } from '../../../kernel/bytes.ts';
 import { Buffer } from '../builtins/buffer.ts';
-import { cursor } from '../builtins/cursor.ts';
+import { terminalMethods } from '../builtins/tty.ts';
 import type { OutputStream, Program } from '../program.ts';
 
 /** Writes reach the kernel before `write` returns, as they do for files and terminals in Node. */
@@ -25,22 +25,13 @@ export function outputStream(program: Program, name: 'stdout' | 'stderr'): Outpu
     isTTY: true,
     columns: size.cols,
     rows: size.rows,
-    getWindowSize: () => [size.cols, size.rows],
-    getColorDepth: () => (wantsColor(program) ? 8 : 1),
-    hasColors: (count?: unknown) => wantsColor(program) && (typeof count !== 'number' || count <= 256),
-    ...Object.fromEntries(Object.entries(cursor).map(([key, move]) => [key, move.bind(null, stream)])),
+    ...terminalMethods(program),
   };
   return Object.assign(
     stream,
     { fd: name === 'stdout' ? 1 : 2, _isStdio: true },
     terminal,
   ) as unknown as OutputStream;
-}
-
-export function wantsColor({ job, process }: Program): boolean {
-  const { FORCE_COLOR, NO_COLOR, NODE_DISABLE_COLORS } = process.env;
-  if (FORCE_COLOR !== undefined) return !/^(0|false)$/.test(FORCE_COLOR);
-  return job.terminal !== undefined && !NO_COLOR && !NODE_DISABLE_COLORS;
 }
 
 export function inputStream({ stdin, loop }: Program): Readable {

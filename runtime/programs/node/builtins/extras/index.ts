@@ -1,0 +1,50 @@
+/** Small modules that tools need and a first program does not, in one chunk. */
+import picomatch from 'picomatch/posix';
+import * as http2Constants from 'unenv/node/internal/http2/constants';
+import * as tlsConstants from 'unenv/node/internal/tls/constants';
+import { lacking } from '../../errors.ts';
+import type { Program } from '../../program.ts';
+import { createDiagnosticsChannel } from './diagnostics-channel.ts';
+import { MIMEParams, MIMEType } from './mime.ts';
+import { createPerfHooks } from './perf-hooks.ts';
+import { createV8 } from './v8.ts';
+
+/** What modules of the first download take from here when they are called. */
+export interface Extras {
+  matchesGlob(path: string, pattern: string): boolean;
+  MIMEType: typeof MIMEType;
+  MIMEParams: typeof MIMEParams;
+}
+
+/** Servers load these two, and read their constants, whether or not they are to use them. */
+const http2 = {
+  ...lacking(
+    'http2',
+    `connect createServer createSecureServer Http2ServerRequest Http2ServerResponse getDefaultSettings
+      getPackedSettings getUnpackedSettings performServerHandshake`,
+  ),
+  constants: { ...http2Constants },
+  sensitiveHeaders: Symbol('sensitiveHeaders'),
+};
+
+const tls = {
+  ...lacking(
+    'tls',
+    `connect createServer createSecureContext checkServerIdentity Server TLSSocket convertALPNProtocols
+      SecureContext setDefaultCACertificates`,
+  ),
+  ...tlsConstants,
+  rootCertificates: [],
+  getCACertificates: () => [],
+  getCiphers: () => [],
+};
+
+export function create(program: Program): object {
+  const extras: Extras = { matchesGlob: (path, pattern) => picomatch(pattern)(path), MIMEType, MIMEParams };
+  return {
+    ...{ ...extras, http2, tls },
+    diagnosticsChannel: createDiagnosticsChannel(program),
+    perfHooks: createPerfHooks(program),
+    v8: createV8(program),
+  };
+}

@@ -1,0 +1,42 @@
+### v8 writes and reads its own format
+node -e '
+const loop = { name: "é€", 7: [1, , -2.5], big: -(2n ** 70n), when: new Date(5), re: /a/gv, map: new Map([[1, new Set([null])]]), bytes: Buffer.from("hi"), floats: new Float32Array([1]), boxed: Object("s") }; loop.self = loop;
+const bytes = v8.serialize(loop); console.log(bytes.toString("hex")); console.log(util.isDeepStrictEqual(v8.deserialize(bytes), loop));
+const error = v8.deserialize(v8.serialize(new RangeError("far", { cause: [1] }))); console.log(error instanceof RangeError, error.message, error.cause);
+for (const bad of [() => v8.serialize({ f() {} }), () => v8.deserialize(Buffer.from("no")), () => v8.deserialize(bytes.subarray(0, 20))]) try { bad() } catch (e) { console.log(e.message) }
+console.log(v8.getHeapStatistics().heap_size_limit > 1e9)'
+### tracing channels
+node -e '
+const dc = require("diagnostics_channel"), seen = [], tracing = dc.tracingChannel("t"), store = new async_hooks.AsyncLocalStorage();
+console.log(tracing.hasSubscribers, tracing.traceSync((a) => a + 1, {}, null, 1));
+for (const phase of ["start", "end", "asyncStart", "asyncEnd", "error"]) dc.subscribe(`tracing:t:${phase}`, (context) => seen.push(phase + (context.result ?? "")));
+tracing.start.bindStore(store, (context) => context.id); console.log(tracing.traceSync(() => store.getStore(), { id: 4 }));
+tracing.tracePromise(async () => { throw 1 }).catch(() => tracing.traceCallback(setImmediate, 0, {}, null, () => setImmediate(() => console.log(seen.join())), null, 9))'
+### histograms and emitters with an async resource
+node -e '
+const h = perf_hooks.createHistogram(); console.log(h.min, h.mean); for (const n of [1, 2, 3, 10, 400]) h.record(n); console.log(h.count, h.min, h.maxBigInt, h.mean, h.stddev.toFixed(3), h.percentile(50), h.percentile(99));
+const delay = perf_hooks.monitorEventLoopDelay(); console.log(delay.enable(), delay.enable());
+class Pool extends events.EventEmitterAsyncResource {} const pool = new Pool(), hear = (n) => console.log(n, pool instanceof events, pool.asyncResource.eventEmitter === pool);
+pool.on("a", hear).on("a", () => {}).emit("a", pool.listenerCount("a", hear))'
+### Windows paths and globs
+node -e '
+const w = path.win32; for (const p of ["C:\\a\\..\\b/c.txt", "c:x", "\\\\host\\share\\d\\", "/a/b", "a\\", "C:\\", ""]) console.log(w.normalize(p), w.dirname(p), w.basename(p), w.extname(p), w.isAbsolute(p), w.format(w.parse(p)), w.resolve("D:\\d", "C:\\e", p));
+console.log(w.join("a", "", "..\\b", "c/"), w.join("/", "a"), w.relative("C:\\a\\B", "c:\\A\\c\\d"), w.relative("C:\\a", "D:\\b"), w.toNamespacedPath("C:\\a"));
+console.log(["src/a.ts", "src/x/y.js", "src/.h.ts", "lib/a.ts"].map((p) => path.matchesGlob(p, "src/**/*.{ts,js}")))'
+### colours follow the stream and the environment
+cat > c.js <<'X'
+const { styleText, getCallSites, MIMEType } = require('util'), { prototype: tty } = require('tty').WriteStream;
+console.log(JSON.stringify([styleText(['bold', 'red'], `a${styleText('blue', 'b')}c`), styleText('red', 'x', { validateStream: false })]), tty.hasColors(), tty.hasColors(256), tty.getColorDepth({ FORCE_COLOR: '3' }));
+(function here() { const [{ functionName, scriptName, lineNumber }] = getCallSites(); console.log(functionName, scriptName, String(lineNumber)) })();
+console.log(String(new MIMEType('Text/HTML; Charset="utf-8"; a="b c"')));
+X
+node c.js; FORCE_COLOR=1 node c.js
+### readline takes keys and edits a line
+node -e '
+const input = new stream.PassThrough(), keys = new stream.PassThrough(), rl = readline.createInterface({ input, terminal: true });
+readline.emitKeypressEvents(keys); keys.on("keypress", (text, k) => console.log(JSON.stringify(text), k.name, k.ctrl, k.meta, k.shift, k.code)); keys.write("aB1é\r\x03\x7f\x1b[A\x1b[1;5C\x1b[3~\x1bf\x1b[Z ");
+rl.on("line", (line) => console.log("line", line)).on("SIGINT", () => console.log("interrupted", rl.line, rl.cursor)).on("close", () => console.log(rl.history));
+setImmediate(() => input.write("helo\x1b[Dl\r\none two\x17three\x01>\r\x1b[A\x1b[A!\x03\x15\x04"))'
+### a pair of streams, and the slices of a buffer
+node -e '
+const [a, b] = stream.duplexPair(); b.on("data", (d) => b.end(d.latin1Slice(1, 3))); a.on("data", (d) => console.log(d, Buffer.copyBytesFrom(new Uint16Array([1, 2]), 1), stream.getDefaultHighWaterMark())).end("abcd")'
