@@ -17,7 +17,7 @@ EventEmitter.prototype.emit = function (this: EventEmitter, event, ...args) {
 
 EventEmitter.prototype.listenerCount = function (this: EventEmitter, event, only?: unknown) {
   return only
-    ? this.listeners(event).filter((listener) => listener === only).length
+    ? this.listeners(event as string).filter((listener) => listener === only).length
     : listenerCount.call(this, event as string);
 };
 
