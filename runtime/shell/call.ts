@@ -1,7 +1,7 @@
 import { Killed, reasonOf, systemError } from './errors.ts';
 import type { Input, ShellFs, ShellRuntime } from './host.ts';
 import { resolvePath } from './paths.ts';
-import type { Processes } from './processes.ts';
+import type { Process, Processes } from './processes.ts';
 import {
   type Descriptors,
   inputAt,
@@ -20,6 +20,8 @@ export interface Setting {
   env: Record<string, string>;
   descriptors: Descriptors;
   signal: AbortSignal;
+  /** The background job that it is part of. */
+  job?: Process;
   /** How a message about a failure to start begins. */
   label?: string;
 }
@@ -46,6 +48,7 @@ export class Call {
   readonly env: Record<string, string>;
   readonly descriptors: Descriptors;
   readonly signal: AbortSignal;
+  readonly job: Process | undefined;
   readonly stdin: Input;
   readonly stdout: Output;
   readonly stderr: Output;
@@ -60,6 +63,7 @@ export class Call {
     this.env = setting.env;
     this.descriptors = setting.descriptors;
     this.signal = setting.signal;
+    this.job = setting.job;
     this.stdin = inputAt(setting.descriptors, 0);
     this.stdout = outputAt(setting.descriptors, 1);
     this.stderr = outputAt(setting.descriptors, 2);
@@ -164,7 +168,7 @@ export class Call {
   }
 
   spawn(argv: string[], changes: Partial<Setting> = {}): Promise<number> {
-    const { cwd, env, descriptors, signal } = this;
-    return this.system.spawn(argv, { cwd, env, descriptors, signal, label: this.name, ...changes });
+    const { cwd, env, descriptors, signal, job } = this;
+    return this.system.spawn(argv, { cwd, env, descriptors, signal, job, label: this.name, ...changes });
   }
 }

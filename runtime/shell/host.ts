@@ -55,6 +55,8 @@ export interface ProgramRequest {
   signal: AbortSignal;
   /** Set when stdout and stderr both go straight to a terminal. */
   terminal?: TerminalSize;
+  /** The program, or one that it started, is listening on a port. */
+  onListen?(port: number): void;
 }
 
 /** What a runtime gives the shell. Programs may be asked for several at once: pipelines and `&` are concurrent. */

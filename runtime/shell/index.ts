@@ -3,6 +3,7 @@ import { SIGNALS } from './errors.ts';
 import type { ShellHost } from './host.ts';
 import { createShell } from './language/interpreter.ts';
 import { Pipe } from './pipe.ts';
+import { ignoreFailure } from './processes.ts';
 import type { Descriptors } from './streams.ts';
 import { createSystem, DEFAULT_ENV } from './system.ts';
 
@@ -25,6 +26,7 @@ export async function runShell(command: string, host: ShellHost): Promise<number
   const status = await interpreter.runToExit(shell, () =>
     interpreter.runSource(shell, { text: command, file: '' }),
   );
+  if (system.processes.running().length > 0) await ignoreFailure(system.processes.table.idle(status));
   await system.processes.allEnded();
   signal.removeEventListener('abort', killJobs);
   return signal.aborted ? 128 + SIGNALS.KILL : status;

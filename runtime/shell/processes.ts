@@ -1,18 +1,34 @@
+import { methodsOf, type Calls } from '../../common/rpc.ts';
 import { Failure, Killed, SIGNALS, throwIfKilled } from './errors.ts';
 import type { ShellRuntime } from './host.ts';
+import { JobTable, type JobCalls } from './job-table.ts';
 
 /** Subshells alive at once. Far more than a script needs, far fewer than a fork bomb wants. */
 const MAX_SUBSHELLS = 400;
 const BUSY_MILLISECONDS = 25;
 
-export interface Job {
-  number: number;
+/** A row of the job table, as the shell that runs it holds it. */
+export interface Process {
   pid: number;
-  command: string;
+  /** The command lines of the programs that run in it. */
+  programs: string[];
+}
+
+export interface Job extends Process {
+  number: number;
   done: Promise<number>;
   /** Set once it has ended. */
   status?: number;
   kill(signal: number): void;
+}
+
+/** For a call to the table whose answer nobody needs. If the table is gone, so is whoever would care. */
+export const ignoreFailure = (call: Promise<unknown>): Promise<unknown> => call.catch(() => {});
+
+function tableOf({ jobs }: ShellRuntime): Calls<JobCalls> {
+  if (jobs) return methodsOf(jobs);
+  const own = new JobTable().callsFor({});
+  return methodsOf(async (method, args) => Reflect.apply(own[method as keyof JobCalls], own, args));
 }
 
 /** Runs `work` with a controller of its own, which also aborts when `parent` does. */
@@ -57,12 +73,14 @@ function timerSleep(milliseconds: number, signal: AbortSignal): Promise<void> {
 /** What a shell and all its descendants share: background jobs, the limit on subshells, and the clock. */
 export class Processes {
   readonly jobs: Job[] = [];
+  readonly table: Calls<JobCalls>;
   readonly #sleep: NonNullable<ShellRuntime['sleep']>;
   #subshells = 0;
   #overloaded = false;
   #rested = Date.now();
 
   constructor(runtime: ShellRuntime) {
+    this.table = tableOf(runtime);
     this.#sleep = runtime.sleep?.bind(runtime) ?? timerSleep;
   }
 
@@ -99,17 +117,55 @@ export class Processes {
     this.#overloaded = false;
   }
 
-  startJob(command: string, work: (signal: AbortSignal) => Promise<number>): Job {
+  async startJob(
+    command: string,
+    work: (signal: AbortSignal, process: Process) => Promise<number>,
+  ): Promise<Job> {
     const controller = new AbortController();
+    const { process, number = 0 } = await this.#enter(command, 'job', controller);
     const job: Job = {
-      number: (this.running().at(-1)?.number ?? 0) + 1,
-      pid: 1001 + this.jobs.length,
-      command,
-      done: work(controller.signal).then((status) => (job.status = status)),
+      ...process,
+      number,
+      done: work(controller.signal, process).then(async (status) => {
+        await ignoreFailure(this.table.ended(process.pid, status));
+        return (job.status = status);
+      }),
       kill: (signal) => controller.abort(new Killed(signal)),
     };
     this.jobs.push(job);
     return job;
+  }
+
+  /** Runs a program where `ps` and `kill` find it: as part of the job that it is in, or else by itself. */
+  async runProgram(
+    line: string,
+    job: Process | undefined,
+    controller: AbortController,
+    work: (pid: number) => Promise<number>,
+  ): Promise<number> {
+    const { pid, programs } = job ?? (await this.#enter(line, 'program', controller)).process;
+    const tell = (): void => void ignoreFailure(this.table.setPrograms(pid, [...programs]));
+    let status = 1;
+    programs.push(line);
+    tell();
+    try {
+      return (status = await work(pid));
+    } finally {
+      programs.splice(programs.indexOf(line), 1);
+      if (job) tell();
+      else await ignoreFailure(this.table.ended(pid, status));
+    }
+  }
+
+  async #enter(
+    command: string,
+    kind: 'job' | 'program',
+    controller: AbortController,
+  ): Promise<{ process: Process; number?: number }> {
+    const { pid, job } = await this.table.start(command, kind);
+    const obey = (signal: number): void => void (signal && controller.abort(new Killed(signal)));
+    void ignoreFailure(this.table.signalled(pid).then(obey));
+    return { process: { pid, programs: [] }, number: job };
   }
 
   running(): Job[] {

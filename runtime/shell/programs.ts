@@ -1,7 +1,7 @@
 import type { Call } from './call.ts';
 import { reasonOf, throwIfKilled } from './errors.ts';
 import type { ProgramRequest } from './host.ts';
-import { withChildSignal } from './processes.ts';
+import { ignoreFailure, withChildSignal } from './processes.ts';
 
 /** Hands a call to a program of the runtime's, wired to the call's pipes and files. */
 function runProgram(
@@ -20,22 +20,28 @@ function runProgram(
         controller.abort(error);
       }
     }
-    call.status = await program({
-      argv,
-      cwd: call.cwd,
-      env: call.env,
-      stdin: call.stdin,
-      signal: controller.signal,
-      terminal: call.stderr.terminal && call.stdout.terminal,
-      onOutput(stream, bytes) {
-        const written = write(stream, bytes);
-        writing.add(written);
-        void written.then(() => writing.delete(written));
-      },
-    });
+    const { processes } = call.system;
+    const run = (pid: number): Promise<number> =>
+      program({
+        argv,
+        cwd: call.cwd,
+        env: call.env,
+        stdin: call.stdin,
+        signal: controller.signal,
+        terminal: call.stderr.terminal && call.stdout.terminal,
+        onListen: (port) => void ignoreFailure(processes.table.listening(pid, port)),
+        onOutput(stream, bytes) {
+          const written = write(stream, bytes);
+          writing.add(written);
+          void written.then(() => writing.delete(written));
+        },
+      });
+    call.status = await processes.runProgram(argv.join(' '), call.job, controller, run);
     await Promise.all(writing);
     throwIfKilled(call.signal);
     if (failure) await call.complain(`write error: ${reasonOf(failure)}`);
+    // Another shell may have ended just this program.
+    else throwIfKilled(controller.signal);
   });
 }
 

@@ -36,7 +36,7 @@ function asProgram(name: string): [string, Tool] {
 
 export const PROGRAMS: ReadonlyMap<string, Tool> = new Map([
   ...Object.entries({ ...TOOLS, bash, sh: bash }),
-  ...['echo', 'printf', 'test', '[', 'true', 'false', 'pwd'].map(asProgram),
+  ...['echo', 'printf', 'test', '[', 'true', 'false', 'pwd', 'kill'].map(asProgram),
 ]);
 
 const toolAt = (path: string): Tool | undefined =>

@@ -29,10 +29,7 @@ const ADVICE: [names: RegExp, advice: string][] = [
     /^(ssh|scp|ping|nc|telnet|dig|nslookup|gh|docker|kubectl)$/,
     'This sandbox cannot run it. curl reaches servers started here, on localhost.',
   ],
-  [
-    /^(lsof|netstat|ss|fuser|top|htop)$/,
-    'Use jobs and kill for what this shell started with &, and curl localhost:PORT to try a port.',
-  ],
+  [/^(top|htop)$/, 'Use ps, jobs or lsof -i.'],
   [/^(fd|locate)$/, 'Use find, or rg --files.'],
   [/^(ag|ack)$/, 'Use rg or grep -r.'],
   [/^(zip|unzip|bzip2|xz|7z)$/, 'This sandbox has tar and gzip.'],

@@ -45,6 +45,7 @@ export const TOOLS: Record<string, Tool> = {
     seldom,
   ),
   ...lazily(['column', 'expand', 'fold', 'join', 'split', 'strings', 'file', 'expr'], seldom),
+  ...lazily(['ps', 'pgrep', 'pkill', 'killall', 'lsof', 'fuser', 'ss', 'netstat'], seldom),
   ...lazily(['git'], async () => (await import('../git/git.ts')).git),
   ...lazily(['jq'], async () => (await import('./jq.ts')).jq),
 };

@@ -1,8 +1,5 @@
-import type { Call, Tool } from '../../shell/call.ts';
-import { Failure } from '../../shell/errors.ts';
+import type { Tool } from '../../shell/call.ts';
 import { parseOptions } from '../../shell/options.ts';
-import { type Job, signalNumber } from '../../shell/processes.ts';
-import { Regex, translate } from '../../shell/regex.ts';
 
 function says(text: string): Tool {
   return async (call) => {
@@ -11,47 +8,12 @@ function says(text: string): Tool {
   };
 }
 
-function matchingJobs(call: Call, args: string[]): Job[] {
-  const options = parseOptions(args, 'f|full l a x', { status: 2 });
-  const [pattern] = options.operands;
-  if (pattern === undefined) throw new Failure('no matching criteria specified', 2);
-  const regex = new Regex(translate(pattern, 'extended'));
-  const jobs = call.system.processes.running().filter((job) => regex.test(job.command));
-  call.status = jobs.length > 0 ? 0 : 1;
-  return jobs;
-}
-
-const ONLY_OWN_JOBS =
-  'only jobs started with & in this same shell are visible here, not commands that an earlier call left running';
-
-const pkill: Tool = async (call) => {
-  const given = call.args.find((arg) => /^-(\d+|[A-Z]{3,})$/.test(arg));
-  const jobs = matchingJobs(
-    call,
-    call.args.filter((arg) => arg !== given),
-  );
-  if (jobs.length === 0) throw new Failure(`nothing matched; ${ONLY_OWN_JOBS}`);
-  for (const job of jobs) job.kill(signalNumber(given?.slice(1) ?? 'TERM'));
-  await Promise.all(jobs.map((job) => job.done));
-};
-
 export const MACHINE_TOOLS: Record<string, Tool> = {
   whoami: says('user\n'),
   hostname: says('sandbox\n'),
   nproc: says('1\n'),
   clear: says('\x1b[H\x1b[2J\x1b[3J'),
   sync: says(''),
-  pkill,
-  killall: pkill,
-  pgrep: (call) => call.printLines(matchingJobs(call, call.args).map((job) => String(job.pid))),
-  async ps(call) {
-    await call.printLines([
-      '  PID CMD',
-      ' 1000 bash',
-      ...call.system.processes.running().map((job) => ` ${job.pid} ${job.command}`),
-    ]);
-    await call.complain(ONLY_OWN_JOBS, 0);
-  },
   async id(call) {
     const options = parseOptions(call.args, 'u g n');
     await call.printLines([

@@ -9,7 +9,7 @@ import {
   type PipelineNode,
   type Statement,
 } from 'unbash';
-import { Failure, Killed, reasonOf } from '../errors.ts';
+import { Failure, Killed, reasonOf, SIGNALS } from '../errors.ts';
 import { globRegex } from '../glob.ts';
 import { Pipe } from '../pipe.ts';
 import { pipeOutput } from '../streams.ts';
@@ -89,13 +89,21 @@ export async function runToExit(shell: Shell, work: () => Promise<number>): Prom
 async function startJob(shell: Shell, { command }: Statement): Promise<void> {
   const { processes } = shell.system;
   await processes.yieldToEventLoop(shell.signal);
-  const job = processes.startJob(shell.source.text.slice(command.pos, command.end), (signal) => {
+  const text = shell.source.text.slice(command.pos, command.end);
+  const job = await processes.startJob(text, (signal, process) => {
     const child = shell.fork({
       signal,
+      job: process,
       descriptors: new Map([...shell.descriptors, [0, { input: Pipe.of() }]]),
     });
     return runToExit(child, () => run(child, command));
   });
+  // To end a job is to end those that it started, as for a process group.
+  const { signal } = shell;
+  const endToo = (): void => job.kill(SIGNALS.KILL);
+  if (signal.aborted) endToo();
+  else if (shell.job) signal.addEventListener('abort', endToo, { once: true });
+  if (!shell.outermost) shell.ownJobs = [...(shell.children.length > 0 ? (shell.ownJobs ?? []) : []), job];
   shell.children.push(job);
   shell.lastJob = job;
   shell.status = 0;

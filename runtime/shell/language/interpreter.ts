@@ -50,7 +50,7 @@ export function createShell(system: System, setting: Setting): Shell {
 export async function bash(call: Call): Promise<void> {
   if (call.args[0] === '--version')
     return call.print(`Tabwright's shell, which follows GNU bash, version ${VERSION}\n`);
-  const shell = createShell(call.system, call);
+  const shell = Object.assign(createShell(call.system, call), { outermost: false, ownJobs: [] });
   const args = call.args.slice(
     call.args.findIndex((arg) => !/^--(login|norc|noprofile|posix)$/.test(arg)) >>> 0,
   );

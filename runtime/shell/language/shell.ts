@@ -2,7 +2,7 @@ import type { Function as FunctionNode, Statement } from 'unbash';
 import type { Setting, System } from '../call.ts';
 import { Failure } from '../errors.ts';
 import type { ShellFs } from '../host.ts';
-import type { Job } from '../processes.ts';
+import type { Job, Process } from '../processes.ts';
 import { type Descriptors, outputAt } from '../streams.ts';
 import { encode } from '../text.ts';
 import { Variables } from './variables.ts';
@@ -49,6 +49,7 @@ export class Shell {
   cwd: string;
   descriptors: Descriptors;
   signal: AbortSignal;
+  job: Process | undefined;
   variables: Variables;
   /** `$0`. */
   name = 'bash';
@@ -65,6 +66,10 @@ export class Shell {
   /** The jobs that this very shell started, which `wait` waits for. */
   children: Job[] = [];
   lastJob: Job | undefined;
+  /** The jobs that `%N` counts in a script, or in a subshell that has started one. Otherwise it counts the table's. */
+  ownJobs: Job[] | undefined;
+  /** False in a subshell and in a script. */
+  outermost = true;
   /** The functions and sourced files under way, innermost first. */
   callStack: string[] = [];
   loopDepth = 0;
@@ -80,18 +85,19 @@ export class Shell {
   position = 0;
   started = Date.now();
 
-  constructor(system: System, interpreter: Interpreter, { cwd, env, descriptors, signal }: Setting) {
+  constructor(system: System, interpreter: Interpreter, { cwd, env, descriptors, signal, job }: Setting) {
     this.system = system;
     this.interpreter = interpreter;
     this.fs = system.runtime.fs;
     this.cwd = cwd;
     this.descriptors = descriptors;
     this.signal = signal;
+    this.job = job;
     this.variables = Variables.from(env);
   }
 
   /** A subshell: it starts with all that this one has, and changes none of it. */
-  fork(changes: Partial<Pick<Shell, 'descriptors' | 'signal'>> = {}): Shell {
+  fork(changes: Partial<Pick<Shell, 'descriptors' | 'signal' | 'job'>> = {}): Shell {
     const child = new Shell(this.system, this.interpreter, { ...this, env: {} });
     return Object.assign(child, this, changes, {
       variables: this.variables.copy(),
@@ -101,6 +107,7 @@ export class Shell {
       traps: new Map(),
       folderStack: [...this.folderStack],
       children: [],
+      outermost: false,
       cleanups: [],
     });
   }
@@ -111,6 +118,7 @@ export class Shell {
       env: this.variables.exported(),
       descriptors: this.descriptors,
       signal: this.signal,
+      job: this.job,
     };
   }
 

@@ -55,8 +55,8 @@ class ShellTerminal implements Terminal {
   #queue = Promise.resolve();
 
   constructor(options: TerminalOptions, runtime: ShellRuntime) {
-    const { mayStart = runtime.mayStart, fetchPackage = runtime.fetchPackage } = options;
-    this.#system = createSystem({ ...runtime, mayStart, fetchPackage });
+    const { mayStart = runtime.mayStart, fetchPackage = runtime.fetchPackage, jobs = runtime.jobs } = options;
+    this.#system = createSystem({ ...runtime, mayStart, fetchPackage, jobs });
     this.#size = { cols: options.cols, rows: options.rows };
     this.#screen = new Screen(options.cols, (text) => this.#closed || options.onOutput(text));
     this.#shell = this.#freshShell();
