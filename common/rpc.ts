@@ -45,7 +45,8 @@ type Message =
 /** The peer can call the own methods of `ours`, and reach nothing else. A port among arguments or results moves. */
 export function connect<Theirs extends Methods<Theirs>>(
   port: Port,
-  ours: object = {},
+  /** Calls wait for a promise, in their order. */
+  ours: object | Promise<object> = {},
   /** Sees each incoming call first, and throws to refuse it. */
   check?: (name: string, args: unknown[]) => void,
 ): Link<Theirs> {
@@ -65,8 +66,9 @@ export function connect<Theirs extends Methods<Theirs>>(
   async function answer(id: number | undefined, name: string, args: unknown[]): Promise<void> {
     try {
       check?.(name, args);
-      if (!Object.hasOwn(ours, name)) throw new Error(`There is no call named "${name}".`);
-      const result: unknown = Reflect.apply(Reflect.get(ours, name), ours, args);
+      const methods: object = ours instanceof Promise ? await ours : ours;
+      if (!Object.hasOwn(methods, name)) throw new Error(`There is no call named "${name}".`);
+      const result: unknown = Reflect.apply(Reflect.get(methods, name), methods, args);
       const value = await result;
       if (id !== undefined) send({ type: 'result', id, value }, [value]);
     } catch (error) {

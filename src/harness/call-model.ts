@@ -13,14 +13,6 @@ export type StepRequest = ModelRequest & { sections?: Section[] };
 /** The one way to a model. Whatever its purpose, a call is logged, exactly as sent, and paid for. */
 export type CallModel = (purpose: Purpose, request: StepRequest) => Promise<EntryOf<'assistant'>>;
 
-export interface CallerParts {
-  log: Log;
-  model: Model;
-  meter: Meter;
-  signal: AbortSignal;
-  onStream?(request: EntryOf<'request'>, event: StreamEvent | { type: 'start' }): void;
-}
-
 /** What each log already holds. It outlives a run, so the next run's first request is a small delta too. */
 interface Recorded {
   bodies: Map<Purpose, SentBody>;
@@ -28,11 +20,13 @@ interface Recorded {
 }
 const recordedIn = new WeakMap<Log, Recorded>();
 
-export function modelCaller(parts: CallerParts): CallModel {
-  const { log, model, meter, signal, onStream } = parts;
+export function modelCaller(
+  { log, model, meter, signal }: { log: Log; model: Model; meter: Meter; signal: AbortSignal },
+  onStream?: (request: EntryOf<'request'>, event: StreamEvent | { type: 'start' }) => void,
+): CallModel {
   const callOnce: CallModel = async (purpose, { sections, ...request }) => {
     signal.throwIfAborted();
-    const { entry, body } = recordRequest(parts, purpose, request, sections);
+    const { entry, body } = recordRequest(log, model, purpose, request, sections);
 
     const started = performance.now();
     const elapsed = (): number => Math.round(performance.now() - started);
@@ -80,7 +74,8 @@ export async function generateText(
 }
 
 function recordRequest(
-  { log, model }: CallerParts,
+  log: Log,
+  model: Model,
   purpose: Purpose,
   request: ModelRequest,
   sections: Section[] | undefined,

@@ -2,7 +2,7 @@ import type { Message } from '../model/model';
 import type { Draft, History } from './log/entry';
 import type { Policy } from './policy/policy';
 
-type Awaitable<Value> = Value | Promise<Value>;
+export type Awaitable<Value> = Value | Promise<Value>;
 
 export interface Section {
   name: string;
@@ -32,9 +32,11 @@ export interface Pressure extends Space {
 }
 
 /** A piece decides by proposing an entry; the loop appends it. Undefined means "nothing to do". */
-type Proposal<Type extends 'stop' | 'notice' | 'receipt' | 'compaction'> = Awaitable<Draft<Type> | undefined>;
+type Proposal<Type extends 'stop' | 'notice' | 'receipt' | 'compaction' | 'note'> = Awaitable<
+  Draft<Type> | undefined
+>;
 
-/** Every judgement that the loop makes. Plain data goes in and out, so a piece can run anywhere. */
+/** Every judgement that the loop makes. What goes in and out can be serialized, so a piece can be called over a port. */
 export interface Pieces {
   /** The system prompt, in named parts. */
   prompt(): Awaitable<Section[]>;
@@ -49,4 +51,6 @@ export interface Pieces {
   stop(history: History, spent: Spent): Proposal<'stop' | 'notice'>;
   /** Asked when the model says it is done: a notice sends it back, and a receipt grades the answer. */
   verify(history: History): Proposal<'notice' | 'receipt'>;
+  /** Asked after a finished run: what to keep of its answer, where the context will not keep all. */
+  distil?(history: History): Proposal<'note'>;
 }

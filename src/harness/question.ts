@@ -7,6 +7,8 @@ export interface ApprovalQuestion {
   decision: Decision;
   /** It was asked before, and the file changed while the question was open. */
   again?: boolean;
+  /** The task of the subagent that is asking. */
+  subagent?: string;
 }
 
 export interface ApprovalAnswer {

@@ -1,12 +1,19 @@
 import type { Model } from '../model/model';
+import type { SandboxHost } from '../sandbox/sandbox';
 import type { CallModel } from './call-model';
 import type { Log } from './log/log';
 import type { Meter } from './meter';
 import type { Pieces } from './pieces';
 import type { Rule } from './policy/rule';
 import type { User } from './question';
-import type { Tool } from './tool';
+import type { SubagentReport, SubagentRequest, Tool } from './tool';
 import type { Workspace } from './workspace';
+
+export interface Subagent extends Pick<SubagentRequest, 'task' | 'access'> {
+  id: string;
+  /** 1 for one that the main agent started. */
+  depth: number;
+}
 
 /** All that one run of the loop works with. */
 export interface Run {
@@ -25,4 +32,9 @@ export interface Run {
   /** The user allowed something for the rest of the session. */
   grant(rules: Rule[]): void;
   onOutput(callId: string, text: string): void;
+  /** Absent for the agent that the user talks to. */
+  subagent?: Subagent;
+  startSubagent?(request: SubagentRequest): Promise<SubagentReport>;
+  /** The policy's second look at each command, as the shell starts it. */
+  mayStart?: SandboxHost['mayStart'];
 }

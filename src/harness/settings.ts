@@ -47,3 +47,11 @@ export const Settings = z.object({
 export type Settings = z.infer<typeof Settings>;
 
 export const DEFAULT_SETTINGS: Settings = Settings.parse({});
+
+/** Throws on a bad value. A name that is no setting only warns, since it may be one of another version. */
+export function changedSettings(settings: Settings, change: Partial<Settings>): Settings {
+  const names = Object.keys(Settings.shape);
+  for (const name of Object.keys(change).filter((name) => !names.includes(name)))
+    console.warn(`Tabwright ignores the unknown setting "${name}". The settings are: ${names.join(', ')}.`);
+  return Settings.parse({ ...settings, ...change });
+}

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { JsonObject, ToolSchema } from '../model/model';
-import type { Sandbox } from '../sandbox/sandbox';
+import type { JsonObject, ModelInfo, ToolSchema } from '../model/model';
+import type { Sandbox, SandboxHost } from '../sandbox/sandbox';
 import type { Details } from './log/entry';
 import type { Log } from './log/log';
 import type { Action } from './policy/policy';
@@ -20,6 +20,24 @@ export interface ToolContext {
   authorize(action: Action): Promise<string | undefined>;
   /** Whether the policy would allow this without asking. Nobody is asked, and nothing is logged. */
   allows(action: Action): Promise<boolean>;
+  /** For `sandbox.spawn`: it holds each command of a line, and each child process, to the deny rules. */
+  mayStart?: SandboxHost['mayStart'];
+  model?: ModelInfo;
+  /** Runs the loop again with a fresh context, under this agent's policy, budget and Stop. */
+  startSubagent?(request: SubagentRequest): Promise<SubagentReport>;
+}
+
+export interface SubagentRequest extends Pick<ToolContext, 'callId' | 'onOutput'> {
+  task: string;
+  access: 'read' | 'write';
+}
+
+export interface SubagentReport {
+  /** The id of its log. */
+  session: string;
+  /** Its final answer, or why it has none. This is all that the parent sees. */
+  answer: string;
+  finished: boolean;
 }
 
 export interface ToolOutput {

@@ -1,10 +1,17 @@
+import { mapFew } from '../../common/pace';
 import type { FileChange, Sandbox } from '../sandbox/sandbox';
 import type { HashedBytes } from './log/blob';
 import type { EntryOf, FileRecord } from './log/entry';
 import { applyChanges, filesOf, isLayerPath, recordOf, sameRecord, type FileTable } from './log/files';
 import type { Log } from './log/log';
+import { lastOf } from './log/tree';
+import { affectsProject, readProject } from './project';
+import type { Project } from './project/project';
 
 type Author = EntryOf<'checkpoint'>['by'];
+
+/** Changes made outside a tool call, or during a long one, are recorded this soon. */
+const CHECKPOINT_DELAY_MS = 250;
 
 /** A sandbox's files, kept in step with the log: each change there becomes a checkpoint here. */
 export class Workspace {
@@ -15,6 +22,8 @@ export class Workspace {
   #agentCalls = 0;
   #closed = false;
   #queue: Promise<unknown> = Promise.resolve();
+  #project: Promise<Project> | undefined;
+  #pending: ReturnType<typeof setTimeout> | undefined;
 
   /** The sandbox must already hold the files of the log's present branch. */
   constructor(sandbox: Sandbox, log: Log, onLayer: (changes: FileChange[]) => void = () => {}) {
@@ -22,6 +31,43 @@ export class Workspace {
     this.#log = log;
     this.#onLayer = onLayer;
     this.#files = filesOf(log.history);
+  }
+
+  /** For a sandbox that already has files. They are recorded as the project came, or as the user's changes to it. */
+  static async open(sandbox: Sandbox, log: Log): Promise<Workspace> {
+    const workspace = new Workspace(sandbox, log);
+    await sandbox.files.takeChanges();
+    const listed = (await sandbox.files.list('')).map(({ path }) => path);
+    const found = await mapFew([...new Set([...workspace.files.keys(), ...listed])], async (path) => ({
+      path,
+      node: (await sandbox.files.read(path)) ?? null,
+    }));
+    workspace.#append(lastOf(log.history, 'checkpoint') ? 'user' : 'import', found);
+    return workspace;
+  }
+
+  /** What the project's own files say. It is the same object until one of them changes. */
+  project(): Promise<Project> {
+    if (this.#project) return this.#project;
+    const paths = [...this.#files].flatMap(([path, { kind }]) => (kind === 'folder' ? [] : [path]));
+    this.#project = readProject(this.sandbox.files, paths, this.sandbox.info.runtime);
+    this.#project.catch(() => (this.#project = undefined));
+    return this.#project;
+  }
+
+  /** From now on, records each change soon after it happens. */
+  watch(onError: (error: unknown) => void): Promise<void> {
+    return this.sandbox.files.watch(() => {
+      this.#pending ??= setTimeout(() => this.catchUp().catch(onError), CHECKPOINT_DELAY_MS);
+    });
+  }
+
+  /** A checkpoint, if the watched sandbox has reported a change. */
+  async catchUp(): Promise<void> {
+    if (this.#pending === undefined) return;
+    clearTimeout(this.#pending);
+    this.#pending = undefined;
+    await this.checkpoint();
   }
 
   /** As of the last checkpoint. */
@@ -89,8 +135,10 @@ export class Workspace {
   }
 
   async #record(by: Author): Promise<void> {
-    if (this.#closed) return;
-    const touched = await this.sandbox.files.takeChanges();
+    if (!this.#closed) this.#append(by, await this.sandbox.files.takeChanges());
+  }
+
+  #append(by: Author, touched: FileChange[]): void {
     const layer = touched.filter(({ path, node }) => isLayerPath(path) || this.#removesFolder(path, node));
     if (layer.length > 0)
       this.#onLayer(layer.map(({ path, node }) => ({ path, node: isLayerPath(path) ? node : null })));
@@ -110,8 +158,9 @@ export class Workspace {
     const changes = [...next]
       .filter(([path, record]) => !sameRecord(this.#files.get(path), record ?? undefined))
       .map(([path, record]) => ({ path, record }));
-    if (changes.length === 0) return;
+    if (changes.length === 0 && by !== 'import') return;
     applyChanges(this.#files, changes);
+    if (changes.some(({ path }) => affectsProject(path))) this.#project = undefined;
     this.#log.append(
       { type: 'checkpoint', by, changes },
       changes.flatMap(({ path }) => contents.get(path) ?? []),

@@ -2,7 +2,16 @@
 
 export * as z from 'zod';
 
-export { createAgent, type Agent, type AgentOptions, type Outcome } from './agent';
+export { createAgent } from '../harness/agent';
+export type {
+  Agent,
+  AgentEvent,
+  AgentOptions,
+  RunResult,
+  /** The first release's name for it. */
+  RunResult as Outcome,
+} from '../harness/agent-types';
+export type { UserMessage } from '../harness/steering';
 
 export { Log } from '../harness/log/log';
 export { Entry, type History } from '../harness/log/entry';

@@ -1,13 +1,12 @@
 import * as z from 'zod';
-import type { TestCommand } from '../harness/project/project';
-import { defineTool, type Tool } from '../harness/tool';
+import { defineTool, type Tool, type ToolContext } from '../harness/tool';
 import { runCommand, type Shell } from './commands/run-command';
 
 const TIMEOUT = 300;
 
-export function runTests(shell: Shell, testCommand: () => Promise<TestCommand>): Tool {
-  async function commandLine(): Promise<string> {
-    const tests = await testCommand();
+export function runTests(shell: Shell): Tool {
+  async function commandLine({ workspace }: ToolContext): Promise<string> {
+    const { tests } = await workspace.project();
     if (!tests.runnable) throw new Error(`No tests were run. ${tests.reason}`);
     return tests.command;
   }
@@ -18,8 +17,8 @@ export function runTests(shell: Shell, testCommand: () => Promise<TestCommand>):
     guideline: 'After your last change to code, call run_tests.',
     input: z.object({}),
     effect: 'tests',
-    preview: async () => ({ command: await commandLine() }),
+    preview: async (_, context) => ({ command: await commandLine(context) }),
     run: async (_, context) =>
-      runCommand(shell, context, { line: await commandLine(), seconds: TIMEOUT, mayDetach: false }),
+      runCommand(shell, context, { line: await commandLine(context), seconds: TIMEOUT, mayDetach: false }),
   });
 }

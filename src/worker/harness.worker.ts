@@ -4,7 +4,7 @@ import { openStore } from '../store/open';
 import type { Store } from '../store/store';
 import { hostSession } from './host-session';
 import { modelSource } from './models';
-import { lifeLock, WORKER_CALLS, type PageCalls, type Start, type WorkerCalls } from './protocol';
+import { lifeLock, type PageCalls, type Start, type WorkerCalls } from './protocol';
 import { relayFetch } from './relay';
 
 addEventListener('message', ({ data }: MessageEvent<Start>) => start(data), { once: true });
@@ -12,26 +12,20 @@ addEventListener('message', ({ data }: MessageEvent<Start>) => start(data), { on
 function start({ id, token, port, storePort, relay }: Start): void {
   if (relay) relayFetch(relay);
 
-  // The port answers at once, and each call waits here until the session is open.
-  const forward =
-    (name: keyof WorkerCalls) =>
-    async (...args: unknown[]) =>
-      Reflect.apply((await hosted)[name], undefined, args);
-  const { peer: page } = connect<PageCalls>(
-    port,
-    Object.fromEntries(WORKER_CALLS.map((name) => [name, forward(name)])),
-  );
-
-  const hosted = (async () =>
+  // The page's calls wait until the session is open.
+  const opened = storePort ? Promise.resolve(connect<Store>(storePort).peer) : openStore();
+  const hosted: Promise<WorkerCalls> = opened.then((store) =>
     hostSession({
       id,
       token,
       page,
-      store: storePort ? connect<Store>(storePort).peer : await openStore(),
+      store,
       modelFor: modelSource(page),
       bootSandbox: async (choice) => connectSandbox(await page.bootSandbox(choice)),
-      post: (update) => void page.update(update),
-    }))();
+      post: tell.update,
+    }),
+  );
+  const { peer: page, tell } = connect<PageCalls>(port, hosted);
   hosted.catch(reportError);
 
   // The browser frees this lock however the worker dies, and so the page learns of it.

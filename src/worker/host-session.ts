@@ -1,32 +1,34 @@
 import * as z from 'zod';
 import { messageOf } from '../../common/errors';
+import { createAgent } from '../harness/agent';
 import { Log } from '../harness/log/log';
 import { lastOf, settingsOf } from '../harness/log/tree';
-import { closeOpenRun } from '../harness/recover';
 import { rewindKeepingGuards } from '../harness/rewind';
-import { Halt } from '../harness/run-task';
 import { Settings } from '../harness/settings';
 import type { Calls } from '../../common/rpc';
+import { Halt } from '../harness/stop/ending';
+import type { Tool } from '../harness/tool';
+import type { Model } from '../model/model';
+import { approvedPackages, packageSource } from '../packages/package-source';
 import type { FileChange, Sandbox } from '../sandbox/sandbox';
+import { SCRIPTS } from '../scripts';
+import { pastSessions } from '../store/past-sessions';
 import type { Store } from '../store/store';
-import { readMessage } from './incoming';
+import { BUILT_IN_TOOLS, codingTools } from '../tools/coding-tools';
+import { withMentionedFiles } from '../tools/files/mentions';
 import { Live } from './live';
-import { mcpConnections, type McpTools } from './mcp-connections';
+import { mcpConnections } from './mcp-connections';
 import type { ModelSource } from './models';
 import { mount, type Mount } from './mount';
-import { packageSource } from '../packages/package-source';
-import { persistTo } from './persist';
+import { openSubagentLog, persistTo } from './persist';
 import type { PageCalls, Update, WorkerCalls } from './protocol';
 import { Questions } from './questions';
-import { Runner } from './runner';
-import { SCRIPTS } from '../scripts';
 import { storageProblem } from './session';
-import { BUILT_IN_TOOLS } from './toolbox';
 
 /** Assumed while no model can be reached to tell its own. */
 const SMALL_WINDOW = 8_192;
 
-export interface HostParts {
+export interface HostOptions {
   id: string;
   token: string;
   store: Store;
@@ -37,38 +39,46 @@ export interface HostParts {
 }
 
 /** Opens a stored session for writing, and answers a front end's intents. It needs no browser. */
-export async function hostSession(parts: HostParts): Promise<WorkerCalls> {
-  const { id, store, page, modelFor } = parts;
+export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
+  const { id, store, page, modelFor } = options;
   const [record, entries] = await Promise.all([store.getSession(id), store.readEntries(id)]);
   if (!record) throw new Error('This session is no longer in this browser.');
 
   const log = new Log(entries, async (hash) => (await store.readBlobs([hash]))[0]);
-  const live = new Live(entries.length, parts.post);
+  const live = new Live(entries.length, options.post);
   const settings = (): Settings => settingsOf(log.history);
 
-  function onStorageFailure(error: unknown): void {
+  function onFailure(error: unknown): void {
     live.set({ problem: storageProblem(error) });
-    void runner.stop(new Halt({ type: 'stop', reason: 'error', message: messageOf(error) }));
+    void agent.stop(new Halt({ type: 'stop', reason: 'error', message: messageOf(error) }));
   }
-  const persistence = persistTo(store, id, parts.token, {
+  const persistence = persistTo(store, id, options.token, {
     onStored: (stored) => live.stored(stored),
-    onFailure: onStorageFailure,
+    onFailure,
   });
   log.subscribe(persistence.onEntry, persistence.flushed);
-  closeOpenRun(log);
 
   let mounting: Promise<Mount> | undefined;
   function remount(running?: Sandbox): Promise<Mount> {
-    const attempt = (mounting = mount({ ...parts, log, live, persistence }, running));
-    // A failed boot is tried again when the sandbox is next needed.
-    attempt.catch(() => mounting === attempt && (mounting = undefined));
+    live.set({ sandbox: { status: 'booting', stage: 'Loading' }, jobs: [], ports: [] });
+    const attempt = (mounting = Promise.resolve(running ?? options.bootSandbox(settings().runtime)).then(
+      (sandbox) => mount(sandbox, { id, log, store, live, persistence }),
+    ));
+    attempt.then(
+      ({ workspace }) => live.set({ sandbox: { status: 'ready', info: workspace.sandbox.info } }),
+      (error) => {
+        live.set({ sandbox: { status: 'failed', message: messageOf(error) } });
+        // A failed boot is tried again when the sandbox is next needed.
+        if (mounting === attempt) mounting = undefined;
+      },
+    );
     return attempt;
   }
   const mounted = (): Promise<Mount> => mounting ?? remount();
 
   const connectServers = mcpConnections();
   let mcpFailures: string[] = [];
-  async function mcpTools(signal: AbortSignal): Promise<McpTools['tools']> {
+  async function mcpTools(signal: AbortSignal): Promise<Tool[]> {
     const { tools, failures } = await connectServers(settings().mcpServers, signal);
     const listed = tools.map(({ tool: { name, description }, server }) => ({ name, description, server }));
     const warnings = [
@@ -77,21 +87,44 @@ export async function hostSession(parts: HostParts): Promise<WorkerCalls> {
     ];
     mcpFailures = failures;
     live.set({ tools: [...BUILT_IN_TOOLS, ...listed], warnings });
-    return tools;
+    return tools.map(({ tool }) => tool);
   }
 
   const questions = new Questions((question) => live.set({ question }));
-  const runner = new Runner({
-    record,
+  let model: Model | undefined;
+  const agent = createAgent({
     log,
-    store,
-    live,
-    questions,
-    page,
-    modelFor,
-    mcpTools,
-    mounted,
-    onStorageFailure,
+    user: questions.user,
+    async model() {
+      model = await modelFor(settings().model);
+      live.set({ model: model.info });
+      return model;
+    },
+    sandbox: async () => (await mounted()).workspace,
+    prices: async () => (await page.preferences()).prices,
+    async tools(signal) {
+      const [{ jobs }, { registry }, mcp] = await Promise.all([
+        mounted(),
+        page.preferences(),
+        mcpTools(signal),
+      ]);
+      const builtIn = codingTools({
+        jobs,
+        hostFor: (context) => ({
+          mayStart: context.mayStart,
+          fetchPackage: approvedPackages(store, registry, context),
+        }),
+        isListening: (port) => live.state.ports.some((open) => open.port === port),
+        pastSessions: () => pastSessions(store, record),
+      });
+      return [...builtIn, ...mcp];
+    },
+    subagents: { openLog: (start) => openSubagentLog(start, { store, record, log, onFailure }) },
+  });
+  agent.subscribe((event) => {
+    // A run may have learnt the real size of the model's window.
+    if (event.type === 'status' && model) live.set({ model: model.info });
+    live.show(event);
   });
 
   /** Changes to the session happen one after another, each stored before its caller hears back. */
@@ -108,7 +141,7 @@ export async function hostSession(parts: HostParts): Promise<WorkerCalls> {
 
   /** Stops all that runs, lets `change` move the log, and fills a sandbox from where the log then stands. */
   async function move(change: () => void): Promise<void> {
-    await runner.stop();
+    await agent.stop();
     const { runtime } = settings();
     const old = await mounting?.catch(() => undefined);
     await old?.release().catch((error) => live.warn(messageOf(error)));
@@ -126,22 +159,24 @@ export async function hostSession(parts: HostParts): Promise<WorkerCalls> {
     );
 
   const calls: WorkerCalls = {
-    send: (message) =>
+    send: ({ model, ...sent }) =>
       inTurn(async () => {
+        if (model && !settings().model) log.append({ type: 'config', settings: { ...settings(), model } });
         await edit(await page.outsideEdits());
-        runner.send(await readMessage(message, log, windowOfModel));
+        agent.send(await withMentionedFiles(sent, log, windowOfModel));
       }),
     resume: () =>
       inTurn(async () => {
         if (!lastOf(log.history, 'user'))
           throw new Error('There is nothing to continue. Send a message first.');
         await edit(await page.outsideEdits());
-        runner.resume();
+        // The page follows the run through its updates.
+        if (!agent.running) agent.resume().catch(() => {});
       }),
-    stop: () => runner.stop(),
-    idle: () => lastChange.then(() => runner.idle()),
+    stop: () => agent.stop(),
+    idle: () => lastChange.then(agent.idle),
     answer: async (questionId, answer) => questions.answer(questionId, answer),
-    compact: () => persistence.flushed().then(() => runner.compact()),
+    compact: () => persistence.flushed().then(agent.compact),
     configure: (change) =>
       inTurn(async () => {
         const next = Settings.safeParse({ ...settings(), ...change });
@@ -164,7 +199,7 @@ export async function hostSession(parts: HostParts): Promise<WorkerCalls> {
     killJob: async (job) => (await mounted()).jobs.kill(job),
     fetchPackage: async (request) => packageSource(store, (await page.preferences()).registry)(request),
     async finish() {
-      await runner.stop();
+      await agent.stop();
       if (live.state.sandbox.status === 'ready') await (await mounted()).release();
       await persistence.flushed();
     },
@@ -172,8 +207,8 @@ export async function hostSession(parts: HostParts): Promise<WorkerCalls> {
 
   live.set({ tools: BUILT_IN_TOOLS });
   void remount().catch(() => {});
-  const { model } = settings();
-  const opening = record.origin === 'demo' && model?.kind === 'scripted' && SCRIPTS.get(model.script)?.task;
+  const choice = settings().model;
+  const opening = record.origin === 'demo' && choice?.kind === 'scripted' && SCRIPTS.get(choice.script)?.task;
   if (opening && !lastOf(entries, 'user')) await calls.send({ text: opening });
   return calls;
 }

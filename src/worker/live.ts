@@ -1,5 +1,5 @@
-import type { Entry, Purpose } from '../harness/log/entry';
-import type { StreamEvent } from '../model/model';
+import type { AgentEvent } from '../harness/agent-types';
+import type { Entry } from '../harness/log/entry';
 import type { Update } from './protocol';
 import { IDLE, type LiveState } from './session';
 
@@ -50,26 +50,34 @@ export class Live {
     else this.#send();
   }
 
-  stream(request: string, purpose: Purpose, event: StreamEvent | { type: 'start' }): void {
+  /** Entries are not shown from here, but once they are stored. */
+  show(event: AgentEvent): void {
+    if (event.type === 'entry') return;
+    if (event.type === 'queue') return this.set({ queued: event.texts });
+    if (event.type === 'status')
+      return this.set({ running: event.running, streaming: undefined, output: {} });
+    if (event.type === 'output') return this.#print(event.callId, event.text);
+
+    const { request, purpose, ...status } = event;
     const fresh = { request, purpose, text: '', reasoning: '' };
     const current = this.#state.streaming?.request === request ? this.#state.streaming : fresh;
-    switch (event.type) {
+    switch (status.type) {
       case 'start':
         return this.#soon({ streaming: fresh });
       case 'retry':
-        return this.#soon({ streaming: { ...fresh, status: event } });
+        return this.#soon({ streaming: { ...fresh, status } });
       case 'call':
       case 'progress':
-        return this.#soon({ streaming: { ...current, status: event } });
+        return this.#soon({ streaming: { ...current, status } });
       case 'text':
       case 'reasoning':
         return this.#soon({
-          streaming: { ...current, status: undefined, [event.type]: current[event.type] + event.text },
+          streaming: { ...current, status: undefined, [status.type]: current[status.type] + status.text },
         });
     }
   }
 
-  print(callId: string, text: string): void {
+  #print(callId: string, text: string): void {
     const { output } = this.#state;
     const earlier = Object.hasOwn(output, callId) ? output[callId] : '';
     this.#soon({ output: { ...output, [callId]: (earlier + text).slice(-SHOWN_OUTPUT) } });

@@ -1,7 +1,9 @@
+import { clamp } from '../harness/context/clamp';
 import type { HashedBytes } from '../harness/log/blob';
 import type { Entry } from '../harness/log/entry';
+import { Log } from '../harness/log/log';
 import type { FileChange } from '../sandbox/sandbox';
-import type { Batch, Store } from '../store/store';
+import type { Batch, SessionRecord, Store } from '../store/store';
 
 /** A transaction costs far more than an entry. So what nobody waits for waits this long for company. */
 const GATHER_MS = 25;
@@ -65,4 +67,28 @@ export function persistTo(store: Store, id: string, token: string, events: Persi
       return written;
     },
   };
+}
+
+/** A subagent's log is a session of its own, which names the call that started it. */
+export async function openSubagentLog(
+  { task, callId, parent }: { task: string; callId: string; parent?: string },
+  root: { store: Store; record: SessionRecord; log: Log; onFailure(error: unknown): void },
+): Promise<{ id: string; log: Log }> {
+  const { store, record, onFailure } = root;
+  const { id } = await store.createSession({
+    title: clamp(task, 200).split('\n')[0] ?? '',
+    project: record.project,
+    origin: 'subagent',
+    parent: { session: parent ?? record.id, callId },
+    entries: [],
+    blobs: [],
+  });
+  const persistence = persistTo(store, id, await store.claim(id), { onFailure });
+  const log = new Log([], root.log.readBlob);
+  // Its changes to files are checkpointed in the root log, so it is stored only once that is.
+  log.subscribe(async (entry, blobs) => {
+    await root.log.stored();
+    await Promise.all([persistence.onEntry(entry, blobs), persistence.flushed()]);
+  });
+  return { id, log };
 }

@@ -63,8 +63,6 @@ export const INTENTS = [
   'killJob',
 ] as const satisfies (keyof Intents)[];
 
-export const WORKER_CALLS = [...INTENTS, 'fetchPackage', 'finish'] as const;
-
 export function lifeLock(token: string): string {
   return `tabwright-worker-${token}`;
 }

@@ -18,13 +18,10 @@ export class Questions {
     this.#show = show;
   }
 
-  /** The user, as the agent sees them, or as the subagent with this task does. */
-  user(subagent?: string): User {
-    return {
-      approve: (question, signal) => this.#ask({ ...question, subagent }, ApprovalAnswer, signal),
-      reviewPlan: (question, signal) => this.#ask(question, PlanAnswer, signal),
-    };
-  }
+  readonly user: User = {
+    approve: (question, signal) => this.#ask(question, ApprovalAnswer, signal),
+    reviewPlan: (question, signal) => this.#ask(question, PlanAnswer, signal),
+  };
 
   /** An answer to a question that has been withdrawn is dropped: it must never settle the next one. */
   answer(id: string, answer: unknown): void {
@@ -32,7 +29,7 @@ export class Questions {
   }
 
   #ask<Answer>(
-    asked: (ApprovalQuestion | PlanQuestion) & { subagent?: string },
+    asked: ApprovalQuestion | PlanQuestion,
     schema: z.ZodType<Answer>,
     signal: AbortSignal,
   ): Promise<Answer> {

@@ -4,6 +4,7 @@ import type { Entry, History, Purpose } from '../harness/log/entry';
 import type { Project } from '../harness/project/project';
 import type { ApprovalAnswer, ApprovalQuestion, PlanAnswer, PlanQuestion } from '../harness/question';
 import type { Settings } from '../harness/settings';
+import type { UserMessage as AgentMessage } from '../harness/steering';
 import type { ModelInfo, StreamEvent } from '../model/model';
 import type {
   FileChange,
@@ -17,11 +18,7 @@ import type {
 import type { SessionRecord } from '../store/store';
 import type { JobInfo } from '../tools/commands/jobs';
 
-export type Question = (ApprovalQuestion | PlanQuestion) & {
-  id: string;
-  /** The task of the subagent that is asking. */
-  subagent?: string;
-};
+export type Question = (ApprovalQuestion | PlanQuestion) & { id: string; subagent?: string };
 
 /** A reply that is still arriving. */
 export interface Streaming {
@@ -96,12 +93,10 @@ export interface SessionState extends LiveState {
   role: 'writer' | 'follower';
 }
 
-export interface UserMessage {
-  /** Each `@path` in it attaches that file. */
-  text: string;
-  images?: { mediaType: string; bytes: Uint8Array }[];
-  /** Has the model propose a plan first. */
-  plan?: boolean;
+/** Each `@path` in its text attaches that file. */
+export interface UserMessage extends Omit<AgentMessage, 'attachments'> {
+  /** For a session that has not chosen a model yet. */
+  model?: Settings['model'];
 }
 
 /** What a front end can ask for. Each rejects with a message fit to show. */

@@ -17,7 +17,7 @@ export const SLOTS: Record<Slot, { does: string; source: string }> = {
   verify: { does: 'Judges a claim to be done', source: 'harness/verify/receipt.ts' },
   measure: { does: 'Computes figures from the log', source: 'harness/trace/totals.ts' },
   onEntry: { does: 'Hears of each entry in the log', source: 'worker/persist.ts' },
-  afterChat: { does: 'Runs when the chat window has an answer', source: 'worker/runner.ts' },
+  afterChat: { does: 'Runs when the chat window has an answer', source: 'harness/agent.ts' },
   repair: { does: 'Mends a log that a crash cut short', source: 'harness/recover.ts' },
 };
 

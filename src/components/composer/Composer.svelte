@@ -44,7 +44,7 @@
       await slash.command.run(slash.rest);
       return;
     }
-    await view.send({ text, images: attached, plan: view.planFirst });
+    await session.send({ text, images: attached, plan: view.planFirst, model: view.model });
     view.planFirst = false;
   }
 

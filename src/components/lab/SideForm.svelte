@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Settings } from '../../harness/settings';
-  import { BUILT_IN_TOOLS } from '../../worker/toolbox';
+  import { BUILT_IN_TOOLS } from '../../tools/coding-tools';
   import { SCRIPTED, STALE_TOOLS } from '../../workshop/lab/presets';
   import type { Side, SideIndex } from '../../workshop/lab/records';
   import ModelPicker from '../endpoints/ModelPicker.svelte';

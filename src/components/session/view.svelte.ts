@@ -100,12 +100,11 @@ export class View {
     this.show('files');
   }
 
-  /** Sends with the model on show, which a new session has not stored yet. */
+  /** For a shortcut, which may be used before any model is connected. */
   async send(message: UserMessage): Promise<void> {
     const { model, session } = this;
     if (!model) throw new Error('Connect a model first.');
-    if (!session.state.settings.model) await session.configure({ model });
-    await session.send(message);
+    await session.send({ ...message, model });
   }
 
   async rewind(entryId: string): Promise<void> {

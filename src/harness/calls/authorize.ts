@@ -25,7 +25,14 @@ export async function authorize(
     await log.stored();
     signal.throwIfAborted();
     const asked = Date.now();
-    const question = { kind: 'approval', callId, action, decision, again } as const;
+    const question = {
+      kind: 'approval',
+      callId,
+      action,
+      decision,
+      again,
+      subagent: run.subagent?.task,
+    } as const;
     const { answer, words } = await run.meter.whileWaiting(() => user.approve(question, signal));
     log.append({ type: 'approval', callId, answer, by: 'user', reason, words, waitedMs: Date.now() - asked });
     if (answer !== 'once' && answer !== 'session') {

@@ -64,7 +64,7 @@ function readInput(tool: Tool, text: string): { input: unknown; mended: string[]
 }
 
 function contextFor(run: Run, callId: string, limit: number): ToolContext {
-  const { workspace, log, signal } = run;
+  const { workspace, log, signal, mayStart, startSubagent } = run;
   return {
     callId,
     sandbox: workspace.sandbox,
@@ -72,6 +72,9 @@ function contextFor(run: Run, callId: string, limit: number): ToolContext {
     log,
     signal,
     limit,
+    mayStart,
+    startSubagent,
+    model: run.model.info,
     onOutput: (text) => run.onOutput(callId, text),
     authorize: (action) => authorize(run, callId, async () => action),
     allows: async (action) => (await failClosed(run.pieces.policy)(action)).verdict === 'allow',

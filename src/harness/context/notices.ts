@@ -38,3 +38,10 @@ export function editsNotice(history: History): Draft<'notice'> | undefined {
     text: `These files were changed by the user, or by a process of theirs: ${listOf([...latest.values()])}. Keep their changes.`,
   };
 }
+
+/** Many servers refuse a request that ends with the model's own words. */
+export function continueNotice(history: History): Draft<'notice'> | undefined {
+  const last = history.findLast((entry) => isStep(entry) || entry.type === 'user' || entry.type === 'notice');
+  if (last?.type !== 'assistant' || last.calls.length > 0) return undefined;
+  return { type: 'notice', source: 'continue', text: 'The user asks you to continue.' };
+}

@@ -1,34 +1,23 @@
-import type { Model } from '../../model/model';
 import { instructionsLimit } from '../context/budget';
 import type { Pieces, Section } from '../pieces';
+import type { Run } from '../run';
 import type { Settings } from '../settings';
-import type { Tool } from '../tool';
-import type { Workspace } from '../workspace';
 import type { Project } from '../project/project';
-import { promptSections, type PromptFacts } from './sections';
-
-interface PromptParts {
-  role: PromptFacts['role'];
-  model: Model;
-  tools: Tool[];
-  workspace: Workspace;
-  project(): Promise<Project>;
-  settings(): Settings;
-}
+import { promptSections } from './sections';
 
 /** Gathers the facts for the prompt. It is computed again only when the project or the settings change. */
-export function computedPrompt(parts: PromptParts): Pieces['prompt'] {
-  const { role, model, tools, workspace } = parts;
+export function computedPrompt(run: Omit<Run, 'pieces'>, currentSettings: () => Settings): Pieces['prompt'] {
+  const { subagent, model, tools, workspace } = run;
   const date = new Date().toLocaleDateString('sv');
   let last: { project: Project; settings: Settings; sections: Section[] } | undefined;
 
   return async () => {
-    const project = await parts.project();
-    const settings = parts.settings();
+    const project = await workspace.project();
+    const settings = currentSettings();
     if (last?.project === project && last.settings === settings) return last.sections;
 
     const sections = promptSections({
-      role,
+      role: subagent ? 'subagent' : 'agent',
       tools,
       date,
       sandbox: workspace.sandbox.info,

@@ -1,7 +1,7 @@
 import { randomId } from '../../../common/id';
 import { isStep } from '../../harness/log/tree';
 import { DEFAULT_SETTINGS, Settings } from '../../harness/settings';
-import { BUILT_IN_TOOLS } from '../../worker/toolbox';
+import { BUILT_IN_TOOLS } from '../../tools/coding-tools';
 import { readProposal, withChange } from './proposal';
 import type { Round, Setup, Side, SideIndex, Trial } from './records';
 import { reportOn, troubledRuns } from './report';

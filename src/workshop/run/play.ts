@@ -1,18 +1,16 @@
-import type { Draft } from '../../harness/log/entry';
-import { runLoop } from '../../harness/loop';
+import { createAgent } from '../../harness/agent';
+import type { Agent } from '../../harness/agent-types';
 import { looksSecret } from '../../harness/policy/secrets';
-import type { Run } from '../../harness/run';
-import { endingOf, runTask } from '../../harness/run-task';
+import type { UserMessage } from '../../harness/steering';
 import type { Tool } from '../../harness/tool';
 import { ModelError, type Model } from '../../model/model';
-import { assembleRun } from '../../worker/assemble';
-import { readMessage } from '../../worker/incoming';
-import { TOOL_NAMES } from '../slots';
+import { codingTools } from '../../tools/coding-tools';
+import { withMentionedFiles } from '../../tools/files/mentions';
 import { abilitiesOf } from './abilities';
-import { customFor, applyRig, without } from './rig';
-import { newSession, reloadedSession, type Session } from './session';
+import { pastSessions, recordedLog } from './recording';
+import { customFor, piecesOf, toolsOf, without } from './rig';
+import { newSession, reloadedSession, type Session, type Stage } from './session';
 import type { UserTurn } from './shapes';
-import { sharedFor, type Stage } from './stage';
 import { asFiles, textsIn } from './workspace-files';
 
 const MAX_CALLS = 30;
@@ -32,15 +30,17 @@ export async function play(given: Stage): Promise<void> {
 }
 
 function prepared(stage: Stage): Stage {
-  const { scene, model, mostCalls = MAX_CALLS } = stage;
+  const { scene, model } = stage;
   const rig = without({ ...stage.rig, tools: scene.tools ?? stage.rig.tools }, scene.without);
-  // A custom tool starts its subagents through the product's `delegate`, whether that is on offer or not.
-  const toolsOff = TOOL_NAMES.filter((name) => name !== 'delegate' && !rig.tools.includes(name));
-  const settings = { ...scene.settings, toolsOff };
-  return { ...stage, rig, model: capped(model, mostCalls), scene: { ...scene, settings } };
+  return {
+    ...stage,
+    rig,
+    model: capped(model),
+    scene: { ...scene, settings: { ...scene.settings, toolsOff: [] } },
+  };
 }
 
-function capped(model: Model, most: number): Model {
+function capped(model: Model): Model {
   let calls = 0;
   return {
     get info() {
@@ -48,8 +48,8 @@ function capped(model: Model, most: number): Model {
     },
     prepare: (request) => model.prepare(request),
     async send(body, options) {
-      if (++calls <= most) return model.send(body, options);
-      const message = `The workshop cut this run off after ${most} model calls.`;
+      if (++calls <= MAX_CALLS) return model.send(body, options);
+      const message = `The workshop cut this run off after ${MAX_CALLS} model calls.`;
       throw new ModelError('quota', message, 'Nothing in the harness had stopped it.');
     },
   };
@@ -64,41 +64,67 @@ async function admitted({ scene, rig }: Stage): Promise<Record<string, string>> 
 }
 
 async function takeTurn(stage: Stage, session: Session, turn: UserTurn): Promise<void> {
-  const { log } = session;
   const signal = AbortSignal.any([stage.signal, session.alive]);
-  log.append(await userEntryOf(stage, session, turn));
-
-  const run = await runFor({ ...stage, signal }, session, turn);
-  // `runTask` mends the log before it starts the loop, which would do the work of a custom `repair`.
-  const work = customFor(stage.rig, 'repair') ? runLoop(run) : runTask(run);
-  log.append(await work.catch((error) => endingOf(error, signal)));
-  await log.stored();
+  const message = await messageOf(stage, session, turn);
+  await agentFor(stage, session, turn).run(message, { signal });
 
   if (signal.aborted || turn.from === 'script') return;
-  await customFor(stage.rig, 'afterChat')?.call('afterChat', [log.history], abilitiesOf(session, 'digest'));
+  const history = session.log.history;
+  await customFor(stage.rig, 'afterChat')?.call('afterChat', [history], abilitiesOf(session, 'digest'));
 }
 
-async function userEntryOf({ rig, model }: Stage, session: Session, turn: UserTurn): Promise<Draft<'user'>> {
+async function messageOf({ rig, model }: Stage, session: Session, turn: UserTurn): Promise<UserMessage> {
   const message = { text: turn.say, plan: turn.plan };
   const custom = customFor(rig, 'attach');
   if (custom) {
     const files = await textsIn(session.sandbox);
-    const attachments = await custom.call('attach', [turn.say, files], abilitiesOf(session, 'digest'));
-    return { type: 'user', ...message, attachments };
+    return {
+      ...message,
+      attachments: await custom.call('attach', [turn.say, files], abilitiesOf(session, 'digest')),
+    };
   }
-  if (!rig.uses.includes('attach')) return { type: 'user', ...message };
-  return (await readMessage(message, session.log, async () => model.info.contextWindow)).draft;
+  if (!rig.uses.includes('attach')) return message;
+  return withMentionedFiles(message, session.log, async () => model.info.contextWindow);
 }
 
-async function runFor(stage: Stage, session: Session, { crashAfter }: UserTurn): Promise<Run> {
-  const shared = await sharedFor(stage, session);
-  const own = { session: session.session, log: session.log, catchUp: async () => false, onOutput() {} };
-  const product = assembleRun(shared, own);
-  const run = applyRig(product, stage.rig, shared, { ...session, callModel: product.callModel });
-
+/** The product's agent, with the rig's tools and pieces in place of its own. Its subagents are the product's. */
+function agentFor(stage: Stage, session: Session, { crashAfter }: UserTurn): Agent {
+  const { scene, rig, model, recording } = stage;
+  const reach = { ...session };
+  const product = codingTools({
+    hostFor: ({ mayStart }) => (rig.uses.includes('policy') ? { mayStart } : {}),
+    pastSessions: async () => pastSessions(recording, session.session),
+  });
   const fatal = (tool: Tool): Tool => ({
     ...tool,
     run: (input, context) => tool.run(input, context).finally(session.crash),
   });
-  return { ...run, tools: run.tools.map((tool) => (tool.name === crashAfter ? fatal(tool) : tool)) };
+
+  return createAgent({
+    model,
+    log: session.log,
+    sandbox: session.workspace,
+    settings: scene.settings,
+    prices: {},
+    tools: toolsOf(rig, product, reach).map((tool) => (tool.name === crashAfter ? fatal(tool) : tool)),
+    pieces(standard, run) {
+      if (run.subagent) return {};
+      // What a custom piece or tool asks of the model counts against this run's budget.
+      reach.callModel = run.callModel;
+      return piecesOf(rig, standard, run, reach);
+    },
+    // The product's recovery would do the work of a custom `repair`.
+    recover: !customFor(rig, 'repair'),
+    user: {
+      approve: async () => ({ answer: scene.approve ? 'once' : 'deny' }),
+      reviewPlan: async ({ steps }) => ({ steps }),
+    },
+    subagents: {
+      tools: product.filter(({ name }) => name === 'delegate' || rig.tools.includes(name)),
+      openLog() {
+        const label = `Subagent ${recording.sessions.filter(({ subagent }) => subagent).length + 1}`;
+        return recordedLog(recording, { label, subagent: true }, stage.onChange);
+      },
+    },
+  });
 }

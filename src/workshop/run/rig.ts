@@ -3,10 +3,9 @@ import { turnsOf } from '../../harness/context/turns';
 import type { Pieces } from '../../harness/pieces';
 import type { Project } from '../../harness/project/project';
 import type { Run } from '../../harness/run';
-import { standardPieces } from '../../harness/standard-pieces';
 import { defineTool, type Tool } from '../../harness/tool';
 import type { JsonObject } from '../../model/model';
-import type { Shared } from '../../worker/assemble';
+import { askSubagent } from '../../tools/delegate';
 import type { Facts } from '../guest/types';
 import type { Slot } from '../slots';
 import { abilitiesOf, readText, type Reach } from './abilities';
@@ -35,36 +34,28 @@ export function without(rig: Rig, slots: Slot[]): Rig {
   };
 }
 
-/** The product's run, with the rig's tools and pieces in place of its own. */
-export function applyRig(run: Run, rig: Rig, shared: Shared, reach: Reach): Run {
+/** The product's tools that the rig offers, and those that were written for it. */
+export function toolsOf(rig: Rig, product: Tool[], reach: Reach): Tool[] {
   const written = rig.custom.flatMap(({ slots, tools }) => (slots.includes('tools') ? tools : []));
-  const builtIn = run.tools.filter(
+  const builtIn = product.filter(
     ({ name }) => rig.tools.includes(name) && !written.some((tool) => tool.name === name),
   );
-  const tools = [...builtIn, ...written.map((tool) => toolOf(tool, run, reach))];
+  return [...builtIn, ...written.map((tool) => toolOf(tool, reach))];
+}
 
-  const { log, callModel } = run;
-  const product = standardPieces({ ...shared, role: 'agent', log, callModel, tools });
-  const facts = async (): Promise<Facts> => factsOf(tools, await shared.project(), reach);
-  const choose = <Name extends keyof Pieces>(slot: Name): Pieces[Name] => {
+export function piecesOf(rig: Rig, standard: Pieces, run: Omit<Run, 'pieces'>, reach: Reach): Pieces {
+  const facts = async (): Promise<Facts> => factsOf(run.tools, await run.workspace.project(), reach);
+  const chosen = Object.entries(bare(run.log)).map(([name, nothing]) => {
+    const slot = name as keyof Pieces & Slot;
     const custom = customFor(rig, slot);
-    if (custom) return calling(custom, reach, facts)[slot];
-    return (rig.uses.includes(slot) ? product : bare(run))[slot];
-  };
-  const pieces: Pieces = {
-    prompt: choose('prompt'),
-    context: choose('context'),
-    compact: choose('compact'),
-    policy: choose('policy'),
-    clamp: choose('clamp'),
-    stop: choose('stop'),
-    verify: choose('verify'),
-  };
-  return { ...run, tools, pieces };
+    if (custom) return [slot, calling(custom, reach, facts)[slot]];
+    return [slot, rig.uses.includes(slot) ? standard[slot] : nothing];
+  });
+  return Object.fromEntries(chosen);
 }
 
 /** A bare call: the newest message, and no judgement of any kind. */
-function bare({ log }: Run): Pieces {
+function bare(log: Run['log']): Pieces {
   return {
     prompt: () => [],
     async context(history) {
@@ -76,6 +67,7 @@ function bare({ log }: Run): Pieces {
     clamp: ({ text }) => text,
     stop: () => undefined,
     verify: () => undefined,
+    distil: () => undefined,
   };
 }
 
@@ -113,12 +105,7 @@ async function factsOf(tools: Tool[], { instructions, skills }: Project, reach: 
   };
 }
 
-function toolOf(
-  { name, description, effect, parameters, run }: CustomTool,
-  product: Run,
-  reach: Reach,
-): Tool {
-  const delegate = product.tools.find((tool) => tool.name === 'delegate');
+function toolOf({ name, description, effect, parameters, run }: CustomTool, reach: Reach): Tool {
   return defineTool(
     {
       name,
@@ -129,9 +116,8 @@ function toolOf(
       preview: async (input) => ({ summary: JSON.stringify(input) }),
       async run(input, context) {
         const host = abilitiesOf(reach, 'digest', async (task) => {
-          if (!delegate) throw new Error('This harness has no subagents.');
-          const { text, failed } = await delegate.run({ task }, context);
-          return { answer: text, finished: !failed };
+          const { answer, finished } = await askSubagent(task, 'write', context);
+          return { answer, finished };
         });
         return { text: await run(input, host) };
       },

@@ -1,14 +1,24 @@
 import { modelCaller } from '../../harness/call-model';
-import { recordOf } from '../../harness/log/files';
-import type { Log } from '../../harness/log/log';
 import { Meter } from '../../harness/meter';
-import { closeOpenRun } from '../../harness/recover';
 import { Workspace } from '../../harness/workspace';
+import type { Model } from '../../model/model';
+import type { Sandbox } from '../../sandbox/sandbox';
 import { abilitiesOf, type Reach } from './abilities';
-import { recordedLog } from './recording';
-import { customFor } from './rig';
-import type { Stage } from './stage';
-import { nodesIn } from './workspace-files';
+import { recordedLog, type Recording } from './recording';
+import { customFor, type Rig } from './rig';
+import type { Scene } from './shapes';
+
+/** All that one scene is played with. The sandbox is emptied first. */
+export interface Stage {
+  scene: Scene;
+  rig: Rig;
+  model: Model;
+  sandbox: Sandbox;
+  signal: AbortSignal;
+  /** Filled as the scene goes on. */
+  recording: Recording;
+  onChange(): void;
+}
 
 /** One session of a scene. */
 export interface Session extends Reach {
@@ -23,35 +33,25 @@ export interface Session extends Reach {
 export async function newSession(stage: Stage): Promise<Session> {
   const { scene, sandbox, recording } = stage;
   const count = recording.sessions.filter(({ subagent }) => !subagent).length;
-  const files = (await nodesIn(sandbox)).map(({ path, node }) => ({ path, ...recordOf(node) }));
   recording.saved = [];
 
   const session = connect(stage, { label: `Session ${count + 1}` });
   session.log.append({ type: 'config', settings: scene.settings });
-  session.log.append(
-    { type: 'checkpoint', by: 'import', changes: files.map(({ path, record }) => ({ path, record })) },
-    files.flatMap(({ blob }) => blob ?? []),
-  );
-  return { ...session, workspace: new Workspace(sandbox, session.log) };
+  return { ...session, workspace: await Workspace.open(sandbox, session.log) };
 }
 
 /** Goes on with nothing but what is in the store. */
 export async function reloadedSession(stage: Stage): Promise<Session> {
   const entries = stage.recording.saved.map(({ entry }) => entry);
   const session = connect(stage, { label: 'After the reload', entries });
-  await repair(stage, session.log);
+  // Without a custom piece for this, the agent recovers by itself.
+  const results = await customFor(stage.rig, 'repair')?.call('repair', [session.log.history]);
+  for (const result of results ?? []) session.log.append({ ...result, details: {}, durationMs: 0 });
   return { ...session, workspace: new Workspace(stage.sandbox, session.log) };
 }
 
-async function repair({ rig }: Stage, log: Log): Promise<void> {
-  const custom = customFor(rig, 'repair');
-  if (!custom) return closeOpenRun(log);
-  const results = await custom.call('repair', [log.history]);
-  for (const result of results) log.append({ ...result, details: {}, durationMs: 0 });
-}
-
 function connect(stage: Stage, start: Parameters<typeof recordedLog>[1]): Omit<Session, 'workspace'> {
-  const { rig, recording, sandbox, model, signal, onChange = () => {} } = stage;
+  const { rig, recording, sandbox, model, signal, onChange } = stage;
   for (const custom of rig.custom) custom.forget();
   const { id, log, stop } = recordedLog(recording, start, onChange);
   const callModel = modelCaller({ log, model, signal, meter: new Meter(() => undefined) });

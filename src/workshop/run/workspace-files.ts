@@ -8,7 +8,7 @@ export function asFiles(texts: Record<string, string>): FileChange[] {
   }));
 }
 
-export async function nodesIn({ files }: Sandbox): Promise<{ path: string; node: FileNode }[]> {
+async function nodesIn({ files }: Sandbox): Promise<{ path: string; node: FileNode }[]> {
   const read = (await files.list('')).map(async ({ path }) => ({ path, node: await files.read(path) }));
   return (await Promise.all(read)).flatMap(({ path, node }) => (node ? [{ path, node }] : []));
 }

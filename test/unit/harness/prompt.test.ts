@@ -1,7 +1,7 @@
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
 import { exampleFiles } from '../../../src/projects/examples';
-import { BUILT_IN_TOOLS } from '../../../src/worker/toolbox';
+import { BUILT_IN_TOOLS } from '../../../src/tools/coding-tools';
 import { hosted, replies } from '../../support/hosted';
 
 async function firstRequest(options) {

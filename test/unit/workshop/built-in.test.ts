@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BUILT_IN_TOOLS } from '../../../src/worker/toolbox';
+import { BUILT_IN_TOOLS } from '../../../src/tools/coding-tools';
 import { readWhole } from '../../../src/workshop/course/course';
 import { BUILT_IN } from '../../../src/workshop/course/library';
 import { inFiles } from '../../../src/workshop/course/places';

@@ -1,4 +1,4 @@
-import type { Sandbox } from '../sandbox/sandbox';
+import type { Sandbox } from './sandbox';
 
 const refuse = (): Promise<never> =>
   Promise.reject(new Error('This agent has no sandbox. Give createAgent one.'));

@@ -1,0 +1,46 @@
+import type { PastSession } from '../harness/memory/recall';
+import type { Tool } from '../harness/tool';
+import { bash } from './bash';
+import { calculator } from './calculator';
+import { Jobs } from './commands/jobs';
+import type { Shell } from './commands/run-command';
+import { delegate } from './delegate';
+import { editFile } from './edit-file';
+import { fanOut } from './fan-out';
+import { note } from './note';
+import { readFile } from './read-file';
+import { runTests } from './run-tests';
+import { search } from './search';
+import { searchMemory } from './search-memory';
+import { writeFile } from './write-file';
+
+export interface CodingToolsOptions extends Partial<Shell> {
+  /** What `search_memory` looks through. */
+  pastSessions?(): Promise<PastSession[]>;
+}
+
+/** Every built-in tool, in the order that the model is shown them. */
+export function codingTools({ pastSessions = async () => [], ...given }: CodingToolsOptions = {}): Tool[] {
+  const shell: Shell = {
+    jobs: new Jobs(),
+    hostFor: ({ mayStart }) => ({ mayStart }),
+    isListening: () => false,
+    ...given,
+  };
+  return [
+    readFile,
+    writeFile,
+    editFile,
+    bash(shell),
+    runTests(shell),
+    search,
+    calculator,
+    note,
+    searchMemory(pastSessions),
+    delegate,
+    fanOut,
+  ];
+}
+
+/** Names and descriptions, for the settings. */
+export const BUILT_IN_TOOLS = codingTools().map(({ name, description }) => ({ name, description }));
