@@ -2,6 +2,7 @@ import { isIgnored, parseGitignore, type Gitignore } from '../../common/gitignor
 import { messageOf } from '../../common/errors';
 import { formatBytes, shortened } from '../../common/words';
 import { isLayerPath } from '../harness/log/files';
+import { looksSecret } from '../harness/policy/secrets';
 import { LIMITS, type FileChange, type FileNode } from '../sandbox/sandbox';
 import { tooLarge } from './limits';
 import { mapFew } from '../../common/pace';
@@ -96,6 +97,8 @@ export async function surveyProject(root: SourceFolder, wanted: readonly Extra[]
 
 function extraOf(name: string, path: string, rules: Gitignore[]): Extra | undefined {
   if (name === 'node_modules' || name === '.git') return name;
+  // An ignored `.env` is withheld like any other, so that the user can admit it and a link can remove its values.
+  if (!path.endsWith('/') && looksSecret(path)) return undefined;
   return isIgnored(path, rules) ? 'ignored' : undefined;
 }
 

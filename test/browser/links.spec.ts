@@ -114,7 +114,7 @@ test('`tabwright link` makes a link and a hosted file of a folder, without its s
     'package.json': SUM_PROJECT['package.json'],
     'main.js': 'open("hunter22")',
     '.env': 'PASSWORD=hunter22',
-    '.gitignore': 'out.js',
+    '.gitignore': 'out.js\n.env',
     'out.js': '',
   };
   for (const [name, text] of Object.entries(files)) writeFileSync(join(dir, name), text);

@@ -34,7 +34,7 @@ export async function link(args: string[]): Promise<number> {
 
   let token = '';
   const readFiles = (): ReturnType<typeof readFolder>['files'] => {
-    const { files, notes } = readFolder(root, 'source');
+    const { files, notes } = readFolder(root, job.includeSecrets ? 'source' : 'source-and-secrets');
     for (const note of notes) say(`tabwright: ${note}`, 'yellow');
     return files;
   };

@@ -9,6 +9,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { isIgnored, parseGitignore, type Gitignore } from '../../../common/gitignore';
+import { looksSecret } from '../../harness/policy/secrets';
 import type { FileChange, FileNode } from '../../sandbox/sandbox';
 
 /** The sandbox's limits. A test holds them equal. */
@@ -31,15 +32,18 @@ interface Wanted {
   git: boolean;
   ignored: boolean;
   packages: boolean;
+  /** Secret-looking files, even where they are ignored. */
+  secrets: boolean;
 }
 
 /**
  * The whole folder where it fits. Otherwise `.git` is left out, and then what `.gitignore` lists.
- * 'source' leaves out both from the start, and `node_modules` too.
+ * 'source' leaves out both from the start, and `node_modules` too. 'source-and-secrets' adds an ignored `.env`,
+ * since a link has to know its values to remove them from other files.
  */
-export function readFolder(root: string, extent: 'all' | 'source' = 'all'): Folder {
+export function readFolder(root: string, extent: 'all' | 'source' | 'source-and-secrets' = 'all'): Folder {
   const attempts =
-    extent === 'source'
+    extent !== 'all'
       ? [{ git: false, ignored: false, left: [] }]
       : [
           { git: true, ignored: true, left: [] },
@@ -48,7 +52,11 @@ export function readFolder(root: string, extent: 'all' | 'source' = 'all'): Fold
         ];
   for (const { left, ...wanted } of attempts) {
     const notes = left.map((what) => `Left out ${what}, as the folder does not fit in the sandbox with it.`);
-    const found = survey(root, { ...wanted, packages: extent === 'all' }, notes);
+    const found = survey(
+      root,
+      { ...wanted, packages: extent === 'all', secrets: extent !== 'source' },
+      notes,
+    );
     if (found) return { files: found.flatMap((one) => load(root, one, notes)), notes };
   }
   throw new Error(
@@ -73,7 +81,8 @@ function survey(root: string, wanted: Wanted, notes: string[]): Found[] | undefi
       if (!stats) continue;
       const asListed = stats.isDirectory() ? `${path}/` : path;
       const inPackages = path.split('/').includes('node_modules');
-      if (!inPackages && isIgnored(asListed, rules)) continue;
+      const isSecret = wanted.secrets && stats.isFile() && looksSecret(path);
+      if (!inPackages && !isSecret && isIgnored(asListed, rules)) continue;
       if (stats.isFile() && stats.size > MAX_FILE_BYTES) {
         notes.push(`Left out ${path}, which is larger than ${MAX_FILE_BYTES / 2 ** 20} MB.`);
         continue;

@@ -12,7 +12,7 @@ export async function link(job: LinkJob, routes: Routes): Promise<JobResult> {
   const files = await receiveFiles(routes);
   const record = await createSession(store, { project: job.project, origin: 'folder', files, admit: 'all' });
   const { suggestion, includeSecrets } = job;
-  const { token, secretFiles, removedValues } = await makeLink(store, {
+  const { token, secretFiles, values } = await makeLink(store, {
     kind: 'playground',
     record,
     history: await store.readEntries(record.id),
@@ -26,7 +26,9 @@ export async function link(job: LinkJob, routes: Routes): Promise<JobResult> {
 
   const leftOut = [
     ...secretFiles,
-    ...(removedValues > 0 ? [`${removedValues} value(s) in other files`] : []),
+    ...values.flatMap(({ source = 'a key', removed, places }) =>
+      removed ? [`${source} (from ${listOf(places, 3)})`] : [],
+    ),
   ];
   if (!includeSecrets && leftOut.length > 0) {
     await ask('warn', `Left out as possible secrets: ${listOf(leftOut)}. --include-secrets keeps them.`);

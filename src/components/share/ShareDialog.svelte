@@ -1,5 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { SvelteMap } from 'svelte/reactivity';
   import { messageOf } from '../../../common/errors';
   import { counted } from '../../../common/words';
   import type { Suggestion } from '../../harness/log/entry';
@@ -18,6 +19,7 @@
   import PathList from '../projects/PathList.svelte';
   import { useView } from '../session/view.svelte';
   import LinkOutput from './LinkOutput.svelte';
+  import SecretValues from './SecretValues.svelte';
 
   let { onclose }: { onclose: () => void } = $props();
 
@@ -39,6 +41,7 @@
   let task = $state(taskOf(history)?.text ?? lastOf(history, 'link')?.task ?? '');
   let suggest = $state(true);
   let withSecrets = $state(false);
+  const choices = new SvelteMap<string, boolean>();
   let made = $state.raw<MadeLink>();
   let failure = $state<string>();
   let busy = $state(true);
@@ -57,6 +60,7 @@
       task,
       suggestion: suggest ? used : undefined,
       secrets: withSecrets ? ('include' as const) : ('leave-out' as const),
+      choices: new Map(choices),
       keys: saved.all.flatMap((endpoint) => keyFor(endpoint) ?? []),
     };
     let current = true;
@@ -99,7 +103,7 @@
     {#if failure}
       <Banner tone="danger">{revealed(failure)}</Banner>
     {:else if made}
-      {const { files, secretFiles, removedValues, subagents } = $derived(made)}
+      {const { files, secretFiles, values, subagents } = $derived(made)}
       <details>
         <summary>
           {counted(files.length, 'file')}{subagents > 0 ? ` and ${counted(subagents, 'subagent log')}` : ''},
@@ -107,21 +111,23 @@
         </summary>
         <PathList label="Files in the link" items={files.map((path) => ({ path }))} />
       </details>
-      {#if withSecrets || secretFiles.length > 0 || removedValues > 0}
-        {const found = $derived([
-          ...secretFiles,
-          ...(removedValues > 0 ? [counted(removedValues, 'value')] : []),
-        ])}
+      {#if withSecrets || secretFiles.length > 0 || values.length > 0}
+        {const removed = $derived(values.filter((each) => each.removed).length)}
+        {const leftOut = $derived([...secretFiles, ...(removed > 0 ? [counted(removed, 'value')] : [])])}
         <Switch
           label="Include what looks secret"
           hint={withSecrets
-            ? 'Anyone with the link can read all of it.'
-            : `Left out: ${revealed(found.join(', '))}.`}
+            ? 'Anyone with the link can read what is included.'
+            : `Left out: ${revealed(leftOut.join(', ') || 'nothing')}.`}
           bind:checked={withSecrets}
+          onchange={() => choices.clear()}
         />
+        {#if values.length > 0}
+          <SecretValues {values} {choices} />
+        {/if}
       {/if}
       <div class="output" inert={busy} aria-busy={busy}>
-        <LinkOutput token={made.token} name={record.title || record.project} />
+        <LinkOutput token={made.token} name={made.title || record.project} />
       </div>
     {:else}
       <p class="row muted" role="status"><Spinner /> Making the link</p>

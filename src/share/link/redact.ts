@@ -1,10 +1,10 @@
-const REDACTED = '[secret removed]';
+import { fromLatin1, toLatin1 } from '../../../common/bytes';
+import { encodeText } from '../../../common/encode-text';
+import { bytesOf, decodeText, exactText, wellFormed } from '../../../common/encodings';
 
-/** Shorter values, such as `true` or `3000`, would blank out half of a log. */
-const MIN_VALUE = 6;
-/** In a secret file, but no secret: removing these everywhere would only damage the code. */
-const EVERYDAY =
-  /^(development|production|testing|staging|enabled|disabled|verbose|(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0)[:\d/]*)$/i;
+const REDACTED = '[secret removed]';
+/** A long value is also known by this much of its start, as where an output was cut. */
+const HEAD_LENGTH = 16;
 
 /** Keys that are known by their shape, wherever they stand. */
 const SHAPES = [
@@ -19,42 +19,109 @@ const SHAPES = [
   /(?<=(?:api[_-]?key|secret|token|passw(?:or)?d)\w{0,20}(?:\\?["']? ?[:=] ?\\?["']|=))(?=[\w+/.-]{0,200}\d)[\w+/-][\w+/.=-]{11,}(?![\w(])/gi,
 ];
 
-/** The values in a secret-looking file: `KEY=value`, `key: value`, JSON strings, the lines of a key. */
-export function valuesIn(text: string): string[] {
-  const values = text.split(/\r\n?|\n/).flatMap((line) => {
-    const bare = line.trim();
-    if (/^(#|\/\/\s|;|-----|\[[^\]]*\]$)/.test(bare)) return [];
-    const quoted = [...bare.matchAll(/[:=]\s*(["'])((?:\\.|(?!\1).)*)\1/g)].map((match) => match[2] ?? '');
-    if (quoted.length > 0) return quoted;
-    const assigned = /^[^=:]*[=:]\s*([^=].*?)(?:\s+#.*)?$/.exec(bare)?.[1];
-    return [assigned ?? (/[=:]$/.test(bare) && bare.length < 40 ? '' : bare)];
-  });
-  return values.filter((value) => value.length >= MIN_VALUE && !EVERYDAY.test(value));
+/** A value that may be secret, and what becomes of it in a link. */
+export interface Finding {
+  value: string;
+  /** Such as `DB_PASSWORD in .env`. Absent for a value that is known by its shape alone. */
+  source?: string;
+  removed: boolean;
+  /** Where the link would have had it: a file's path, `step 3`, `the title`. */
+  places: string[];
 }
 
-export interface Redactor {
-  clean(text: string): string;
-  /** How many different secrets it has met. */
-  count(): number;
+export function keysByShape(text: string): string[] {
+  return SHAPES.flatMap((shape) => text.match(shape) ?? []);
 }
 
-export function redactor(known: string[], shapes = SHAPES): Redactor {
-  // A value also turns up escaped, inside a call's arguments or a stored request.
-  const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
-  const values = [...new Set(known)].sort((a, b) => b.length - a.length);
-  const met = new Set<string>();
-  const remove = (secret: string): string => (met.add(secret), REDACTED);
+/** Takes values out of texts, and notes in each finding where it was met. */
+export class Redactor {
+  readonly #removed: Matcher;
+  readonly #kept: Matcher;
 
-  return {
-    clean(text) {
-      let cleaned = text;
-      for (const value of values) {
-        for (const spelling of new Set([escaped(escaped(value)), escaped(value), value])) {
-          cleaned = cleaned.replaceAll(spelling, () => remove(value));
-        }
-      }
-      return shapes.reduce((rest, shape) => rest.replace(shape, remove), cleaned);
-    },
-    count: () => met.size,
-  };
+  constructor(findings: Finding[]) {
+    this.#removed = new Matcher(findings.filter(({ removed }) => removed));
+    this.#kept = new Matcher(findings.filter(({ removed }) => !removed));
+  }
+
+  text(text: string, place: string): string {
+    const cleaned = this.#removed.replace(text, place, () => REDACTED);
+    return this.#kept.replace(cleaned, place, (match) => match);
+  }
+
+  /** A file is renamed only for what cannot be an ordinary word. */
+  path(path: string): string {
+    return this.#removed.replace(path, path, (match) => (isWord(match) ? match : REDACTED));
+  }
+
+  async bytes(bytes: Uint8Array, place: string): Promise<Uint8Array> {
+    const { text, encode } = searchable(bytes);
+    const cleaned = this.text(text, place);
+    return cleaned === text ? bytes : encode(cleaned);
+  }
+}
+
+/** Any file as text in which to look for values. What is not Unicode is searched byte by byte. */
+export function searchable(bytes: Uint8Array): {
+  text: string;
+  encode(text: string): Uint8Array | Promise<Uint8Array>;
+} {
+  const exact = exactText(bytes);
+  if (exact !== undefined) return { text: exact, encode: bytesOf };
+  const file = decodeText(bytes);
+  if (!file?.encoding.startsWith('utf-16')) return { text: toLatin1(bytes), encode: fromLatin1 };
+  return { text: file.text, encode: (text) => encodeText(file, text, 'Leave it out of the link.') };
+}
+
+/** Finds many values in one pass, the longest first. */
+class Matcher {
+  readonly #each: { finding: Finding; whole: RegExp }[];
+  readonly #any: RegExp;
+
+  constructor(findings: Finding[]) {
+    const sorted = findings.toSorted((a, b) => b.value.length - a.value.length);
+    const patterns = sorted.map(patternOf);
+    this.#each = sorted.map((finding, index) => ({ finding, whole: new RegExp(`^(?:${patterns[index]})$`) }));
+    const starts = sorted.flatMap(cutPatternOf);
+    this.#any = new RegExp([...patterns, ...starts].join('|') || '(?!)', 'g');
+  }
+
+  replace(text: string, place: string, replacement: (match: string) => string): string {
+    return text.replace(this.#any, (match) => {
+      const { finding } =
+        this.#each.find(({ whole }) => whole.test(match)) ??
+        this.#each.find(({ finding }) => finding.value.startsWith(match.slice(0, HEAD_LENGTH))) ??
+        {};
+      if (finding && !finding.places.includes(place)) finding.places.push(place);
+      return replacement(match);
+    });
+  }
+}
+
+const isWord = (value: string): boolean => /^([a-z]+|\d+)$/i.test(value);
+const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+function patternOf({ value, source }: Finding): string {
+  // The `dev` of `://ann:dev@host` is a password only there.
+  if (!source && (isWord(value) || value.length < 8)) return `(?<=:)${literally(value)}(?=@)`;
+  // `orders` is not in `borders`, but it is after the `\n` of a quoted text.
+  if (isWord(value)) return `(?<!(?<!\\\\)[a-zA-Z\\d])${value}(?![a-zA-Z\\d])`;
+  const spellings = new Set([escaped(escaped(value)), escaped(value), value, urlEncoded(value)]);
+  // Letters beyond ASCII differ from one encoding to the next, so where the rest tells enough, any will do.
+  const telling = value.replace(/\P{ASCII}/gu, '').length >= 4;
+  if (!telling) spellings.add(toLatin1(bytesOf(value)));
+  return [...spellings]
+    .map(literally)
+    .map((spelling) => (telling ? spelling.replace(/\P{ASCII}+/gu, anyLetters) : spelling))
+    .join('|');
+}
+
+const anyLetters = (letters: string): string => `[^\\0-\\x7f]{1,${4 * letters.length}}`;
+const urlEncoded = (value: string): string => encodeURIComponent(wellFormed(value));
+
+function cutPatternOf({ value }: Finding): string[] {
+  const head = value.slice(0, HEAD_LENGTH);
+  return value.length > HEAD_LENGTH && /^[\w+/-]+$/.test(head) && /\d/.test(head)
+    ? [`${literally(head)}[\\w+/-]*`]
+    : [];
 }

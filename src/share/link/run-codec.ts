@@ -104,9 +104,9 @@ export async function selfContained(
   return { history: kept, blobs };
 }
 
-export function mapStrings<Value>(value: Value, change: (text: string, key: string) => string): Value {
-  return JSON.parse(JSON.stringify(value), (key, inner: unknown) =>
-    typeof inner === 'string' ? change(inner, key) : inner,
+function mapStrings<Value>(value: Value, change: (text: string) => string): Value {
+  return JSON.parse(JSON.stringify(value), (_key, inner: unknown) =>
+    typeof inner === 'string' ? change(inner) : inner,
   );
 }
 

@@ -4,7 +4,6 @@ import { allOf, historyOf, lastOf } from '../../../src/harness/log/tree';
 import { bodyOf } from '../../../src/harness/log/wire-delta';
 import { makeLink, upToEndOfStep } from '../../../src/share/link/make-link';
 import { permissionsOfLink, openLink, readLink } from '../../../src/share/link/open-link';
-import { redactor, valuesIn } from '../../../src/share/link/redact';
 import { packToken } from '../../../src/share/link/token';
 import { memoryTables } from '../../../src/store/memory';
 import { pastSessions } from '../../../src/store/past-sessions';
@@ -101,7 +100,7 @@ test('secret files and values are left out everywhere, unless asked for; keys al
   await session.run('My key is local-key.');
 
   const careful = await share(session, { keys: ['local-key'] });
-  expect(careful).toMatchObject({ files: ['config.js'], secretFiles: ['.env'], removedValues: 3 });
+  expect(careful).toMatchObject({ files: ['config.js'], secretFiles: ['.env'], values: { length: 2 } });
   expect(JSON.stringify(readLink(careful.token))).not.toMatch(/ss-word|ghp_|local-key/);
   expect((await receive(careful.token)).bodies).toHaveLength(3);
 
@@ -109,28 +108,6 @@ test('secret files and values are left out everywhere, unless asked for; keys al
     readLink((await share(session, { secrets: 'include', keys: ['local-key'] })).token),
   );
   expect([/ss-word/, /ghp_/, /local-key/].map((secret) => secret.test(frank))).toEqual([true, true, false]);
-});
-
-test.each([
-  [
-    'export A="quoted value" # why\r\nB=bare-value # why\r\nNODE_ENV=production',
-    ['quoted value', 'bare-value'],
-  ],
-  ['{\n  "private_key": "line\\nline",\n  "n": 1\n}', ['line\\nline']],
-  ['-----BEGIN KEY-----\nMIIEvQIBADANBgkqhkiG9w0B\n-----END KEY-----', ['MIIEvQIBADANBgkqhkiG9w0B']],
-  ['db:\n  password: hunter22', ['hunter22']],
-])('the values of %j are found', (text, values) => {
-  expect(valuesIn(text)).toEqual(values);
-});
-
-test.each([
-  'const token = readToken2FromHeader(request);',
-  'password: z.string().min(8)',
-  'import x from "task-runner-for-everything-2";',
-  'fetch(`https://${user}:${password}@host`)',
-  'npm_config_registry=http://127.0.0.1:4873',
-])('ordinary code is left alone: %s', (code) => {
-  expect(redactor([]).clean(code)).toBe(code);
 });
 
 test('a link cannot loosen the policy, add a server or open the network, at any of its steps', async () => {
