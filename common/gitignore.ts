@@ -17,13 +17,11 @@ export function isTractable(pattern: string): boolean {
   return pattern.length <= MAX_PATTERN && (pattern.match(/\*{2,}/g)?.length ?? 0) <= MAX_DOUBLE_STARS;
 }
 
-/** The patterns of a .gitignore, without any that could take for ever to match. */
-export function patternsIn(text: string): string[] {
-  return text.split(/\r\n?|\n/).filter(isTractable);
-}
-
-export function parseGitignore(folder: string, bytes: Uint8Array): Gitignore {
-  const rules = ignore({ allowRelativePaths: true, ignorecase: false }).add(patternsIn(readableText(bytes)));
+/** A pattern that could take for ever to match is left out. */
+export function parseGitignore(folder: string, content: Uint8Array | string): Gitignore {
+  const text = typeof content === 'string' ? content : readableText(content);
+  const patterns = text.split(/\r\n?|\n/).filter(isTractable);
+  const rules = ignore({ allowRelativePaths: true, ignorecase: false }).add(patterns);
   return { folder: folder.replace(/[^/]$/, '$&/'), rules };
 }
 
@@ -35,4 +33,23 @@ export function isIgnored(path: string, gitignores: readonly Gitignore[]): boole
     if (ignored || unignored) return ignored;
   }
   return false;
+}
+
+/** `isIgnored`, for a tree whose .gitignore files are read as paths call for them. `read` is given their folder. */
+export function lazyGitignores(
+  read: (folder: string) => Promise<string | undefined>,
+): (path: string) => Promise<boolean> {
+  const byFolder = new Map<string, Promise<Gitignore[]>>();
+  const parentOf = (path: string): string => path.slice(0, path.lastIndexOf('/', path.length - 2) + 1);
+
+  function rulesIn(folder: string): Promise<Gitignore[]> {
+    const rules =
+      byFolder.get(folder) ??
+      Promise.all([folder ? rulesIn(parentOf(folder)) : [], read(folder)]).then(([outer, text]) =>
+        text?.trim() ? [...outer, parseGitignore(folder, text)] : outer,
+      );
+    byFolder.set(folder, rules);
+    return rules;
+  }
+  return async (path) => isIgnored(path, await rulesIn(parentOf(path)));
 }

@@ -5,7 +5,10 @@ import { concat } from './text.ts';
 
 export const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
-/** Counts as it goes, so that a bomb is refused before it has filled the memory. fflate would skip the checksum. */
+// The runtime uses pako, a port of zlib itself: programs expect zlib's options, checks and exact bytes. The app
+// uses fflate, which is a fraction of the size and writes zips. Neither bundle holds the other's.
+
+/** Counts as it goes, so that a bomb is refused before it has filled the memory. */
 export function gunzip(bytes: Uint8Array): Uint8Array {
   if (!isGzip(bytes)) throw new Failure('not in gzip format');
   const chunks: Uint8Array[] = [];

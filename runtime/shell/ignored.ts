@@ -1,42 +1,26 @@
-import ignore, { type Ignore } from 'ignore';
 import { withoutBom } from '../../common/encodings.ts';
+import { lazyGitignores } from '../../common/gitignore.ts';
 import { readTextIfThere } from './files.ts';
 import type { ShellFs } from './host.ts';
-import { ancestorsOf, folderOf, isWithin, joinPath, relativePath } from './paths.ts';
+import { isWithin, joinPath, relativePath } from './paths.ts';
 
-/** The .gitignore files from `root` down. */
+/** The .gitignore files from `root` down, and the repository's own list. */
 export class IgnoreRules {
-  readonly #fs: ShellFs;
   readonly #root: string;
-  readonly #byFolder = new Map<string, Ignore | undefined>();
+  readonly #ignores: (path: string) => Promise<boolean>;
 
   constructor(fs: ShellFs, root: string) {
-    this.#fs = fs;
+    const read = async (path: string): Promise<string> =>
+      withoutBom((await readTextIfThere(fs, joinPath(root, path))) ?? '');
     this.#root = root;
+    this.#ignores = lazyGitignores(
+      async (folder) =>
+        `${folder ? '' : await read('.git/info/exclude')}\n${await read(`${folder}.gitignore`)}`,
+    );
   }
 
-  async #rulesIn(folder: string): Promise<Ignore | undefined> {
-    if (!this.#byFolder.has(folder)) {
-      const local =
-        folder === this.#root
-          ? await readTextIfThere(this.#fs, joinPath(folder, '.git/info/exclude'))
-          : undefined;
-      const listed = await readTextIfThere(this.#fs, joinPath(folder, '.gitignore'));
-      const text = `${local ?? ''}\n${withoutBom(listed ?? '')}`;
-      this.#byFolder.set(
-        folder,
-        text.trim() ? ignore({ ignorecase: false, allowRelativePaths: true }).add(text) : undefined,
-      );
-    }
-    return this.#byFolder.get(folder);
-  }
-
-  /** The nearest file with an opinion decides. */
   async ignores(path: string, isFolder: boolean): Promise<boolean> {
-    for (const folder of ancestorsOf(folderOf(path)).filter((ancestor) => isWithin(this.#root, ancestor))) {
-      const verdict = (await this.#rulesIn(folder))?.test(relativePath(folder, path) + (isFolder ? '/' : ''));
-      if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
-    }
-    return false;
+    if (path === this.#root || !isWithin(this.#root, path)) return false;
+    return this.#ignores(relativePath(this.#root, path) + (isFolder ? '/' : ''));
   }
 }

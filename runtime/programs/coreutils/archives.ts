@@ -1,4 +1,4 @@
-import { gzipSync } from 'fflate';
+import { gzip as compress } from 'pako';
 import type { Call, Tool } from '../../shell/call.ts';
 import { Failure } from '../../shell/errors.ts';
 import { orMissing, walk, writeWithFolders } from '../../shell/files.ts';
@@ -62,7 +62,7 @@ async function create(
   const compressed = options.has('z') || (options.has('a') && file.endsWith('gz'));
   await call.write(
     file === '-' ? '/dev/stdout' : file,
-    compressed ? gzipSync(writeTar(entries)) : writeTar(entries),
+    compressed ? compress(writeTar(entries)) : writeTar(entries),
   );
 }
 
@@ -138,7 +138,7 @@ export const gzip: Tool = async (call) => {
   const unpacks = call.name !== 'gzip' || options.has('d', 't');
   for (const name of options.operands.length > 0 ? options.operands : ['-']) {
     await call.attempt(name, async () => {
-      const result = unpacks ? gunzip(await call.read(name)) : gzipSync(await call.read(name), { mtime: 0 });
+      const result = unpacks ? gunzip(await call.read(name)) : compress(await call.read(name));
       if (options.has('t')) return;
       if (options.has('c') || call.name === 'zcat' || name === '-') return call.print(result);
       const target = unpacks ? name.replace(/\.gz$/, '').replace(/\.tgz$/, '.tar') : `${name}.gz`;

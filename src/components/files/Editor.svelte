@@ -47,7 +47,7 @@
   }
 
   $effect(() => {
-    void languageOf(path).then((loaded) => view?.dispatch({ effects: language.reconfigure(loaded) }));
+    void languageOf(path).then((loaded) => view?.dispatch({ effects: language.reconfigure(loaded ?? []) }));
   });
 
   $effect(() => view?.dispatch({ effects: access.reconfigure(EditorState.readOnly.of(readonly)) }));

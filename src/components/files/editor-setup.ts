@@ -17,23 +17,10 @@ import {
   lineNumbers,
 } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
+import { COLOURS } from './languages';
 
 const colours = HighlightStyle.define([
-  { tag: [tags.keyword, tags.tagName], color: 'var(--syntax-keyword)' },
-  { tag: [tags.string, tags.regexp, tags.monospace], color: 'var(--syntax-string)' },
-  { tag: [tags.number, tags.bool, tags.null, tags.atom], color: 'var(--syntax-number)' },
-  {
-    tag: [
-      tags.function(tags.variableName),
-      tags.function(tags.propertyName),
-      tags.typeName,
-      tags.className,
-      tags.attributeName,
-      tags.link,
-    ],
-    color: 'var(--syntax-name)',
-  },
-  { tag: [tags.comment, tags.meta], color: 'var(--syntax-comment)' },
+  ...COLOURS.map(({ tag, colour }) => ({ tag, color: `var(--${colour})` })),
   { tag: [tags.heading, tags.strong], fontWeight: '700' },
 ]);
 

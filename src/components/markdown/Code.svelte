@@ -4,29 +4,31 @@
   /** Highlighting starts over at each change, so code that is still arriving gets less of it. */
   const MAX_LENGTH = { growing: 1500, whole: 12_000 };
 
-  type Highlight = (code: string, language: string) => Span[];
-
-  let queue: Promise<Highlight | undefined> | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
 
   /** Blocks get their colours one task at a time, so that a reply full of code never freezes the page. */
-  function takeTurn(): Promise<Highlight | undefined> {
-    // If it fails to load, the code is still all there.
-    queue ??= import('./highlight').then(({ highlight }) => highlight).catch(() => undefined);
-    return (queue = queue.then((highlight) => new Promise((resolve) => setTimeout(resolve, 0, highlight))));
-  }
+  const takeTurn = (): Promise<unknown> =>
+    (queue = queue.then(() => new Promise((next) => setTimeout(next))));
 </script>
 
 <script lang="ts">
-  import { onMount } from 'svelte';
-
   let { code, language, growing = false }: { code: string; language: string; growing?: boolean } = $props();
 
-  let highlight = $state<Highlight>();
+  let highlight = $state<(code: string) => Span[]>();
   const head = $derived(code.slice(0, growing ? MAX_LENGTH.growing : MAX_LENGTH.whole));
-  const spans = $derived(highlight?.(head, language) ?? [{ text: head }]);
+  const spans = $derived(highlight?.(head) ?? [{ text: head }]);
 
-  onMount(async () => {
-    highlight = await takeTurn();
+  $effect(() => {
+    const wanted = language;
+    if (!wanted) return;
+    import('./highlight')
+      .then(async ({ highlighterFor }) => {
+        const found = await highlighterFor(wanted);
+        await takeTurn();
+        if (wanted === language) highlight = found;
+      })
+      // If it fails to load, the code is still all there.
+      .catch(() => {});
   });
 </script>
 

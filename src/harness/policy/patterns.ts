@@ -7,7 +7,10 @@ import { isOption, programOf, type ParsedCommand, type Word } from './shell/word
 /** 'maybe': it depends on what a variable or a substitution turns out to be. */
 export type Match = 'yes' | 'maybe' | 'no';
 
-/** `*` stands for any run of characters. Not a regular expression, which a pattern could make slow. */
+/**
+ * For tool names and command words, which are no paths: `*` crosses slashes, and no other sign is special.
+ * Not a regular expression, which a pattern could make slow.
+ */
 export function wildcard(pattern: string, text: string): boolean {
   const [first = '', ...pieces] = pattern.split('*');
   const last = pieces.pop();

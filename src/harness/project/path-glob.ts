@@ -22,8 +22,8 @@ interface State {
 
 /**
  * Matches whole paths against `*`, `**`, `?`, `[a-z]` and `{a,b}`. Brackets and braces also match themselves, as in
- * `[id].svelte`. It reads each path once: a regular expression would backtrack, and `*a*a*a*a*a*a*a*a*b` would hang
- * the worker where no Stop reaches it.
+ * `[id].svelte`. It reads each path once. The shell's matcher and picomatch make regular expressions, which
+ * backtrack: in the sandbox that can be killed, but here `*a*a*a*a*a*a*a*a*b` would hang the worker beyond Stop.
  */
 export function pathGlob(glob: string, dotfiles: 'matched' | 'skipped'): (path: string) => boolean {
   if (glob.length > MAX_GLOB) throw new Error(`A glob may have ${counted(MAX_GLOB, 'character')} at most.`);

@@ -1,5 +1,4 @@
-import ignore from 'ignore';
-import { patternsIn } from '../../../common/gitignore';
+import { lazyGitignores } from '../../../common/gitignore';
 import { pathGlob } from '../../harness/project/path-glob';
 import { readText } from '../../harness/project/text';
 import type { SandboxFiles } from '../../sandbox/sandbox';
@@ -18,14 +17,19 @@ export async function candidatesIn(
   folder: string,
   glob: string | undefined,
 ): Promise<string[]> {
-  const [listing, gitignore = ''] = await Promise.all([files.list(folder), readText(files, '.gitignore')]);
-  const rules = ignore({ allowRelativePaths: true }).add(patternsIn(gitignore));
-  const insisted = folder !== '' && rules.ignores(`${folder}/`);
+  const listing = await files.list(folder);
+  const listed = new Set(listing.map(({ path }) => path));
+  // Each read is a round trip, and the listing tells which folders have a .gitignore at all.
+  const isIgnored = lazyGitignores(async (parent) => {
+    const path = `${parent}.gitignore`;
+    return listed.has(path) || folder.startsWith(parent) ? readText(files, path) : undefined;
+  });
+  const insisted = folder !== '' && (await isIgnored(`${folder}/`));
   const fits = glob ? pathGlob(glob.includes('/') ? glob : `**/${glob}`, 'matched') : () => true;
+  const verdicts = await Promise.all(
+    listing.map(async ({ path, kind }) => kind === 'file' && (insisted || !(await isIgnored(path)))),
+  );
   return listing
-    .filter(({ kind }) => kind === 'file')
     .map(({ path }) => path)
-    .filter(
-      (path) => fits(folder ? path.slice(folder.length + 1) : path) && (insisted || !rules.ignores(path)),
-    );
+    .filter((path, index) => verdicts[index] && fits(folder ? path.slice(folder.length + 1) : path));
 }

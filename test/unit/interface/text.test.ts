@@ -5,7 +5,7 @@ import { slashCommandIn, suggestionsFor } from '../../../src/components/composer
 import { diffLines, diffStats } from '../../../src/components/kit/diff-lines';
 import { plainOutput, revealed } from '../../../src/components/kit/inert';
 import { blockReader, safeHref } from '../../../src/components/markdown/blocks';
-import { highlight } from '../../../src/components/markdown/highlight';
+import { highlighterFor } from '../../../src/components/markdown/highlight';
 import { routeOf } from '../../../src/components/shell/route';
 
 const SEEDED = { seed: 6, numRuns: 300 };
@@ -88,11 +88,20 @@ describe('streamed markdown', () => {
     expect(blockReader()(text).map(({ raw }) => raw)).toEqual([text]);
   });
 
-  test('colours code without changing a character of it', () => {
-    const code = 'const a = `<b>${1}</b>`; // &amp;';
-    const spans = highlight(code, 'js');
+  test('colours code without changing a character of it', async () => {
+    const code = 'const a = `<b>${1}</b>`; // &amp;\r\n\n';
+    const spans = (await highlighterFor('js'))(code);
     expect(spans.map(({ text }) => text).join('')).toBe(code);
     expect(spans[0]).toEqual({ text: 'const', colour: 'syntax-keyword' });
+  });
+
+  test.each([
+    ['bash', 'echo "hi"', '"hi"', 'syntax-string'],
+    ['diff', '-old\n+new', '+new', 'ok'],
+    ['python', 'def f(): pass', 'def', 'syntax-keyword'],
+    ['sql', 'select 1', 'select', 'syntax-keyword'],
+  ])('colours %s', async (language, code, text, colour) => {
+    expect((await highlighterFor(language))(code)).toContainEqual({ text, colour });
   });
 });
 

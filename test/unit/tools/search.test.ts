@@ -92,3 +92,19 @@ test('among 5,000 files it finds the last, and stops at a screenful of the many'
   const lines = (await find({ pattern: 'export' }, { contents })).split('\n');
   expect([lines.length, lines.at(-1)]).toEqual([101, expect.stringContaining('more matches')]);
 });
+
+test('each folder’s .gitignore counts, with its letter case, and the nearest decides', async () => {
+  const contents = {
+    '.gitignore': 'BUILD\n*.log',
+    'app/.gitignore': '/out\n!keep.log',
+    ...Object.fromEntries(
+      ['app/out/a.js', 'app/src/out/b.js', 'app/keep.log', 'app/lost.log', 'build/c.js', 'out/d.js'].map(
+        (path) => [path, 'total'],
+      ),
+    ),
+  };
+  const found = async (path) => (await find({ pattern: 'total', path }, { contents })).match(/^[^:]+/gm);
+  expect(await found('')).toEqual(['app/keep.log', 'app/src/out/b.js', 'build/c.js', 'out/d.js']);
+  expect(await found('app')).toEqual(['app/keep.log', 'app/src/out/b.js']);
+  expect(await found('app/out')).toEqual(['app/out/a.js']);
+});
