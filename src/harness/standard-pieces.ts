@@ -11,7 +11,7 @@ import type { Run } from './run';
 import type { Settings } from './settings';
 import { stopEarly } from './stop/stop';
 import { requireReceipt } from './verify/receipt';
-import { testSetupOf } from './verify/test-setup';
+import { testFactsOf } from './verify/test-setup';
 
 /** The product's own set of pieces, for one run. Any other set makes another agent out of the same loop. */
 export function standardPieces(run: Omit<Run, 'pieces'>, policy: Policy, settings: () => Settings): Pieces {
@@ -28,9 +28,7 @@ export function standardPieces(run: Omit<Run, 'pieces'>, policy: Policy, setting
     policy,
     clamp: ({ text }, limit) => clamp(text, limit),
     stop: stopEarly(settings, callModel),
-    verify: verify
-      ? requireReceipt(async () => testSetupOf(log, workspace, await workspace.project()))
-      : () => undefined,
+    verify: verify ? requireReceipt(testFactsOf(log, workspace)) : () => undefined,
   };
   if (context === 'full') return pieces;
 

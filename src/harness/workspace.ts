@@ -3,6 +3,7 @@ import type { FileChange, Sandbox } from '../sandbox/sandbox';
 import type { HashedBytes } from './log/blob';
 import type { EntryOf, FileRecord } from './log/entry';
 import { applyChanges, filesOf, isLayerPath, recordOf, sameRecord, type FileTable } from './log/files';
+import { layerSummaryOf, type LayerChange } from './log/layer';
 import type { Log } from './log/log';
 import { lastOf } from './log/tree';
 import { affectsProject, readProject } from './project';
@@ -17,7 +18,7 @@ const CHECKPOINT_DELAY_MS = 250;
 export class Workspace {
   readonly sandbox: Sandbox;
   readonly #log: Log;
-  readonly #onLayer: (changes: FileChange[]) => void;
+  readonly #onLayer: (changes: LayerChange[]) => void;
   readonly #files: FileTable;
   #agentCalls = 0;
   #closed = false;
@@ -26,7 +27,7 @@ export class Workspace {
   #pending: ReturnType<typeof setTimeout> | undefined;
 
   /** The sandbox must already hold the files of the log's present branch. */
-  constructor(sandbox: Sandbox, log: Log, onLayer: (changes: FileChange[]) => void = () => {}) {
+  constructor(sandbox: Sandbox, log: Log, onLayer: (changes: LayerChange[]) => void = () => {}) {
     this.sandbox = sandbox;
     this.#log = log;
     this.#onLayer = onLayer;
@@ -140,8 +141,6 @@ export class Workspace {
 
   #append(by: Author, touched: FileChange[]): void {
     const layer = touched.filter(({ path, node }) => isLayerPath(path) || this.#removesFolder(path, node));
-    if (layer.length > 0)
-      this.#onLayer(layer.map(({ path, node }) => ({ path, node: isLayerPath(path) ? node : null })));
 
     const next = new Map<string, FileRecord | null>();
     const contents = new Map<string, HashedBytes>();
@@ -158,13 +157,17 @@ export class Workspace {
     const changes = [...next]
       .filter(([path, record]) => !sameRecord(this.#files.get(path), record ?? undefined))
       .map(([path, record]) => ({ path, record }));
-    if (changes.length === 0 && by !== 'import') return;
+    if (changes.length + layer.length === 0 && by !== 'import') return;
     applyChanges(this.#files, changes);
     if (changes.some(({ path }) => affectsProject(path))) this.#project = undefined;
-    this.#log.append(
-      { type: 'checkpoint', by, changes },
+    const { id: checkpoint } = this.#log.append(
+      { type: 'checkpoint', by, ...layerSummaryOf(layer), changes },
       changes.flatMap(({ path }) => contents.get(path) ?? []),
     );
+    if (layer.length > 0)
+      this.#onLayer(
+        layer.map(({ path, node }) => ({ path, node: isLayerPath(path) ? node : null, checkpoint })),
+      );
   }
 
   #removesFolder(path: string, node: FileChange['node']): boolean {

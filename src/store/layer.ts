@@ -8,8 +8,8 @@ export function bytesIn(changes: readonly FileChange[]): number {
   return changes.reduce((sum, { node }) => sum + (node?.kind === 'file' ? node.bytes.length : 0), 0);
 }
 
-export function withOwnBytes({ path, node }: FileChange): FileChange {
-  return { path, node: node?.kind === 'file' ? { ...node, bytes: ownBytes(node.bytes) } : node };
+export function withOwnBytes({ node, ...rest }: FileChange): FileChange {
+  return { ...rest, node: node?.kind === 'file' ? { ...node, bytes: ownBytes(node.bytes) } : node };
 }
 
 /** An install touches thousands of files. As a few large rows, they are stored many times faster. */

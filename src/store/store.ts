@@ -71,6 +71,7 @@ export interface Store {
   /** In the order written. `from` is a position in that order; a negative one counts from the end. */
   readEntries(id: string, from?: number): Promise<Entry[]>;
   readBlobs(hashes: string[]): Promise<(Uint8Array | undefined)[]>;
+  /** `node_modules` and `.git` as they stand on the session's present branch. */
   readLayer(id: string): Promise<FileChange[]>;
 
   /** Makes the caller the session's one writer, and gives the token that proves it. */

@@ -1,5 +1,8 @@
 import { ownBytes } from '../../common/bytes';
 import { randomId } from '../../common/id';
+import type { Entry } from '../harness/log/entry';
+import type { LayerChange } from '../harness/log/layer';
+import { historyOf } from '../harness/log/tree';
 import type { FileChange } from '../sandbox/sandbox';
 import { entriesFromRows } from './entry-rows';
 import { storeError } from './errors';
@@ -34,6 +37,11 @@ export function tableStore(transact: Transact, announce: (id: string) => void = 
 
   const readRow = (id: string): Promise<SessionRow | undefined> =>
     transact('readonly', ROW_TABLES, (t) => findRow(t, id));
+
+  async function readEntries(id: string, from = 0): Promise<Entry[]> {
+    const { rows, start } = await transact('readonly', ROW_TABLES, (t) => readRows(t, id, from));
+    return entriesFromRows(rows, start);
+  }
 
   return {
     async createSession({ identity, title, project, origin, parent, withheld = [], ...batch }) {
@@ -79,10 +87,7 @@ export function tableStore(transact: Transact, announce: (id: string) => void = 
         purge(t, (all) => all.filter(({ trashed = Infinity }) => trashed <= trashedBy)),
       ),
 
-    async readEntries(id, from = 0) {
-      const { rows, start } = await transact('readonly', ROW_TABLES, (t) => readRows(t, id, from));
-      return entriesFromRows(rows, start);
-    },
+    readEntries,
 
     async readBlobs(hashes) {
       const values = await transact('readonly', ['blobs'], (t) =>
@@ -93,7 +98,12 @@ export function tableStore(transact: Transact, announce: (id: string) => void = 
 
     async readLayer(id) {
       const chunks = await transact('readonly', ['layers'], (t) => t.values('layers', rowsOf(id)));
-      return foldChanges(chunks.filter(Array.isArray).flat());
+      const changes: LayerChange[] = chunks.filter(Array.isArray).flat();
+      const entries = changes.some(({ checkpoint }) => checkpoint) ? await readEntries(id) : [];
+      const branch = new Set(historyOf(entries).map((entry) => entry.id));
+      // An entry that was damaged has lost its id, and must not take the packages or the repository with it.
+      const elsewhere = new Set(entries.flatMap((entry) => (branch.has(entry.id) ? [] : [entry.id])));
+      return foldChanges(changes.filter(({ checkpoint = '' }) => !elsewhere.has(checkpoint)));
     },
 
     async claim(id) {

@@ -2,10 +2,9 @@ import * as z from 'zod';
 import { defineTool, type Tool } from '../harness/tool';
 import { controlJobs, isJobControl } from './commands/job-control';
 import { DEFAULT_TIMEOUT, runCommand, type Shell } from './commands/run-command';
+import { asTestRun, looksLikeTests } from './commands/test-runs';
 
 const MAX_TIMEOUT = 3_600;
-/** Tests often listen on a port for a while. They are waited for all the same. */
-const RUNS_TESTS = /(^|\s)(test|--test|jest|vitest|mocha|tape)(\s|$)/;
 
 export function bash(shell: Shell): Tool {
   return defineTool({
@@ -19,7 +18,9 @@ export function bash(shell: Shell): Tool {
     async run({ command: line, timeout = DEFAULT_TIMEOUT }, context) {
       if (isJobControl(line)) return { text: await controlJobs(shell.jobs, line) };
       const seconds = Math.min(timeout, MAX_TIMEOUT);
-      return runCommand(shell, context, { line, seconds, mayDetach: !RUNS_TESTS.test(line) });
+      const testRun = await asTestRun(line, context.workspace);
+      const mayDetach = !testRun && (line.trimEnd().endsWith('&') || !looksLikeTests(line));
+      return runCommand(shell, context, { line, seconds, mayDetach, pipefail: testRun === 'piped' });
     },
   });
 }

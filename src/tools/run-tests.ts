@@ -1,24 +1,34 @@
 import * as z from 'zod';
 import { defineTool, type Tool, type ToolContext } from '../harness/tool';
 import { runCommand, type Shell } from './commands/run-command';
+import { filteredCommand } from './commands/test-runs';
 
 const TIMEOUT = 300;
 
+const Input = z.object({ filter: z.string().optional() });
+
 export function runTests(shell: Shell): Tool {
-  async function commandLine({ workspace }: ToolContext): Promise<string> {
+  async function commandLine(
+    { filter = '' }: z.infer<typeof Input>,
+    { workspace }: ToolContext,
+  ): Promise<string> {
     const { tests } = await workspace.project();
     if (!tests.runnable) throw new Error(`No tests were run. ${tests.reason}`);
-    return tests.command;
+    return filter.trim() ? filteredCommand(tests.command, filter.trim(), workspace) : tests.command;
   }
 
   return defineTool({
     name: 'run_tests',
     description: "Run the project's tests.",
     guideline: 'After your last change to code, call run_tests.',
-    input: z.object({}),
+    input: Input,
     effect: 'tests',
-    preview: async (_, context) => ({ command: await commandLine(context) }),
-    run: async (_, context) =>
-      runCommand(shell, context, { line: await commandLine(context), seconds: TIMEOUT, mayDetach: false }),
+    preview: async (input, context) => ({ command: await commandLine(input, context) }),
+    run: async (input, context) =>
+      runCommand(shell, context, {
+        line: await commandLine(input, context),
+        seconds: TIMEOUT,
+        mayDetach: false,
+      }),
   });
 }

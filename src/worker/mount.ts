@@ -26,7 +26,7 @@ export async function mount(
   await persistence.flushed();
   const files = filesOf(log.history);
   const { changes, missing } = await loadFiles(files, (hashes) => store.readBlobs(hashes));
-  // The layer is not rewound, so it may hold packages of a folder that this branch does not have.
+  // An imported session's layer is the same on every branch, so it may hold packages of a folder that is not there.
   const layer = (await store.readLayer(id)).filter(({ path }) => {
     const home = path.replace(/(^|\/)(node_modules|\.git)(\/.*|$)/s, '');
     return home === '' || files.get(home)?.kind === 'folder';

@@ -66,7 +66,10 @@ export async function run(args: string[]): Promise<number> {
 
   if (result.written?.length) say(`Wrote ${listed(result.written)}.`);
   if (result.deleted?.length) say(`Deleted ${listed(result.deleted)}.`);
-  if (!job.write && log.some((entry) => entry.type === 'checkpoint' && entry.by === 'agent')) {
+  if (
+    !job.write &&
+    log.some((entry) => entry.type === 'checkpoint' && entry.by === 'agent' && entry.changes.length > 0)
+  ) {
     say('The agent changed only its own copy of the files. --write copies its changes back.', 'yellow');
   }
   if (values.export && result.exported) writeFileSync(values.export, result.exported);

@@ -24,7 +24,7 @@
     <p class="changed row small">
       <FlaskConical />
       <span class="grow">
-        Tests were changed too, so check them: {revealed(someOf(entry.changedTests, 8))}
+        Tests or their setup changed too, so check them: {revealed(someOf(entry.changedTests, 8))}
       </span>
     </p>
   {/if}

@@ -56,7 +56,11 @@ export const Details = z.object({
   diff: z.string().optional(),
   command: z.string().optional(),
   exitCode: z.int().optional(),
+  /** The command ran with `set -o pipefail`, so its exit code is not just that of its last filter. */
+  pipefail: z.boolean().optional(),
   tests: TestCounts.optional(),
+  /** What the sandbox said it cannot do, where a command failed. */
+  sandboxLimit: z.string().optional(),
   /** The background job that the command became. */
   job: z.int().optional(),
   /** The sessions of the subagents that this call started. */
@@ -204,6 +208,10 @@ export const Entry = z.discriminatedUnion('type', [
   entry('checkpoint', {
     by: z.enum(['import', 'agent', 'user']),
     changes: z.array(z.object({ path: Path, record: FileRecord.nullable() })),
+    /** `.git` changed too. Its contents, like those of `node_modules`, are stored beside the log. */
+    git: z.boolean().optional(),
+    /** Some of the installed packages that changed. `*` stands for all. */
+    packages: z.object({ written: z.array(z.string()), removed: z.array(z.string()) }).optional(),
   }),
 
   /** The plan as it now stands. Entries with the same `plan` id are states of one plan. */

@@ -15,11 +15,11 @@ const HARMLESS = /^(echo|pwd|ls|cat|true)( |$)/;
 const PREPARES = /^(npm|pnpm|yarn) (install|i|ci|build|lint)( |$)/;
 const FILTERS = /^(tail|head|cat|grep|tee)$/;
 
-/** Whether an exit code of 0 from `commandLine` proves that all of `testCommand` ran and passed. */
-export function runsExactly(commandLine: string, testCommand: string): boolean {
+/** Whether an exit code of 0 from `commandLine`, run with or without pipefail, proves that all of `testCommand` passed. */
+export function runsExactly(commandLine: string, testCommand: string, pipefail = false): boolean {
   if (commandLine.trim() === testCommand.trim()) return testCommand.trim() !== '';
-  const ran = linksOf(commandLine);
-  const wanted = linksOf(testCommand);
+  const ran = linksOf(commandLine, pipefail);
+  const wanted = linksOf(testCommand, false);
   if (!ran || !wanted?.length) return false;
 
   let found = 0;
@@ -32,12 +32,11 @@ export function runsExactly(commandLine: string, testCommand: string): boolean {
 }
 
 /** Undefined unless the line is a plain chain, in which any failure is the line's failure. */
-function linksOf(line: string): Link[] | undefined {
+function linksOf(line: string, pipefail: boolean): Link[] | undefined {
   const script = parse(line);
   if (script.errors?.length) return undefined;
   const links: Link[] = [];
   let folder = WORKSPACE;
-  let pipefail = false;
   for (const { command, background } of script.commands) {
     // Only the last statement decides the exit code, so those before it may only set the scene.
     if (background || links.some((link) => !HARMLESS.test(link.words.join(' ')))) return undefined;

@@ -1,54 +1,57 @@
+import { listOf } from '../../../common/words';
 import type { Draft, Entry, EntryOf, History } from '../log/entry';
 import { allOf, isStep, since } from '../log/tree';
 import type { Pieces } from '../pieces';
 import { runsExactly } from '../policy';
-import { canAffectTests, isTestFile } from './file-kinds';
-import type { TestSetup } from './test-setup';
+import { isTestConfiguration, isTestFile } from './file-kinds';
+import type { TestFacts, TestSetup } from './test-setup';
+import { changedSince, handEditedPackages, pathsChangedBy } from './work';
 
 const MAX_SEND_BACKS = 2;
+const BROKEN_PIPE = 141;
 
 /** After a change to code, "done" needs a real passing run of the project's tests, later than that change. */
-export function requireReceipt(testSetup: () => Promise<TestSetup>): Pieces['verify'] {
+export function requireReceipt(facts: TestFacts): Pieces['verify'] {
   return async (history) => {
     const work = since(history, (entry) => entry.type === 'receipt' || isDone(entry));
-    const changed = allOf(work, 'checkpoint').flatMap((entry) =>
-      entry.by === 'agent' ? codeChangedBy(entry) : [],
-    );
-    if (changed.length === 0) return undefined;
+    const changed = await facts.affecting(pathsChangedBy(work, 'agent'));
+    const editedPackages = handEditedPackages(history);
+    if (changed.length === 0 && handEditedPackages(work).length === 0) return undefined;
 
-    const { tests, script } = await testSetup();
-    const changedTests = [...new Set(changed.filter(isTestFile)), ...(script ? ['package.json'] : [])];
+    const setup = await facts.setup();
+    const changedTests = changedTestsIn(changed, setup);
+    const command = setup.tests.runnable ? setup.tests.command : undefined;
     const unverified = (reason: string): Draft<'receipt'> => ({
       type: 'receipt',
       verified: false,
       reason,
+      command,
       changedTests,
     });
-    // Sending the model back would only make it loop.
-    if (!tests.runnable) return unverified(tests.reason);
 
-    const { command } = tests;
-    const testRun = lastTestRun(work, command);
-    const problem = testRun
-      ? faultOf(testRun, work, script !== undefined)
+    // Where the model can do nothing about it, sending it back would only make it loop.
+    if (!setup.tests.runnable) return unverified(setup.tests.reason);
+    const tests = `\`${command}\``;
+    const limit = lastTestRun(history, setup.tests.command)?.details.sandboxLimit;
+    if (limit) return unverified(`${tests} cannot run in this sandbox: ${limit}`);
+
+    const run = lastTestRun(work, setup.tests.command);
+    const fault = run
+      ? await faultOf(run, work, facts, changedTests.length > 0)
       : 'has not been run since the code changed';
-    if (!problem && script === 'rewritten') {
-      return {
-        ...unverified(`\`${command}\` passed, but only after the agent rewrote the test script.`),
-        command,
-      };
-    }
-    if (testRun && !problem) {
-      const { callId, details } = testRun;
-      const reason = `\`${command}\` passed after the last change${script ? ', with a test script that the agent wrote' : ''}.`;
-      return { type: 'receipt', verified: true, reason, command, callId, tests: details.tests, changedTests };
+    if (fault || !run) {
+      const reason = `${tests} ${fault}.`;
+      if (wasRefused(work, setup.tests.command)) return unverified(`${reason} Running it was denied.`);
+      if (sendBacksIn(work) >= MAX_SEND_BACKS) return unverified(reason);
+      const text = `Not done yet: ${reason} Run exactly that command, fix what fails, and give your whole answer again.`;
+      return { type: 'notice', source: 'verify', text };
     }
 
-    const reason = `\`${command}\` ${problem}.`;
-    if (wasRefused(work, command)) return { ...unverified(`${reason} Running it was denied.`), command };
-    if (sendBacksIn(work) >= MAX_SEND_BACKS) return { ...unverified(reason), command };
-    const text = `Not done yet: ${reason} Run exactly that command, with no pipe or fallback, and fix what fails.`;
-    return { type: 'notice', source: 'verify', text };
+    const doubt = doubtAbout(setup, editedPackages);
+    if (doubt) return unverified(`${tests} passed, but ${doubt}.`);
+    const reason = `${tests} passed after the last change${setup.added ? ', with a test script that the agent wrote' : ''}.`;
+    const { callId, details } = run;
+    return { type: 'receipt', verified: true, reason, command, callId, tests: details.tests, changedTests };
   };
 }
 
@@ -56,33 +59,49 @@ function isDone(entry: Entry): boolean {
   return entry.type === 'stop' && entry.reason === 'done';
 }
 
-function codeChangedBy({ changes }: EntryOf<'checkpoint'>): string[] {
-  return changes
-    .filter(({ path, record }) => record?.kind !== 'folder' && canAffectTests(path))
-    .map(({ path }) => path);
+function changedTestsIn(changed: string[], { added, rewritten, reconfigured }: TestSetup): string[] {
+  return [
+    ...new Set([
+      ...changed.filter((path) => isTestFile(path) || isTestConfiguration(path)),
+      ...changed.filter((path) => added && path === 'package.json'),
+      ...rewritten.map(({ file }) => file),
+      ...reconfigured,
+    ]),
+  ];
 }
 
-function lastTestRun(work: History, command: string): EntryOf<'result'> | undefined {
-  return allOf(work, 'result').findLast(
-    ({ details }) => details.command && runsExactly(details.command, command),
+function lastTestRun(history: History, command: string): EntryOf<'result'> | undefined {
+  return allOf(history, 'result').findLast(
+    ({ details }) => details.command && runsExactly(details.command, command, details.pipefail),
   );
 }
 
-function faultOf(testRun: EntryOf<'result'>, work: History, scriptChanged: boolean): string | undefined {
-  const end = work.indexOf(testRun);
-  const start = work.slice(0, end).findLastIndex(isStep);
-  // What the tests themselves wrote, such as coverage, lies before their result and does not count.
-  const stale = work.some(
-    (entry, index) =>
-      entry.type === 'checkpoint' &&
-      index > (entry.by === 'user' ? start : end) &&
-      codeChangedBy(entry).length > 0,
-  );
-  const { exitCode, tests } = testRun.details;
-  if (stale) return 'has not been run since the last change';
+async function faultOf(
+  run: EntryOf<'result'>,
+  work: History,
+  facts: TestFacts,
+  testsChanged: boolean,
+): Promise<string | undefined> {
+  const { exitCode, tests, command = '' } = run.details;
+  const { paths, packages } = changedSince(run, work);
+  if (packages || (await facts.affecting(paths)).length > 0) return 'has not been run since the last change';
+  if (exitCode === undefined) return 'has not finished';
+  if (exitCode === BROKEN_PIPE && !tests) return 'was cut off by a pipe';
   if (exitCode !== 0 || (tests && tests.failed > 0)) return 'failed when it was last run';
-  if (tests ? tests.passed === 0 : scriptChanged) return 'ran no tests';
-  return undefined;
+  if (tests?.passed === 0) return 'ran no tests';
+  if (tests || !testsChanged) return undefined;
+  if (/\||(?<!2)>(?!&)/.test(command)) return 'was run with its summary cut off';
+  return (await facts.setup()).added ? 'ran no tests' : undefined;
+}
+
+/** Why tests that pass here may still fail on the user's machine. */
+function doubtAbout({ rewritten, undeclared }: TestSetup, editedPackages: string[]): string | undefined {
+  const scripts = rewritten.map(({ file, name }) => (name ? `the ${name} script` : file));
+  if (scripts.length > 0) return `only after the agent rewrote ${listOf([...new Set(scripts)], 3)}`;
+  if (undeclared.length > 0)
+    return `the code imports ${listOf(undeclared, 3)}, which package.json no longer lists`;
+  if (editedPackages.length === 0) return undefined;
+  return `the agent changed ${listOf(editedPackages, 3)} in node_modules, which an install would undo`;
 }
 
 /** The last thing that the model tried was to run the tests, and it was not allowed to. */

@@ -1,24 +1,48 @@
 import type { TestCounts } from '../log/entry';
 
-/** Each runner's closing lines: the pattern of its passes, then of its failures. */
-const SUMMARIES: [passed: RegExp, failed: RegExp][] = [
-  // node --test and tape
-  [/^[#ℹ] pass +(\d+)/gm, /^[#ℹ] (?:fail|cancelled) +(\d+)/gm],
-  // Jest and Vitest
-  [/^ *Tests:? .*?(\d+) passed/gm, /^ *Tests:? .*?(\d+) failed/gm],
-  // Mocha
-  [/^ *(\d+) passing\b/gm, /^ *(\d+) failing\b/gm],
-];
-
-/** The counts in a test runner's output, summed if it ran several times. */
-export function testCountsIn(output: string): TestCounts | undefined {
-  for (const patterns of SUMMARIES) {
-    const [passed = [], failed = []] = patterns.map((pattern) => [...output.matchAll(pattern)]);
-    if (passed.length + failed.length > 0) return { passed: sum(passed), failed: sum(failed) };
-  }
-  return undefined;
+interface Summary {
+  /** A line that shows that this runner got to its end, even with no test to count. */
+  end: RegExp;
+  passed: RegExp;
+  failed: RegExp;
+  /** What failed outside any test, such as a file that did not load. */
+  broken?: RegExp;
 }
 
-function sum(matches: RegExpMatchArray[]): number {
-  return matches.reduce((total, match) => total + Number(match[1]), 0);
+const SUMMARIES: Summary[] = [
+  // node --test and tape
+  { end: /^[#ℹ] pass +\d/m, passed: /^[#ℹ] pass +(\d+)/gm, failed: /^[#ℹ] (?:fail|cancelled) +(\d+)/gm },
+  // Jest and Vitest
+  {
+    end: /^ *Tests:? +(\d|no tests)|^No test(s| files) found/m,
+    passed: /^ *Tests:? .*?(\d+) passed/gm,
+    failed: /^ *Tests:? .*?(\d+) failed/gm,
+    broken: /⎯ Failed Suites (\d+) ⎯|^ *Errors +(\d+) error/gm,
+  },
+  // Mocha
+  { end: /^ *\d+ (passing|failing)\b/m, passed: /^ *(\d+) passing\b/gm, failed: /^ *(\d+) failing\b/gm },
+];
+/** Jest and Vitest count files too. Each one that failed holds at least one failure. */
+const FAILED_FILES = /^ *Test (?:Suites:|Files) .*?(\d+) failed/gm;
+
+/** The counts in a test command's output, summed over its runners. A file that did not load is a failure. */
+export function testCountsIn(output: string): TestCounts | undefined {
+  const ended = SUMMARIES.filter(({ end }) => end.test(output));
+  if (ended.length === 0) return undefined;
+  const total = (...patterns: (RegExp | undefined)[]): number =>
+    patterns
+      .flatMap((pattern) => (pattern ? [...output.matchAll(pattern)] : []))
+      .reduce((sum, [, first, second]) => sum + Number(first ?? second), 0);
+  return {
+    passed: total(...ended.map(({ passed }) => passed)),
+    failed: Math.max(total(...ended.flatMap(({ failed, broken }) => [failed, broken])), total(FAILED_FILES)),
+  };
+}
+
+/** The runtime's own words for what it cannot do. */
+const SANDBOX_LIMIT = /\b(this sandbox|the embedded runtime|which the sandbox)\b/i;
+
+/** The line in which the sandbox says that it, and not the code, is why a command failed. */
+export function sandboxLimitIn(output: string): string | undefined {
+  return output.split('\n').find((line) => SANDBOX_LIMIT.test(line) && !/\bwarn\b|stand-?s? ?in/i.test(line));
 }

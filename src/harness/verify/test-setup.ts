@@ -1,45 +1,151 @@
-import * as z from 'zod';
+import path from 'path-browserify';
+import { mapFew } from '../../../common/pace';
 import type { SandboxFiles } from '../../sandbox/sandbox';
-import { readJsonReply } from '../json-reply';
-import { filesOf } from '../log/files';
+import { filesOf, sameRecord } from '../log/files';
 import type { Log } from '../log/log';
 import { readProject } from '../project';
+import type { TestCommand } from '../project/project';
 import { readText } from '../project/text';
-import type { Project, TestCommand } from '../project/project';
 import type { Workspace } from '../workspace';
+import { isByproduct, isCode, isProse } from './file-kinds';
+import { readManifest, testScriptsOf, type Manifest } from './test-scripts';
 
-const Manifest = z.object({ scripts: z.object({ test: z.string() }) });
+/** A project with more is not searched: any name may be in it. */
+const MAX_SEARCHED_FILES = 5000;
+const RUNNER_SETTINGS = ['jest', 'mocha', 'ava', 'c8', 'nyc', 'tap'];
 
+/** How the project's tests stand, against how the user left them. */
 export interface TestSetup {
+  /** The command as the user left it, so that the agent cannot pass by naming an easier one. */
   tests: TestCommand;
-  /** What the agent did to the package's test script, if anything. */
-  script?: 'added' | 'rewritten';
+  /** The user left no command, and this one is the agent's. */
+  added: boolean;
+  /** The scripts on the way to the tests that the agent changed. */
+  rewritten: { file: string; name?: string }[];
+  /** The package.json files whose settings for a test runner it changed. */
+  reconfigured: string[];
+  /** Packages that it took out of a package.json, and that the code still imports. */
+  undeclared: string[];
 }
 
-/** The test command as the user left it, so that the agent cannot pass by naming an easier one. */
-export async function testSetupOf(log: Log, workspace: Workspace, now: Project): Promise<TestSetup> {
+export interface TestFacts {
+  setup(): Promise<TestSetup>;
+  /** Of these paths, those that could change what the tests do. */
+  affecting(paths: string[]): Promise<string[]>;
+}
+
+export function testFactsOf(log: Log, workspace: Workspace): TestFacts {
+  return {
+    setup: () => testSetupOf(log, workspace),
+    async affecting(paths) {
+      const kept = paths.filter((each) => !isByproduct(each, (other) => workspace.files.has(other)));
+      const read = await foundInCode(workspace, kept.filter(isProse), waysToName);
+      return kept.filter((each) => !isProse(each) || read.includes(each));
+    },
+  };
+}
+
+async function testSetupOf(log: Log, workspace: Workspace): Promise<TestSetup> {
   const { files, info } = workspace.sandbox;
   const theirs = filesOf(log.history.filter((entry) => entry.type === 'checkpoint' && entry.by !== 'agent'));
   const asLeft: SandboxFiles = {
     ...files,
-    async read(path) {
-      const record = theirs.get(path);
+    follow: undefined,
+    realPath: (name) => files.realPath(name),
+    async read(name) {
+      const record = theirs.get(name);
       if (record?.kind !== 'file') return record;
       const bytes = await log.readBlob(record.hash);
       return bytes && { kind: 'file', bytes, executable: record.executable };
     },
   };
-  const atRoot = [...theirs].flatMap(([path, { kind }]) =>
-    kind === 'folder' || path.includes('/') ? [] : [path],
-  );
+  const paths = [...theirs].flatMap(([name, { kind }]) => (kind === 'folder' ? [] : [name]));
+  const atRoot = paths.filter((name) => !name.includes('/'));
   const { tests } = await readProject(asLeft, atRoot, info.runtime);
-  const [before, after] = [await testScriptIn(asLeft), await testScriptIn(files)];
-  const script =
-    before === after ? undefined : tests.runnable && before !== undefined ? 'rewritten' : 'added';
-  return { tests: tests.runnable ? tests : now.tests, script };
+
+  const changed = paths.filter(
+    (name) =>
+      path.basename(name) === 'package.json' && !sameRecord(theirs.get(name), workspace.files.get(name)),
+  );
+  const manifests = await mapFew(changed, async (file) => ({
+    file,
+    before: await readManifest(asLeft, file),
+    after: await readManifest(files, file),
+  }));
+  const dropped = manifests.flatMap(({ before, after }) =>
+    declaredIn(before).filter((name) => !declaredIn(after).includes(name)),
+  );
+  return {
+    tests: tests.runnable ? tests : (await workspace.project()).tests,
+    added: !tests.runnable,
+    rewritten: tests.runnable ? await rewrittenScripts(tests.command, asLeft, files, paths) : [],
+    reconfigured: manifests
+      .filter(({ before, after }) =>
+        RUNNER_SETTINGS.some((key) => JSON.stringify(before[key]) !== JSON.stringify(after[key])),
+      )
+      .map(({ file }) => file),
+    undeclared: await foundInCode(workspace, dropped, waysToImport),
+  };
 }
 
-async function testScriptIn(files: SandboxFiles): Promise<string | undefined> {
-  const manifest = readJsonReply((await readText(files, 'package.json')) ?? '', Manifest);
-  return manifest.ok ? manifest.value.scripts.test : undefined;
+async function rewrittenScripts(
+  command: string,
+  asLeft: SandboxFiles,
+  now: SandboxFiles,
+  paths: string[],
+): Promise<TestSetup['rewritten']> {
+  const [before, after] = [
+    await testScriptsOf(command, asLeft, paths),
+    await testScriptsOf(command, now, paths),
+  ];
+  return before.scripts.filter(({ file, name, text }) => {
+    const same = after.scripts.find((script) => script.file === file && script.name === name);
+    return same?.text !== text;
+  });
+}
+
+function declaredIn({
+  dependencies,
+  devDependencies,
+  peerDependencies,
+  optionalDependencies,
+}: Manifest): string[] {
+  return [dependencies, devDependencies, peerDependencies, optionalDependencies].flatMap((list) =>
+    Object.keys(list ?? {}),
+  );
+}
+
+/** Code reads a file by its name, or finds it by its folder or its kind. */
+function waysToName(file: string): string[] {
+  const { base, ext, dir } = path.parse(file);
+  const folder = path.basename(dir);
+  const ends = [base, ...(ext ? [`*${ext}`, `}${ext}`] : []), ...(folder ? [`/${folder}`] : [])];
+  const wholes = [ext, folder, folder && `${folder}/`].filter(Boolean);
+  return ["'", '"', '`'].flatMap((quote) => [
+    ...ends.map((end) => end + quote),
+    ...wholes.map((whole) => quote + whole + quote),
+  ]);
+}
+
+function waysToImport(name: string): string[] {
+  return ['from ', 'import ', 'import(', 'require('].flatMap((start) =>
+    ["'", '"'].flatMap((quote) => [start + quote + name + quote, `${start}${quote}${name}/`]),
+  );
+}
+
+/** Those of `names` that some file of code has, in one of their spellings. */
+async function foundInCode(
+  workspace: Workspace,
+  names: string[],
+  spellingsOf: (name: string) => string[],
+): Promise<string[]> {
+  if (names.length === 0) return [];
+  const code = [...workspace.files.keys()].filter(
+    (file) => isCode(file) && !isByproduct(file, (other) => workspace.files.has(other)),
+  );
+  if (code.length > MAX_SEARCHED_FILES) return names;
+  const texts = await mapFew(code, async (file) => (await readText(workspace.sandbox.files, file)) ?? '');
+  return names.filter((name) =>
+    spellingsOf(name).some((spelling) => texts.some((text) => text.includes(spelling))),
+  );
 }

@@ -93,13 +93,14 @@ export async function makeLink(store: Store, request: LinkRequest): Promise<Made
 
 type SourcedValue = NamedValue & { path: string };
 
-/** Every version that a secret-looking file has had, since any of them may have been printed. */
+/** Every version that a secret-looking file has had on any branch, since any of them may have been printed. */
 async function secretsOf(
   store: Store,
-  { record, history }: LinkRequest,
+  { record }: LinkRequest,
 ): Promise<{ paths: string[]; values: SourcedValue[] }> {
   const versions: FileChange[] = [];
-  for (const { path, record: file } of allOf(history, 'checkpoint').flatMap(({ changes }) => changes)) {
+  const entries = await store.readEntries(record.id);
+  for (const { path, record: file } of allOf(entries, 'checkpoint').flatMap(({ changes }) => changes)) {
     const [bytes] = file?.kind === 'file' && looksSecret(path) ? await store.readBlobs([file.hash]) : [];
     if (bytes) versions.push({ path, node: { kind: 'file', bytes, executable: false } });
   }

@@ -1,5 +1,7 @@
+import { shortened } from '../../../common/words';
+import type { Details } from '../../harness/log/entry';
 import type { ToolContext, ToolOutput } from '../../harness/tool';
-import { testCountsIn } from '../../harness/verify/test-counts';
+import { sandboxLimitIn, testCountsIn } from '../../harness/verify/test-counts';
 import type { SandboxHost } from '../../sandbox/sandbox';
 import { startCommand } from './command';
 import type { Jobs } from './jobs';
@@ -21,11 +23,19 @@ const CUT_SHORT_CODES = { timeout: 124, stopped: 130 };
 
 type Ending = number | 'timeout' | 'stopped' | 'background';
 
+interface CommandRequest {
+  line: string;
+  seconds: number;
+  mayDetach: boolean;
+  /** A failure anywhere in a pipeline is the line's failure. */
+  pipefail?: boolean;
+}
+
 /** Runs a command until it ends, times out, is stopped or, if `mayDetach`, turns out to be a server. */
 export async function runCommand(
   shell: Shell,
   context: ToolContext,
-  { line, seconds, mayDetach }: { line: string; seconds: number; mayDetach: boolean },
+  { line, seconds, mayDetach, pipefail }: CommandRequest,
 ): Promise<ToolOutput> {
   const ports: number[] = [];
   const started = Date.now();
@@ -36,7 +46,7 @@ export async function runCommand(
     openQuestions++;
     return context.authorize(action).finally(() => openQuestions--);
   };
-  const command = await startCommand(context.sandbox, line, {
+  const command = await startCommand(context.sandbox, pipefail ? `set -o pipefail; ${line}` : line, {
     ...shell.hostFor({ ...context, authorize }),
     onText(text) {
       lastActive = Date.now();
@@ -77,10 +87,21 @@ export async function runCommand(
   const exitCode = typeof ending === 'number' ? ending : CUT_SHORT_CODES[ending];
   const output = command.output();
   return {
-    text: withStatus(output, `[${reasonFor(ending, seconds)}exit code ${exitCode}]`),
+    text: withStatus(
+      output,
+      `[${reasonFor(ending, seconds)}exit code ${exitCode}${pipefail ? ', with pipefail' : ''}]`,
+    ),
     failed: exitCode !== 0,
-    details: { command: line, exitCode, tests: testCountsIn(output) },
+    details: { command: line, exitCode, ...(pipefail && { pipefail }), ...testDetailsOf(output, exitCode) },
   };
+}
+
+function testDetailsOf(output: string, exitCode: number): Pick<Details, 'tests' | 'sandboxLimit'> {
+  const tests = testCountsIn(output);
+  if (exitCode === 0) return { tests };
+  const limit = sandboxLimitIn(output);
+  // Counts with no failure in them would make a failed command look like a pass.
+  return { tests: tests?.failed ? tests : undefined, sandboxLimit: limit && shortened(limit.trim(), 300) };
 }
 
 /** The exit code, unless Stop or `check` comes first. `check` is told the milliseconds since it was last asked. */

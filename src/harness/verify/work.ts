@@ -1,0 +1,64 @@
+import type { EntryOf, History } from '../log/entry';
+import { allOf, isStep } from '../log/tree';
+
+// What changed, as the log's checkpoints tell it.
+
+type Checkpoint = EntryOf<'checkpoint'>;
+
+/** A command that may fill node_modules. An install's own scripts, and a test runner, are started by one too. */
+const INSTALLS = /\b(npm|npx|pnpm|yarn|vitest|jest)\b/;
+const REINSTALLS = /\bnpm (ci|clean-install)\b/;
+/** As in `sed -i … node_modules/x/index.js && npm test`. */
+const IN_PLACE = /(sed -i|>|\b(cp|mv|tee|patch) )[^&|]*node_modules\//;
+
+const pathsIn = (checkpoints: Checkpoint[]): string[] => [
+  ...new Set(
+    checkpoints.flatMap(({ changes }) =>
+      changes.flatMap(({ path, record }) => (record?.kind === 'folder' ? [] : [path])),
+    ),
+  ),
+];
+
+export function pathsChangedBy(history: History, author: Checkpoint['by']): string[] {
+  return pathsIn(allOf(history, 'checkpoint').filter(({ by }) => by === author));
+}
+
+/** What the tests themselves wrote lies before their result, and does not count. What the user wrote meanwhile does. */
+export function changedSince(
+  run: EntryOf<'result'>,
+  history: History,
+): { paths: string[]; packages: boolean } {
+  const end = history.indexOf(run);
+  const start = history.slice(0, end).findLastIndex(isStep);
+  const later = allOf(
+    history.filter(
+      (entry, index) => index > (entry.type === 'checkpoint' && entry.by === 'user' ? start : end),
+    ),
+    'checkpoint',
+  );
+  return { paths: pathsIn(later), packages: later.some(({ packages }) => packages) };
+}
+
+/** Installed packages that the agent wrote to by other means than an install, and that are still there. */
+export function handEditedPackages(history: History): string[] {
+  const edited = new Set<string>();
+  let written: string[] = [];
+  for (const entry of history) {
+    if (entry.type === 'checkpoint' && entry.packages) {
+      const { removed } = entry.packages;
+      for (const name of edited) if (removed.includes(name) || removed.includes('*')) edited.delete(name);
+      if (entry.by === 'agent') written.push(...entry.packages.written);
+    }
+    if (entry.type === 'result') {
+      const { command = '' } = entry.details;
+      if (REINSTALLS.test(command)) edited.clear();
+      const installed = INSTALLS.test(command) && !IN_PLACE.test(command);
+      for (const name of written) {
+        if (installed) edited.delete(name);
+        else edited.add(name);
+      }
+    }
+    if (entry.type === 'result' || isStep(entry)) written = [];
+  }
+  return [...edited];
+}
