@@ -2,6 +2,7 @@ import { INTERRUPTED } from './context/turns';
 import type { Draft } from './log/entry';
 import type { Log } from './log/log';
 import { allOf, isStep, since } from './log/tree';
+import { deliverWaiting } from './steering';
 import { progressOf } from './stop/progress';
 
 /** A call with no result may or may not have run. It is never run again; the model is told and decides. */
@@ -36,7 +37,8 @@ export function closeOpenRun(log: Log, ending: Omit<Draft<'stop'>, 'type'> = INT
       entry.type === 'plan' ||
       (entry.type === 'request' && entry.purpose === 'step'),
   );
-  if (!started) return;
-  answerOpenCalls(log);
+  if (started) answerOpenCalls(log);
+  const delivered = deliverWaiting(log, { steering: started });
+  if (!started && !delivered) return;
   log.append({ type: 'stop', ...ending, summary: progressOf(log.history) });
 }

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { blobOf, type HashedBytes } from './log/blob';
-import type { Draft } from './log/entry';
+import type { Draft, EntryOf, History } from './log/entry';
 import type { Log } from './log/log';
+import { allOf, since } from './log/tree';
 
 export interface UserMessage {
   text: string;
@@ -16,11 +17,10 @@ interface UserEntry {
   blobs: HashedBytes[];
 }
 
-/** Messages sent during a run. The loop takes them before each step, never between a call and its result. */
+/** Messages sent during a run wait in the log. The loop takes them before each step, never between a call and its result. */
 export class SteeringQueue {
   readonly #log: Log;
   readonly #onChange: (texts: string[]) => void;
-  #waiting: UserEntry[] = [];
 
   constructor(log: Log, onChange: (texts: string[]) => void) {
     this.#log = log;
@@ -28,18 +28,31 @@ export class SteeringQueue {
   }
 
   add(message: string | UserMessage): void {
-    this.#waiting.push(userEntryOf(message));
-    this.#onChange(this.#waiting.map(({ draft }) => draft.text));
+    const { draft, blobs } = userEntryOf(message);
+    this.#log.append({ ...draft, type: 'queued' }, blobs);
+    this.#onChange(waitingIn(this.#log.history).map(({ text }) => text));
   }
 
-  /** Appends the waiting messages, and says whether there were any. Without `steering` they set a new task. */
-  deliver({ steering }: { steering: boolean }): boolean {
-    const waiting = this.#waiting.splice(0);
-    for (const { draft, blobs } of waiting)
-      this.#log.append(steering ? { ...draft, steering } : draft, blobs);
-    if (waiting.length > 0) this.#onChange([]);
-    return waiting.length > 0;
+  deliver(options: { steering: boolean }): boolean {
+    const any = deliverWaiting(this.#log, options);
+    if (any) this.#onChange([]);
+    return any;
   }
+}
+
+/** Appends the waiting messages, and says whether there were any. Without `steering` they set a new task. */
+export function deliverWaiting(log: Log, { steering }: { steering: boolean }): boolean {
+  const waiting = waitingIn(log.history);
+  for (const { id, parent: _parent, time: _time, ...message } of waiting)
+    log.append({ ...message, type: 'user', queued: id, ...(steering && { steering }) });
+  return waiting.length > 0;
+}
+
+/** A rewind to before a message's delivery takes that message back. */
+function waitingIn(history: History): EntryOf<'queued'>[] {
+  const recent = since(history, ({ type }) => type === 'rewind');
+  const delivered = new Set(allOf(recent, 'user').map(({ queued }) => queued));
+  return allOf(recent, 'queued').filter(({ id }) => !delivered.has(id));
 }
 
 const MAX_IMAGE_BYTES = 10 * 2 ** 20;

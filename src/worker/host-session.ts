@@ -3,7 +3,7 @@ import { messageOf } from '../../common/errors';
 import { createAgent } from '../harness/agent';
 import { Log } from '../harness/log/log';
 import { lastOf, settingsOf } from '../harness/log/tree';
-import { rewindKeepingGuards } from '../harness/rewind';
+import { rewindKeepingGuards, undoMessage } from '../harness/rewind';
 import { Settings } from '../harness/settings';
 import type { Calls } from '../../common/rpc';
 import { Halt } from '../harness/stop/ending';
@@ -129,8 +129,11 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
 
   /** Changes to the session happen one after another, each stored before its caller hears back. */
   let lastChange: Promise<unknown> = Promise.resolve();
-  function inTurn(change: () => void | Promise<void>): Promise<void> {
-    const done = lastChange.then(persistence.flushed).then(change).then(persistence.flushed);
+  function inTurn<Result>(change: () => Result | Promise<Result>): Promise<Result> {
+    const done = lastChange
+      .then(persistence.flushed)
+      .then(change)
+      .then((result) => persistence.flushed().then(() => result));
     lastChange = done.catch(() => {});
     return done;
   }
@@ -140,13 +143,13 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
   }
 
   /** Stops all that runs, lets `change` move the log, and fills a sandbox from where the log then stands. */
-  async function move(change: () => void): Promise<void> {
+  async function move<Result>(change: () => Result | Promise<Result>): Promise<Result> {
     await agent.stop();
     const { runtime } = settings();
     const old = await mounting?.catch(() => undefined);
     await old?.release().catch((error) => live.warn(messageOf(error)));
     try {
-      change();
+      return await change();
     } finally {
       await remount(settings().runtime === runtime ? old?.workspace.sandbox : undefined);
     }
@@ -194,6 +197,15 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
         await store.releaseWithheld(id, paths);
       }),
     rewind: (entryId) => inTurn(() => move(() => rewindKeepingGuards(log, entryId))),
+    undo: (messageId) =>
+      inTurn(() =>
+        move(async () => {
+          await persistence.flushed();
+          const { kept, layer } = undoMessage(log, messageId, await store.readLayer(id));
+          persistence.onLayer(layer);
+          return kept;
+        }),
+      ),
     forgetNote: (note) => inTurn(() => void log.append({ type: 'forget', note })),
     readJob: async (job) => (await mounted()).jobs.output(job),
     killJob: async (job) => (await mounted()).jobs.kill(job),

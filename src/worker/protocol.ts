@@ -58,6 +58,7 @@ export const INTENTS = [
   'editFiles',
   'admit',
   'rewind',
+  'undo',
   'forgetNote',
   'readJob',
   'killJob',

@@ -3,6 +3,7 @@ import type { ReadBlob } from '../harness/log/blob';
 import type { Entry, History, Purpose } from '../harness/log/entry';
 import type { Project } from '../harness/project/project';
 import type { ApprovalAnswer, ApprovalQuestion, PlanAnswer, PlanQuestion } from '../harness/question';
+import type { KeptWork } from '../harness/rewind';
 import type { Settings } from '../harness/settings';
 import type { UserMessage as AgentMessage } from '../harness/steering';
 import type { ModelInfo, StreamEvent } from '../model/model';
@@ -118,6 +119,8 @@ export interface Intents {
   admit(paths: string[]): Promise<void>;
   /** Goes back to an entry, or over to another branch's tip: files, conversation and all settings but the guards. */
   rewind(entryId: string): Promise<void>;
+  /** Takes back a message and the agent's work since, and keeps the user's own. */
+  undo(messageId: string): Promise<KeptWork>;
   forgetNote(noteId: string): Promise<void>;
   readJob(id: number): Promise<string>;
   killJob(id: number): Promise<void>;

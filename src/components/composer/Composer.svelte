@@ -4,7 +4,8 @@
   import ListChecks from '@lucide/svelte/icons/list-checks';
   import Square from '@lucide/svelte/icons/square';
   import X from '@lucide/svelte/icons/x';
-  import { onMount } from 'svelte';
+  import { onMount, untrack } from 'svelte';
+  import type { EntryOf } from '../../harness/log/entry';
   import { Mode } from '../../harness/policy/rule';
   import Picture from '../conversation/Picture.svelte';
   import { offeredTask } from '../conversation/transcript';
@@ -36,6 +37,22 @@
 
   const paths = $derived(filePaths(view));
   const empty = $derived(!draft.value.trim() && images.length === 0);
+
+  $effect(() => {
+    const message = view.takenBack;
+    if (message) untrack(() => void attempt(() => putBack(message)));
+  });
+
+  async function putBack(message: EntryOf<'user'>): Promise<void> {
+    view.takenBack = undefined;
+    draft.value = [message.text, draft.value].filter(Boolean).join('\n');
+    view.planFirst ||= message.plan ?? false;
+    const stored = await Promise.all((message.images ?? []).map(({ hash }) => session.readBlob(hash)));
+    const files = (message.images ?? []).flatMap(({ mediaType: type }, index) =>
+      stored[index] ? [new File([stored[index].slice()], 'image', { type })] : [],
+    );
+    await attach(files);
+  }
 
   async function deliver(text: string, attached: AttachedImage[]): Promise<void> {
     const slash = slashCommandIn(text, commands);

@@ -86,6 +86,7 @@ export class RowReader implements Reader<Row> {
         rows.push({ key, kind: 'receipt', entry });
         break;
       case 'forget':
+      case 'queued':
         break;
       default:
         rows.push({ key, kind: 'happening', entry });

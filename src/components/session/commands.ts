@@ -1,6 +1,9 @@
+import { listOf } from '../../../common/words';
 import { filesOf } from '../../harness/log/files';
 import { Mode } from '../../harness/policy/rule';
 import { MODE_NAMES } from '../conversation/words';
+import { revealed } from '../kit/inert';
+import { toast } from '../kit/toast.svelte';
 import type { PaletteCommand } from '../palette/command';
 import { saveSessions } from '../projects/save';
 import { labelOf } from '../ribbon/steps';
@@ -53,7 +56,7 @@ function runCommands(view: View): PaletteCommand[] {
     { slash: 'compact', title: 'Compact the context', run: () => session.compact() },
     { slash: 'stop', title: 'Stop the run', run: () => session.stop() },
     { slash: 'continue', title: 'Continue the run', run: () => session.resume() },
-    { slash: 'undo', title: 'Rewind to before my last message', run: () => undoLastMessage(view) },
+    { slash: 'undo', title: 'Take back my last message', run: () => undoLastMessage(view) },
     ...Mode.options.map((mode) => ({
       slash: mode,
       title: `Switch to ${MODE_NAMES[mode]} mode`,
@@ -65,7 +68,14 @@ function runCommands(view: View): PaletteCommand[] {
 async function undoLastMessage(view: View): Promise<void> {
   const message = view.branch.findLast((entry) => entry.type === 'user');
   if (!message) throw new Error('There is no message to take back.');
-  await view.rewindBefore(message);
+  const { paths, git, packages } = await view.session.undo(message.id);
+  [view.cursor, view.takenBack] = [undefined, message];
+  const kept = [
+    ...paths,
+    ...(git ? ['the git repository'] : []),
+    ...(packages ? ['installed packages'] : []),
+  ];
+  if (kept.length > 0) toast(`Kept as you left them: ${revealed(listOf(kept, 5))}.`);
 }
 
 export function filePaths(view: View): string[] {

@@ -2,7 +2,7 @@ import type { Entry } from '../../harness/log/entry';
 import type { View } from './view.svelte';
 
 const SPEEDS = [1, 2, 4];
-const UNSEEN: Entry['type'][] = ['request', 'config', 'checkpoint', 'forget', 'rewind', 'approval'];
+const UNSEEN: Entry['type'][] = ['request', 'config', 'checkpoint', 'forget', 'queued', 'rewind', 'approval'];
 
 /** Long enough to take an entry in. Real waits would make a slow model's run tedious. */
 function readingTime(entry: Entry | undefined): number {

@@ -39,6 +39,8 @@ export class View {
   /** A narrow screen has room for only one of the two. */
   front: 'conversation' | 'pane' = $state('conversation');
   file: { path: string } | undefined = $state.raw();
+  /** A message that was taken back, on its way to the message box. */
+  takenBack: EntryOf<'user'> | undefined = $state.raw();
   /** The next message asks for a plan. */
   planFirst = $state(false);
   dialog: 'palette' | 'models' | 'compare' | 'runtime' | 'rename' | 'share' | 'keys' | undefined = $state();

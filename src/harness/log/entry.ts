@@ -106,19 +106,28 @@ function entry<Type extends string, Shape extends z.ZodRawShape>(
   return z.object({ ...head, ...shape });
 }
 
+const message = {
+  text: z.string(),
+  attachments: z.array(z.object({ path: z.string(), text: z.string(), seen: Hash.optional() })).optional(),
+  images: z.array(z.object({ hash: Hash, mediaType: z.string() })).optional(),
+  /** The user asked for a plan first. */
+  plan: z.boolean().optional(),
+};
+
 export const Entry = z.discriminatedUnion('type', [
   /** The whole settings, from here on. */
   entry('config', { settings: Settings }),
 
   entry('user', {
-    text: z.string(),
-    attachments: z.array(z.object({ path: z.string(), text: z.string(), seen: Hash.optional() })).optional(),
-    images: z.array(z.object({ hash: Hash, mediaType: z.string() })).optional(),
+    ...message,
     /** Typed while a run was going on. */
     steering: z.boolean().optional(),
-    /** The user asked for a plan first. */
-    plan: z.boolean().optional(),
+    /** The entry in which it had waited. */
+    queued: z.string().optional(),
   }),
+
+  /** A message that waits for the run's next step. The model is not sent it until a user entry names it. */
+  entry('queued', message),
 
   /** The harness speaks to the model. */
   entry('notice', {
@@ -278,6 +287,7 @@ export type History = readonly Entry[];
 export function blobsOf(entry: Entry): string[] {
   switch (entry.type) {
     case 'user':
+    case 'queued':
       return (entry.images ?? []).map((image) => image.hash);
     case 'request':
       return [

@@ -79,6 +79,7 @@ function runSpan(entries: Entry[], session: TracedSession, now: number | undefin
 const showsLife = (entry: Entry): boolean =>
   entry.type !== 'stop' &&
   entry.type !== 'checkpoint' &&
+  !(entry.type === 'user' && entry.queued) &&
   !(entry.type === 'result' && entry.status === 'interrupted');
 
 /** Where a run's unfinished spans end. */

@@ -25,7 +25,7 @@ const STRUCTURE =
   words(`type kind role status by purpose source finish answer state trigger reason mode effect
   runtime context script tool toolsOff name model provider mediaType media_type required enum tool_choice encoding
   id parent callId tool_call_id call_id tool_use_id request base frame blob hash whole sections seen firstKept
-  note plan subagents`);
+  note plan queued subagents`);
 const IDENTIFIER = /^[\w./:+-]*$/;
 /** Below these, the keys are the model's own choice. */
 const ARGUMENTS = words('arguments input');

@@ -92,7 +92,7 @@ export async function selfContained(
   const blobs: HashedBytes[] = [];
   const kept: Entry[] = [];
   for (const entry of history) {
-    if (entry.type === 'rewind' || entry.type === 'link') continue;
+    if (entry.type === 'rewind' || entry.type === 'link' || entry.type === 'queued') continue;
     if (entry.type !== 'request' || entry.body.base === null || ids.has(entry.body.base)) {
       kept.push(entry);
       continue;
