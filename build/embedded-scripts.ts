@@ -3,6 +3,7 @@ import { basename, resolve } from 'node:path';
 import { build, transform, type BuildOptions, type Plugin as BuildPlugin } from 'esbuild';
 import { minifySync, type Plugin } from 'vite';
 import { FIRST_SCRIPTS, withImports } from '../runtime/kernel/script-graph.ts';
+import { undici } from './undici.ts';
 
 const INDEX = 'virtual:embedded-scripts';
 const SOURCE = resolve(import.meta.dirname, '../runtime');
@@ -21,6 +22,7 @@ const NAMED_CHUNKS = {
   child_process: 'programs/node/builtins/child-process/index.ts',
   crypto: 'programs/node/builtins/crypto.ts',
   extras: 'programs/node/builtins/extras/index.ts',
+  fetch: 'programs/node/builtins/network/fetch.ts',
   zlib: 'programs/node/builtins/zlib.ts',
   'stand-in': 'programs/node/stand-in/index.ts',
   native: 'programs/node/native/packages.ts',
@@ -127,7 +129,7 @@ async function bundleChunks(): Promise<[string, Script][]> {
     splitting: true,
     // Without native async, a chunk runs on whichever Promise it is given: see node/blocking/world.ts.
     supported: { 'async-await': false, 'async-generator': false, 'for-await': false },
-    plugins: [libraryFixes],
+    plugins: [undici, libraryFixes],
     alias: {
       'node:path': 'path-browserify',
       'node:querystring': 'unenv/node/querystring',

@@ -3,19 +3,26 @@ import { NO_BYTES } from './bytes.ts';
 
 /** HTTP/1.1 on the wire, for the sandbox's own servers and clients. */
 
+export type Field = [name: string, value: string];
+
 export interface Head {
   /** Method, target and version of a request; or version, status and reason of a response. */
   line: [string, string, string];
-  headers: [string, string][];
+  headers: Field[];
 }
 
 export interface HttpEvents {
+  maxHeadBytes?: number;
+  /** The methods that a request may have. */
+  methods?: string[];
   /** Given when parsing responses: the method of the request being answered. */
   answering?(): string;
   /** Returns 'upgrade' when what follows is no longer HTTP, and is to be taken from `rest`. */
   onHead(head: Head): 'upgrade' | undefined;
+  /** A response of status 1xx, which the real one follows. */
+  onInformation?(head: Head): void;
   onBody(bytes: Uint8Array): void;
-  onEnd(): void;
+  onEnd(trailers: Field[]): void;
 }
 
 type State = 'head' | 'body' | 'chunk-size' | 'chunk' | 'chunk-end' | 'trailers' | 'upgraded';
@@ -38,6 +45,11 @@ export function headerOf({ headers }: Head, name: string): string | undefined {
   return headers.find(([given]) => given.toLowerCase() === name)?.[1];
 }
 
+export function keepsAlive(head: Head): boolean {
+  const connection = headerOf(head, 'connection') ?? '';
+  return head.line.includes('HTTP/1.0') ? /keep-alive/i.test(connection) : !/\bclose\b/i.test(connection);
+}
+
 export class HttpParser {
   /** Bytes received and not yet parsed. */
   rest: Uint8Array = NO_BYTES;
@@ -52,6 +64,10 @@ export class HttpParser {
     this.#events = events;
   }
 
+  get isMidMessage(): boolean {
+    return this.#state !== 'head' || this.#lines.length + this.rest.length > 0;
+  }
+
   /** Throws on bytes that are not HTTP. */
   push(bytes: Uint8Array): void {
     this.rest = this.rest.length > 0 ? concat([this.rest, bytes]) : bytes;
@@ -61,9 +77,9 @@ export class HttpParser {
         continue;
       }
       const end = this.rest.indexOf(LINE_FEED);
-      if (this.#headBytes + (end < 0 ? this.rest.length : end) > MAX_HEAD_BYTES)
-        throw malformed('Header overflow');
-      if (end < 0) return;
+      if (this.#headBytes + (end < 0 ? this.rest.length : end) > (this.#events.maxHeadBytes ?? MAX_HEAD_BYTES))
+        throw malformed('HEADER_OVERFLOW', 'Header overflow');
+      if (end < 0) return this.#checkStart();
       const line = String.fromCharCode(...this.rest.subarray(0, end)).replace(/\r$/, '');
       this.rest = this.rest.subarray(end + 1);
       this.#takeLine(line);
@@ -73,6 +89,12 @@ export class HttpParser {
   /** The other side has finished sending. */
   finish(): void {
     if (this.#state === 'body' && this.#left === Infinity) this.#end();
+  }
+
+  /** What can never become a request is refused at once, without waiting for the end of its line. */
+  #checkStart(): void {
+    if (this.#state !== 'head' || this.#lines.length > 0 || this.#events.answering) return;
+    if (!/^[A-Z\r]/.test(String.fromCharCode(this.rest[0] ?? 0))) throw malformed('INVALID_METHOD', 'Invalid method encountered');
   }
 
   #takeBody(): void {
@@ -88,15 +110,14 @@ export class HttpParser {
   #takeLine(line: string): void {
     if (this.#state === 'chunk-end') this.#state = 'chunk-size';
     else if (this.#state === 'chunk-size') {
-      if (!/^[\da-f]{1,8}(;|\s*$)/i.test(line)) throw malformed('Invalid character in chunk size');
+      if (!/^[\da-f]{1,8}(;|\s*$)/i.test(line)) throw malformed('INVALID_CHUNK_SIZE', 'Invalid character in chunk size');
       this.#left = parseInt(line, 16);
       this.#state = this.#left > 0 ? 'chunk' : 'trailers';
-    } else if (this.#state === 'trailers') {
-      if (line === '') this.#end();
     } else if (line !== '') {
       this.#headBytes += line.length;
       this.#lines.push(line);
-    } else if (this.#lines.length > 0) this.#takeHead();
+    } else if (this.#state === 'trailers') this.#end();
+    else if (this.#lines.length > 0) this.#takeHead();
   }
 
   #takeHead(): void {
@@ -104,9 +125,12 @@ export class HttpParser {
     const head = parseHead(this.#lines.splice(0), method ? 'response' : 'request');
     this.#headBytes = 0;
     const status = method ? Number(head.line[1]) : 200;
-    if (status < 200 && status !== 101) return;
+    if (this.#events.methods?.includes(head.line[0]) === false) throw malformed('INVALID_METHOD', 'Invalid method encountered');
+    if (status < 200 && status !== 101) return this.#events.onInformation?.(head);
     const length = headerOf(head, 'content-length');
-    if (length !== undefined && !/^\d+$/.test(length)) throw malformed('Invalid character in Content-Length');
+    if (length !== undefined && !/^\d+$/.test(length)) throw malformed('INVALID_CONTENT_LENGTH', 'Invalid character in Content-Length');
+    if (length !== undefined && headerOf(head, 'transfer-encoding'))
+      throw malformed('INVALID_CONTENT_LENGTH', "Content-Length can't be present with Transfer-Encoding");
     if (this.#events.onHead(head) === 'upgrade') this.#state = 'upgraded';
     else if (method === 'HEAD' || [101, 204, 304].includes(status)) this.#end();
     else if (/chunked/i.test(headerOf(head, 'transfer-encoding') ?? '')) this.#state = 'chunk-size';
@@ -119,7 +143,8 @@ export class HttpParser {
 
   #end(): void {
     this.#state = 'head';
-    this.#events.onEnd();
+    this.#headBytes = 0;
+    this.#events.onEnd(this.#lines.splice(0).map(parseField));
   }
 }
 
@@ -127,15 +152,16 @@ function parseHead([first = '', ...fields]: string[], kind: 'request' | 'respons
   const pattern =
     kind === 'request' ? /^([A-Z-]+) (\S+) (HTTP\/1\.[01])$/ : /^(HTTP\/1\.[01]) (\d{3}) ?(.*)$/;
   const line = pattern.exec(first)?.slice(1) as Head['line'] | undefined;
-  if (!line) throw malformed(kind === 'request' ? 'Invalid method encountered' : 'Expected HTTP/');
-  const headers = fields.map((field): [string, string] => {
-    const name = field.slice(0, Math.max(0, field.indexOf(':')));
-    if (!HEADER_NAME.test(name)) throw malformed('Invalid header token');
-    return [name, field.slice(name.length + 1).replace(/^[ \t]+|[ \t]+$/g, '')];
-  });
-  return { line, headers };
+  if (line) return { line, headers: fields.map(parseField) };
+  throw kind === 'request' ? malformed('INVALID_METHOD', 'Invalid method encountered') : malformed('INVALID_CONSTANT', 'Expected HTTP/');
 }
 
-function malformed(reason: string): Error {
-  return Object.assign(new Error(`Parse Error: ${reason}`), { code: 'HPE_INVALID_CONSTANT' });
+function parseField(field: string): Field {
+  const name = field.slice(0, Math.max(0, field.indexOf(':')));
+  if (!HEADER_NAME.test(name)) throw malformed('INVALID_HEADER_TOKEN', 'Invalid header token');
+  return [name, field.slice(name.length + 1).replace(/^[ \t]+|[ \t]+$/g, '')];
+}
+
+function malformed(code: string, reason: string): Error {
+  return Object.assign(new Error(`Parse Error: ${reason}`), { code: `HPE_${code}`, reason });
 }

@@ -39,6 +39,7 @@ const chunk =
 
 const BUILTINS: Record<string, Factory> = {
   ...PARTIAL_MODULES,
+  _http_common: member('internal/network', 'httpCommon'),
   _stream_duplex: member('stream', 'Duplex'),
   _stream_passthrough: member('stream', 'PassThrough'),
   _stream_readable: member('stream', 'Readable'),
@@ -83,7 +84,7 @@ const BUILTINS: Record<string, Factory> = {
   // A copy, so that mocking it leaves the runtime's own timers alone.
   timers: (program) => ({ ...program.builtin<object>('internal/timers') }),
   'timers/promises': member('timers', 'promises'),
-  tls: member('internal/extras', 'tls'),
+  tls: member('internal/network', 'tls'),
   tty: createTty,
   url: (program) => createUrl(() => program.cwd),
   util: createUtil,
@@ -92,7 +93,7 @@ const BUILTINS: Record<string, Factory> = {
   vm: createVm,
   zlib: chunk('zlib'),
   'internal/extras': chunk('extras'),
-  'internal/fetch': member('internal/network', 'fetch'),
+  'internal/fetch': chunk('fetch'),
   'internal/native': chunk('native'),
   'internal/network': chunk('network'),
   'internal/stand-in': chunk('stand-in'),

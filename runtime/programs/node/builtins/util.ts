@@ -1,11 +1,12 @@
 import { decode, encode } from '../../../kernel/bytes.ts';
 import { killedBy } from '../../../kernel/protocol.ts';
 import { ERRORS } from '../../../kernel/system-error.ts';
-import { codedError, invalidType, invalidValue, lacking, named, requireFunction } from '../errors.ts';
+import { codedError, invalidType, invalidValue, lacking, requireFunction } from '../errors.ts';
 import { parseEnv } from '../process/env-file.ts';
 import type { Callback, OutputStream, Program } from '../program.ts';
 import { deepEqual } from './assert/deep-equal.ts';
 import { Buffer } from './buffer.ts';
+import { deferredClass } from './deferred-class.ts';
 import type { Extras } from './extras/index.ts';
 import { format, formatWithOptions, inspect, stripVTControlCharacters } from './inspect.ts';
 import { parseArgs } from './parse-args.ts';
@@ -143,14 +144,8 @@ export function createUtil(program: Program): object {
   return {
     ...legacy,
     ...lacking('util', 'diff setTraceSigInt transferableAbortSignal transferableAbortController'),
-    ...named({
-      MIMEType: function (text: string) {
-        return new (extras().MIMEType)(text);
-      },
-      MIMEParams: function () {
-        return new (extras().MIMEParams)();
-      },
-    }),
+    MIMEType: deferredClass(() => extras().MIMEType),
+    MIMEParams: deferredClass(() => extras().MIMEParams),
     ...{ isArray: Array.isArray, _extend: Object.assign, getCallSites },
     getSystemErrorMessage: (errno: number) => errorMap.get(errno)?.[1] ?? `Unknown system error ${errno}`,
     convertProcessSignalToExitCode: (signal: string) => killedBy(signal).code,

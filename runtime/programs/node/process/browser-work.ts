@@ -2,8 +2,6 @@ import type { Program } from '../program.ts';
 
 type Methods = Record<PropertyKey, ((...args: unknown[]) => never) | undefined>;
 
-const BODY_READERS = ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'];
-
 /** A web stream's source may be the browser, or code that will never push again. We cannot tell which. */
 const STREAM_PATIENCE_MS = 1000;
 const MESSAGE_PATIENCE_MS = 20;
@@ -12,7 +10,7 @@ const MESSAGE_PATIENCE_MS = 20;
 export function awaitBrowserWork(program: Program): void {
   const { loop } = program;
   keepAliveDuring(program, WebAssembly, ['compile', 'instantiate']);
-  for (const { prototype } of [Blob, Request, Response]) keepAliveDuring(program, prototype, BODY_READERS);
+  keepAliveDuring(program, Blob.prototype, ['arrayBuffer', 'bytes', 'text']);
 
   const patiently = (promise: Promise<unknown>): unknown => loop.wait(promise, STREAM_PATIENCE_MS);
   wrapResults(ReadableStreamDefaultReader.prototype, ['read'], patiently);

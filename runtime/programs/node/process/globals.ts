@@ -9,6 +9,7 @@ import { lazily } from './process-object.ts';
 /** Adds Node's globals to the realm, which takes them away again when the process is over. */
 export function installGlobals(program: Program): void {
   const { loop, process } = program;
+  const undici = (name: string): Callback => Reflect.get(program.builtin<object>('internal/fetch'), name);
   const timers = program.builtin<typeof import('node:timers')>('timers');
   const { setTimeout, clearTimeout, setInterval, clearInterval, setImmediate, clearImmediate } = timers;
   Object.assign(
@@ -20,13 +21,15 @@ export function installGlobals(program: Program): void {
         requireFunction('callback', callback);
         queueMicrotask(() => loop.attempt(callback));
       },
-      fetch: (...args: unknown[]) => program.builtin<Callback>('internal/fetch')(...args),
+      fetch: (...args: unknown[]) => undici('fetch')(...args),
     },
   );
   for (const [name, value] of Object.entries({ process, Buffer, Promise })) {
     Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
   }
   lazily(globalThis, 'console', () => program.builtin('console'), false);
+  for (const name of ['Request', 'Response', 'Headers', 'FormData', 'WebSocket', 'CloseEvent'])
+    lazily(globalThis, name, () => undici(name), false);
   lazily(globalThis, 'crypto', () => program.builtin('internal/webcrypto'), false);
 
   lazily(globalThis, 'Navigator', () => navigatorClass(program.realm.cores), false);

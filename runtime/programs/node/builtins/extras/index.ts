@@ -1,7 +1,6 @@
 /** Small modules that tools need and a first program does not, in one chunk. */
 import picomatch from 'picomatch/posix';
 import * as http2Constants from 'unenv/node/internal/http2/constants';
-import * as tlsConstants from 'unenv/node/internal/tls/constants';
 import { lacking } from '../../errors.ts';
 import type { Program } from '../../program.ts';
 import { createDiagnosticsChannel } from './diagnostics-channel.ts';
@@ -16,7 +15,7 @@ export interface Extras {
   MIMEParams: typeof MIMEParams;
 }
 
-/** Servers load these two, and read their constants, whether or not they are to use them. */
+/** Servers load this, and read its constants, whether or not they are to use it. */
 const http2 = {
   ...lacking(
     'http2',
@@ -27,22 +26,10 @@ const http2 = {
   sensitiveHeaders: Symbol('sensitiveHeaders'),
 };
 
-const tls = {
-  ...lacking(
-    'tls',
-    `connect createServer createSecureContext checkServerIdentity Server TLSSocket convertALPNProtocols
-      SecureContext setDefaultCACertificates`,
-  ),
-  ...tlsConstants,
-  rootCertificates: [],
-  getCACertificates: () => [],
-  getCiphers: () => [],
-};
-
 export function create(program: Program): object {
   const extras: Extras = { matchesGlob: (path, pattern) => picomatch(pattern)(path), MIMEType, MIMEParams };
   return {
-    ...{ ...extras, http2, tls },
+    ...{ ...extras, http2 },
     diagnosticsChannel: createDiagnosticsChannel(program),
     perfHooks: createPerfHooks(program),
     v8: createV8(program),

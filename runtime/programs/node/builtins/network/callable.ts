@@ -11,3 +11,10 @@ export function callable<Args extends unknown[], Made extends { setUp(...args: A
   Object.defineProperty(Class.prototype, 'constructor', { value: Constructor });
   return Object.assign(Constructor, { prototype: Class.prototype }) as never;
 }
+
+/** For a class that Node lets programs call without `new`. */
+export function withoutNew<Class extends new (...args: never[]) => object>(Class: Class): Class {
+  const proxy = new Proxy(Class, { apply: (_, __, args) => Reflect.construct(Class, args) });
+  Object.defineProperty(Class.prototype, 'constructor', { value: proxy });
+  return proxy;
+}

@@ -1,70 +1,59 @@
+import { HEADER_NAME, HEADER_VALUE } from '../../../../kernel/http-wire.ts';
 import { lacking, named } from '../../errors.ts';
-import type { Callback, Program } from '../../program.ts';
-import { isLocal, noNetwork } from './address.ts';
-import { callable } from './callable.ts';
-import { createFetch } from './fetch.ts';
-import { Agent, ClientRequest } from './http-client.ts';
-import { HttpServer, IncomingMessage, ServerResponse } from './http-server.ts';
+import type { Program } from '../../program.ts';
+import { deferredClass } from '../deferred-class.ts';
+import { Agent, SecureAgent, type Pool } from './agent.ts';
+import { callable, withoutNew } from './callable.ts';
+import { dns } from './dns.ts';
+import { host } from './host.ts';
+import { ClientRequest, optionsOf } from './http-client.ts';
+import { ServerResponse } from './http-response.ts';
+import { HttpServer, MAX_HEADER_SIZE } from './http-server.ts';
+import { IncomingMessage } from './incoming.ts';
+import { net, tls } from './net.ts';
 import { Outgoing, validateHeaderName, validateHeaderValue } from './outgoing.ts';
-import { createNet, forProgram } from './net.ts';
+import { HTTPParser } from './parser-binding.ts';
 import { METHODS, STATUS_CODES } from './status-codes.ts';
+import { showWebStreamState } from './web-stream-state.ts';
 
-function createClient(program: Program, protocol: string): object {
-  const request = (...args: unknown[]): InstanceType<typeof ClientRequest> =>
-    new ClientRequest(program, protocol, args);
-  return { request, get: (...args: unknown[]) => request(...args).end(), Agent, globalAgent: new Agent() };
-}
-
-function createDns({ loop }: Program): object {
-  const missing = `resolve resolve4 resolve6 resolveAny resolveCaa resolveCname resolveMx resolveNaptr resolveNs resolvePtr
-    resolveSoa resolveSrv resolveTxt reverse Resolver lookupService getServers setServers`;
-  // With one address, every order is the same.
-  const order = { getDefaultResultOrder: () => 'verbatim', setDefaultResultOrder() {} };
-  async function lookup(host: string, options?: { all?: boolean }): Promise<unknown> {
-    if (!isLocal(host)) throw noNetwork(host);
-    const found = { address: '127.0.0.1', family: 4 };
-    return options?.all ? [found] : found;
+function createClient(Class: typeof Agent): { globalAgent: Pool } {
+  function request(...args: unknown[]): InstanceType<typeof ClientRequest> {
+    const callback = args.find((arg) => typeof arg === 'function');
+    return new ClientRequest({ ...optionsOf(args), _defaultAgent: client.globalAgent }, callback);
   }
-  return {
-    ...lacking('dns', missing),
-    ...order,
-    promises: { ...lacking('dns.promises', missing), ...order, lookup },
-    lookup(host: string, ...rest: unknown[]) {
-      const callback = rest.pop() as Callback;
-      lookup(host, Object(rest[0])).then(
-        (found) =>
-          loop.defer(() =>
-            Array.isArray(found) ? callback(null, found) : callback(null, ...Object.values(Object(found))),
-          ),
-        (error: unknown) => loop.defer(() => callback(error)),
-      );
-    },
+  const client = {
+    ...named({ Agent: Class }),
+    request,
+    get: (...args: unknown[]) => request(...args).end(),
+    globalAgent: new Class({ keepAlive: true, timeout: 5000 }),
   };
+  return client;
 }
 
 /** The modules that talk over the sandbox's own loopback. */
 export function create(program: Program): object {
-  const Server = forProgram(HttpServer, program);
-  const http = {
-    ...createClient(program, 'http:'),
-    ...lacking('http', 'setMaxIdleHTTPParsers'),
-    ...named({
-      Server,
-      IncomingMessage,
-      ServerResponse,
-      ClientRequest,
-      Agent,
-      OutgoingMessage: callable(Outgoing),
-    }),
-    ...{
-      METHODS,
-      STATUS_CODES,
-      validateHeaderName,
-      validateHeaderValue,
-      maxHeaderSize: 16_384,
-      createServer: Server,
-    },
+  const { loop, kernel, builtin } = program;
+  Object.assign(host, { loop, kernel, builtin, cwd: () => program.cwd });
+  showWebStreamState();
+  const ofUndici = (name: string): [string, unknown] => [
+    name,
+    deferredClass(() => Reflect.get(builtin<object>('internal/fetch'), name)),
+  ];
+  named({ Server: HttpServer });
+  const http = Object.assign(createClient(Agent), {
+    ...lacking('http', 'setGlobalProxyFromEnv'),
+    ...named({ IncomingMessage, ServerResponse, ClientRequest, OutgoingMessage: callable(Outgoing) }),
+    ...Object.fromEntries(['WebSocket', 'CloseEvent', 'MessageEvent'].map(ofUndici)),
+    ...{ METHODS, STATUS_CODES, validateHeaderName, validateHeaderValue, maxHeaderSize: MAX_HEADER_SIZE },
+    Server: withoutNew(HttpServer),
+    createServer: (...args: unknown[]) => new HttpServer(...args),
+    setMaxIdleHTTPParsers() {},
+  });
+  const https = Object.assign(createClient(SecureAgent), lacking('https', 'createServer Server'));
+  const httpCommon = {
+    ...{ HTTPParser, methods: METHODS, CRLF: '\r\n' },
+    _checkIsHttpToken: (name: string) => HEADER_NAME.test(name),
+    _checkInvalidHeaderChar: (value: string) => !HEADER_VALUE.test(value),
   };
-  const https = { ...createClient(program, 'https:'), ...lacking('https', 'createServer Server') };
-  return { http, https, net: createNet(program), dns: createDns(program), fetch: createFetch(program) };
+  return { http, https, httpCommon, net, tls, dns };
 }

@@ -1,17 +1,21 @@
 import { Stream } from 'readable-stream';
 import { concat } from '../../../../../common/bytes.ts';
 import { encode } from '../../../../kernel/bytes.ts';
-import { HEADER_NAME, HEADER_VALUE, serializeHead } from '../../../../kernel/http-wire.ts';
-import { codedError } from '../../errors.ts';
+import { HEADER_NAME, HEADER_VALUE, serializeHead, type Field } from '../../../../kernel/http-wire.ts';
+import { codedError, invalidType } from '../../errors.ts';
 import type { Callback } from '../../program.ts';
 import { bytesOf } from '../buffer.ts';
+import { host } from './host.ts';
 import type { Socket } from './socket.ts';
 
 export type HeaderValue = string | number | string[];
 
-export function validateHeaderName(name: string): void {
+/** An object, a list of pairs, or names and values in turn. */
+export type GivenHeaders = Record<string, HeaderValue> | HeaderValue[];
+
+export function validateHeaderName(name: string, label = 'Header name'): void {
   if (typeof name === 'string' && HEADER_NAME.test(name)) return;
-  throw codedError(TypeError, 'ERR_INVALID_HTTP_TOKEN', `Header name must be a valid HTTP token ["${name}"]`);
+  throw codedError(TypeError, 'ERR_INVALID_HTTP_TOKEN', `${label} must be a valid HTTP token ["${name}"]`);
 }
 
 export function validateHeaderValue(name: string, value: unknown): void {
@@ -26,7 +30,19 @@ export function validateHeaderValue(name: string, value: unknown): void {
 }
 
 const FIELDS = Symbol('headers');
-const FRAMING = Symbol('framing');
+const STATE = Symbol('state');
+
+interface State {
+  /** The head, once it is fixed and until it is sent. */
+  unsent?: Uint8Array;
+  knownLength?: number;
+  trailers: Field[];
+  /** Names that the program removed, and that therefore get no usual value. */
+  removed: Set<string>;
+  /** What was written before there was a socket. */
+  waiting: [Uint8Array, Callback | undefined][];
+  closed?: boolean;
+}
 
 /** What a response and a request have in common: headers until the first write, then a framed body. */
 export class Outgoing extends (Stream as unknown as typeof import('node:stream').Stream) {
@@ -34,11 +50,17 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
   declare finished: boolean;
   declare writableFinished: boolean;
   declare destroyed: boolean;
+  declare sendDate: boolean;
+  declare shouldKeepAlive: boolean;
+  declare chunkedEncoding: boolean;
+  declare useChunkedEncodingByDefault: boolean;
   /** The head as it goes out. Packages look here to learn whether it has been fixed. */
   declare _header: string | null;
   declare _hasBody: boolean;
+  declare _keepAliveTimeout?: number;
+  declare _maxRequestsPerSocket?: number;
   declare [FIELDS]: Map<string, [string, HeaderValue]>;
-  declare [FRAMING]: { unsent?: Uint8Array; chunked?: boolean; knownLength?: number };
+  declare [STATE]: State;
 
   setUp(..._args: never[]): void {
     Reflect.apply(Stream, this, []);
@@ -49,7 +71,35 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
       writableFinished: false,
       destroyed: false,
     });
-    Object.assign(this, { _header: null, _hasBody: true, [FIELDS]: new Map(), [FRAMING]: {} });
+    Object.assign(this, {
+      sendDate: false,
+      shouldKeepAlive: true,
+      chunkedEncoding: false,
+      useChunkedEncodingByDefault: true,
+    });
+    Object.assign(this, { _header: null, _hasBody: true });
+    this[FIELDS] = new Map();
+    this[STATE] = { trailers: [], removed: new Set(), waiting: [] };
+  }
+
+  get closed(): boolean {
+    return this[STATE].closed ?? false;
+  }
+
+  get writableNeedDrain(): boolean {
+    return (
+      !this.finished &&
+      !this.destroyed &&
+      Boolean(this.socket && Reflect.get(this.socket, 'writableNeedDrain'))
+    );
+  }
+
+  get writableLength(): number {
+    return this.socket?.writableLength ?? 0;
+  }
+
+  get writableHighWaterMark(): number {
+    return this.socket?.writableHighWaterMark ?? 65_536;
   }
 
   get headersSent(): boolean {
@@ -64,6 +114,10 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
     return this.socket;
   }
 
+  set connection(socket: Socket | null) {
+    this.socket = socket;
+  }
+
   setHeader(name: string, value: HeaderValue): this {
     this.requireUnsent('set');
     validateHeaderName(name);
@@ -73,7 +127,7 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
   }
 
   setHeaders(headers: Iterable<[string, HeaderValue]>): this {
-    for (const [name, value] of headers) this.setHeader(name, value);
+    this.addHeaders([...headers] as HeaderValue[]);
     return this;
   }
 
@@ -108,6 +162,30 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
   removeHeader(name: string): void {
     this.requireUnsent('remove');
     this[FIELDS].delete(name.toLowerCase());
+    this[STATE].removed.add(name.toLowerCase());
+  }
+
+  addTrailers(trailers: Record<string, string> | Field[]): void {
+    this[STATE].trailers = Array.isArray(trailers) ? trailers : Object.entries(trailers);
+  }
+
+  assignSocket(socket: Socket): void {
+    if (socket._httpMessage)
+      throw codedError(Error, 'ERR_HTTP_SOCKET_ASSIGNED', 'ServerResponse has an already assigned socket');
+    socket._httpMessage = this;
+    this.socket = socket;
+    this.emit('socket', socket);
+    for (const [bytes, sent] of this[STATE].waiting.splice(0)) this.send(bytes, sent);
+  }
+
+  detachSocket(socket: Socket): void {
+    socket._httpMessage = this.socket = null;
+  }
+
+  emitClose(): void {
+    if (this.closed) return;
+    this.destroyed = this[STATE].closed = true;
+    this.emit('close');
   }
 
   flushHeaders(): void {
@@ -116,47 +194,48 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
 
   write(chunk: unknown, ...rest: unknown[]): boolean {
     const callback = rest.find((arg) => typeof arg === 'function') as Callback | undefined;
-    if (this.finished) {
-      const error = codedError(Error, 'ERR_STREAM_WRITE_AFTER_END', 'write after end');
-      queueMicrotask(() => (callback?.(error), this.emit('error', error)));
-      return false;
-    }
-    this.transmit(
-      bytesOf(
-        chunk,
-        rest.find((arg) => typeof arg === 'string'),
-        'chunk',
-      ),
-      false,
-      callback,
-    );
-    return true;
+    const bytes = bodyBytes(chunk, rest[0]);
+    if (!this.finished && !this.destroyed) return this.transmit(bytes, false, callback);
+    const error = this.finished
+      ? codedError(Error, 'ERR_STREAM_WRITE_AFTER_END', 'write after end')
+      : codedError(Error, 'ERR_STREAM_DESTROYED', 'Cannot call write after a stream was destroyed');
+    const isHeard = !this.destroyed;
+    host.loop.nextTick(() => (callback?.(error), isHeard && !this.closed && this.emit('error', error)));
+    return false;
   }
 
   end(...args: unknown[]): this {
     const callback = args.find((arg) => typeof arg === 'function') as Callback | undefined;
-    const [chunk, encoding] = args.filter((arg) => arg !== callback);
-    if (this.finished) return chunk ? (this.write(chunk), this) : this;
-    const bytes = bytesOf(chunk || '', encoding as string, 'chunk');
-    if (callback) this.once('finish', callback);
-    this[FRAMING].knownLength = bytes.length;
-    this.transmit(bytes, true, () => {
+    const [chunk, encoding] = args.filter((arg) => typeof arg !== 'function');
+    if (this.finished && chunk) Outgoing.prototype.write.call(this, chunk, callback);
+    else if (callback && this.writableFinished)
+      callback(
+        codedError(Error, 'ERR_STREAM_ALREADY_FINISHED', 'Cannot call end after a stream was finished'),
+      );
+    else if (callback) this.once('finish', callback);
+    if (this.finished) return this;
+    const bytes = bodyBytes(chunk || '', encoding);
+    this[STATE].knownLength = bytes.length;
+    this.transmit(bytes, true, (error) => {
       this.writableFinished = true;
-      this.emit('finish');
+      if (!error) this.emit('finish');
     });
     this.finished = true;
     return this;
   }
 
   destroy(error?: Error): this {
+    if (this.destroyed) return this;
     this.destroyed = true;
-    this.socket?.destroy(error);
+    if (this.socket) this.socket.destroy(error);
+    else this.once('socket', (socket: Socket) => socket.destroy(error));
     return this;
   }
 
   setTimeout(milliseconds: number, callback?: Callback): this {
     if (callback) this.on('timeout', callback);
-    this.socket?.setTimeout(milliseconds, () => this.emit('timeout'));
+    if (this.socket) this.socket.setTimeout(milliseconds);
+    else this.once('socket', (socket: Socket) => socket.setTimeout(milliseconds));
     return this;
   }
 
@@ -177,39 +256,83 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
       );
   }
 
-  /** `usual` holds the headers to add where the program set none of that name. */
-  protected fixHead(line: string, usual: Record<string, string>, expectsBody: boolean): void {
-    const framing = this[FRAMING];
-    const headers = [...this[FIELDS].values()].flatMap(([name, value]) =>
-      [value].flat().map((one): [string, string] => [name, String(one)]),
-    );
-    headers.push(...Object.entries(usual).filter(([name]) => !this.hasHeader(name)));
-    framing.chunked = /chunked/i.test(String(this.getHeader('transfer-encoding')));
-    if (
-      this._hasBody &&
-      !framing.chunked &&
-      !this.hasHeader('content-length') &&
-      (expectsBody || framing.knownLength !== 0)
-    ) {
-      framing.chunked = framing.knownLength === undefined;
-      headers.push(
-        framing.chunked ? ['Transfer-Encoding', 'chunked'] : ['Content-Length', String(framing.knownLength)],
-      );
-    }
-    framing.unsent = serializeHead(line, headers);
-    this._header = bytesOf(framing.unsent).toString('latin1');
+  /** A name that is given replaces what it had, and may be given more than once. */
+  protected addHeaders(given: GivenHeaders): void {
+    if (!Array.isArray(given))
+      return Object.entries(given).forEach(([name, value]) => this.setHeader(name, value));
+    const flat = Array.isArray(given[0]) ? given.flat() : given;
+    for (let at = 0; at < flat.length; at += 2) this[FIELDS].delete(String(flat[at]).toLowerCase());
+    for (let at = 0; at < flat.length; at += 2)
+      this.appendHeader(flat[at] as string, flat[at + 1] as HeaderValue);
   }
 
-  private transmit(bytes?: Uint8Array, last = false, sent?: Callback): void {
+  /** `usual` holds the headers to add where the program neither set nor removed one of that name. */
+  protected fixHead(line: string, usual: Record<string, string>, expectsBody: boolean): void {
+    const state = this[STATE];
+    const isOurs = (name: string): boolean => !this.hasHeader(name) && !state.removed.has(name.toLowerCase());
+    const framing = this.framing(expectsBody, isOurs);
+    if (this.hasHeader('connection'))
+      this.shouldKeepAlive = !/\bclose\b/i.test(String(this.getHeader('connection')));
+    const added = { ...usual, Connection: this.shouldKeepAlive ? 'keep-alive' : 'close' } as Record<
+      string,
+      string
+    >;
+    if (this.shouldKeepAlive && this._keepAliveTimeout && isOurs('connection')) {
+      const max = this._maxRequestsPerSocket ? `, max=${this._maxRequestsPerSocket}` : '';
+      added['Keep-Alive'] = `timeout=${Math.floor(this._keepAliveTimeout / 1000)}${max}`;
+    }
+    const headers = [...this[FIELDS].values()].flatMap(([name, value]): Field[] => {
+      const values = [value].flat().map(String);
+      return (/^cookie$/i.test(name) ? [values.join('; ')] : values).map((one) => [name, one]);
+    });
+    headers.push(...Object.entries({ ...added, ...framing }).filter(([name]) => isOurs(name)));
+    state.unsent = serializeHead(line, headers);
+    this._header = bytesOf(state.unsent).toString('latin1');
+  }
+
+  protected send(bytes: Uint8Array, sent?: Callback): boolean {
+    const { socket } = this;
+    if (socket && socket._httpMessage === this)
+      return !socket.destroyed && socket.writable && socket.write(bytes, sent);
+    this[STATE].waiting.push([bytes, sent]);
+    return true;
+  }
+
+  /** Chooses how the other side learns where the body ends, and returns the header that says so. */
+  private framing(expectsBody: boolean, isOurs: (name: string) => boolean): Record<string, string> {
+    const { knownLength } = this[STATE];
+    this.chunkedEncoding = this._hasBody && /chunked/i.test(String(this.getHeader('transfer-encoding')));
+    const isSaid = this.hasHeader('content-length') || this.hasHeader('transfer-encoding');
+    if (!this._hasBody || isSaid || !expectsBody) return {};
+    if (
+      this.useChunkedEncodingByDefault &&
+      knownLength !== undefined &&
+      isOurs('content-length') &&
+      !this.hasHeader('trailer')
+    )
+      return { 'Content-Length': String(knownLength) };
+    this.chunkedEncoding = this.useChunkedEncodingByDefault && isOurs('transfer-encoding');
+    if (!this.chunkedEncoding) this.shouldKeepAlive = false;
+    return this.chunkedEncoding ? { 'Transfer-Encoding': 'chunked' } : {};
+  }
+
+  private transmit(bytes?: Uint8Array, last = false, sent?: Callback): boolean {
     if (!this.headersSent) this._implicitHeader();
-    const { unsent, chunked } = this[FRAMING];
+    const { unsent, trailers } = this[STATE];
     const parts = unsent ? [unsent] : [];
-    this[FRAMING].unsent = undefined;
+    const chunked = this.chunkedEncoding;
+    this[STATE].unsent = undefined;
     if (bytes?.length && this._hasBody)
       parts.push(
         ...(chunked ? [encode(`${bytes.length.toString(16)}\r\n`), bytes, encode('\r\n')] : [bytes]),
       );
-    if (last && chunked && this._hasBody) parts.push(encode('0\r\n\r\n'));
-    if (this.socket?.writable) this.socket.write(concat(parts), (error) => error || sent?.());
+    if (last && chunked) parts.push(serializeHead('0', trailers));
+    return this.send(concat(parts), sent);
   }
+}
+
+function bodyBytes(chunk: unknown, encoding: unknown): Uint8Array {
+  if (typeof chunk !== 'string' && !ArrayBuffer.isView(chunk))
+    throw invalidType('chunk', 'of type string or an instance of Buffer or Uint8Array', chunk);
+  return bytesOf(chunk, typeof encoding === 'string' ? encoding : undefined);
 }

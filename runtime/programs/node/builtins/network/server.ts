@@ -1,79 +1,105 @@
 import type { Connection } from '../../../../kernel/kernel.ts';
 import { codedError } from '../../errors.ts';
 import type { Handle } from '../../process/event-loop.ts';
-import type { Callback, Program } from '../../program.ts';
+import type { Callback } from '../../program.ts';
 import { EventEmitter } from '../events.ts';
-import { addressOf, ephemeralPort, socketError } from './address.ts';
+import {
+  addressOf,
+  ephemeralPort,
+  familyOf,
+  isLocal,
+  localAddressOf,
+  notBindable,
+  socketError,
+} from './address.ts';
+import { currentContext, host } from './host.ts';
 import { ATTACH, Socket } from './socket.ts';
 
+interface Binding {
+  /** What the kernel knows it by: a port, or an absolute path. */
+  endpoint: number | string;
+  address: { address: string; family: string; port: number } | string;
+}
+
 export class Server extends EventEmitter {
-  protected readonly sockets = new Set<Socket>();
-  readonly #program: Program;
-  readonly #options?: { allowHalfOpen?: boolean };
-  #address: { address: string; family: string; port: number } | null = null;
+  maxConnections?: number;
+  readonly #sockets = new Set<Socket>();
+  readonly #options: { allowHalfOpen?: boolean; pauseOnConnect?: boolean };
+  #bound?: Binding;
   #handle?: Handle;
   #refed = true;
   #closing = false;
 
-  constructor(program: Program, ...args: unknown[]) {
+  constructor(...args: unknown[]) {
     super();
-    this.#program = program;
-    this.#options = args.find((arg) => typeof arg === 'object') ?? undefined;
+    this.#options = args.find((arg) => typeof arg === 'object') ?? {};
     const listener = args.find((arg) => typeof arg === 'function') as Callback | undefined;
     if (listener) this.on('connection', listener);
   }
 
   get listening(): boolean {
-    return this.#address !== null;
+    return this.#bound !== undefined;
   }
 
   listen(...args: unknown[]): this {
-    if (this.#address)
+    if (this.#bound)
       throw codedError(
         Error,
         'ERR_SERVER_ALREADY_LISTEN',
         'Listen method has been called more than once without closing.',
       );
-    const { loop, kernel } = this.#program;
-    const { port: wanted, host = '::', callback, signal } = addressOf(args);
+    const { loop, kernel } = host;
+    const { port: wanted, path, host: name, endpoint, callback, signal } = addressOf(args);
     // Chosen here, because programs read the port back as soon as this returns.
-    const port = wanted || ephemeralPort();
-    const address = host === 'localhost' ? '127.0.0.1' : host;
-    const bound = (this.#address = { address, family: address.includes(':') ? 'IPv6' : 'IPv4', port });
-    this.#handle = loop.handle(this.#refed);
+    const port = path ? undefined : wanted || ephemeralPort();
+    const address = path ?? (name === '0.0.0.0' || name === '::' ? name : name ? localAddressOf(name) : '::');
     if (callback) this.once('listening', callback);
+    if (!path && name && !isLocal(name)) {
+      loop.defer(() => this.emit('error', notBindable(name, wanted)));
+      return this;
+    }
+    const bound = (this.#bound = port
+      ? { endpoint: port, address: { address, family: familyOf(address), port } }
+      : { endpoint, address });
+    const inContext = currentContext();
+    this.#handle = loop.handle(this.#refed);
+    if (signal?.aborted) loop.nextTick(() => this.close());
     signal?.addEventListener('abort', () => this.close());
-    loop.wait(kernel.network.listen(port, (connection) => this.#accept(connection, port))).then(
-      () => loop.run(() => this.#address === bound && this.emit('listening')),
+    const accept = (connection: Connection): void => this.#accept(connection, address, port);
+    loop.wait(kernel.network.listen(bound.endpoint as number, accept)).then(
+      () => loop.run(() => inContext(() => this.#bound === bound && this.emit('listening'))),
       (error: Error) =>
         loop.run(() => {
-          this.#address = null;
+          this.#bound = undefined;
           this.#handle?.close();
-          this.emit('error', socketError(error, 'listen', address, port));
+          inContext(() => this.emit('error', socketError(error, 'listen', address, port)));
         }),
     );
     return this;
   }
 
-  address(): object | null {
-    return this.#address;
+  address(): Binding['address'] | null {
+    return this.#bound?.address ?? null;
   }
 
   close(callback?: Callback): this {
-    const error = this.#address
-      ? undefined
-      : codedError(Error, 'ERR_SERVER_NOT_RUNNING', 'Server is not running.');
-    if (callback) this.once('close', () => callback(error));
-    if (this.#address) this.#program.kernel.network.unlisten(this.#address.port);
-    this.#address = null;
+    const error = this.#bound ? [] : [codedError(Error, 'ERR_SERVER_NOT_RUNNING', 'Server is not running.')];
+    if (typeof callback === 'function') this.once('close', () => callback(...error));
+    if (this.#bound) host.kernel.network.unlisten(this.#bound.endpoint as number);
+    this.#bound = undefined;
     this.#handle?.close();
     this.#closing = true;
     this.#closeIfDrained();
     return this;
   }
 
-  getConnections(callback: Callback): void {
-    this.#program.loop.nextTick(() => callback(null, this.sockets.size));
+  [Symbol.asyncDispose](): Promise<unknown> {
+    return new Promise((resolve) => this.close(resolve));
+  }
+
+  getConnections(callback: Callback): this {
+    host.loop.nextTick(() => callback(null, this.#sockets.size));
+    return this;
   }
 
   ref(): this {
@@ -88,24 +114,32 @@ export class Server extends EventEmitter {
     return this;
   }
 
-  #accept(connection: Connection, localPort: number): void {
-    const socket = Object.assign(new Socket(this.#program, this.#options), {
-      localPort,
-      remotePort: ephemeralPort(),
+  #accept(connection: Connection, address: string, port?: number): void {
+    if (this.#sockets.size >= (this.maxConnections ?? Infinity)) {
+      host.loop.defer(() => this.emit('drop'));
+      return connection.send('close');
+    }
+    const socket = Object.assign(new Socket({ allowHalfOpen: this.#options.allowHalfOpen }), {
       server: this,
     });
-    socket[ATTACH](connection);
-    this.sockets.add(socket);
+    socket[ATTACH](
+      connection,
+      address === '::' ? '::ffff:127.0.0.1' : localAddressOf(address),
+      port,
+      ephemeralPort(),
+    );
+    if (this.#options.pauseOnConnect) socket.pause();
+    this.#sockets.add(socket);
     socket.on('close', () => {
-      this.sockets.delete(socket);
+      this.#sockets.delete(socket);
       this.#closeIfDrained();
     });
-    this.#program.loop.defer(() => this.emit('connection', socket));
+    host.loop.defer(() => this.emit('connection', socket));
   }
 
   #closeIfDrained(): void {
-    if (!this.#closing || this.sockets.size > 0) return;
+    if (!this.#closing || this.#sockets.size > 0) return;
     this.#closing = false;
-    this.#program.loop.nextTick(() => this.emit('close'));
+    host.loop.nextTick(() => this.emit('close'));
   }
 }

@@ -1,67 +1,113 @@
 import { Duplex } from 'readable-stream';
+import { concat } from '../../../../../common/bytes.ts';
 import type { Connection } from '../../../../kernel/kernel.ts';
 import type { Packet } from '../../../../kernel/protocol.ts';
+import { systemError } from '../../../../kernel/system-error.ts';
+import { abortError } from '../../errors.ts';
 import type { Handle } from '../../process/event-loop.ts';
-import type { Callback, Program } from '../../program.ts';
+import type { Callback } from '../../program.ts';
 import { asBuffer } from '../buffer.ts';
-import { addressOf, ephemeralPort, isLocal, noNetwork, socketError } from './address.ts';
+import {
+  addressOf,
+  ephemeralPort,
+  familyOf,
+  isLocal,
+  localAddressOf,
+  noNetwork,
+  socketError,
+} from './address.ts';
+import { backgroundTimer, currentContext, host } from './host.ts';
 
 /** Gives a socket its connection, once it has one. */
 export const ATTACH = Symbol('attach');
+
+/** After this much, a writer waits for a turn of the event loop, or an endless stream would never let it turn. */
+const MAX_BURST_BYTES = 64 * 1024;
+
+type Done = (error?: Error | null) => void;
+
+export interface SocketOptions {
+  allowHalfOpen?: boolean;
+  signal?: AbortSignal;
+  timeout?: number;
+}
 
 export class Socket extends Duplex {
   connecting = false;
   bytesRead = 0;
   bytesWritten = 0;
-  remoteAddress = '127.0.0.1';
-  remoteFamily = 'IPv4';
+  remoteAddress?: string;
+  remoteFamily?: string;
   remotePort?: number;
-  localAddress = '127.0.0.1';
+  localAddress?: string;
   localPort?: number;
   timeout?: number;
-  readonly #program: Program;
+  /** The request or response that is being written to it. */
+  declare _httpMessage?: object | null;
   #connection?: Connection;
   #handle?: Handle;
-  #idleTimer?: ReturnType<typeof setTimeout>;
-  #heardEnd = false;
+  #refed = true;
+  #cancelTimeout?: () => void;
+  #inContext = (callback: () => void): void => callback();
+  #burst = 0;
+  #peer: 'open' | 'ended' | 'closed' = 'open';
 
-  constructor(program: Program, options?: { allowHalfOpen?: boolean }) {
-    super({ allowHalfOpen: options?.allowHalfOpen ?? false });
-    this.#program = program;
+  constructor({ allowHalfOpen = false, signal }: SocketOptions = {}) {
+    super({ allowHalfOpen, emitClose: false, highWaterMark: MAX_BURST_BYTES } as object);
+    const abort = (): unknown => this.destroy(abortError(signal));
+    if (signal?.aborted) abort();
+    signal?.addEventListener('abort', abort);
+    if (signal) this.once('close', () => signal.removeEventListener('abort', abort));
   }
 
   connect(...args: unknown[]): this {
-    const { loop, kernel } = this.#program;
-    const { port, host = 'localhost', callback } = addressOf(args);
+    const { loop, kernel } = host;
+    const { port, path, host: name = 'localhost', callback, endpoint } = addressOf(args);
     if (callback) this.once('connect', callback);
-    Object.assign(this, { connecting: true, remotePort: port, localPort: ephemeralPort() });
-    this.#handle = loop.handle();
-    const connected = isLocal(host)
-      ? kernel.network.connect(port, (packet) => this.#receive(packet))
-      : Promise.reject(noNetwork(host));
+    if (this.destroyed) this.#reopen();
+    const address = path ?? localAddressOf(name);
+    this.connecting = true;
+    this.#handle = loop.handle(this.#refed);
+    this.#inContext = currentContext();
+    const connected =
+      path || isLocal(name)
+        ? kernel.network.connect(endpoint as number, (packet) => this.#receive(packet))
+        : Promise.reject(noNetwork(name));
     connected.then(
       (connection) =>
-        loop.run(() => {
-          if (this.destroyed) return connection.send('close');
-          this.connecting = false;
-          this[ATTACH](connection);
-          this.emit('connect');
-          this.emit('ready');
+        loop.run(() => this.#inContext(() => this.#connected(connection, address, path ? undefined : port))),
+      (error: Error) =>
+        this.#later(() => {
+          const cause = path && Reflect.get(error, 'code') === 'ECONNREFUSED' ? systemError('ENOENT') : error;
+          this.destroy(socketError(cause, 'connect', address, path ? undefined : port));
         }),
-      (error: Error) => loop.defer(() => this.destroy(socketError(error, 'connect', '127.0.0.1', port))),
     );
     return this;
   }
 
-  [ATTACH](connection: Connection): void {
+  [ATTACH](connection: Connection, address?: string, localPort?: number, remotePort?: number): void {
+    if (address && localPort) {
+      const remoteFamily = familyOf(address);
+      Object.assign(this, {
+        localAddress: address,
+        localPort,
+        remoteAddress: address,
+        remoteFamily,
+        remotePort,
+      });
+    }
     this.#connection = connection;
-    this.#handle ??= this.#program.loop.handle();
+    this.#handle ??= host.loop.handle(this.#refed);
     connection.onPacket = (packet) => this.#receive(packet);
     this.read(0);
   }
 
   get pending(): boolean {
-    return !this.#connection;
+    return !this.#connection || this.destroyed;
+  }
+
+  get bufferSize(): number {
+    return this.writableLength;
   }
 
   get readyState(): string {
@@ -70,12 +116,14 @@ export class Socket extends Duplex {
   }
 
   address(): object {
-    return { address: this.localAddress, family: 'IPv4', port: this.localPort };
+    return this.localAddress
+      ? { address: this.localAddress, family: this.remoteFamily, port: this.localPort }
+      : {};
   }
 
   setTimeout(milliseconds: number, callback?: Callback): this {
     this.timeout = milliseconds;
-    if (callback) this.once('timeout', callback);
+    if (callback) this[milliseconds ? 'once' : 'off']('timeout', callback);
     this.#noteActivity();
     return this;
   }
@@ -90,11 +138,13 @@ export class Socket extends Duplex {
   }
 
   ref(): this {
+    this.#refed = true;
     this.#handle?.ref();
     return this;
   }
 
   unref(): this {
+    this.#refed = false;
     this.#handle?.unref();
     return this;
   }
@@ -103,14 +153,21 @@ export class Socket extends Duplex {
     this.end(() => this.destroy());
   }
 
+  resetAndDestroy(): this {
+    return this.destroy();
+  }
+
   override _read(): void {}
 
-  override _write(bytes: Uint8Array, _encoding: string, done: () => void): void {
-    this.bytesWritten += bytes.length;
+  override _write(bytes: Uint8Array, _encoding: string, done: Done): void {
     this.#send(new Uint8Array(bytes), done);
   }
 
-  override _final(done: () => void): void {
+  override _writev(writes: { chunk: Uint8Array }[], done: Done): void {
+    this.#send(concat(writes.map(({ chunk }) => chunk)), done);
+  }
+
+  override _final(done: Done): void {
     this.#send('end', done);
   }
 
@@ -118,27 +175,50 @@ export class Socket extends Duplex {
     this.connecting = false;
     this.#connection?.send('close');
     this.#handle?.close();
-    clearTimeout(this.#idleTimer);
+    this.#cancelTimeout?.();
     done(error);
+    this.#later(() => this.emit('close', Boolean(error)));
   }
 
-  #send(packet: Packet, done: () => void): void {
+  #connected(connection: Connection, address: string, port?: number): void {
+    if (this.destroyed) return connection.send('close');
+    this.connecting = false;
+    this[ATTACH](connection, address, port && ephemeralPort(), port);
+    this.emit('connect');
+    this.emit('ready');
+  }
+
+  /** Clients that reconnect use one socket again. */
+  #reopen(): void {
+    Reflect.get(this, '_undestroy').call(this);
+    this.#connection = undefined;
+    this.#peer = 'open';
+  }
+
+  #send(packet: Packet, done: Done): void {
     if (!this.#connection) return void this.once('connect', () => this.#send(packet, done));
+    if (typeof packet !== 'string') {
+      if (this.#peer === 'closed') return done(socketError(systemError('EPIPE'), 'write'));
+      this.bytesWritten += packet.length;
+      this.#burst += packet.length;
+    }
     this.#connection.send(packet);
     this.#noteActivity();
-    done();
+    if (this.#burst < MAX_BURST_BYTES) return done();
+    this.#burst = 0;
+    this.#later(done);
   }
 
   #receive(packet: Packet): void {
-    this.#program.loop.defer(() => {
+    this.#later(() => {
       if (this.destroyed) return;
       this.#noteActivity();
       if (typeof packet !== 'string') {
         this.bytesRead += packet.length;
         return void this.push(asBuffer(packet));
       }
-      if (!this.#heardEnd) this.push(null);
-      this.#heardEnd = true;
+      if (this.#peer === 'open') this.push(null);
+      this.#peer = packet === 'end' ? 'ended' : 'closed';
       this.read(0);
       if (packet !== 'close') return;
       this.#handle?.close();
@@ -147,9 +227,13 @@ export class Socket extends Duplex {
     });
   }
 
+  #later(callback: () => void): void {
+    host.loop.defer(() => this.#inContext(callback));
+  }
+
   #noteActivity(): void {
-    clearTimeout(this.#idleTimer);
-    if (this.timeout)
-      this.#idleTimer = setTimeout(() => this.#program.loop.defer(() => this.emit('timeout')), this.timeout);
+    this.#cancelTimeout?.();
+    if (this.timeout && !this.destroyed)
+      this.#cancelTimeout = backgroundTimer(this.timeout, () => this.#inContext(() => this.emit('timeout')));
   }
 }

@@ -1,0 +1,4 @@
+/** Made by build/undici.ts. */
+declare module 'virtual:undici' {
+  export default function loadUndici(scope: object): object;
+}
