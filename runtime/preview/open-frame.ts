@@ -1,8 +1,9 @@
 import bundle from 'virtual:preview-frame';
 import * as z from 'zod';
 import { connect } from '../../common/rpc';
+import { Channels } from './channels';
 import { setCookie } from './cookies';
-import type { FrameOwner, Loaded, Visit } from './protocol';
+import type { FrameApi, FrameOwner, Loaded, Visit } from './protocol';
 import type { Site } from './site';
 
 // The frame runs the project's code, so nothing that it sends is taken on trust.
@@ -14,29 +15,49 @@ const Request = z.object({
   headers: Pairs,
   body: z.instanceof(Uint8Array).optional(),
 });
+const Target = z.object({ path: Path, port: z.int().min(0).max(65_535).optional() });
+const SiteRequest = Request.extend(Target.shape);
+const Move = z.enum(['push', 'replace']);
+const Message = z.union([z.string(), z.instanceof(Uint8Array)]);
+const Closing = z.tuple([z.int().min(1000).max(4999).optional(), z.string().max(123).optional()]);
 
-export type FrameEvents = Pick<FrameOwner, 'navigate' | 'moved' | 'back' | 'report'>;
+export type FrameEvents = Pick<FrameOwner, 'navigate' | 'moved' | 'go' | 'report'>;
+
+/** One page on show. */
+export interface Frame extends FrameApi {
+  /** Whether it has a WebSocket or an event stream open. */
+  live(): boolean;
+  close(): void;
+}
 
 /**
- * Shows one page in `parent`, until the function it returns is called.
+ * Shows one page in `parent`.
  *
  * There are two frames. The outer is preview.html, whose policy allows no request and no navigation. The
  * inner inherits that policy, and is sandboxed to an origin of its own, away from our storage and keys.
  */
-export function openFrame(parent: HTMLElement, site: Site, page: Loaded, events: FrameEvents): () => void {
+export function openFrame(parent: HTMLElement, site: Site, page: Loaded, events: FrameEvents): Frame {
+  const channels = new Channels(site);
   const { port1, port2 } = new MessageChannel();
   const owner: FrameOwner = {
     load: (request) => site.load(Request.parse(request)),
-    navigate: (request) => events.navigate(Request.parse(request)),
-    moved: (path, how) => events.moved(Path.parse(path), how === 'push' ? 'push' : 'replace'),
-    back: () => events.back(),
+    fetch: (id, request) => channels.fetch(id, SiteRequest.parse(request)),
+    openSocket: (id, target, protocols) =>
+      channels.openSocket(id, Target.parse(target), z.array(z.string()).parse(protocols)),
+    read: (id) => channels.read(id),
+    cancel: (id) => channels.cancel(id),
+    send: (id, data) => channels.socket(id)?.send(Message.parse(data)),
+    closeSocket: (id, code, reason) => channels.socket(id)?.close(...Closing.parse([code, reason])),
+    navigate: (request, how) => events.navigate(Request.parse(request), Move.parse(how)),
+    moved: (path, how) => events.moved(Path.parse(path), Move.parse(how)),
+    go: (steps) => events.go(z.int().parse(steps)),
     store(name, entries) {
       site.storage[z.enum(['localStorage', 'sessionStorage']).parse(name)] = Pairs.parse(entries);
     },
     setCookie: (cookie) => setCookie(site.cookies, z.string().parse(cookie)),
     report: (problem) => events.report(z.string().parse(problem).slice(0, 500)),
   };
-  const link = connect(port1, owner);
+  const link = connect<FrameApi>(port1, owner);
 
   function fill(host: Document): void {
     const inner = host.createElement('iframe');
@@ -66,8 +87,21 @@ export function openFrame(parent: HTMLElement, site: Site, page: Loaded, events:
   });
   parent.append(outer);
 
-  return () => {
-    link.close(new Error('The preview was closed.'));
-    outer.remove();
+  return {
+    traversed: link.tell.traversed,
+    live: () => channels.live,
+    close() {
+      link.close(new Error('The preview was closed.'));
+      channels.cancelAll();
+      outer.remove();
+    },
   };
+}
+
+/** Shows a server that has an address and an origin of its own, as on WebContainer. We cannot see into it. */
+export function openUrlFrame(parent: HTMLElement, url: string): Frame {
+  const frame = document.createElement('iframe');
+  frame.sandbox.add('allow-scripts', 'allow-same-origin', 'allow-forms', 'allow-modals');
+  parent.append(Object.assign(frame, { title: 'Preview', allow: 'cross-origin-isolated', src: url }));
+  return { traversed() {}, live: () => true, close: () => frame.remove() };
 }

@@ -1,6 +1,9 @@
 import { unescaped } from '../../common/addresses';
+import { sameBytes } from '../../common/bytes';
 import type { PortResponse } from '../contract';
 import type { Serve } from './site';
+
+type ReadFile = (path: string) => Promise<Uint8Array | undefined>;
 
 const MEDIA_TYPES: [RegExp, string][] = [
   [/\.html?$/i, 'text/html; charset=utf-8'],
@@ -32,7 +35,7 @@ export function pagesAmong(paths: string[]): string[] {
  * Serves the workspace as a plain web server would. A page in `public/` or `dist/` expects that folder to be
  * the root, so a path that is not found is also tried in the folders above `page`.
  */
-export function serveFiles(readFile: (path: string) => Promise<Uint8Array | undefined>, page: string): Serve {
+export function serveFiles(readFile: ReadFile, page: string): Serve {
   const roots = ['', ...[...page.matchAll(/\//g)].map(({ index }) => page.slice(0, index + 1)).reverse()];
 
   return async ({ method, path: target }) => {
@@ -53,6 +56,31 @@ export function serveFiles(readFile: (path: string) => Promise<Uint8Array | unde
     }
     return plain(404, `There is no ${name} in the workspace.`);
   };
+}
+
+/** Remembers what it has read, so that a page is loaded again only when one of its own files has changed. */
+export class ServedFiles {
+  readonly #read: ReadFile;
+  readonly #served = new Map<string, Uint8Array | undefined>();
+
+  constructor(read: ReadFile) {
+    this.#read = read;
+  }
+
+  readonly read: ReadFile = async (path) => {
+    const bytes = await this.#read(path);
+    this.#served.set(path, bytes);
+    return bytes;
+  };
+
+  /** Each change is told once. */
+  async changed(): Promise<boolean> {
+    const changes = [...this.#served].map(async ([path, before]) => {
+      const now = await this.read(path);
+      return before && now ? !sameBytes(before, now) : before !== now;
+    });
+    return (await Promise.all(changes)).includes(true);
+  }
 }
 
 const isHidden = (path: string): boolean => /(^|\/)\./.test(path);

@@ -1,7 +1,7 @@
 // Runs in the preview's sandboxed frame, before the page does. It makes the page work without a network;
 // what keeps the page from the network is the policy in preview.html.
 import { connect } from '../../../common/rpc';
-import { headerOf, type FrameOwner, type Loaded, type Visit } from '../protocol';
+import { headerOf, type FrameApi, type FrameOwner, type Loaded, type Visit } from '../protocol';
 import { createLoopGuard } from './loop-guard';
 import { routeNavigation } from './navigation';
 import { blobUrl, Page, textOf } from './page';
@@ -9,10 +9,12 @@ import { routeRequests } from './requests';
 import { Resources } from './resources';
 import { HOOKS } from './rewrite-script';
 import { Scripts } from './scripts';
+import { routeSockets } from './sockets';
 import { provideStorage } from './storage';
 
 async function show(visit: Visit, port: MessagePort): Promise<void> {
-  const page = new Page(connect<FrameOwner>(port, {}).peer, visit);
+  const api: Partial<FrameApi> = {};
+  const page = new Page(connect<FrameOwner>(port, api).peer, visit);
   const scripts = new Scripts(page);
   const resources = new Resources(page, scripts);
 
@@ -26,19 +28,23 @@ async function show(visit: Visit, port: MessagePort): Promise<void> {
 
   // This drops every listener, so ours come after it.
   document.open();
-  const place = routeNavigation(page, ownBase !== undefined);
+  const { place, traversed } = routeNavigation(page, ownBase !== undefined);
+  Object.assign(api, { traversed });
   routeRequests(page);
+  routeSockets(page);
   provideStorage(page, visit);
   resources.watch();
   reportProblems(page);
-  // No policy covers WebRTC.
-  for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection']) Reflect.deleteProperty(window, name);
+  // No policy covers WebRTC. A SharedWorker cannot start here, and Vite does without one only if there is none.
+  for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection', 'SharedWorker'])
+    Reflect.deleteProperty(window, name);
   Reflect.set(window, HOOKS, {
     loop: createLoopGuard(),
     place: (value: unknown) => (value === location ? place : value),
+    holder: holderOf(place),
     importFrom: (url: string) => (name: unknown, options?: ImportCallOptions) =>
       scripts.import(String(name), url, options),
-    meta: (url: string) => ({ url, resolve: (name: string) => scripts.resolve(name, url) }),
+    meta: (url: string) => scripts.meta(url),
   });
   document.write(`<!doctype html>${source.documentElement.outerHTML}`);
   document.close();
@@ -46,6 +52,20 @@ async function show(visit: Visit, port: MessagePort): Promise<void> {
   const [, seconds, target] =
     /^\s*(\d+)[\s;,]*(?:url\s*=\s*)?['"]?([^'"]*)/i.exec(refresh?.getAttribute('content') ?? '') ?? [];
   if (seconds) setTimeout(() => Object.assign(place, { href: target }), Number(seconds) * 1000);
+}
+
+/** Passes on any value but the window or the document, and for those gives one whose `location` is ours. */
+function holderOf(place: { href: string }): (value: unknown) => unknown {
+  const view = (real: object): object =>
+    new Proxy(
+      {},
+      {
+        get: (_, key) => (key === 'location' ? place : Reflect.get(real, key)),
+        set: (_, __, address) => Reflect.set(place, 'href', address),
+      },
+    );
+  const [ofWindow, ofDocument] = [window, document].map(view);
+  return (value) => (value === window ? ofWindow : value === document ? ofDocument : value);
 }
 
 /** Whatever is not HTML is shown as a browser would show it. */
@@ -72,12 +92,9 @@ function reportProblems(page: Page): void {
   addEventListener('unhandledrejection', ({ reason }) => page.report(`Uncaught (in promise) ${reason}`));
   addEventListener('securitypolicyviolation', ({ blockedURI, effectiveDirective }) => {
     if (!URL.canParse(blockedURI) || blockedURI.startsWith('about:')) return;
-    if (!page.own(blockedURI.replace(/^ws/, 'http'))) page.blocked(blockedURI);
-    else if (/^(connect|frame|worker)-src/.test(effectiveDirective)) {
-      page.report(
-        'The preview has no WebSocket, EventSource, workers or inner frames. They work on WebContainer.',
-      );
-    }
+    if (!page.own(blockedURI)) page.blocked(blockedURI);
+    else if (/^(frame|worker)-src/.test(effectiveDirective))
+      page.report('The preview does not load inner frames or the files of workers.');
   });
 }
 

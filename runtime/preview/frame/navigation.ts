@@ -1,4 +1,4 @@
-import { get } from '../protocol';
+import { get, SITE_ORIGIN, type FrameApi, type Move } from '../protocol';
 import { pathOf, portRequestOf, type Page } from './page';
 
 const URL_PARTS = [
@@ -13,29 +13,52 @@ const URL_PARTS = [
   'hash',
 ] as const;
 
-/**
- * The frame may not navigate, so links, forms, `location` and `history` ask the app for the next page.
- * Returns what stands in for `location`.
- */
-export function routeNavigation(page: Page, hasOwnBase: boolean): object {
-  let state: unknown = null;
+export interface Navigation extends FrameApi {
+  /** What stands in for `location`. */
+  place: { href: string };
+}
 
-  function move(url: URL, how: 'push' | 'replace'): void {
+/** The frame may not navigate, so links, forms, `location` and `history` ask the app for the next page. */
+export function routeNavigation(page: Page, hasOwnBase: boolean): Navigation {
+  /** The state of each history entry that this page has made, by its distance from the first. */
+  const states = new Map<number, unknown>();
+  let position = 0;
+
+  function setUrl(url: URL): void {
     page.url = url;
     if (!hasOwnBase) document.querySelector('base')?.setAttribute('href', url.href);
+  }
+
+  function move(url: URL, how: Move, state: unknown = null): void {
+    setUrl(url);
+    states.set(how === 'push' ? ++position : position, state);
     void page.owner.moved(pathOf(url), how);
   }
 
-  function go(address: string | URL): void {
+  function announce(oldURL: string): void {
+    const newURL = page.url.href;
+    dispatchEvent(new PopStateEvent('popstate', { state: history.state }));
+    if (oldURL !== newURL && differsOnlyInFragment(oldURL, newURL))
+      dispatchEvent(new HashChangeEvent('hashchange', { oldURL, newURL }));
+  }
+
+  function traversed(steps: number, path: string): void {
+    const { href } = page.url;
+    position += steps;
+    setUrl(new URL(SITE_ORIGIN + path));
+    announce(href);
+  }
+
+  function go(address: string | URL, how: Move = 'push'): void {
     const url = page.own(address);
     if (!url) return page.blocked(String(address));
     const [oldURL, newURL] = [page.url.href, url.href];
-    if (!newURL.includes('#') || newURL.split('#')[0] !== oldURL.split('#')[0]) {
-      return void page.owner.navigate(get(pathOf(url)));
+    if (!newURL.includes('#') || !differsOnlyInFragment(oldURL, newURL)) {
+      return void page.owner.navigate(get(pathOf(url)), how);
     }
     if (newURL !== oldURL) {
-      move(url, 'push');
-      setTimeout(() => dispatchEvent(new HashChangeEvent('hashchange', { oldURL, newURL })));
+      move(url, how);
+      setTimeout(announce, 0, oldURL);
     }
     scrollToFragment(url);
   }
@@ -53,10 +76,11 @@ export function routeNavigation(page: Page, hasOwnBase: boolean): object {
     );
     if (setting('method').toLowerCase() !== 'post') {
       url.search = fields.toString();
-      return page.owner.navigate(get(pathOf(url)));
+      return page.owner.navigate(get(pathOf(url)), 'push');
     }
     const body = setting('enctype') === 'multipart/form-data' ? data : fields;
-    return page.owner.navigate(await portRequestOf(new Request(url, { method: 'POST', body }), url));
+    const request = new Request(url, { method: 'POST', body, headers: get('').headers });
+    return page.owner.navigate(await portRequestOf(request, pathOf(url)), 'push');
   }
 
   onDefault('click', (event) => {
@@ -79,23 +103,24 @@ export function routeNavigation(page: Page, hasOwnBase: boolean): object {
   };
   window.open = (address = '') => (go(address), null);
 
-  const record =
-    (how: 'push' | 'replace') => (data: unknown, _title: string, address?: string | URL | null) => {
-      state = data;
-      move(page.own(address ?? page.url) ?? page.url, how);
-    };
+  const record = (how: Move) => (state: unknown, _title: string, address?: string | URL | null) =>
+    move(page.own(address ?? page.url) ?? page.url, how, state);
+  const travel = (steps = 0): void => void page.owner.go(steps);
   Object.assign(history, {
     pushState: record('push'),
     replaceState: record('replace'),
-    back: () => void page.owner.back(),
+    go: travel,
+    back: () => travel(-1),
+    forward: () => travel(1),
   });
-  history.go = (steps) => void (steps === -1 && history.back());
-  Object.defineProperty(history, 'state', { get: () => state });
+  Object.defineProperty(history, 'state', { get: () => states.get(position) ?? null });
+  Object.defineProperty(document, 'URL', { get: () => page.url.href });
 
   const place = {
-    assign: go,
-    replace: go,
-    reload: () => void page.owner.navigate(get(pathOf(page.url))),
+    href: '',
+    assign: (address: string | URL) => go(address),
+    replace: (address: string | URL) => go(address, 'replace'),
+    reload: () => travel(),
     toString: () => page.url.href,
   };
   for (const part of URL_PARTS) {
@@ -106,8 +131,10 @@ export function routeNavigation(page: Page, hasOwnBase: boolean): object {
     });
   }
   addEventListener('load', () => scrollToFragment(page.url));
-  return place;
+  return { place, traversed };
 }
+
+const differsOnlyInFragment = (a: string, b: string): boolean => a.split('#')[0] === b.split('#')[0];
 
 function scrollToFragment({ href, hash }: URL): void {
   if (href.endsWith('#')) scrollTo(0, 0);

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../common/errors';
-import { headerOf } from '../protocol';
+import { headerOf, type Loaded } from '../protocol';
 import { blobUrl, textOf, UNLOADABLE, type Page } from './page';
 import type { Scripts } from './scripts';
 
@@ -18,6 +18,9 @@ const LOADING: [selector: string, attribute: string][] = [
 export class Resources {
   readonly #page: Page;
   readonly #scripts: Scripts;
+  /** The address that each blob stands for, which is what the page should read back. */
+  readonly #addresses = new Map<string, string>();
+  readonly #sprites = new Map<string, Promise<void>>();
   readonly #media = new Map<string, Promise<string>>();
 
   constructor(page: Page, scripts: Scripts) {
@@ -65,6 +68,7 @@ export class Resources {
     for (const type of [HTMLImageElement, HTMLScriptElement, HTMLMediaElement])
       this.#intercept(type.prototype, 'src');
     this.#intercept(HTMLLinkElement.prototype, 'href');
+    this.#interceptImageAttribute();
     window.Audio = new Proxy(Audio, {
       construct: (Real, [src]) => Object.assign(new Real(), src && { src }),
     });
@@ -72,6 +76,7 @@ export class Resources {
 
   #intercept(prototype: Element, property: string): void {
     const real = Object.getOwnPropertyDescriptor(prototype, property);
+    const addresses = this.#addresses;
     const latest = new WeakMap<Element, string>();
     const assign = async (element: Element, value: string): Promise<void> => {
       latest.set(element, value);
@@ -82,10 +87,23 @@ export class Resources {
     };
     Object.defineProperty(prototype, property, {
       ...real,
+      get() {
+        const address: string = real?.get?.call(this);
+        return addresses.get(address) ?? address;
+      },
       set(value) {
         void assign(this, String(value));
       },
     });
+  }
+
+  /** React sets `src` as an attribute. The browser would refuse it, and the page would hear of an error. */
+  #interceptImageAttribute(): void {
+    const page = this.#page;
+    HTMLImageElement.prototype.setAttribute = function (name, value) {
+      if (name === 'src' && value && page.own(String(value))) this.src = value;
+      else Element.prototype.setAttribute.call(this, name, value);
+    };
   }
 
   async #adopt(element: Element, base: string): Promise<void> {
@@ -105,6 +123,10 @@ export class Resources {
     await change('srcset', (list) =>
       replaceEach(list, /(?<=^\s*|,\s+)[^\s,]\S*?(?=,?(\s|$))/g, ([one]) => address(one)),
     );
+    if (element.localName === 'use') {
+      for (const name of ['href', 'xlink:href'])
+        await change(name, (value) => this.#symbol(element, value, base));
+    }
     await change('style', (css) => this.#css(css, base, []));
     if (element.localName !== 'style') return;
     const css = element.textContent;
@@ -132,9 +154,31 @@ export class Resources {
     }
   }
 
-  #addressFor(element: Element, url: URL): Promise<string> {
-    if (element.localName === 'script') return this.#scripts.address(url);
-    return element.localName === 'link' ? this.#stylesheet(url, []) : this.#medium(url);
+  async #addressFor({ localName }: Element, url: URL): Promise<string> {
+    const address = await (localName === 'script'
+      ? this.#scripts.address(url)
+      : localName === 'link'
+        ? this.#stylesheet(url, [])
+        : this.#medium(url));
+    if (address !== UNLOADABLE) this.#addresses.set(address, url.href);
+    return address;
+  }
+
+  /** `<use>` takes nothing from a blob in a frame without an origin, so its file is put into the page. */
+  async #symbol({ ownerDocument }: Element, reference: string, base: string): Promise<string> {
+    const url = !reference.startsWith('#') && this.#page.own(reference, base);
+    if (!url) return reference;
+    const insert = (loaded: Loaded | undefined): void => {
+      if (!loaded) return;
+      const sprite = new DOMParser().parseFromString(textOf(loaded), 'image/svg+xml').documentElement;
+      sprite.setAttribute('style', 'position: absolute; width: 0; height: 0');
+      sprite.ariaHidden = 'true';
+      ownerDocument.documentElement.append(sprite);
+    };
+    const inserted = this.#sprites.get(url.pathname) ?? this.#page.resource(url, 'image').then(insert);
+    this.#sprites.set(url.pathname, inserted);
+    await inserted;
+    return url.hash;
   }
 
   async #medium({ origin, pathname, search, hash }: URL): Promise<string> {
@@ -142,14 +186,14 @@ export class Resources {
     const address =
       this.#media.get(href) ??
       this.#page
-        .resource(new URL(href))
+        .resource(new URL(href), 'image')
         .then((loaded) => (loaded ? blobUrl(loaded.body, headerOf(loaded, 'content-type')) : UNLOADABLE));
     this.#media.set(href, address);
     return (await address) + hash;
   }
 
   async #stylesheet(url: URL, importers: string[]): Promise<string> {
-    const loaded = !importers.includes(url.href) && (await this.#page.resource(url));
+    const loaded = !importers.includes(url.href) && (await this.#page.resource(url, 'style'));
     if (!loaded) return UNLOADABLE;
     return blobUrl(
       await this.#css(textOf(loaded), url.href, [...importers, url.href]),

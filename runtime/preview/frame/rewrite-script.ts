@@ -4,7 +4,7 @@ import { ancestor } from 'acorn-walk';
 /** The global through which rewritten code reaches the preview. */
 export const HOOKS = '__preview';
 
-const GLOBALS = ['window', 'document', 'self', 'globalThis'];
+type Edit = [start: number, end: number, text: string];
 
 /**
  * Points imports at the addresses that `resolve` gives, guards loops, and passes `location` through a hook,
@@ -14,22 +14,29 @@ const GLOBALS = ['window', 'document', 'self', 'globalThis'];
 export function rewriteScript(source: string, url: string, resolve: (specifier: string) => string): string {
   const tree = /\b(import|export|location|for|while)\b/.test(source) && parseEither(source);
   if (!tree) return source;
-  const edits: [start: number, end: number, text: string][] = [];
+  const edits: Edit[] = [];
+  // At one place, what closes stands before what opens. The walk visits the inner node first, and the
+  // outer must open before it.
+  const closings: Edit[] = [];
+  const wrap = ({ start, end }: AnyNode, open: string, close: string): void => {
+    edits.push([start, start, open]);
+    closings.push([end, end, close]);
+  };
 
   function specifier({ source: from }: { source?: Literal | null }): void {
     if (from) edits.push([from.start, from.end, JSON.stringify(resolve(String(from.value)))]);
   }
 
-  function place(node: AnyNode, parent: AnyNode | undefined): void {
-    if (isTarget(node, parent) || (parent?.type === 'Property' && parent.shorthand)) return;
-    const assigned = parent?.type === 'AssignmentExpression' && parent.left === node;
-    const hooked = `${HOOKS}.place(${source.slice(node.start, node.end)})`;
-    edits.push([node.start, node.end, assigned ? `${hooked}.href` : hooked]);
+  /** The hook changes nothing unless the value is the real `location`, or the window or document that holds it. */
+  function hook(name: 'place' | 'holder', node: AnyNode, path: AnyNode[]): void {
+    // After `new`, the hook's brackets would be taken for the constructor's.
+    if (path.some((outer) => outer.type === 'NewExpression' && outer.callee.start === node.start)) return;
+    wrap(node, ` ${HOOKS}.${name}((`, '))');
   }
 
   function loop({ body }: { body: AnyNode }): void {
     // A function's text may be run in a worker, which has no hooks.
-    edits.push([body.start, body.start, `{globalThis.${HOOKS}?.loop();`], [body.end, body.end, '}']);
+    wrap(body, `{globalThis.${HOOKS}?.loop();`, '}');
   }
 
   ancestor(tree, {
@@ -47,30 +54,43 @@ export function rewriteScript(source: string, url: string, resolve: (specifier: 
       if (meta.name === 'import') edits.push([start, end, `${HOOKS}.meta(${JSON.stringify(url)})`]);
     },
     Identifier(node, _, path) {
-      if (node.name === 'location') place(node, path.at(-2) as AnyNode);
+      if (node.name !== 'location') return;
+      if (isOnlyRead(node, path.at(-2) as AnyNode)) hook('place', node, path as AnyNode[]);
     },
-    MemberExpression(node, _, path) {
-      const { object, property, computed } = node;
-      if (computed || object.type !== 'Identifier' || property.type !== 'Identifier') return;
-      if (property.name === 'location' && GLOBALS.includes(object.name)) place(node, path.at(-2) as AnyNode);
+    MemberExpression({ object, property, computed }, _, path) {
+      if (!computed && isLocation(property) && object.type !== 'Super' && !mayShortCircuit(object))
+        hook('holder', object, path as AnyNode[]);
+    },
+    VariableDeclarator({ id, init }, _, path) {
+      const takes = (part: AnyNode): boolean => part.type === 'Property' && isLocation(part.key);
+      if (init && id.type === 'ObjectPattern' && id.properties.some(takes))
+        hook('holder', init, path as AnyNode[]);
     },
   });
 
   let code = '';
   let done = 0;
-  for (const [start, end, text] of edits.sort((a, b) => a[0] - b[0] || a[1] - b[1])) {
+  for (const [start, end, text] of [...closings, ...edits.reverse()].sort(
+    (a, b) => a[0] - b[0] || a[1] - b[1],
+  )) {
     code += source.slice(done, start) + text;
     done = end;
   }
   return code + source.slice(done);
 }
 
-/** A place that is written to other than by a plain assignment, where a call may not stand. */
-function isTarget(node: AnyNode, parent: AnyNode | undefined): boolean {
-  if (!parent) return false;
-  if (/^(For(In|Of)Statement|AssignmentPattern)$/.test(parent.type))
-    return 'left' in parent && parent.left === node;
-  return /^(UpdateExpression|ArrayPattern|ObjectPattern|RestElement)$/.test(parent.type);
+const isLocation = (node: AnyNode): boolean => node.type === 'Identifier' && node.name === 'location';
+
+/** Elsewhere a call may not stand in its place. The walk does not visit the targets of assignments at all. */
+function isOnlyRead(node: AnyNode, parent: AnyNode): boolean {
+  if (parent.type === 'ForInStatement' || parent.type === 'ForOfStatement') return parent.left !== node;
+  return parent.type !== 'UpdateExpression' && !(parent.type === 'Property' && parent.shorthand);
+}
+
+/** In `a?.b.location`, a hook around `a?.b` would keep the rest from being skipped. */
+function mayShortCircuit(node: AnyNode): boolean {
+  if (node.type === 'MemberExpression') return node.optional || mayShortCircuit(node.object);
+  return node.type === 'CallExpression' && (node.optional || mayShortCircuit(node.callee));
 }
 
 function parseEither(source: string): AnyNode | undefined {

@@ -2,6 +2,8 @@ import { headerOf, SITE_ORIGIN } from '../protocol';
 import { blobUrl, textOf, UNLOADABLE, type Page } from './page';
 import { rewriteScript } from './rewrite-script';
 
+const NEEDS_COMPILING = /\.(m?ts|[jt]sx|vue|svelte)$/;
+
 /**
  * Each module is fetched into a blob, and an import map leads from its address to that blob. So the browser
  * itself links and runs them, cycles and all.
@@ -11,6 +13,7 @@ export class Scripts {
   readonly aliases = new Map<string, string>();
   readonly #page: Page;
   readonly #modules = new Map<string, Promise<{ blob: string; imports: URL[] }>>();
+  readonly #metas = new Map<string, object>();
   readonly #mapped = new Set<string>();
   #unmapped: Record<string, string> = {};
 
@@ -48,6 +51,13 @@ export class Scripts {
     return import(/* @vite-ignore */ address, options);
   }
 
+  /** A module's `import.meta`. It is always the same object, since Vite keeps `hot` on it. */
+  meta(url: string): object {
+    const meta = this.#metas.get(url) ?? { url, resolve: (name: string) => this.resolve(name, url) };
+    this.#metas.set(url, meta);
+    return meta;
+  }
+
   resolve(specifier: string, base: string): string {
     const prefix = [...this.aliases.keys()]
       .filter((key) => key === specifier || (key.endsWith('/') && specifier.startsWith(key)))
@@ -82,8 +92,12 @@ export class Scripts {
   #module(url: URL): Promise<{ blob: string; imports: URL[] }> {
     const module =
       this.#modules.get(url.href) ??
-      this.#page.resource(url).then((loaded) => {
+      this.#page.resource(url, 'script').then((loaded) => {
         if (!loaded) return { blob: UNLOADABLE, imports: [] };
+        if (this.#page.port === undefined && NEEDS_COMPILING.test(url.pathname)) {
+          this.#page.report(`${url.pathname} has to be compiled. Start the dev server, such as npm run dev.`);
+          return { blob: blobUrl('', 'text/javascript'), imports: [] };
+        }
         const type = headerOf(loaded, 'content-type') ?? '';
         if (/json|css/.test(type)) return { blob: blobUrl(loaded.body, type), imports: [] };
         const { code, imports } = this.#rewrite(textOf(loaded), SITE_ORIGIN + loaded.path);

@@ -10,11 +10,10 @@ export function provideStorage(page: Page, visit: Visit): void {
     Object.defineProperty(window, name, { value, configurable: true });
   }
 
-  const jar = new Map(visit.cookies);
   Object.defineProperty(document, 'cookie', {
-    get: () => cookieHeader(jar),
+    get: () => cookieHeader(page.cookies),
     set(line) {
-      setCookie(jar, String(line));
+      setCookie(page.cookies, String(line));
       void page.owner.setCookie(String(line));
     },
   });

@@ -1,12 +1,10 @@
 <script lang="ts">
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
+  import X from '@lucide/svelte/icons/x';
   import { untrack, type Snippet } from 'svelte';
-  import { messageOf } from '../../../common/errors';
-  import { openFrame } from '../../../runtime/preview/open-frame';
-  import { get, type Loaded } from '../../../runtime/preview/protocol';
   import type { Site } from '../../../runtime/preview/site';
-  import type { PortRequest } from '../../sandbox/sandbox';
+  import { Tab, type TabState } from '../../../runtime/preview/tab';
   import Button from '../kit/Button.svelte';
   import Empty from '../kit/Empty.svelte';
   import { revealed } from '../kit/inert';
@@ -15,113 +13,67 @@
     /** A site to show in the closed frame, or the address of a WebContainer server. */
     source: Site | URL;
     start: string;
-    revision: unknown;
     picker: Snippet;
+    tab?: Tab;
   }
 
-  let { source, start, revision, picker }: Props = $props();
+  let { source, start, picker, tab = $bindable() }: Props = $props();
 
-  const MAX_PROBLEMS = 20;
-  let trail = $state([untrack(() => start)]);
-  const path = $derived(trail.at(-1) ?? '/');
-  let shown = $state.raw<{ page: Loaded } | { url: string } | { error: string }>();
-  let problems = $state<string[]>([]);
-  let latest: PortRequest | undefined;
+  let shown = $state.raw<TabState>({ path: untrack(() => start), canGoBack: false, problems: [] });
 
-  function moved(next: string, how: 'push' | 'replace'): void {
-    trail = [...(how === 'push' && next !== path ? trail : trail.slice(0, -1)), next].slice(-100);
-  }
+  const openTab = (stage: HTMLElement): (() => void) =>
+    untrack(() => {
+      const opened = (tab = new Tab(stage, source, (next) => (shown = next)));
+      void opened.open(start);
+      return () => opened.close();
+    });
 
-  async function visit(request: PortRequest, how: 'push' | 'replace'): Promise<void> {
-    latest = request;
-    const next =
-      source instanceof URL
-        ? { url: source.origin + request.path }
-        : await source.load(request).then(
-            (page) => ({ page }),
-            (error) => ({ error: messageOf(error) }),
-          );
-    if (latest !== request) return;
-    moved('page' in next ? next.page.path : request.path, how);
-    problems = [];
-    shown = next;
-  }
-
-  const reload = (): Promise<void> => visit(get(path), 'replace');
-
-  function back(): void {
-    if (trail.length < 2) return;
-    trail.pop();
-    void reload();
-  }
-
-  function report(problem: string): void {
-    if (problems.length < MAX_PROBLEMS && !problems.includes(problem)) problems.push(problem);
-  }
+  const reload = (): void => void tab?.go(0);
 
   function onsubmit(event: SubmitEvent & { currentTarget: HTMLFormElement }): void {
     event.preventDefault();
     const typed = String(new FormData(event.currentTarget).get('path')).trim();
-    void visit(get(typed.replace(/^(https?:\/\/[^/]*|localhost:\d+)?\/*/, '/')), 'push');
+    void tab?.open(typed.replace(/^(https?:\/\/[^/]*|localhost:\d+)?\/*/, '/'));
   }
-
-  const frameFor = (page: Loaded) => (element: HTMLElement) =>
-    untrack(() =>
-      openFrame(element, source as Site, page, {
-        navigate: (request) => void visit(request, 'push'),
-        moved,
-        back,
-        report,
-      }),
-    );
-
-  $effect(() => {
-    // A dev server reloads its own page.
-    if (!(source instanceof URL)) void revision;
-    untrack(reload);
-  });
 </script>
 
 <form class="row" {onsubmit}>
-  <Button variant="ghost" icon={ArrowLeft} label="Back" disabled={trail.length < 2} onclick={back} />
+  <Button
+    variant="ghost"
+    icon={ArrowLeft}
+    label="Back"
+    disabled={!shown.canGoBack}
+    onclick={() => tab?.go(-1)}
+  />
   <Button variant="ghost" icon={RotateCw} label="Reload" onclick={reload} />
   {@render picker()}
   <input
     class="grow mono"
     name="path"
     aria-label="Address"
-    value={path}
+    value={shown.path}
     autocomplete="off"
     spellcheck="false"
   />
 </form>
 
-{#key shown}
-  <div class="stage">
-    {#if shown && 'page' in shown}
-      <div class="frame" {@attach frameFor(shown.page)}></div>
-    {:else if shown && 'url' in shown}
-      <iframe
-        title="Preview"
-        src={shown.url}
-        sandbox="allow-scripts allow-same-origin allow-forms allow-modals"
-        allow="cross-origin-isolated"
-      ></iframe>
-    {:else if shown}
-      <Empty title="The page did not load">
-        {shown.error}
-        {#snippet actions()}<Button onclick={reload}>Try again</Button>{/snippet}
-      </Empty>
-    {/if}
-  </div>
-{/key}
+<div class="stage">
+  <div {@attach openTab}></div>
+  {#if shown.error}
+    <Empty title="The page did not load">
+      {shown.error}
+      {#snippet actions()}<Button onclick={reload}>Try again</Button>{/snippet}
+    </Empty>
+  {/if}
+</div>
 
-<div role="log" aria-label="Problems in the page">
-  {#if problems.length > 0}
+<div class="problems" role="log" aria-label="Problems in the page">
+  {#if shown.problems.length > 0}
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (It scrolls.) -->
-    <ul class="plain-list mono" tabindex="0">
-      {#each problems as problem (problem)}<li>{revealed(problem)}</li>{/each}
+    <ul class="plain-list mono grow" tabindex="0">
+      {#each shown.problems as problem (problem)}<li>{revealed(problem)}</li>{/each}
     </ul>
+    <Button variant="ghost" size="sm" icon={X} label="Clear problems" onclick={() => tab?.clearProblems()} />
   {/if}
 </div>
 
@@ -155,12 +107,17 @@
     color-scheme: light;
   }
 
+  .problems:has(ul) {
+    display: flex;
+    align-items: start;
+    border-top: 1px solid var(--border);
+    background: var(--warn-soft);
+  }
+
   ul {
     max-height: 7rem;
     padding: 0.375rem 0.75rem;
     overflow: auto;
-    border-top: 1px solid var(--border);
-    background: var(--warn-soft);
     color: var(--warn);
     font-size: var(--text-xs);
     overflow-wrap: anywhere;
