@@ -5,7 +5,7 @@ const app = {
     'runtime/kernel/worker/{starter,shell-job,node-job}.ts',
     'runtime/programs/node/process/run.ts',
     'runtime/programs/node/compile/{typescript,lower-async}.ts',
-    'runtime/programs/node/builtins/{child-process/index,crypto,zlib,inspect-library,network/index}.ts',
+    'runtime/programs/node/builtins/{child-process/index,threads/index,wasi/index,crypto,zlib,inspect-library,network/index}.ts',
     'runtime/programs/node/stand-in/index.ts',
     // Other programs that build/ bundles.
     'runtime/preview/frame/main.ts',

@@ -20,6 +20,8 @@ const NAMED_CHUNKS = {
   typescript: 'programs/node/compile/typescript.ts',
   'lower-async': 'programs/node/compile/lower-async.ts',
   child_process: 'programs/node/builtins/child-process/index.ts',
+  threads: 'programs/node/builtins/threads/index.ts',
+  wasi: 'programs/node/builtins/wasi/index.ts',
   crypto: 'programs/node/builtins/crypto.ts',
   extras: 'programs/node/builtins/extras/index.ts',
   fetch: 'programs/node/builtins/network/fetch.ts',

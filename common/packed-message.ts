@@ -17,6 +17,7 @@ export function packMessage(message: unknown): Uint8Array {
   const json = stringify([message], function (this: Record<string, unknown>, key, value) {
     const original = this[key];
     if (original === undefined && Array.isArray(this)) return { $undefined: true };
+    if (typeof value === 'number' && !Number.isFinite(value)) return { $number: String(value) };
     if (!(original instanceof Uint8Array)) return value;
     arrays.push(original);
     return { $bytes: [size, (size += original.length)] };
@@ -31,8 +32,9 @@ export function unpackMessage(bytes: Uint8Array): unknown {
   const end = bytes.length - 4;
   const length = new DataView(bytes.buffer, bytes.byteOffset).getUint32(end);
   const json = decoder.decode(bytes.subarray(end - length, end));
-  const revive = (_: string, value: { $bytes?: unknown; $undefined?: unknown } | null): unknown => {
+  const revive = (_: string, value: Record<string, unknown> | null): unknown => {
     if (Array.isArray(value?.$bytes)) return new Uint8Array(bytes.subarray(value.$bytes[0], value.$bytes[1]));
+    if (typeof value?.$number === 'string') return Number(value.$number);
     return value?.$undefined === true ? undefined : value;
   };
   // Reviving is several times slower than parsing.

@@ -12,6 +12,8 @@ export type Notifications<Api> = {
   [Name in keyof Api]: Api[Name] extends (...args: infer Args) => unknown ? (...args: Args) => void : never;
 };
 
+export type Handler = (name: string, args: unknown[]) => unknown;
+
 /** A MessagePort, a worker, or anything that carries messages as they do. */
 export interface Port {
   postMessage(message: unknown, transfer: Transferable[]): void;
@@ -45,10 +47,8 @@ type Message =
 /** The peer can call the own methods of `ours`, and reach nothing else. A port among arguments or results moves. */
 export function connect<Theirs extends Methods<Theirs>>(
   port: Port,
-  /** Calls wait for a promise, in their order. */
-  ours: object | Promise<object> = {},
-  /** Sees each incoming call first, and throws to refuse it. */
-  check?: (name: string, args: unknown[]) => void,
+  /** The methods, or one function that is given each call's name. Calls wait for a promise, in their order. */
+  ours: object | Promise<object> | Handler = {},
 ): Link<Theirs> {
   const waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   // Taken now: in the sandbox, a program shares these globals and may replace them.
@@ -63,13 +63,16 @@ export function connect<Theirs extends Methods<Theirs>>(
       values.filter((value) => value instanceof Movable),
     );
 
+  function handle(name: string, args: unknown[], methods = ours): unknown {
+    if (typeof methods === 'function') return methods(name, args);
+    if (methods instanceof Promise) return methods.then((ready) => handle(name, args, ready));
+    if (!Object.hasOwn(methods, name)) throw new Error(`There is no call named "${name}".`);
+    return Reflect.apply(Reflect.get(methods, name), methods, args);
+  }
+
   async function answer(id: number | undefined, name: string, args: unknown[]): Promise<void> {
     try {
-      check?.(name, args);
-      const methods: object = ours instanceof Promise ? await ours : ours;
-      if (!Object.hasOwn(methods, name)) throw new Error(`There is no call named "${name}".`);
-      const result: unknown = Reflect.apply(Reflect.get(methods, name), methods, args);
-      const value = await result;
+      const value = await handle(name, args);
       if (id !== undefined) send({ type: 'result', id, value }, [value]);
     } catch (error) {
       if (id !== undefined) send({ type: 'error', id, error: toErrorData(error) });
@@ -107,7 +110,7 @@ export function connect<Theirs extends Methods<Theirs>>(
 }
 
 /** An object with every method, but for `then`, so that it can be a promise's result. */
-export function methodsOf<Api>(call: (name: string, args: unknown[]) => unknown): Api {
+export function methodsOf<Api>(call: Handler): Api {
   const get = (_: object, name: string | symbol): unknown =>
     name === 'then' || typeof name === 'symbol' ? undefined : (...args: unknown[]) => call(name, args);
   return new Proxy({}, { get }) as Api;

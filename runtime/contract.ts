@@ -1,6 +1,11 @@
 /** Where the project lies in every runtime. All paths in this interface are relative to it. */
 export const WORKSPACE = '/workspace';
 
+export const TEMP_FOLDER = '/tmp';
+
+/** The embedded runtime's own files: `node`, and the substitutes for native packages. Programs can only read it. */
+export const RUNTIME_FOLDER = '/opt';
+
 export const LIMITS = {
   /** Files, folders and links in one workspace, packages included. */
   paths: 50_000,
@@ -9,6 +14,7 @@ export const LIMITS = {
   /** A command that prints more is ended. */
   outputBytes: 16 * 2 ** 20,
   processes: 32,
+  threads: 64,
 } as const;
 
 export type FileNode =
@@ -70,6 +76,9 @@ export interface OpenPort {
   /** Set where a frame can load the server directly. Otherwise it is reached through `request`. */
   url?: string;
 }
+
+/** What one end of a connection does: send bytes, finish sending, or hang up. */
+export type Packet = Uint8Array | 'end' | 'close';
 
 export interface PortRequest {
   method: string;

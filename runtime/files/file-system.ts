@@ -1,61 +1,87 @@
-import { WORKSPACE } from '../contract.ts';
+import { concat } from '../../common/bytes.ts';
+import { LIMITS, WORKSPACE } from '../contract.ts';
+import { NO_BYTES } from '../kernel/bytes.ts';
 import { systemError } from '../kernel/system-error.ts';
+import {
+  OPEN,
+  orNothing,
+  orThrow,
+  type Files,
+  type Located,
+  type Miss,
+  type Stat,
+  type Watcher,
+} from './files.ts';
 import { childOf, isBelow, parentOf } from './paths.ts';
-import type { FileInode, Inode, Volume, Write } from './volume.ts';
+import { sizeOf, type FileInode, type Inode, type Volume, type Write } from './volume.ts';
 
 const MAX_LINKS = 40;
 const MAX_NAME = 255;
 const MAX_PATH = 4096;
+const MAX_OPEN = 4096;
 
-export interface Located {
-  /** With no symlink, `.` or `..` left in it. */
+const { O_WRONLY, O_RDWR, O_CREAT, O_EXCL, O_TRUNC } = OPEN;
+
+interface Traced {
   path: string;
-  /** Undefined when the last part does not exist. */
   inode?: Inode;
 }
 
-/** POSIX file operations on a volume, all synchronous. Paths are absolute. Bytes given to it become its own. */
-export class FileSystem {
-  readonly volume: Volume;
-  readonly #publish: (write: Write) => void;
+interface OpenFile {
+  inode: Inode;
+  /** Where it was last seen. Undefined once it has been removed. */
+  path?: string;
+  flags: number;
+}
 
-  constructor(volume: Volume, publish: (write: Write) => void) {
-    this.volume = volume;
-    this.#publish = publish;
+export interface FileHooks {
+  /** Sees each write first, and throws to refuse it. */
+  check?(write: Write): void;
+  /** Hears of each write that was made. */
+  publish?(write: Write): void;
+}
+
+/** One job's way into a volume. Every file operation of every program ends here. */
+export class FileSystem implements Files {
+  readonly #volume: Volume;
+  readonly #hooks: FileHooks;
+  readonly #open = new Map<number, OpenFile>();
+  #lastHandle = 0;
+
+  constructor(volume: Volume, hooks: FileHooks = {}) {
+    this.#volume = volume;
+    this.#hooks = hooks;
   }
 
-  locate(path: string, followLast = true): Located {
-    const result = this.#trace(path, followLast);
-    if (typeof result === 'string') throw systemError(result);
-    return result;
+  lookUp(path: string, followLast: boolean): Located | Miss {
+    const traced = this.#trace(path, followLast);
+    return typeof traced === 'string'
+      ? traced
+      : { path: traced.path, inode: traced.inode && statOf(traced.inode) };
   }
 
-  /** Like `locate`, for callers that expect to miss: making an error costs far more than a lookup. */
   find(path: string, followLast = true): Required<Located> | undefined {
-    const result = this.#trace(path, followLast);
-    return typeof result !== 'string' && result.inode ? (result as Required<Located>) : undefined;
+    return orNothing(this.lookUp(path, followLast));
   }
 
   existing(path: string, followLast = true): Required<Located> {
-    const located = this.locate(path, followLast);
-    if (!located.inode) throw systemError('ENOENT');
-    return located as Required<Located>;
+    return orThrow(this.lookUp(path, followLast));
   }
 
   read(path: string): Uint8Array {
-    const { inode } = this.existing(path);
+    const { inode } = this.#existing(path);
     if (inode.kind !== 'file') throw systemError('EISDIR');
-    return inode.bytes;
+    return this.#volume.lend(inode);
   }
 
-  list(path: string): [string, Inode][] {
-    const { inode } = this.existing(path);
+  list(path: string): [string, Stat['kind']][] {
+    const { inode } = this.#existing(path);
     if (inode.kind !== 'folder') throw systemError('ENOTDIR');
-    return [...inode.children].sort(([a], [b]) => (a < b ? -1 : 1));
+    return [...inode.children.keys()].sort().map((name) => [name, (inode.children.get(name) as Inode).kind]);
   }
 
   readLink(path: string): string {
-    const { inode } = this.existing(path, false);
+    const { inode } = this.#existing(path, false);
     if (inode.kind !== 'symlink') throw systemError('EINVAL');
     return inode.target;
   }
@@ -66,9 +92,8 @@ export class FileSystem {
     this.#commit({ op: 'put', path: real, entry: { kind: 'file', bytes, mode, mtimeMs: Date.now() } });
   }
 
-  /** Writes into a file, at its end unless told where. */
-  patch(path: string, bytes: Uint8Array, at?: number): void {
-    this.#commit({ op: 'patch', path: this.#fileOrNothing(path).path, at, bytes, mtimeMs: Date.now() });
+  append(path: string, bytes: Uint8Array): void {
+    this.#commit({ op: 'patch', path: this.#fileOrNothing(path).path, bytes, mtimeMs: Date.now() });
   }
 
   makeFolder(path: string, mode = 0o755): void {
@@ -76,7 +101,6 @@ export class FileSystem {
     this.#commit({ op: 'put', path: this.#vacant(path), entry });
   }
 
-  /** Returns the first folder that it had to make. */
   makeFolders(path: string, mode?: number): string | undefined {
     if (this.find(path)?.inode.kind === 'folder') return undefined;
     const parent = parentOf(path.replace(/\/+$/, ''));
@@ -92,15 +116,15 @@ export class FileSystem {
   }
 
   remove(path: string, recursive = false): void {
-    const { path: real, inode } = this.existing(path, false);
+    const { path: real, inode } = this.#existing(path, false);
     if (!recursive && inode.kind === 'folder' && inode.children.size > 0) throw systemError('ENOTEMPTY');
     keepMounted(real);
     this.#commit({ op: 'remove', path: real });
   }
 
   move(from: string, to: string): void {
-    const source = this.existing(from, false);
-    const target = this.locate(to, false);
+    const source = this.#existing(from, false);
+    const target = this.#locate(to, false);
     if (source.path === target.path) return;
     keepMounted(source.path);
     if (isBelow(target.path, source.path)) throw systemError('EINVAL');
@@ -112,50 +136,154 @@ export class FileSystem {
   }
 
   touch(path: string, change: { mode?: number; mtimeMs?: number }, followLast = true): void {
-    const { path: real, inode } = this.existing(path, followLast);
+    const { path: real, inode } = this.#existing(path, followLast);
     const { mode = inode.mode, mtimeMs = inode.mtimeMs } = change;
     this.#commit({ op: 'touch', path: real, mode: mode & 0o7777, mtimeMs });
   }
 
+  open(path: string, flags: number, newMode: number): number {
+    if (this.#open.size >= MAX_OPEN) throw systemError('EMFILE');
+    const writes = (flags & (O_WRONLY | O_RDWR)) !== 0;
+    const found = this.#locate(path);
+    if (found.inode ? flags & O_CREAT && flags & O_EXCL : !(flags & O_CREAT))
+      throw systemError(found.inode ? 'EEXIST' : 'ENOENT');
+    if (writes && found.inode?.kind === 'folder') throw systemError('EISDIR');
+    if (writes && flags & O_TRUNC) this.write(path, NO_BYTES, newMode);
+    else if (!found.inode) {
+      // Not as a whole new file, which in a copy would undo what another process has just added to it.
+      this.append(path, NO_BYTES);
+      if (newMode !== 0o644) this.touch(path, { mode: newMode });
+    }
+    this.#open.set(++this.#lastHandle, { ...this.#existing(found.path), flags });
+    return this.#lastHandle;
+  }
+
+  describe(handle: number): { path?: string; inode: Stat } {
+    const file = this.#opened(handle);
+    return { path: this.#whereNow(file), inode: statOf(file.inode) };
+  }
+
+  readAt(handle: number, at: number, length = Infinity): Uint8Array {
+    const { inode, flags } = this.#opened(handle);
+    if (inode.kind !== 'file') throw systemError('EISDIR');
+    if (flags & O_WRONLY) throw systemError('EBADF');
+    return new Uint8Array(inode.bytes.subarray(at, at + length));
+  }
+
+  writeAt(handle: number, bytes: Uint8Array, at?: number): number {
+    const { inode, path } = this.#writable(handle);
+    const start = at ?? inode.bytes.length;
+    if (path !== undefined) this.#commit({ op: 'patch', path, at, bytes, mtimeMs: Date.now() });
+    else {
+      const whole = resized(inode.bytes, Math.max(inode.bytes.length, start + bytes.length));
+      whole.set(bytes, start);
+      inode.bytes = whole;
+    }
+    return start + bytes.length;
+  }
+
+  truncate(handle: number, length: number): void {
+    const { inode, path } = this.#writable(handle);
+    if (path !== undefined) this.write(path, resized(inode.bytes, length));
+    else inode.bytes = resized(inode.bytes, length);
+  }
+
+  close(handle: number): void {
+    if (!this.#open.delete(handle)) throw systemError('EBADF');
+  }
+
+  watch(watcher: Watcher): () => void {
+    this.#volume.watchers.add(watcher);
+    return () => this.#volume.watchers.delete(watcher);
+  }
+
   #commit(write: Write): void {
-    this.volume.checkRoom(write);
-    this.volume.apply(write);
-    this.#publish(write);
+    this.#hooks.check?.(write);
+    this.#volume.checkRoom(write);
+    this.#volume.apply(write);
+    this.#hooks.publish?.(write);
+  }
+
+  #opened(handle: number): OpenFile {
+    const file = this.#open.get(handle);
+    if (!file) throw systemError('EBADF');
+    return file;
+  }
+
+  #writable(handle: number): { inode: FileInode; path?: string } {
+    const file = this.#opened(handle);
+    if (!(file.flags & (O_WRONLY | O_RDWR)) || file.inode.kind !== 'file') throw systemError('EBADF');
+    return { inode: file.inode, path: this.#whereNow(file) };
+  }
+
+  #whereNow(file: OpenFile): string | undefined {
+    if (file.path === undefined || this.#volume.get(file.path) === file.inode) return file.path;
+    file.path = undefined;
+    this.#volume.walk('/', (path, inode) => void (inode === file.inode && (file.path = path)));
+    return file.path;
   }
 
   #fileOrNothing(path: string): { path: string; inode?: FileInode } {
-    const { path: real, inode } = this.locate(path);
+    const { path: real, inode } = this.#locate(path);
     if (inode ? inode.kind !== 'file' : path.endsWith('/')) throw systemError('EISDIR');
     return { path: real, inode: inode as FileInode | undefined };
   }
 
   #vacant(path: string): string {
-    const located = this.locate(path, false);
+    const located = this.#locate(path, false);
     if (located.inode) throw systemError('EEXIST');
     return located.path;
   }
 
-  #trace(path: string, followLast: boolean): Located | 'ENOENT' | 'ENOTDIR' | 'ELOOP' | 'ENAMETOOLONG' {
+  #existing(path: string, followLast = true): Required<Traced> {
+    return orThrow(this.#trace(path, followLast));
+  }
+
+  #locate(path: string, followLast = true): Traced {
+    const traced = this.#trace(path, followLast);
+    if (typeof traced === 'string') throw systemError(traced);
+    return traced;
+  }
+
+  #trace(path: string, followLast: boolean): Traced | Miss {
     if (path.includes('\0')) return 'ENOENT';
+    const { root } = this.#volume;
     const ahead = path.split('/').reverse();
     let here = '/';
-    let inode: Inode = this.volume.root;
+    let inode: Inode = root;
     let links = 0;
     for (let name = ahead.pop(); name !== undefined; name = ahead.pop()) {
       if (inode.kind !== 'folder') return 'ENOTDIR';
       if (name === '' || name === '.') continue;
       if (name.length > MAX_NAME || here.length + name.length >= MAX_PATH) return 'ENAMETOOLONG';
       const next = name === '..' ? parentOf(here) : childOf(here, name);
-      const child: Inode | undefined = name === '..' ? this.volume.get(next) : inode.children.get(name);
+      const child: Inode | undefined = name === '..' ? this.#volume.get(next) : inode.children.get(name);
       if (!child) return ahead.every((rest) => rest === '') ? { path: next } : 'ENOENT';
       if (child.kind === 'symlink' && (followLast || ahead.length > 0)) {
         if (++links > MAX_LINKS) return 'ELOOP';
         ahead.push(...child.target.split('/').reverse());
-        if (child.target.startsWith('/')) [here, inode] = ['/', this.volume.root];
+        if (child.target.startsWith('/')) [here, inode] = ['/', root];
       } else [here, inode] = [next, child];
     }
     return { path: here, inode };
   }
+}
+
+function statOf(inode: Inode): Stat {
+  const { kind, ino, mode, mtimeMs, version } = inode;
+  return {
+    kind,
+    ino,
+    mode,
+    mtimeMs,
+    version,
+    size: kind === 'symlink' ? inode.target.length : sizeOf(inode),
+  };
+}
+
+function resized(bytes: Uint8Array, length: number): Uint8Array {
+  if (length > LIMITS.fileBytes) throw systemError('EFBIG');
+  return concat([bytes.subarray(0, length), new Uint8Array(Math.max(length - bytes.length, 0))]);
 }
 
 function keepMounted(path: string): void {

@@ -1,18 +1,16 @@
 import type { ShellFs } from '../shell/index.ts';
 import { isSystemError } from '../kernel/system-error.ts';
-import type { FileSystem } from './file-system.ts';
-import { sizeOf, type Inode } from './volume.ts';
+import type { Files, Stat } from './files.ts';
 
-export function shellFs(files: FileSystem): ShellFs {
+export function shellFs(files: Files): ShellFs {
   return {
     readFileBuffer: async (path) => files.read(path),
     writeFile: async (path, bytes) => files.write(path, new Uint8Array(bytes)),
-    appendFile: async (path, bytes) => files.patch(path, new Uint8Array(bytes)),
+    appendFile: async (path, bytes) => files.append(path, new Uint8Array(bytes)),
     stat: async (path) => statOf(files.existing(path).inode),
     lstat: async (path) => statOf(files.existing(path, false).inode),
     readdir: async (path) => files.list(path).map(([name]) => name),
-    readdirWithFileTypes: async (path) =>
-      files.list(path).map(([name, inode]) => ({ name, ...kindOf(inode) })),
+    readdirWithFileTypes: async (path) => files.list(path).map(([name, kind]) => ({ name, ...kindOf(kind) })),
     async mkdir(path, options) {
       if (options?.recursive) files.makeFolders(path);
       else files.makeFolder(path);
@@ -33,11 +31,10 @@ export function shellFs(files: FileSystem): ShellFs {
   };
 }
 
-function kindOf({ kind }: Inode): { isFile: boolean; isDirectory: boolean; isSymbolicLink: boolean } {
+function kindOf(kind: Stat['kind']): { isFile: boolean; isDirectory: boolean; isSymbolicLink: boolean } {
   return { isFile: kind === 'file', isDirectory: kind === 'folder', isSymbolicLink: kind === 'symlink' };
 }
 
-function statOf(inode: Inode): Awaited<ReturnType<ShellFs['stat']>> {
-  const size = inode.kind === 'symlink' ? inode.target.length : sizeOf(inode);
-  return { ...kindOf(inode), mode: inode.mode, size, mtime: new Date(inode.mtimeMs) };
+function statOf({ kind, mode, size, mtimeMs }: Stat): Awaited<ReturnType<ShellFs['stat']>> {
+  return { ...kindOf(kind), mode, size, mtime: new Date(mtimeMs) };
 }

@@ -2,6 +2,7 @@ import { ownBytes } from '../../common/bytes.ts';
 import { LIMITS } from '../contract.ts';
 import { NO_BYTES } from '../kernel/bytes.ts';
 import { systemError } from '../kernel/system-error.ts';
+import type { Watcher } from './files.ts';
 import { childOf, isBelow, nameOf, parentOf } from './paths.ts';
 
 interface Attributes {
@@ -13,9 +14,10 @@ interface Attributes {
 export type Entry = Attributes &
   ({ kind: 'file'; bytes: Uint8Array } | { kind: 'symlink'; target: string } | { kind: 'folder' });
 
-export type FileInode = Attributes & { kind: 'file'; ino: number; bytes: Uint8Array };
-export type FolderInode = Attributes & { kind: 'folder'; ino: number; children: Map<string, Inode> };
-export type Inode = FileInode | FolderInode | (Attributes & { kind: 'symlink'; ino: number; target: string });
+type Stored = Attributes & { ino: number; version: number };
+export type FileInode = Stored & { kind: 'file'; bytes: Uint8Array };
+type FolderInode = Stored & { kind: 'folder'; children: Map<string, Inode> };
+export type Inode = FileInode | FolderInode | (Stored & { kind: 'symlink'; target: string });
 
 export type Write =
   /** Creates missing parents. A folder put over a folder keeps its children. */
@@ -33,17 +35,26 @@ const SYSTEM_PATHS = 16;
 
 /**
  * A tree of files in memory, changed only by `Write`s, so that copies of it can be kept in step.
- * It follows no symlinks: FileSystem does. Bytes that it has handed out are never changed.
+ * It follows no symlinks: FileSystem does. Bytes that it has lent are never changed.
  */
 export class Volume {
-  readonly root: FolderInode = { kind: 'folder', ino: 1, mode: 0o755, mtimeMs: 0, children: new Map() };
+  readonly root: FolderInode = {
+    kind: 'folder',
+    ino: 1,
+    version: 0,
+    mode: 0o755,
+    mtimeMs: 0,
+    children: new Map(),
+  };
   paths = 0;
   bytes = 0;
   /** They hear of every path that a write changes, those below a moved or removed folder included. */
-  readonly watchers = new Set<(path: string) => void>();
-  #nextIno = 2;
+  readonly watchers = new Set<Watcher>();
+  #lastVersion = 1;
   /** Buffers that we allocated with room to grow, so that appending does not copy the file each time. */
   #growable = new WeakSet<ArrayBufferLike>();
+  /** Those of them that no one else has seen, so that a database's pages can be written in place. */
+  #private = new WeakSet<ArrayBufferLike>();
 
   get(path: string): Inode | undefined {
     let inode: Inode | undefined = this.root;
@@ -60,13 +71,18 @@ export class Volume {
     for (const [name, child] of inode.children) this.walk(childOf(path, name), visit, child);
   }
 
+  lend({ bytes }: { bytes: Uint8Array }): Uint8Array {
+    this.#private.delete(bytes.buffer);
+    return bytes;
+  }
+
   /** The write that makes another volume agree with this one about a path. */
   describe(path: string, inode = this.get(path)): Write {
     if (!inode) return { op: 'remove', path };
     const { mode, mtimeMs } = inode;
     switch (inode.kind) {
       case 'file':
-        return { op: 'put', path, entry: { kind: 'file', mode, mtimeMs, bytes: ownBytes(inode.bytes) } };
+        return { op: 'put', path, entry: { kind: 'file', mode, mtimeMs, bytes: ownBytes(this.lend(inode)) } };
       case 'symlink':
         return { op: 'put', path, entry: { kind: 'symlink', mode, mtimeMs, target: inode.target } };
       case 'folder':
@@ -101,11 +117,12 @@ export class Volume {
     if (write.op === 'touch') inode.mode = write.mode;
     else if (inode.kind === 'file') this.#patch(inode, write.at ?? inode.bytes.length, write.bytes);
     inode.mtimeMs = write.mtimeMs;
-    this.#touched(write.path);
+    this.#changed(write.path, inode);
   }
 
-  #touched(path: string): void {
-    for (const watcher of this.watchers) watcher(path);
+  #changed(path: string, inode: Inode): void {
+    inode.version = ++this.#lastVersion;
+    for (const watcher of this.watchers) watcher(path, 'change');
   }
 
   #put(path: string, entry: Entry): void {
@@ -113,22 +130,26 @@ export class Volume {
     if (old?.kind === entry.kind) {
       this.bytes += sizeOf(entry) - sizeOf(old);
       Object.assign(old, entry);
-      return this.#touched(path);
+      return this.#changed(path, old);
     }
-    const ino = this.#nextIno++;
-    this.#attach(path, entry.kind === 'folder' ? { ...entry, ino, children: new Map() } : { ...entry, ino });
+    const stored = { ...entry, ino: ++this.#lastVersion, version: this.#lastVersion };
+    this.#attach(path, stored.kind === 'folder' ? { ...stored, children: new Map() } : stored);
   }
 
   #patch(file: FileInode, at: number, bytes: Uint8Array): void {
     const old = file.bytes;
     const size = Math.max(old.length, at + bytes.length);
-    if (at >= old.length && this.#growable.has(old.buffer) && size <= old.buffer.byteLength) {
+    if (
+      (at >= old.length ? this.#growable : this.#private).has(old.buffer) &&
+      size <= old.buffer.byteLength
+    ) {
       file.bytes = new Uint8Array(old.buffer, 0, size);
     } else {
       const room = size > old.length ? Math.min(size * 2, LIMITS.fileBytes) : size;
       file.bytes = new Uint8Array(new ArrayBuffer(Math.max(size, room)), 0, size);
       file.bytes.set(old);
       this.#growable.add(file.bytes.buffer);
+      this.#private.add(file.bytes.buffer);
     }
     file.bytes.set(bytes, at);
     this.bytes += size - old.length;
@@ -139,9 +160,10 @@ export class Volume {
     if (this.get(parentPath)?.kind !== 'folder') {
       this.#put(parentPath, { kind: 'folder', mode: 0o755, mtimeMs: inode.mtimeMs });
     }
-    const { children } = this.get(parentPath) as FolderInode;
-    if (children.has(nameOf(path))) this.#detach(path);
-    children.set(nameOf(path), inode);
+    const parent = this.get(parentPath) as FolderInode;
+    if (parent.children.has(nameOf(path))) this.#detach(path);
+    parent.children.set(nameOf(path), inode);
+    parent.mtimeMs = Date.now();
     this.#count(path, inode, 1);
   }
 
@@ -149,7 +171,7 @@ export class Volume {
     const parent = this.get(parentOf(path));
     const inode = parent?.kind === 'folder' ? parent.children.get(nameOf(path)) : undefined;
     if (!inode) return undefined;
-    (parent as FolderInode).children.delete(nameOf(path));
+    Object.assign(parent as FolderInode, { mtimeMs: Date.now() }).children.delete(nameOf(path));
     this.#count(path, inode, -1);
     return inode;
   }
@@ -158,7 +180,7 @@ export class Volume {
     const count = (path: string, inode: Inode): void => {
       this.paths += sign;
       this.bytes += sign * sizeOf(inode);
-      this.#touched(path);
+      for (const watcher of this.watchers) watcher(path, 'rename');
     };
     this.walk(top, count, topInode);
   }

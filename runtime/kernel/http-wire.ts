@@ -77,7 +77,10 @@ export class HttpParser {
         continue;
       }
       const end = this.rest.indexOf(LINE_FEED);
-      if (this.#headBytes + (end < 0 ? this.rest.length : end) > (this.#events.maxHeadBytes ?? MAX_HEAD_BYTES))
+      if (
+        this.#headBytes + (end < 0 ? this.rest.length : end) >
+        (this.#events.maxHeadBytes ?? MAX_HEAD_BYTES)
+      )
         throw malformed('HEADER_OVERFLOW', 'Header overflow');
       if (end < 0) return this.#checkStart();
       const line = String.fromCharCode(...this.rest.subarray(0, end)).replace(/\r$/, '');
@@ -94,7 +97,8 @@ export class HttpParser {
   /** What can never become a request is refused at once, without waiting for the end of its line. */
   #checkStart(): void {
     if (this.#state !== 'head' || this.#lines.length > 0 || this.#events.answering) return;
-    if (!/^[A-Z\r]/.test(String.fromCharCode(this.rest[0] ?? 0))) throw malformed('INVALID_METHOD', 'Invalid method encountered');
+    if (!/^[A-Z\r]/.test(String.fromCharCode(this.rest[0] ?? 0)))
+      throw malformed('INVALID_METHOD', 'Invalid method encountered');
   }
 
   #takeBody(): void {
@@ -110,7 +114,8 @@ export class HttpParser {
   #takeLine(line: string): void {
     if (this.#state === 'chunk-end') this.#state = 'chunk-size';
     else if (this.#state === 'chunk-size') {
-      if (!/^[\da-f]{1,8}(;|\s*$)/i.test(line)) throw malformed('INVALID_CHUNK_SIZE', 'Invalid character in chunk size');
+      if (!/^[\da-f]{1,8}(;|\s*$)/i.test(line))
+        throw malformed('INVALID_CHUNK_SIZE', 'Invalid character in chunk size');
       this.#left = parseInt(line, 16);
       this.#state = this.#left > 0 ? 'chunk' : 'trailers';
     } else if (line !== '') {
@@ -125,10 +130,12 @@ export class HttpParser {
     const head = parseHead(this.#lines.splice(0), method ? 'response' : 'request');
     this.#headBytes = 0;
     const status = method ? Number(head.line[1]) : 200;
-    if (this.#events.methods?.includes(head.line[0]) === false) throw malformed('INVALID_METHOD', 'Invalid method encountered');
+    if (this.#events.methods?.includes(head.line[0]) === false)
+      throw malformed('INVALID_METHOD', 'Invalid method encountered');
     if (status < 200 && status !== 101) return this.#events.onInformation?.(head);
     const length = headerOf(head, 'content-length');
-    if (length !== undefined && !/^\d+$/.test(length)) throw malformed('INVALID_CONTENT_LENGTH', 'Invalid character in Content-Length');
+    if (length !== undefined && !/^\d+$/.test(length))
+      throw malformed('INVALID_CONTENT_LENGTH', 'Invalid character in Content-Length');
     if (length !== undefined && headerOf(head, 'transfer-encoding'))
       throw malformed('INVALID_CONTENT_LENGTH', "Content-Length can't be present with Transfer-Encoding");
     if (this.#events.onHead(head) === 'upgrade') this.#state = 'upgraded';
@@ -153,7 +160,9 @@ function parseHead([first = '', ...fields]: string[], kind: 'request' | 'respons
     kind === 'request' ? /^([A-Z-]+) (\S+) (HTTP\/1\.[01])$/ : /^(HTTP\/1\.[01]) (\d{3}) ?(.*)$/;
   const line = pattern.exec(first)?.slice(1) as Head['line'] | undefined;
   if (line) return { line, headers: fields.map(parseField) };
-  throw kind === 'request' ? malformed('INVALID_METHOD', 'Invalid method encountered') : malformed('INVALID_CONSTANT', 'Expected HTTP/');
+  throw kind === 'request'
+    ? malformed('INVALID_METHOD', 'Invalid method encountered')
+    : malformed('INVALID_CONSTANT', 'Expected HTTP/');
 }
 
 function parseField(field: string): Field {

@@ -13,6 +13,7 @@ export const ERRORS = {
   EMFILE: [24, 'too many open files'],
   EFBIG: [27, 'file too large'],
   ENOSPC: [28, 'no space left on device'],
+  EROFS: [30, 'read-only file system'],
   EPIPE: [32, 'broken pipe'],
   ENAMETOOLONG: [36, 'name too long'],
   ENOTEMPTY: [39, 'directory not empty'],

@@ -32,14 +32,7 @@ export async function bootChoice(
 
   async function fallBack(fallbackReason: string): Promise<Sandbox> {
     const sandbox = await runtimes.embedded(options);
-    return {
-      info: { ...sandbox.info, fallbackReason },
-      files: sandbox.files,
-      ports: sandbox.ports,
-      spawn: (command, settings) => sandbox.spawn(command, settings),
-      openTerminal: (settings) => sandbox.openTerminal(settings),
-      dispose: () => sandbox.dispose(),
-    };
+    return { ...sandbox, info: { ...sandbox.info, fallbackReason } };
   }
 
   if (choice === 'embedded') return runtimes.embedded(options);

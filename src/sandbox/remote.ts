@@ -1,4 +1,5 @@
 import { connect } from '../../common/rpc';
+import { kernelClient, type FrameHolder, type KernelClient } from './embedded/client';
 import { follow } from './follow';
 import type {
   FileChange,
@@ -22,7 +23,8 @@ type Offers = Partial<Record<keyof SandboxHost, boolean>>;
 type SpawnSettings = Pick<SpawnOptions, 'cwd' | 'env' | 'stdin'>;
 
 interface SandboxSide extends Required<Omit<SandboxFiles, 'watch'>> {
-  info(): SandboxInfo;
+  /** When it is direct, this side is a FrameHolder, and has none of the other calls. */
+  hello(): { info: SandboxInfo; direct?: boolean };
   watchFiles(): Promise<void>;
   watchPorts(): Promise<void>;
   request(port: number, request: PortRequest): Promise<PortResponse>;
@@ -46,6 +48,7 @@ interface CallerSide {
   terminalOutput(id: number, text: string): void;
   mayStart(id: number, argv: string[], cwd: string): Promise<string | undefined>;
   fetchPackage(id: number, request: PackageRequest): Promise<Uint8Array>;
+  jobs(id: number, method: string, args: unknown[]): Promise<unknown>;
 }
 
 const CLOSED = 'The sandbox was closed.';
@@ -58,11 +61,12 @@ export function exposeSandbox(sandbox: Sandbox, port: MessagePort): void {
 
   const hostFor = (id: number, offers: Offers): SandboxHost => ({
     ...(offers.mayStart && { mayStart: (argv, cwd) => caller.mayStart(id, argv, cwd) }),
+    ...(offers.jobs && { jobs: (method, args) => caller.jobs(id, method, args) }),
     ...(offers.fetchPackage && { fetchPackage: (request) => caller.fetchPackage(id, request) }),
   });
 
   const served: SandboxSide = {
-    info: () => sandbox.info,
+    hello: () => ({ info: sandbox.info }),
     realPath: (path) => files.realPath(path),
     read: (path) => files.read(path),
     follow: (path) => follow(files, path),
@@ -111,7 +115,8 @@ export function exposeSandbox(sandbox: Sandbox, port: MessagePort): void {
 /** A port on which a worker of this page can `connectSandbox`. */
 export function shareSandbox(sandbox: Sandbox): MessagePort {
   const { port1, port2 } = new MessageChannel();
-  exposeSandbox(sandbox, port1);
+  if (sandbox.share) sandbox.share(port1, sandbox.info);
+  else exposeSandbox(sandbox, port1);
   return port2;
 }
 
@@ -135,17 +140,21 @@ export async function connectSandbox(port: MessagePort): Promise<Sandbox> {
       const host = hostOf(id);
       return host ? host.mayStart?.(argv, cwd) : 'The command that asked for this has ended.';
     },
+    jobs: async (id, method, args) => hostOf(id)?.jobs?.(method, args),
     async fetchPackage(id, request) {
       const bytes = await hostOf(id)?.fetchPackage?.(request);
       if (!bytes) throw new Error('The command that asked for this package has ended.');
       return compact(bytes);
     },
   };
-  const link = connect<SandboxSide>(port, callbacks);
+  const link = connect<SandboxSide & FrameHolder>(port, { ...callbacks, crashed: () => client?.crashed() });
   const { peer } = link;
+  const { info, direct } = await peer.hello();
+  const client: KernelClient | undefined = direct ? kernelClient(info, peer) : undefined;
+  if (client) return client.sandbox;
 
   return {
-    info: await peer.info(),
+    info,
     files: {
       realPath: peer.realPath,
       read: peer.read,
@@ -201,7 +210,11 @@ export async function connectSandbox(port: MessagePort): Promise<Sandbox> {
 }
 
 function offersOf(host: SandboxHost): Offers {
-  return { mayStart: host.mayStart !== undefined, fetchPackage: host.fetchPackage !== undefined };
+  return {
+    mayStart: host.mayStart !== undefined,
+    fetchPackage: host.fetchPackage !== undefined,
+    jobs: host.jobs !== undefined,
+  };
 }
 
 /** For a call whose answer nobody waits for. */

@@ -4,6 +4,7 @@ import type {
   FileNode,
   Followed,
   OpenPort,
+  Packet,
   PortRequest,
   PortResponse,
   SandboxHost,
@@ -61,6 +62,8 @@ export interface SandboxPorts {
   /** Calls back with the open ports, now and on each change. There is one listener. */
   watch(listener: (open: OpenPort[]) => void): Promise<void>;
   request(port: number, request: PortRequest): Promise<PortResponse>;
+  /** A raw connection, for WebSockets and streamed responses. There where a port has no URL. */
+  connect?(port: number, onPacket: (packet: Packet) => void): Promise<{ send(packet: Packet): void }>;
 }
 
 export type Runtime = 'embedded' | 'webcontainer';
@@ -81,6 +84,8 @@ export interface Sandbox {
   /** Runs a line of bash in a fresh shell. */
   spawn(command: string, options: SpawnOptions): Promise<Process>;
   openTerminal(options: TerminalOptions): Promise<Terminal>;
+  /** Lets a worker reach the runtime without passing through this thread. Call it through `shareSandbox`. */
+  share?(port: MessagePort, info: SandboxInfo): void;
   dispose(): Promise<void>;
 }
 

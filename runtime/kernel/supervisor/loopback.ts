@@ -1,9 +1,9 @@
 import { concat } from '../../../common/bytes.ts';
 import { messageOf } from '../../../common/errors.ts';
-import type { OpenPort, PortRequest, PortResponse } from '../../contract.ts';
+import type { OpenPort, Packet, PortRequest, PortResponse } from '../../contract.ts';
 import { NO_BYTES } from '../bytes.ts';
 import { HttpParser, serializeHead, type Head } from '../http-wire.ts';
-import type { Packet } from '../protocol.ts';
+import type { Address } from '../protocol.ts';
 import { systemError } from '../system-error.ts';
 
 /** One end of a connection, as the other end sees it. */
@@ -17,28 +17,29 @@ const FRAMING = /^(connection|keep-alive|transfer-encoding)$/i;
 
 /** The sandbox's only network: connections between its own processes. */
 export class Loopback {
-  readonly #listeners = new Map<number, Listener>();
+  readonly #listeners = new Map<Address, Listener>();
   readonly #onChange: (open: OpenPort[]) => void;
 
   constructor(onChange: (open: OpenPort[]) => void) {
     this.#onChange = onChange;
   }
 
-  listen(port: number, listener: Listener): void {
-    if (this.#listeners.has(port)) throw systemError('EADDRINUSE');
-    this.#listeners.set(port, listener);
-    this.#report();
+  listen(address: Address, listener: Listener): void {
+    if (this.#listeners.has(address)) throw systemError('EADDRINUSE');
+    this.#listeners.set(address, listener);
+    if (typeof address === 'number') this.#report();
   }
 
-  unlisten(port: number): void {
-    this.#listeners.delete(port);
-    this.#report();
+  unlisten(address: Address): void {
+    this.#listeners.delete(address);
+    if (typeof address === 'number') this.#report();
   }
 
-  connect(port: number, caller: Receiver): Receiver {
-    const listener = this.#listeners.get(port);
-    if (!listener) throw systemError('ECONNREFUSED', `nothing in the sandbox listens on port ${port}`);
-    return listener(caller);
+  connect(address: Address, caller: Receiver): Receiver {
+    const listener = this.#listeners.get(address);
+    if (listener) return listener(caller);
+    if (typeof address === 'string') throw systemError('ENOENT');
+    throw systemError('ECONNREFUSED', `nothing in the sandbox listens on port ${address}`);
   }
 
   /** One HTTP exchange, on a connection of its own. */
@@ -83,6 +84,7 @@ export class Loopback {
   }
 
   #report(): void {
-    this.#onChange([...this.#listeners.keys()].sort((a, b) => a - b).map((port) => ({ port })));
+    const ports = [...this.#listeners.keys()].filter((address) => typeof address === 'number');
+    this.#onChange(ports.sort((a, b) => a - b).map((port) => ({ port })));
   }
 }

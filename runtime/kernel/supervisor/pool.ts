@@ -1,111 +1,135 @@
-import type { Volume } from '../../files/volume.ts';
-import type { SystemCalls, WorkerApi } from '../protocol.ts';
 import { connect, type Link } from '../../../common/rpc.ts';
+import type { Volume } from '../../files/volume.ts';
+import type { BlockingServer } from '../blocking-channel.ts';
+import type { BlockingCalls, ProgramName, SystemCalls, WorkerApi } from '../protocol.ts';
 import type { WorkerStart } from '../worker/starter.ts';
 import { checkCall } from './check-call.ts';
 import { Replica } from './replica.ts';
 import type { Scripts } from './scripts.ts';
 
-/** Shells and programs never share a worker, so a program cannot tamper with a later command's shell. */
-export type Role = 'shell' | 'node';
-
 /** The calls that only make sense from a running job. */
-export type JobCalls = Omit<SystemCalls, 'scripts' | 'write'>;
+export type JobCalls = Omit<SystemCalls, 'scripts' | 'wake'> &
+  Eventually<Omit<BlockingCalls, 'scripts' | 'kill'>>;
 
-const MAX_IDLE = 3;
+/** A blocked caller can wait for a promise. */
+type Eventually<Api> = {
+  [Name in keyof Api]: Api[Name] extends (...args: infer Args) => infer Result
+    ? (...args: Args) => Result | Promise<Result>
+    : never;
+};
 
-/** A worker with a copy of the files. */
+/** What every worker is made from. */
+export interface Equipment {
+  url: string;
+  start: WorkerStart;
+  volume: Volume;
+  scripts: Scripts;
+  /** There where the page is isolated. */
+  blocking?: BlockingServer;
+}
+
+/** Enough for a test runner, its workers and a bundler's threads. */
+const MAX_IDLE = 8;
+/** Each of these holds all the files. */
+const MAX_IDLE_COPIES = 3;
+
+/** A worker, as the supervisor holds it. */
 export class Runner {
-  readonly role: Role;
-  readonly replica: Replica;
+  readonly program: ProgramName;
+  /** Its copy of the files, where it cannot make blocking calls. */
+  readonly replica?: Replica;
   /** Set while a job runs. */
   calls?: JobCalls;
+  /** The script that it ran last, whose code it has compiled. */
+  script?: string;
   readonly #worker: Worker;
   readonly #link: Link<WorkerApi>;
+  readonly #channel?: ReturnType<BlockingServer['open']>;
 
-  constructor(role: Role, url: string, start: WorkerStart, volume: Volume, scripts: Scripts) {
+  constructor(program: ProgramName, { url, start, volume, scripts, blocking }: Equipment) {
+    const always = { scripts: (names: string[]) => scripts.get(names), wake: () => blocking?.serve() };
+    const handle = (name: string, args: unknown[]): unknown => {
+      checkCall(name, args);
+      const owner = name in always ? always : this.calls;
+      if (!owner) throw new Error('This process has ended.');
+      return Reflect.apply(Reflect.get(owner, name), owner, args);
+    };
     const { port1, port2 } = new MessageChannel();
-    this.role = role;
-    this.#worker = new Worker(url, { name: role });
-    this.#worker.postMessage(start, [port2]);
+    this.program = program;
+    this.#channel = blocking?.open(handle);
+    this.#link = connect<WorkerApi>(port1, handle);
+    this.#worker = new Worker(url, { name: program });
+    this.#worker.postMessage({ ...start, memory: this.#channel?.memory } satisfies WorkerStart, [port2]);
     this.#worker.onerror = (event) => {
       event.preventDefault();
       this.#link.close(new Error(event.message || 'A worker did not start.'));
     };
-    const always: Omit<SystemCalls, keyof JobCalls> = {
-      scripts: (names) => scripts.get(names),
-      write: (write) => this.calls && this.replica.accept(write),
-    };
-    const route = (_: unknown, name: string): unknown =>
-      always[name as keyof typeof always] ?? this.calls?.[name as keyof JobCalls];
-    this.#link = connect<WorkerApi>(
-      port1,
-      new Proxy({}, { get: route, getOwnPropertyDescriptor: () => ({ configurable: true }) }) as SystemCalls,
-      checkCall,
-    );
-    this.replica = new Replica(volume, (writes) => this.#link.peer.sync(writes));
+    if (!blocking) this.replica = new Replica(volume, this.#link.peer.sync);
   }
 
   /** Whatever the worker hears next, it has first heard of every write that led to it. */
   get link(): Link<WorkerApi> {
-    this.replica.flush();
+    this.replica?.flush();
     return this.#link;
   }
 
   terminate(): void {
     this.#worker.terminate();
+    this.#channel?.close();
     this.#link.close(new Error('The worker was ended.'));
   }
 }
 
-/** Keeps workers warm, with their code loaded and their files current, so that a command starts at once. */
+/** Keeps workers warm, with their code loaded, so that a command starts at once. */
 export class Pool {
-  readonly #url: string;
-  readonly #start: WorkerStart;
-  readonly #volume: Volume;
-  readonly #scripts: Scripts;
+  readonly #equipment: Equipment;
   readonly #all = new Set<Runner>();
-  readonly #idle: Record<Role, Runner[]> = { shell: [], node: [] };
+  /** The most recently used comes last. */
+  #idle: Runner[] = [];
 
-  constructor(starter: string, start: WorkerStart, volume: Volume, scripts: Scripts) {
-    this.#url = URL.createObjectURL(new Blob([starter], { type: 'text/javascript' }));
-    this.#start = start;
-    this.#volume = volume;
-    this.#scripts = scripts;
+  constructor(equipment: Equipment) {
+    this.#equipment = equipment;
+    if (equipment.blocking) return;
+    equipment.volume.watchers.add((path) => this.#all.forEach(({ replica }) => replica?.touch(path)));
   }
 
-  touch(path: string): void {
-    for (const runner of this.#all) runner.replica.touch(path);
+  /** Resolves once a worker for this program is ready. */
+  async warm(program: ProgramName): Promise<void> {
+    if (this.#idleFor(program).length > 0) return;
+    const runner = this.#create(program);
+    this.#idle.push(runner);
+    await runner.link.peer.prepare(program);
   }
 
-  /** Resolves once a worker of this role is ready. */
-  async warm(role: Role): Promise<void> {
-    if (this.#idle[role].length > 0) return;
-    const runner = this.#create(role);
-    this.#idle[role].push(runner);
-    await runner.link.peer.prepare(role);
-  }
-
-  /** The most recently used worker, whose code is the most optimized. */
-  take(role: Role): Runner {
-    return this.#idle[role].pop() ?? this.#create(role);
+  /** The worker whose code is the most optimized: one that has run this script, or else the most recently used. */
+  take(program: ProgramName, script?: string): Runner {
+    const idle = this.#idleFor(program);
+    const runner = idle.findLast((each) => each.script === script) ?? idle.at(-1) ?? this.#create(program);
+    this.#idle = this.#idle.filter((other) => other !== runner);
+    runner.script = script;
+    return runner;
   }
 
   release(runner: Runner): void {
-    const idle = this.#idle[runner.role];
-    idle.push(runner);
-    if (idle.length > MAX_IDLE) this.discard(idle.shift() as Runner);
+    this.#idle.push(runner);
+    const idle = this.#idleFor(runner.program);
+    if (idle.length > (runner.replica ? MAX_IDLE_COPIES : MAX_IDLE)) this.discard(idle[0] as Runner);
   }
 
   discard(runner: Runner): void {
     runner.terminate();
     this.#all.delete(runner);
+    this.#idle = this.#idle.filter((other) => other !== runner);
     // After the exit has been reported. If this fails, so will the next job, which then says why.
-    setTimeout(() => this.warm(runner.role).catch(() => {}));
+    setTimeout(() => this.warm(runner.program).catch(() => {}));
   }
 
-  #create(role: Role): Runner {
-    const runner = new Runner(role, this.#url, this.#start, this.#volume, this.#scripts);
+  #idleFor(program: ProgramName): Runner[] {
+    return this.#idle.filter((runner) => runner.program === program);
+  }
+
+  #create(program: ProgramName): Runner {
+    const runner = new Runner(program, this.#equipment);
     this.#all.add(runner);
     return runner;
   }

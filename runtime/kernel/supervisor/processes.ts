@@ -1,29 +1,30 @@
 import { LIMITS, type SandboxHost } from '../../contract.ts';
-import { encode } from '../bytes.ts';
 import type { Volume } from '../../files/volume.ts';
-import { killedBy, type Exit, type Job, type JobEvent, type Stream } from '../protocol.ts';
+import { encode } from '../bytes.ts';
+import {
+  CHILD_PIDS,
+  killedBy,
+  programOf,
+  type Exit,
+  type Job,
+  type JobEvent,
+  type Offers,
+} from '../protocol.ts';
+import { blockingChild } from './blocking-child.ts';
+import { openFiles } from './job-files.ts';
 import type { Loopback } from './loopback.ts';
+import { Mailboxes } from './mailboxes.ts';
+import { sharedInput, type Parent, type Running } from './parent.ts';
 import type { Pool, Runner } from './pool.ts';
 import type { Scripts } from './scripts.ts';
 import { openSockets } from './sockets.ts';
 
 /** What all the processes of one command share. */
-export interface Command extends Required<Omit<SandboxHost, 'jobs'>> {
-  asks: boolean;
+export interface Command extends Required<SandboxHost> {
+  offers: Offers;
   onListen(port: number): void;
   /** Ends them all, saying why. */
   abort(reason: string): void;
-}
-
-/** Whoever started a process. */
-export interface Parent {
-  output(stream: Stream, bytes: Uint8Array): void;
-  input(): Promise<Uint8Array | undefined>;
-}
-
-export interface Running {
-  exited: Promise<Exit>;
-  send(event: JobEvent): void;
 }
 
 export interface Machine {
@@ -31,94 +32,123 @@ export interface Machine {
   loopback: Loopback;
   scripts: Scripts;
   volume: Volume;
+  isolated: boolean;
 }
 
-/** Every process holds a copy of the files, so a large project leaves room for fewer of them. */
+/** What the threads of one process share. */
+interface Process {
+  pid: number;
+  mailboxes: Mailboxes;
+}
+
+/** Where every process holds a copy of the files, a large project leaves room for fewer of them. */
 const ALL_COPIES_BYTES = 2 ** 31;
 
 /** A program can catch the exception behind `process.exit` and run on. */
 const WIND_DOWN_MS = 500;
 
+const MAX_PID = 4_000_000;
+
+export const KILL = { type: 'signal', signal: 'SIGKILL' } as const;
+
 export class Processes {
   readonly #machine: Machine;
-  readonly #running = new Set<Running>();
-  #nextPid = 100;
+  /** By pid. A thread has a number of its own here, though it reports its process's. */
+  readonly #running = new Map<number, Running & { job: Job }>();
+  #lastPid = 0;
 
   constructor(machine: Machine) {
     this.#machine = machine;
   }
 
   killAll(): void {
-    for (const running of this.#running) running.send({ type: 'signal', signal: 'SIGKILL' });
+    for (const running of this.#running.values()) running.send(KILL);
   }
 
-  start(job: Job, parent: Parent, command: Command): Running {
+  start(job: Job, parent: Parent, command: Command, id = this.#reservePids(), owner?: Process): Running {
     const { pool, loopback, scripts, volume } = this.#machine;
-    const most = Math.min(LIMITS.processes, Math.floor(ALL_COPIES_BYTES / (volume.bytes + 1)));
-    if (this.#running.size >= most) {
-      command.abort(`The command was ended: the sandbox runs at most ${most} processes at once.`);
+    if (this.#running.has(id)) throw new Error('That process is already running.');
+    const refusal = this.#refusal(job);
+    if (refusal) {
+      command.abort(`The command was ended: the sandbox runs at most ${refusal} at once.`);
       return { exited: Promise.resolve(killedBy('SIGKILL')), send() {} };
     }
 
-    const runner = pool.take(job.kind === 'node' ? 'node' : 'shell');
-    const sockets = openSockets(loopback, runner, command.onListen);
+    const process = owner && isThread(job) ? owner : { pid: id, mailboxes: new Mailboxes() };
+    const runner = pool.take(programOf(job), scriptOf(job));
+    const files = openFiles(volume, runner);
+    const sockets = openSockets(loopback, () => runner.link.tell, command.onListen);
+    const mail = process.mailboxes.open(runner.link.tell.mail);
+    // The job table is for the command's own shell, and not for the shells that its programs start.
+    const offers = { ...command.offers, jobs: command.offers.jobs && !owner };
+    const input = sharedInput(parent);
     const children = new Map<number, Running>();
     let traps: string[] = [];
     let report: (exit: Exit) => void;
     let announced: Exit | undefined;
     let windDown: ReturnType<typeof setTimeout> | undefined;
 
+    const isRunning = (): boolean => this.#running.get(id) === running;
     const finish = (exit: Exit): void => {
-      if (!this.#running.delete(running)) return;
+      if (!isRunning()) return;
+      this.#running.delete(id);
       runner.calls = undefined;
-      for (const child of children.values()) child.send({ type: 'signal', signal: 'SIGKILL' });
-      sockets.closeAll();
+      for (const child of children.values()) child.send(KILL);
+      for (const opened of [files, sockets, mail]) opened.close();
       report(exit);
     };
-
-    const running: Running = {
-      exited: new Promise((resolve) => (report = resolve)),
-      send: (event) => {
-        if (!this.#running.has(running)) return;
-        if (event.type !== 'signal' || (event.signal !== 'SIGKILL' && traps.includes(event.signal))) {
-          return runner.link.tell.event(event);
-        }
-        runner.terminate();
-        finish(killedBy(event.signal));
-      },
+    const send = (event: JobEvent): void => {
+      if (!isRunning()) return;
+      if (event.type !== 'signal' || (event.signal !== 'SIGKILL' && traps.includes(event.signal))) {
+        return runner.link.tell.event(event);
+      }
+      finish(killedBy(event.signal));
+      // It can now reach nothing. If it stops when asked, its worker stays warm: test runners kill theirs after each file.
+      if (runner.replica || job.kind !== 'node') return runner.terminate();
+      runner.link.tell.event(KILL);
+      windDown ??= setTimeout(() => runner.terminate(), WIND_DOWN_MS);
     };
-    this.#running.add(running);
+    const running = { job, send, exited: new Promise<Exit>((resolve) => (report = resolve)) };
+    this.#running.set(id, running);
 
+    const startChild = (child: number, childJob: Job, itsParent: Parent): Running => {
+      const started = this.start(childJob, itsParent, command, child, process);
+      children.set(child, started);
+      void started.exited.then(() => children.delete(child));
+      return started;
+    };
     runner.calls = {
+      ...files.calls,
       ...sockets.calls,
+      ...mail.calls,
+      ...blockingChild(startChild, input.readFirst),
       output: parent.output,
-      input: parent.input,
+      input: input.read,
+      inputSync: input.readFirst,
       mayStart: command.mayStart,
       fetchPackage: command.fetchPackage,
+      jobs: async (method, args) => (offers.jobs ? command.jobs(method, args) : undefined),
       traps: (signals) => (traps = signals),
       // Reported once the worker is free, so that the next command finds it warm.
       exit(exit) {
         announced ??= exit;
         windDown ??= setTimeout(() => runner.terminate(), WIND_DOWN_MS);
       },
-      runChild: async (id, childJob) => {
-        if (children.has(id)) throw new Error('That process is already running.');
-        const child = this.start(childJob, asParent(runner, id), command);
-        children.set(id, child);
-        const exit = await child.exited;
-        children.delete(id);
-        runner.replica.flush();
+      async runChild(child, childJob) {
+        const exit = await startChild(child, childJob, asParent(runner, child)).exited;
+        runner.replica?.flush();
         return exit;
       },
-      sendChild: (id, event) => children.get(id)?.send(event),
+      sendChild: (child, event) => children.get(child)?.send(event),
+      kill: (pid, signal) => this.#kill(pid, signal),
     };
 
-    const context = { pid: this.#nextPid++, asks: command.asks, modulesAtHand: scripts.modulesAtHand };
+    const { modulesAtHand } = scripts;
     void runner.link.peer
-      .run(job, context)
+      .run(job, { pid: process.pid, firstChildPid: this.#reservePids() + 1, offers, modulesAtHand })
       .catch((error: Error) => {
-        const unexpected = this.#running.has(running) && !announced;
-        if (unexpected) parent.output('stderr', encode(`The sandbox failed: ${error.message}\n`));
+        if (isRunning() && !announced)
+          parent.output('stderr', encode(`The sandbox failed: ${error.message}\n`));
         return false;
       })
       .then((fit) => {
@@ -129,7 +159,39 @@ export class Processes {
       });
     return running;
   }
+
+  /** A job numbers its children itself, as it must know a child's pid at once. This gives it a range. */
+  #reservePids(): number {
+    do this.#lastPid = (this.#lastPid % MAX_PID) + CHILD_PIDS + 1;
+    while (this.#running.has(this.#lastPid));
+    return this.#lastPid;
+  }
+
+  #refusal(job: Job): string | undefined {
+    const { volume, isolated } = this.#machine;
+    const others = [...this.#running.values()].filter(
+      (other) => isThread(other.job) === isThread(job),
+    ).length;
+    if (isThread(job)) return others >= LIMITS.threads ? `${LIMITS.threads} threads` : undefined;
+    const limit = Math.min(
+      LIMITS.processes,
+      isolated ? Infinity : Math.floor(ALL_COPIES_BYTES / (volume.bytes + 1)),
+    );
+    return others >= limit ? `${limit} processes` : undefined;
+  }
+
+  #kill(pid: number, signal?: string): boolean {
+    const target = this.#running.get(pid);
+    if (!target || target.job.kind === 'terminal' || isThread(target.job)) return false;
+    if (signal) target.send({ type: 'signal', signal });
+    return true;
+  }
 }
+
+const isThread = (job: Job): boolean => job.kind === 'node' && job.thread !== undefined;
+
+const scriptOf = (job: Job): string | undefined =>
+  job.kind === 'node' ? job.args.find((arg) => !arg.startsWith('-')) : undefined;
 
 function asParent(runner: Runner, child: number): Parent {
   return {

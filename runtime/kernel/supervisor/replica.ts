@@ -32,14 +32,15 @@ export class Replica {
   }
 
   /** Applies a write that the worker has already made to its own copy. */
-  accept(write: Write): void {
+  accept(write: Write, check?: (write: Write) => void): void {
     const paths = write.op === 'move' ? [write.from, write.path] : [write.path];
     // When two processes wrote the same place at once, the worker is told how that came out.
     const contested = paths.some((path) => this.#unseen(path, write.op === 'move' || write.op === 'remove'));
     try {
+      check?.(write);
       this.#volume.checkRoom(write);
     } catch {
-      return this.touch(write.path);
+      return paths.forEach((path) => this.#resend(path));
     }
     this.#writing = !contested;
     this.#volume.apply(write);

@@ -1,22 +1,22 @@
-import type { Packet, SystemCalls } from '../protocol.ts';
+import type { Packet } from '../../contract.ts';
+import type { Address, SystemCalls, WorkerApi } from '../protocol.ts';
 import type { Loopback, Receiver } from './loopback.ts';
-import type { Runner } from './pool.ts';
 
 type SocketCalls = Pick<SystemCalls, 'listen' | 'unlisten' | 'connect' | 'packet' | 'request'>;
 
 /** One job's ports and connections, which end with it. */
 export function openSockets(
   loopback: Loopback,
-  runner: Runner,
+  owner: () => Pick<WorkerApi, 'packet' | 'accepted'>,
   onListen: (port: number) => void,
-): { calls: SocketCalls; closeAll(): void } {
-  const ports = new Set<number>();
+): { calls: SocketCalls; close(): void } {
+  const addresses = new Set<Address>();
   const farEnds = new Map<number, Receiver>();
   let lastAccepted = 0;
 
   const nearEnd = (socket: number): Receiver => {
     return (packet) => {
-      if (farEnds.has(socket)) runner.link.tell.packet(socket, packet);
+      if (farEnds.has(socket)) owner().packet(socket, packet);
       if (packet === 'close') farEnds.delete(socket);
     };
   };
@@ -27,29 +27,29 @@ export function openSockets(
     farEnd?.(sent);
   }
 
-  function unlisten(port: number): void {
-    if (ports.delete(port)) loopback.unlisten(port);
+  function unlisten(address: Address): void {
+    if (addresses.delete(address)) loopback.unlisten(address);
   }
 
   return {
     calls: {
-      listen(port) {
-        loopback.listen(port, (caller) => {
+      listen(address) {
+        loopback.listen(address, (caller) => {
           const socket = --lastAccepted;
           farEnds.set(socket, caller);
-          runner.link.tell.accepted(port, socket);
+          owner().accepted(address, socket);
           return nearEnd(socket);
         });
-        ports.add(port);
-        onListen(port);
+        addresses.add(address);
+        if (typeof address === 'number') onListen(address);
       },
       unlisten,
-      connect: (port, socket) => void farEnds.set(socket, loopback.connect(port, nearEnd(socket))),
+      connect: (address, socket) => void farEnds.set(socket, loopback.connect(address, nearEnd(socket))),
       packet,
       request: (port, request) => loopback.request(port, request),
     },
-    closeAll() {
-      for (const port of ports) unlisten(port);
+    close() {
+      for (const address of addresses) unlisten(address);
       for (const socket of farEnds.keys()) packet(socket, 'close');
     },
   };

@@ -1,12 +1,19 @@
 import { ownBytes } from '../../../common/bytes.ts';
 import { messageOf } from '../../../common/errors.ts';
-import { WORKSPACE, type FileChange, type FileInfo, type FileNode } from '../../contract.ts';
+import {
+  RUNTIME_FOLDER,
+  TEMP_FOLDER,
+  WORKSPACE,
+  type FileChange,
+  type FileInfo,
+  type FileNode,
+} from '../../contract.ts';
 import { encode } from '../bytes.ts';
 import { catchUp } from '../../files/changed-paths.ts';
 import { childOf, isBelow, isPlainPath, nameOf, parentOf } from '../../files/paths.ts';
 import { checkLimits, sizeOf, Volume, type Entry, type Write } from '../../files/volume.ts';
 
-const SYSTEM_FOLDERS = [WORKSPACE, '/tmp', '/home/user'];
+const SYSTEM_FOLDERS = [WORKSPACE, TEMP_FOLDER, '/home/user'];
 const UNLISTED = new Set(['node_modules', '.git']);
 const MAX_LINKS = 40;
 
@@ -15,10 +22,9 @@ export class Workspace {
   readonly volume = new Volume();
   #changed = new Set<string>();
 
-  constructor(onTouch: (path: string) => void, onFirstChange: () => void) {
+  constructor(onFirstChange: () => void) {
     this.reset([]);
     this.volume.watchers.add((path) => {
-      onTouch(path);
       if (!isBelow(path, WORKSPACE)) return;
       if (this.#changed.size === 0) queueMicrotask(() => this.#changed.size > 0 && onFirstChange());
       this.#changed.add(path);
@@ -40,11 +46,13 @@ export class Workspace {
         if (inode.target.startsWith('/')) here = '/';
       }
     }
+    if (isBelow(here, TEMP_FOLDER)) return here;
     return here === WORKSPACE || isBelow(here, WORKSPACE) ? relative(here) : undefined;
   }
 
   read(path: string): FileNode | undefined {
-    const inode = this.volume.get(path === '' ? WORKSPACE : childOf(WORKSPACE, path));
+    const inode = this.volume.get(path === '' ? WORKSPACE : absolute(path));
+    if (inode?.kind === 'file') this.volume.lend(inode);
     return inode && nodeOf(inode);
   }
 
@@ -71,7 +79,7 @@ export class Workspace {
     rehearse(writes);
     before?.();
     for (const name of [...this.volume.root.children.keys()]) {
-      this.volume.apply({ op: 'remove', path: `/${name}` });
+      if (`/${name}` !== RUNTIME_FOLDER) this.volume.apply({ op: 'remove', path: `/${name}` });
     }
     for (const write of writes) this.volume.apply(write);
     this.#changed.clear();
@@ -139,14 +147,21 @@ function systemFiles(): Write[] {
       path,
       entry: { kind: 'folder', mode: 0o755, mtimeMs },
     })),
-    { op: 'put', path: '/opt/node/bin/node', entry: { kind: 'file', bytes: node, mode: 0o755, mtimeMs } },
+    {
+      op: 'put',
+      path: `${RUNTIME_FOLDER}/node/bin/node`,
+      entry: { kind: 'file', bytes: node, mode: 0o755, mtimeMs },
+    },
   ];
 }
+
+/** A client names the project's files from its root, and those in /tmp by their whole path. */
+const absolute = (path: string): string => (isBelow(path, TEMP_FOLDER) ? path : childOf(WORKSPACE, path));
 
 const relative = (path: string): string => path.slice(WORKSPACE.length + 1);
 
 function writeOf({ path: given, node }: FileChange): Write {
-  const path = childOf(WORKSPACE, given);
+  const path = absolute(given);
   if (!isPlainPath(path)) {
     throw new Error(`"${given}" is not a plain path inside the workspace. Nothing was changed.`);
   }

@@ -21,6 +21,8 @@ const evaluate = eval;
 export class Chunks {
   readonly world: World;
   download?: (names: string[]) => Promise<Record<string, string>>;
+  /** Where the worker can block, code is fetched when it is first required. */
+  downloadSync?: (names: string[]) => Record<string, string>;
   readonly #graph: ScriptGraph;
   readonly #sources: Record<string, string>;
   readonly #shared = new Map<string, { exports: unknown }>();
@@ -72,6 +74,7 @@ export class Chunks {
   #factory(name: string): Factory {
     const known = this.#factories.get(name);
     if (known) return known;
+    if (!(name in this.#sources)) Object.assign(this.#sources, this.downloadSync?.(this.#missing([name])));
     const source = this.#sources[name];
     if (source === undefined) {
       this.fetch().catch(() => {});

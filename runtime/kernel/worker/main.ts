@@ -1,107 +1,176 @@
-/** A worker runs one job at a time, on its own copy of the files. */
-import type { SandboxHost } from '../../contract.ts';
+/** A worker runs one job at a time, and gives it a kernel whose calls go to the supervisor. */
+import { connect, methodsOf } from '../../../common/rpc.ts';
+import type { Packet, SandboxHost } from '../../contract.ts';
 import { FileSystem } from '../../files/file-system.ts';
+import type { Files, Watcher } from '../../files/files.ts';
+import { refuseRuntimeFolder } from '../../files/read-only.ts';
 import { Volume } from '../../files/volume.ts';
-import type { ChildStreams, Connection, Kernel } from '../kernel.ts';
-import type { Job, JobContext, JobEvent, Packet, SystemCalls, WorkerApi } from '../protocol.ts';
-import { connect } from '../../../common/rpc.ts';
+import { PROGRAMS } from '../../programs/index.ts';
+import { blockingCaller, type SharedMemory } from '../blocking-channel.ts';
+import type { ChildStreams, Connection, Kernel, Mail, Network } from '../kernel.ts';
+import {
+  CHILD_PIDS,
+  programOf,
+  STREAMS,
+  type Address,
+  type BlockingCalls,
+  type Job,
+  type JobContext,
+  type JobEvent,
+  type SystemCalls,
+  type WorkerApi,
+} from '../protocol.ts';
 import type { Chunks } from './chunks.ts';
 import { batchedOutput } from './output.ts';
+import { remoteFiles } from './remote-files.ts';
 
-export function serve(port: MessagePort, chunks: Chunks): void {
-  const volume = new Volume();
-  const files = new FileSystem(volume, (write) => system.tell.write(write));
-  const output = batchedOutput((stream, bytes) => system.tell.output(stream, bytes));
+export function serve(port: MessagePort, chunks: Chunks, memory?: SharedMemory): void {
+  const blocking = memory && methodsOf<BlockingCalls>(blockingCaller(memory, () => tell.wake()));
+  /** Without shared memory there can be no blocking call, so the worker keeps a copy of the files. */
+  const copy = new Volume();
+  const output = batchedOutput((stream, bytes) => tell.output(stream, bytes));
   const children = new Map<number, ChildStreams>();
-  const listeners = new Map<number, (connection: Connection) => void>();
+  const listeners = new Map<Address, (connection: Connection) => void>();
   const connections = new Map<number, Connection>();
-  let nextId = 1;
+  const mailboxes = new Map<number, Parameters<Mail['listen']>[1]>();
+  let lastSocket = 0;
   let earlyEvents: JobEvent[] = [];
   let onEvent: ((event: JobEvent) => void) | undefined;
 
   function open(socket: number): Connection {
     const send = (packet: Packet): void => {
       if (packet === 'close') connections.delete(socket);
-      system.tell.packet(socket, packet);
+      tell.packet(socket, packet);
     };
     const connection = { send };
     connections.set(socket, connection);
     return connection;
   }
 
-  const kernel: Omit<Kernel, 'pid'> = {
-    files,
-    output: output.write,
-    input: () => system.peer.input(),
-    traps: (signals) => system.tell.traps(signals),
-    exit(exit) {
-      output.flush();
-      system.tell.exit(exit);
+  const network: Network = {
+    async listen(address, accept) {
+      await peer.listen(address);
+      listeners.set(address, accept);
     },
-    onEvent(listener) {
-      onEvent = listener;
-      for (const event of earlyEvents.splice(0)) listener(event);
+    unlisten: (address) => tell.unlisten(address),
+    async connect(address, receive) {
+      const socket = ++lastSocket;
+      const connection = Object.assign(open(socket), { onPacket: receive });
+      await peer.connect(address, socket);
+      return connection;
     },
-    spawn(job, streams) {
-      const id = nextId++;
-      children.set(id, streams);
-      output.flush();
-      return {
-        exited: system.peer.runChild(id, job).finally(() => children.delete(id)),
-        send: (event) => system.tell.sendChild(id, event),
-      };
-    },
-    network: {
-      async listen(listening, accept) {
-        await system.peer.listen(listening);
-        listeners.set(listening, accept);
-      },
-      unlisten: (listening) => system.tell.unlisten(listening),
-      async connect(listening, receive) {
-        const socket = nextId++;
-        const connection = Object.assign(open(socket), { onPacket: receive });
-        await system.peer.connect(listening, socket);
-        return connection;
-      },
-      request: (listening, request) => system.peer.request(listening, request),
-    },
+    request: (listening, request) => peer.request(listening, request),
   };
 
-  async function run(job: Job, { pid, asks, modulesAtHand }: JobContext): Promise<boolean> {
+  function filesFor(job: Job): Files {
+    if (!memory || !blocking) {
+      const check = programOf(job) === 'shell' ? undefined : refuseRuntimeFolder;
+      return new FileSystem(copy, { check, publish: tell.copyWrite });
+    }
+    return remoteFiles(blocking, memory.signals, (watcher: Watcher) => {
+      // Blocking, so that no change made after this returns can be missed.
+      if (copy.watchers.add(watcher).size === 1) blocking.watchFiles();
+      return () => copy.watchers.delete(watcher);
+    });
+  }
+
+  function kernelFor(job: Job, { pid, firstChildPid }: JobContext): Kernel {
+    let childCount = 0;
+    const newPid = (): number => firstChildPid + (childCount++ % CHILD_PIDS);
+    return {
+      ...{ pid, newPid, network, files: filesFor(job), output: output.write },
+      input: () => peer.input(),
+      traps: (signals) => tell.traps(signals),
+      kill: (target, signal) =>
+        blocking ? blocking.kill(target, signal) : (tell.kill(target, signal), true),
+      exit(exit) {
+        output.flush();
+        tell.exit(exit);
+      },
+      onEvent(listener) {
+        onEvent = listener;
+        for (const event of earlyEvents.splice(0)) listener(event);
+      },
+      spawn(childJob, streams, child = newPid()) {
+        output.flush();
+        children.set(child, streams);
+        return {
+          exited: peer.runChild(child, childJob).finally(() => children.delete(child)),
+          send: (event) => tell.sendChild(child, event),
+        };
+      },
+      ...(blocking && withBlockingCalls(blocking, newPid)),
+    };
+  }
+
+  function withBlockingCalls(calls: BlockingCalls, newPid: () => number): Partial<Kernel> {
+    return {
+      inputSync() {
+        output.flush();
+        return calls.inputSync();
+      },
+      spawnSync(job, { output: deliver, timeout }) {
+        const child = newPid();
+        output.flush();
+        calls.startChild(child, job, timeout);
+        for (;;) {
+          const next = calls.childOutput();
+          if (!(next instanceof Uint8Array)) return next;
+          const signal = deliver(STREAMS[next[0] as 0], next.subarray(1));
+          output.flush();
+          if (typeof signal === 'string') calls.kill(child, signal);
+        }
+      },
+      mail: {
+        share: tell.shareMail,
+        post: tell.postMail,
+        listen(mailbox, listener) {
+          mailboxes.set(mailbox, listener);
+          tell.listenToMail(mailbox);
+        },
+        unlisten(mailbox) {
+          mailboxes.delete(mailbox);
+          tell.unlistenToMail(mailbox);
+        },
+        read: calls.readMail,
+      },
+    };
+  }
+
+  async function run(job: Job, context: JobContext): Promise<boolean> {
+    const host: SandboxHost = {
+      mayStart: context.offers.mayStart ? peer.mayStart : undefined,
+      jobs: context.offers.jobs ? peer.jobs : undefined,
+      fetchPackage: peer.fetchPackage,
+    };
     try {
-      if (job.kind === 'node') {
-        const { runNodeJob } = await import('./node-job.ts');
-        return await runNodeJob(job, { ...kernel, pid }, chunks, modulesAtHand);
-      }
-      const host: SandboxHost = {
-        mayStart: asks ? (argv, cwd) => system.peer.mayStart(argv, cwd) : undefined,
-        fetchPackage: (request) => system.peer.fetchPackage(request),
-      };
-      const { runShellJob } = await import('./shell-job.ts');
-      kernel.exit(await runShellJob(job, { ...kernel, pid }, host));
-      return true;
+      const program = await PROGRAMS[programOf(job)]();
+      const { modulesAtHand } = context;
+      return await program.run(job as never, kernelFor(job, context), { chunks, host, modulesAtHand });
     } finally {
-      for (const open of [children, listeners, connections, volume.watchers]) open.clear();
+      for (const open of [children, listeners, connections, mailboxes, copy.watchers]) open.clear();
       onEvent = undefined;
       earlyEvents = [];
     }
   }
 
-  const system = connect<SystemCalls>(port, {
-    async prepare(kind) {
-      if (kind === 'node') await (await import('./node-job.ts')).prepare(chunks);
-      else await import('./shell-job.ts');
+  const { peer, tell } = connect<SystemCalls>(port, {
+    prepare: async (name) => void (await (await PROGRAMS[name]()).prepare?.(chunks)),
+    sync: (writes) => writes.forEach((write) => copy.apply(write)),
+    filesChanged(changes) {
+      for (const change of changes) for (const watcher of copy.watchers) watcher(...change);
     },
-    sync: (writes) => writes.forEach((write) => volume.apply(write)),
     run,
     event: (event) => (onEvent ? onEvent(event) : earlyEvents.push(event)),
     childOutput: (child, stream, bytes) => children.get(child)?.output(stream, bytes),
     childInput: async (child) => children.get(child)?.input(),
-    accepted: (listening, socket) => listeners.get(listening)?.(open(socket)),
+    accepted: (address, socket) => listeners.get(address)?.(open(socket)),
     packet(socket, packet) {
       connections.get(socket)?.onPacket?.(packet);
       if (packet === 'close') connections.delete(socket);
     },
+    mail: (mailbox, index, message) => mailboxes.get(mailbox)?.(index, message),
   } satisfies WorkerApi);
-  chunks.download = (names) => system.peer.scripts(names);
+  chunks.download = peer.scripts;
+  chunks.downloadSync = blocking?.scripts;
 }

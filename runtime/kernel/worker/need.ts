@@ -1,11 +1,13 @@
 import { decode } from '../bytes.ts';
-import type { Volume } from '../../files/volume.ts';
+import type { Files } from '../../files/files.ts';
+import { childOf } from '../../files/paths.ts';
 import type { NodeJob } from '../protocol.ts';
 
 /** How much of the runtime must be downloaded before a program starts. A child process may run any command. */
 export type Need = 'core' | 'modules' | 'all';
 
-const RARE_WORDS = /\b(crypto|zlib|fetch|net|dns|https?(?!:\/\/)|builtinModules)\b|\.([cm]?ts|[jt]sx)\b/;
+const RARE_WORDS =
+  /\b(crypto|zlib|fetch|net|dns|https?(?!:\/\/)|builtinModules|worker_threads|MessageChannel|MessagePort|wasi)\b|\.([cm]?ts|[jt]sx)\b/;
 const MAX_SEARCHED_BYTES = 256 * 1024;
 
 const searched = new WeakMap<Uint8Array, Need>();
@@ -14,15 +16,23 @@ const needOfText = (text: string): Need =>
   /child_process|node_modules\/|\.node\b/.test(text) ? 'all' : RARE_WORDS.test(text) ? 'modules' : 'core';
 
 /** A program can only load what it names somewhere, so a small project is searched for the names. */
-export function needOf({ args, stdin }: NodeJob, volume: Volume): Need {
+export function needOf({ args, stdin }: NodeJob, files: Files): Need {
   const scriptMayArrive = !stdin.ended && args.every((arg) => arg.startsWith('-'));
-  if (scriptMayArrive || volume.bytes + stdin.bytes.length > MAX_SEARCHED_BYTES) return 'all';
+  let room = MAX_SEARCHED_BYTES - stdin.bytes.length;
+  if (scriptMayArrive || room < 0) return 'all';
   const needs = new Set([...args, decode(stdin.bytes)].map(needOfText));
-  volume.walk('/', (path, inode) => {
-    if (inode.kind !== 'file' || /\.(md|txt)$/.test(path)) return;
-    const need = searched.get(inode.bytes) ?? needOfText(decode(inode.bytes));
-    searched.set(inode.bytes, need);
-    needs.add(need).add(needOfText(path));
-  });
+  const folders = ['/'];
+  for (const folder of folders) {
+    for (const [name, kind] of files.list(folder)) {
+      const path = childOf(folder, name);
+      if (kind === 'folder') folders.push(path);
+      if (kind !== 'file' || /\.(md|txt)$/.test(path)) continue;
+      const bytes = files.read(path);
+      if ((room -= bytes.length) < 0) return 'all';
+      const need = searched.get(bytes) ?? needOfText(decode(bytes));
+      searched.set(bytes, need);
+      needs.add(need).add(needOfText(path));
+    }
+  }
   return needs.has('all') ? 'all' : needs.has('modules') ? 'modules' : 'core';
 }

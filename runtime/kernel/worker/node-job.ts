@@ -1,4 +1,5 @@
 import type { Kernel } from '../kernel.ts';
+import type { Environment } from '../../programs/index.ts';
 import { Compiler } from '../../programs/node/compile/compiler.ts';
 import { startProcess, type Engine } from '../../programs/node/launch.ts';
 import { Realm } from '../../programs/node/realm.ts';
@@ -20,16 +21,14 @@ export async function prepare(chunks: Chunks): Promise<Engine> {
   return (engine = { chunks, world: chunks.world, faults, compiler, realm: new Realm() });
 }
 
-/** Resolves with whether the worker is as good as new. */
-export async function runNodeJob(
+export async function run(
   job: NodeJob,
   kernel: Kernel,
-  chunks: Chunks,
-  modulesAtHand: boolean,
+  { chunks, modulesAtHand }: Environment,
 ): Promise<boolean> {
   const ready = await prepare(chunks);
-  if (!chunks.complete) {
-    const need = needOf(job, kernel.files.volume);
+  if (!chunks.downloadSync && !chunks.complete) {
+    const need = needOf(job, kernel.files);
     // `require` cannot wait for a download. If this one fails, only a program that needs it is told.
     if (need !== 'core' || modulesAtHand)
       await chunks.fetch(need === 'all' ? undefined : RARE_MODULES).catch(() => {});

@@ -1,16 +1,26 @@
 import { concat } from '../../../common/bytes.ts';
 import type { SandboxHost } from '../../contract.ts';
 import { Pipe, runShell, type Input, type ProgramRequest, type ShellRuntime } from '../../shell/index.ts';
-import { encode } from '../bytes.ts';
+import { encode, NO_BYTES } from '../bytes.ts';
 import { shellFs } from '../../files/shell-fs.ts';
 import type { Kernel } from '../kernel.ts';
+import type { Environment } from '../../programs/index.ts';
 import { parseNodeArguments } from '../../programs/node/arguments.ts';
 import { withStandIn } from '../../programs/node/stand-in/arguments.ts';
 import { runTestFiles } from '../../programs/node/test/run-files.ts';
 import type { Exit, Launch, NodeJob, ShellJob, TerminalJob } from '../protocol.ts';
 
-/** A program can read its input synchronously only as far as it was read for it beforehand. */
+/** A program that cannot block can read its input synchronously only as far as it was read for it beforehand. */
 const READ_AHEAD_BYTES = 16 * 2 ** 20;
+
+export async function run(
+  job: ShellJob | TerminalJob,
+  kernel: Kernel,
+  { host }: Environment,
+): Promise<boolean> {
+  kernel.exit(await runShellJob(job, kernel, host));
+  return true;
+}
 
 export async function runShellJob(
   job: ShellJob | TerminalJob,
@@ -64,7 +74,7 @@ async function runNode(request: ProgramRequest, kernel: Kernel): Promise<number>
   const options = parseNodeArguments(args, env);
   if (options.run.kind === 'tests') return runTestFiles(options, request, kernel);
 
-  const ahead = await readAhead(stdin, signal);
+  const ahead = kernel.inputSync ? { bytes: NO_BYTES, ended: false } : await readAhead(stdin, signal);
   if (signal.aborted) return 1;
   const job: NodeJob = { kind: 'node', args, cwd, env, terminal, stdin: ahead };
   const over = new AbortController();

@@ -1,14 +1,16 @@
 /** The script that every worker starts from. It loads the `worker` chunk, and hands it the port. */
+import type { SharedMemory } from '../blocking-channel.ts';
 import type { ScriptGraph } from '../protocol.ts';
 import { Chunks, type World } from './chunks.ts';
 
 export interface WorkerStart {
   graph: ScriptGraph;
   sources: Record<string, string>;
+  memory?: SharedMemory;
 }
 
 export interface WorkerMain {
-  serve(port: MessagePort, chunks: Chunks): void;
+  serve(port: MessagePort, chunks: Chunks, memory?: SharedMemory): void;
 }
 
 /** A task of its own for each callback, without the delay that browsers add to nested timers. */
@@ -36,9 +38,9 @@ const world: World = {
   setImmediate: immediates(),
 };
 
-function start({ data: { graph, sources }, ports: [port] }: MessageEvent<WorkerStart>): void {
+function start({ data: { graph, sources, memory }, ports: [port] }: MessageEvent<WorkerStart>): void {
   const chunks = new Chunks(graph, sources, world);
-  if (port) chunks.instance().require<WorkerMain>('worker').serve(port, chunks);
+  if (port) chunks.instance().require<WorkerMain>('worker').serve(port, chunks, memory);
 }
 
 self.addEventListener('message', start, { once: true });

@@ -1,11 +1,13 @@
 import scripts from 'virtual:embedded-scripts';
 import { messageOf } from '../../../common/errors.ts';
-import type { PageApi, SupervisorApi } from '../../../runtime/kernel/protocol.ts';
+import type { FrameApi, PageApi } from '../../../runtime/kernel/protocol.ts';
 import { connect, type Link } from '../../../common/rpc.ts';
 import { FIRST_SCRIPTS, withImports } from '../../../runtime/kernel/script-graph.ts';
 
 export interface Frame {
-  supervisor: Link<SupervisorApi>;
+  supervisor: Link<FrameApi>;
+  /** Whether programs have shared memory, and with it threads. */
+  isolated: boolean;
   close(reason: Error): void;
 }
 
@@ -31,12 +33,14 @@ function script(name: string): Promise<string> {
 }
 
 /** Starts the supervisor in its isolated frame. `onCrash` is called if the browser later ends the frame's process. */
-export async function openFrame(page: Omit<PageApi, 'script'>, onCrash: () => void): Promise<Frame> {
+export async function openFrame(onCrash: () => void): Promise<Frame> {
   // All at once, since each script that is asked for only when needed costs a round trip.
   for (const name of withImports(graph, Object.values(FIRST_SCRIPTS).flat())) script(name).catch(() => {});
 
   const iframe = document.createElement('iframe');
   iframe.hidden = true;
+  // Shared memory, where this page has it.
+  iframe.allow = 'cross-origin-isolated *';
   iframe.title = 'Sandbox';
   iframe.src = new URL('sandbox.html', document.baseURI).href;
   const loaded = new Promise((resolve) => iframe.addEventListener('load', resolve, { once: true }));
@@ -44,7 +48,7 @@ export async function openFrame(page: Omit<PageApi, 'script'>, onCrash: () => vo
 
   const calls = new MessageChannel();
   const pulse = new MessageChannel();
-  const supervisor = connect<SupervisorApi>(calls.port1, { ...page, script });
+  const supervisor = connect<FrameApi>(calls.port1, { script } satisfies PageApi);
   let timer: ReturnType<typeof setInterval> | undefined;
   const close = (reason: Error): void => {
     clearInterval(timer);
@@ -65,9 +69,9 @@ export async function openFrame(page: Omit<PageApi, 'script'>, onCrash: () => vo
       () => (++missed > MISSED_PULSES ? onSilence() : pulse.port1.postMessage(null)),
       PULSE_MS,
     );
-    await supervisor.peer.boot(graph);
+    const { isolated } = await supervisor.peer.boot(graph);
     onSilence = onCrash;
-    return { supervisor, close };
+    return { supervisor, isolated, close };
   } catch (cause) {
     close(cause as Error);
     throw new Error(`The embedded runtime could not start: ${messageOf(cause)}`, { cause });

@@ -24,7 +24,7 @@ const path = fc
   .map((names) => `/workspace/${names.join('/')}`);
 const operation = fc.oneof(
   fc.tuple(path, fc.string({ maxLength: 2 })).map(([at, text]) => ['write', at, encode(text)]),
-  fc.tuple(path, fc.string({ maxLength: 2 })).map(([at, text]) => ['patch', at, encode(text)]),
+  fc.tuple(path, fc.string({ maxLength: 2 })).map(([at, text]) => ['append', at, encode(text)]),
   path.map((at) => ['makeFolders', at]),
   path.map((at) => ['remove', at, true]),
   fc.tuple(path, path).map(([from, to]) => ['move', from, to]),
@@ -52,9 +52,11 @@ function connectWorker(master) {
     );
   });
   master.watchers.add((changed) => replica.touch(changed));
-  const files = new FileSystem(volume, (write) => {
-    const copy = structuredClone(write);
-    up.push(() => replica.accept(copy));
+  const files = new FileSystem(volume, {
+    publish(write) {
+      const copy = structuredClone(write);
+      up.push(() => replica.accept(copy));
+    },
   });
   return { volume, files, up, down, replica };
 }
@@ -65,10 +67,7 @@ test('copies of the files agree in the end, however writes and deltas cross', as
     fc.oneof(operation, fc.constantFrom('up', 'down', 'flush')),
   );
   const property = fc.asyncProperty(fc.array(step, { maxLength: 40, size: 'max' }), async (steps) => {
-    const { volume } = new Workspace(
-      () => {},
-      () => {},
-    );
+    const { volume } = new Workspace(() => {});
     const workers = [connectWorker(volume), connectWorker(volume)];
     for (const worker of workers) worker.down.shift()();
     for (const [who, action] of steps) {
@@ -113,14 +112,8 @@ test('copies of the files agree in the end, however writes and deltas cross', as
 
 test('the changes that the page takes are enough to rebuild the workspace', () => {
   const property = fc.property(fc.array(fc.array(operation), { maxLength: 4 }), (batches) => {
-    const [workspace, rebuilt] = [0, 1].map(
-      () =>
-        new Workspace(
-          () => {},
-          () => {},
-        ),
-    );
-    const files = new FileSystem(workspace.volume, () => {});
+    const [workspace, rebuilt] = [0, 1].map(() => new Workspace(() => {}));
+    const files = new FileSystem(workspace.volume);
     const known = new KnownFiles();
     for (const batch of batches) {
       for (const action of batch) attempt(files, action);
@@ -134,7 +127,7 @@ test('the changes that the page takes are enough to rebuild the workspace', () =
 
 test('the supervisor refuses writes that a sound worker never sends', () => {
   const entry = { kind: 'file', bytes: encode(''), mode: 0o644, mtimeMs: 0 };
-  expect(() => checkCall('write', [{ op: 'put', path: '/workspace/a', entry }])).not.toThrow();
+  expect(() => checkCall('copyWrite', [{ op: 'put', path: '/workspace/a', entry }])).not.toThrow();
   for (const bad of [
     '/workspace/../a',
     '/workspace//a',
@@ -143,10 +136,10 @@ test('the supervisor refuses writes that a sound worker never sends', () => {
     '/workspace',
     '/workspace/a\0',
   ]) {
-    expect(() => checkCall('write', [{ op: 'put', path: bad, entry }]), bad).toThrow('malformed');
+    expect(() => checkCall('copyWrite', [{ op: 'put', path: bad, entry }]), bad).toThrow('malformed');
   }
-  expect(() => checkCall('write', [{ op: 'put', path: '/a', entry: { ...entry, bytes: 'text' } }])).toThrow(
-    'malformed',
-  );
+  expect(() =>
+    checkCall('copyWrite', [{ op: 'put', path: '/a', entry: { ...entry, bytes: 'text' } }]),
+  ).toThrow('malformed');
   expect(() => checkCall('constructor', [])).toThrow('malformed');
 });

@@ -29,11 +29,14 @@ export function runToEnd(job: NodeJob | ShellJob, caller: Caller): Exit & { late
     return fail(`Synchronous child processes can nest only ${MAX_NESTED} deep here.`);
 
   const pid = caller.pid + 1000;
+  let lastPid = pid;
   const noNetwork = (): Promise<never> =>
     world.Promise.reject(unavailable('Using a port from within execSync or spawnSync (exec and spawn can)'));
   const network: Network = { listen: noNetwork, connect: noNetwork, request: noNetwork, unlisten() {} };
   const kernel: Kernel = {
     ...{ pid, files, output, network, exit() {}, traps() {}, onEvent() {} },
+    newPid: () => ++lastPid,
+    kill: () => false,
     input: () => world.Promise.resolve(undefined),
     spawn: (child, streams) => ({
       exited: world.Promise.resolve().then(() => runToEnd(child, { ...caller, pid, output: streams.output })),

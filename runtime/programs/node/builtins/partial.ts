@@ -29,21 +29,4 @@ export const PARTIAL_MODULES: Record<string, (program: Program) => object> = {
     ),
   'test/reporters': () => lacking('test/reporters', 'spec tap dot junit lcov'),
   trace_events: () => lacking('trace_events', 'createTracing getEnabledCategories'),
-  wasi: () => lacking('wasi', 'WASI'),
-  worker_threads: () => ({
-    ...lacking(
-      'worker_threads',
-      `Worker BroadcastChannel receiveMessageOnPort markAsUntransferable moveMessagePortToContext
-        postMessageToThread setEnvironmentData getEnvironmentData`,
-    ),
-    ...{
-      isMainThread: true,
-      parentPort: null,
-      workerData: null,
-      threadId: 0,
-      resourceLimits: {},
-      MessageChannel,
-      MessagePort,
-    },
-  }),
 };

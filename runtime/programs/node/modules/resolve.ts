@@ -1,7 +1,7 @@
 import { exports as matchExports, imports as matchImports, type Package } from 'resolve.exports';
 import { withoutBom } from '../../../../common/encodings.ts';
 import { decode } from '../../../kernel/bytes.ts';
-import type { FileSystem } from '../../../files/file-system.ts';
+import type { Files } from '../../../files/files.ts';
 import { path } from '../builtins/path.ts';
 import { TYPESCRIPT } from '../compile/compiler.ts';
 import { codedError } from '../errors.ts';
@@ -29,11 +29,11 @@ export function nodeModulesPaths(from: string): string[] {
 
 /** Node's two algorithms for finding a module's file, which differ in little. */
 export class Resolver {
-  readonly #files: FileSystem;
+  readonly #files: Files;
   readonly #conditions: string[];
-  readonly #manifests = new WeakMap<Uint8Array, Manifest>();
+  readonly #manifests = new Map<number, Manifest>();
 
-  constructor(files: FileSystem, conditions: string[]) {
+  constructor(files: Files, conditions: string[]) {
     this.#files = files;
     this.#conditions = ['node', 'module-sync', ...conditions];
   }
@@ -150,11 +150,13 @@ export class Resolver {
   #manifest(folder: string): Manifest | undefined {
     const inode = this.#files.find(`${folder}/package.json`)?.inode;
     if (inode?.kind !== 'file') return undefined;
-    const known = this.#manifests.get(inode.bytes);
+    const known = this.#manifests.get(inode.version);
     if (known) return known;
     try {
-      const manifest = Object(JSON.parse(withoutBom(decode(inode.bytes)))) as Manifest;
-      this.#manifests.set(inode.bytes, manifest);
+      const manifest = Object(
+        JSON.parse(withoutBom(decode(this.#files.read(`${folder}/package.json`)))),
+      ) as Manifest;
+      this.#manifests.set(inode.version, manifest);
       return manifest;
     } catch (error) {
       const message = `Invalid package config ${folder}/package.json. ${(error as Error).message}`;

@@ -4,7 +4,6 @@ type Methods = Record<PropertyKey, ((...args: unknown[]) => never) | undefined>;
 
 /** A web stream's source may be the browser, or code that will never push again. We cannot tell which. */
 const STREAM_PATIENCE_MS = 1000;
-const MESSAGE_PATIENCE_MS = 20;
 
 /** The browser finishes some work in its own time, which the event loop would take for having nothing to do. */
 export function awaitBrowserWork(program: Program): void {
@@ -19,11 +18,6 @@ export function awaitBrowserWork(program: Program): void {
     wrapResults(iterator, ['next'], patiently);
     return iterator;
   });
-  wrapResults(
-    MessagePort.prototype,
-    ['postMessage'],
-    () => void setTimeout(loop.hold(), MESSAGE_PATIENCE_MS),
-  );
 }
 
 export function keepAliveDuring({ loop }: Program, owner: object, names: string[]): void {

@@ -25,8 +25,8 @@ export function crashReport(program: Program, error: unknown): string {
 
 export function sourceAt({ kernel, options: { run } }: Program, { file }: Place): string | undefined {
   if (run.kind === 'eval' && /\[eval1?\]$|%5Beval1%5D$/.test(file)) return run.source;
-  const inode = kernel.files.find(file.startsWith('file:') ? fileURLToPath(file) : file)?.inode;
-  return inode?.kind === 'file' ? decode(inode.bytes) : undefined;
+  const found = kernel.files.find(file.startsWith('file:') ? fileURLToPath(file) : file);
+  return found?.inode.kind === 'file' ? decode(kernel.files.read(found.path)) : undefined;
 }
 
 function explainModuleScope(error: Error, place?: Place): void {

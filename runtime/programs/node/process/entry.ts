@@ -60,7 +60,7 @@ function runMain(program: Program, loader: Loader): Promise<unknown> | undefined
         run.check
           ? check(program, loader, decode(bytes), '[stdin]')
           : runText(program, loader, decode(bytes), '[stdin]', run.print);
-      if (stdin.ended) return start(stdin.readNow());
+      if (stdin.ended || (kernel.inputSync && !program.job.terminal)) return start(stdin.readNow());
       if (program.job.terminal)
         kernel.output('stderr', encode('There is no REPL here. Type a script, then Ctrl-D.\n'));
       return loop.wait(stdin.readAll()).then((parts) => start(concat(parts)));

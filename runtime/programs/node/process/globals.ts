@@ -30,6 +30,8 @@ export function installGlobals(program: Program): void {
   lazily(globalThis, 'console', () => program.builtin('console'), false);
   for (const name of ['Request', 'Response', 'Headers', 'FormData', 'WebSocket', 'CloseEvent'])
     lazily(globalThis, name, () => undici(name), false);
+  for (const name of ['MessageChannel', 'MessagePort'])
+    lazily(globalThis, name, () => program.builtin<Record<string, unknown>>('worker_threads')[name], false);
   lazily(globalThis, 'crypto', () => program.builtin('internal/webcrypto'), false);
 
   lazily(globalThis, 'Navigator', () => navigatorClass(program.realm.cores), false);

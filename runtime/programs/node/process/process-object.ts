@@ -3,7 +3,7 @@ import { SIGNALS } from '../../../kernel/protocol.ts';
 import { systemError } from '../../../kernel/system-error.ts';
 import { EventEmitter } from '../builtins/events.ts';
 import { path } from '../builtins/path.ts';
-import { invalidType, lacking, requireFunction, unavailable } from '../errors.ts';
+import { invalidType, lacking, requireFunction } from '../errors.ts';
 import type { Process, Program } from '../program.ts';
 import { parseEnv } from './env-file.ts';
 import { machineFacts } from './machine-facts.ts';
@@ -52,10 +52,11 @@ export function createProcess(program: Program): Process {
     reallyExit: (code?: number) => program.exit(code),
     abort: () => program.exit(undefined, 'SIGABRT'),
     kill(pid: number, given: string | number = 'SIGTERM') {
-      if (pid !== kernel.pid) throw unavailable('process.kill of another process (use child.kill)');
       const signal = Object.keys(SIGNALS).find((name) => name === given || SIGNALS[name] === given);
-      if (signal) deliverSignal(program, signal);
-      return true;
+      if (pid === kernel.pid) return (signal && deliverSignal(program, signal), true);
+      // A negative number names a group, and a process takes its children with it anyway.
+      if (kernel.kill(Math.abs(pid), signal)) return true;
+      throw Object.assign(systemError('ESRCH'), { message: 'kill ESRCH', syscall: 'kill' });
     },
     nextTick(callback: unknown, ...args: unknown[]) {
       requireFunction('callback', callback);

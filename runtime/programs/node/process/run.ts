@@ -4,6 +4,7 @@ import { killedBy, type Exit } from '../../../kernel/protocol.ts';
 import { parseNodeArguments } from '../arguments.ts';
 import { BUILTIN_NAMES, builtinsOf } from '../builtins/index.ts';
 import { inspect } from '../builtins/inspect.ts';
+import type { Threads } from '../builtins/threads/index.ts';
 import { codedError } from '../errors.ts';
 import type { Surroundings } from '../launch.ts';
 import { Loader } from '../modules/loader.ts';
@@ -55,8 +56,11 @@ export function runProcess(surroundings: Surroundings): Promise<Exit> {
     }
   }
 
+  const threads = (): Threads => program.builtin('internal/threads');
+
   function crash(error: unknown, code = 1): void {
-    kernel.output('stderr', encode(crashReport(program, error)));
+    if (job.thread) threads().reportCrash(error);
+    else kernel.output('stderr', encode(crashReport(program, error)));
     process.exitCode = code;
     exit();
   }
@@ -104,13 +108,14 @@ export function runProcess(surroundings: Surroundings): Promise<Exit> {
   streamProcess.nextTick = (process as unknown as NodeJS.Process).nextTick;
   faults.onError = onError;
   faults.onRejection = (reason, promise) => loop.run(() => onRejection(reason, promise));
-  const receive = job.messages === 'ipc' ? openParentChannel(program) : undefined;
+  const receive = job.messages?.startsWith('ipc') ? openParentChannel(program) : undefined;
   kernel.onEvent((event) => {
     if (event.type === 'signal') contained(() => deliverSignal(program, event.signal));
-    if (event.type === 'message') receive?.(event.json);
+    if (event.type === 'message') receive?.(event.bytes);
   });
   installStackTraces(compiler);
   installGlobals(program);
+  if (job.thread) threads();
 
   return new Promise((resolve) => {
     report = resolve;

@@ -1,5 +1,5 @@
 import { encode, NO_BYTES } from '../../../kernel/bytes.ts';
-import type { FileSystem } from '../../../files/file-system.ts';
+import type { Files } from '../../../files/files.ts';
 import type { NodeOptions } from '../arguments.ts';
 import { CANCELLED, type TestEvent } from './events.ts';
 import { REPORTERS, type Reporter } from './reporters.ts';
@@ -9,7 +9,7 @@ export interface ReportSettings {
   cwd: string;
   env: Record<string, string>;
   terminal: boolean;
-  files: FileSystem;
+  files: Files;
   print(stream: 'stdout' | 'stderr', text: string): void;
 }
 
@@ -47,7 +47,7 @@ export class Report {
       }
       const path = to.startsWith('/') ? to : `${cwd}/${to}`;
       files.write(path, NO_BYTES);
-      return { reporter: create({ cwd, colors: false }), write: (text) => files.patch(path, encode(text)) };
+      return { reporter: create({ cwd, colors: false }), write: (text) => files.append(path, encode(text)) };
     });
   }
 

@@ -1,8 +1,8 @@
 import picomatch from 'picomatch/posix';
 import type { ProgramRequest } from '../../../shell/index.ts';
 import { decode, encode, NO_BYTES } from '../../../kernel/bytes.ts';
-import type { FileSystem } from '../../../files/file-system.ts';
-import type { FolderInode } from '../../../files/volume.ts';
+import type { Files } from '../../../files/files.ts';
+import { nameOf } from '../../../files/paths.ts';
 import type { Kernel } from '../../../kernel/kernel.ts';
 import type { Exit } from '../../../kernel/protocol.ts';
 import type { NodeOptions } from '../arguments.ts';
@@ -168,37 +168,35 @@ function fileFailure({ code, signal }: Exit, limit: number): FailureReport {
 }
 
 /** Node 20's rules, and the globs and TypeScript files of later versions. */
-function findTestFiles(files: FileSystem, cwd: string, given: string[]): string[] {
+function findTestFiles(files: Files, cwd: string, given: string[]): string[] {
   const found = (given.length > 0 ? given : ['.']).flatMap((name) => {
     const pattern = name.replace(/^\.\//, '');
     const path = name.startsWith('/') ? name : `${cwd}/${pattern}`;
     const target = files.find(path);
-    if (target) return target.inode.kind === 'folder' ? testsIn(target.path, target.inode) : [target.path];
+    if (target) return target.inode.kind === 'folder' ? testsIn(files, target.path) : [target.path];
 
     const matches = picomatch(pattern);
-    const matching: string[] = [];
-    files.volume.walk(cwd, (file, { kind }) => {
-      if (kind !== 'folder' && matches(name.startsWith('/') ? file : file.slice(cwd.length + 1)))
-        matching.push(file);
-      return !file.endsWith('/node_modules');
-    });
+    const matching = filesBelow(files, cwd).filter((file) =>
+      matches(name.startsWith('/') ? file : file.slice(cwd.length + 1)),
+    );
     if (matching.length === 0) throw new Error(`Could not find '${path}'`);
     return matching;
   });
   return [...new Set(found)].sort();
 }
 
-function testsIn(top: string, topInode: FolderInode): string[] {
-  const candidates: string[] = [];
-  // By name, without making a path for each file: this runs on every `npm test`, in projects of any size.
-  const search = (folder: string, { children }: FolderInode, allAreTests: boolean): void =>
-    children.forEach((inode, name) => {
-      if (inode.kind === 'folder') {
-        if (name !== 'node_modules') search(`${folder}/${name}`, inode, allAreTests || name === 'test');
-      } else if (allAreTests || (name.includes('test') && TEST_NAME.test(name)))
-        candidates.push(`${folder}/${name}`);
-    });
-  search(top, topInode, top.endsWith('/test'));
+function filesBelow(files: Files, folder: string): string[] {
+  return files.list(folder).flatMap(([name, kind]) => {
+    if (kind !== 'folder') return `${folder}/${name}`;
+    return name === 'node_modules' || name === '.git' ? [] : filesBelow(files, `${folder}/${name}`);
+  });
+}
+
+function testsIn(files: Files, top: string): string[] {
+  const inTestFolder = (path: string): boolean => path.includes('/test/', top.lastIndexOf('/'));
+  const candidates = filesBelow(files, top).filter(
+    (path) => inTestFolder(path) || TEST_NAME.test(nameOf(path)),
+  );
   // Beside JavaScript tests, TypeScript ones are likely to be those tests' sources, or tests of types.
   const scripts = candidates.filter((path) => JAVASCRIPT.test(path));
   return scripts.length > 0 ? scripts : candidates.filter((path) => TYPESCRIPT.test(path));

@@ -1,7 +1,8 @@
 import { Readable, Writable } from 'readable-stream';
-import { concat } from '../../../../../common/bytes.ts';
+import { concat, ownBytes } from '../../../../../common/bytes.ts';
+import { NO_BYTES } from '../../../../kernel/bytes.ts';
 import type { Child } from '../../../../kernel/kernel.ts';
-import { SIGNALS, type Exit, type JobEvent, type Stream } from '../../../../kernel/protocol.ts';
+import type { Exit, JobEvent, Stream } from '../../../../kernel/protocol.ts';
 import { abortError, codedError } from '../../errors.ts';
 import type { Handle } from '../../process/event-loop.ts';
 import { addChannel } from '../../process/ipc.ts';
@@ -9,7 +10,7 @@ import type { Program } from '../../program.ts';
 import { Buffer } from '../buffer.ts';
 import { EventEmitter } from '../events.ts';
 import { jobOf, type Parent } from './parent.ts';
-import { spawnError, stdioOf, type Options, type Request } from './request.ts';
+import { signalNamed, spawnError, stdioOf, type Options, type Request } from './request.ts';
 
 export class ChildProcess extends EventEmitter {
   pid?: number;
@@ -49,6 +50,7 @@ export class ChildProcess extends EventEmitter {
         ? new Writable({ write: (bytes, _, done) => feed(bytes, done), final: (done) => feed(null, done) })
         : null;
     this.stdio = [this.stdin, (this.stdout = pipe(output)), (this.stderr = pipe(errors))];
+    if (options.stdio?.includes('ipc')) this.stdio.push(null);
     this.spawnfile = request.file;
     this.spawnargs = [request.file, ...request.args];
     if (input === 'ignore') this.#input.push(null);
@@ -56,12 +58,14 @@ export class ChildProcess extends EventEmitter {
       this.#input.push(fs.readFileSync(input), null);
 
     const makeJob = jobOf(parent, request);
-    if (makeJob) this.pid = parent.nextPid();
+    if (makeJob) this.pid = kernel.newPid();
     const receive = options.stdio?.includes('ipc')
-      ? addChannel(this, program, (json) => this.#send({ type: 'message', json }))
+      ? addChannel(this, program, options.serialization === 'advanced', (bytes) =>
+          this.#send({ type: 'message', bytes: ownBytes(bytes) }),
+        )
       : undefined;
     const deliver = (stream: Stream, bytes: Uint8Array): void => {
-      if (stream === 'message') return receive?.(Buffer.from(bytes).toString() || null);
+      if (stream === 'message') return receive?.(bytes);
       const to = stream === 'stdout' ? output : errors;
       if (typeof to === 'number') fs.writeSync(to, bytes);
       else this[stream]?.push(Buffer.from(bytes));
@@ -74,15 +78,19 @@ export class ChildProcess extends EventEmitter {
         bytes: concat(ready.filter((part) => part !== null)),
         ended: ready.includes(null),
       });
-      this.#child = kernel.spawn(job, {
-        output: (stream, bytes) => loop.defer(() => deliver(stream, bytes)),
-        input: async () =>
-          input === 0
-            ? program.stdin.read().then((bytes) => (bytes.length > 0 ? bytes : undefined))
-            : this.#read(),
-      });
+      this.#child = kernel.spawn(
+        job,
+        {
+          output: (stream, bytes) => loop.defer(() => deliver(stream, bytes)),
+          input: async () =>
+            input === 0
+              ? program.stdin.read().then((bytes) => (bytes.length > 0 ? bytes : undefined))
+              : this.#read(),
+        },
+        this.pid,
+      );
       for (const event of this.#unsent) this.#child.send(event);
-      void this.#child.exited.then((exit) => loop.defer(() => (receive?.(null), this.#finish(exit))));
+      void this.#child.exited.then((exit) => loop.defer(() => (receive?.(NO_BYTES), this.#finish(exit))));
       this.emit('spawn');
     });
     this.#limit(options);
@@ -90,7 +98,7 @@ export class ChildProcess extends EventEmitter {
 
   kill(given: string | number = 'SIGTERM'): boolean {
     if (this.exitCode !== null || this.signalCode !== null) return false;
-    const signal = Object.keys(SIGNALS).find((name) => name === given || SIGNALS[name] === given);
+    const signal = signalNamed(given);
     if (!signal && given !== 0) throw codedError(TypeError, 'ERR_UNKNOWN_SIGNAL', `Unknown signal: ${given}`);
     if (signal) this.#send({ type: 'signal', signal });
     return (this.killed = true);

@@ -1,7 +1,8 @@
 import { quote } from '../../../../../common/shell-quote.ts';
 import { NO_BYTES } from '../../../../kernel/bytes.ts';
+import type { Kernel } from '../../../../kernel/kernel.ts';
 import type { Launch, NodeJob, ShellJob } from '../../../../kernel/protocol.ts';
-import { runToEnd, type Caller } from '../../blocking/run-to-end.ts';
+import { runToEnd } from '../../blocking/run-to-end.ts';
 import type { Program } from '../../program.ts';
 import { pathOf } from '../fs/operations.ts';
 import { path } from '../path.ts';
@@ -11,25 +12,28 @@ import { commandLine, type Request } from './request.ts';
 export interface Parent {
   program: Program;
   fs: typeof import('node:fs');
-  /** For a child that runs to its end inside this worker. */
-  caller: Omit<Caller, 'output'>;
-  nextPid(): number;
+  spawnSync: NonNullable<Kernel['spawnSync']>;
 }
 
 export function asParent(program: Program): Parent {
-  const { files, pid } = program.kernel;
-  let lastPid = pid * 100;
+  const { files, pid, spawnSync } = program.kernel;
   return {
     program,
     fs: program.builtin('fs'),
-    caller: { engine: program, files, pid, deadline: Infinity },
-    nextPid: () => ++lastPid,
+    // A worker that cannot block runs the child inside itself.
+    spawnSync:
+      spawnSync ??
+      ((job, { output, timeout }) => {
+        const deadline = performance.now() + (timeout?.milliseconds ?? Infinity);
+        const closed = { ...job, stdin: { ...job.stdin, ended: true } };
+        return runToEnd(closed, { engine: program, files, pid, output, deadline });
+      }),
   };
 }
 
 /** Undefined when there is no such program, or no such folder. */
 export function jobOf(
-  { program, caller }: Parent,
+  { program, spawnSync }: Parent,
   request: Request,
 ): ((stdin: Launch['stdin']) => NodeJob | ShellJob) | undefined {
   const { kernel, process } = program;
@@ -44,11 +48,12 @@ export function jobOf(
   if (kernel.files.find(cwd)?.inode.kind !== 'folder') return undefined;
   if (options.shell) return shell(commandLine(request));
   if ((file === 'node' || file === process.execPath) && !args.includes('--test')) {
-    const messages = options.stdio?.includes('ipc') ? 'ipc' : undefined;
+    const channel = options.serialization === 'advanced' ? 'ipc-advanced' : 'ipc';
+    const messages = options.stdio?.includes('ipc') ? channel : undefined;
     return (stdin) => ({ kind: 'node', args, cwd, env, stdin, messages });
   }
   const lookUp = shell(`command -v ${quote(file)}`)({ bytes: NO_BYTES, ended: true });
-  return runToEnd(lookUp, { ...caller, output() {} }).code === 0
+  return spawnSync(lookUp, { output() {} }).code === 0
     ? shell([file, ...args].map(quote).join(' '))
     : undefined;
 }

@@ -1,3 +1,4 @@
+import { SIGNALS } from '../../../../kernel/protocol.ts';
 import { ERRORS, type ErrorCode } from '../../../../kernel/system-error.ts';
 import { invalidType, unavailable } from '../../errors.ts';
 import type { Callback } from '../../program.ts';
@@ -18,6 +19,7 @@ export interface Options {
   maxBuffer?: number;
   signal?: AbortSignal;
   silent?: boolean;
+  serialization?: 'json' | 'advanced';
   execArgv?: string[];
 }
 
@@ -65,6 +67,9 @@ export function spawnError(code: ErrorCode, call: string, { file, args }: Reques
     spawnargs: args,
   });
 }
+
+export const signalNamed = (given: string | number = 'SIGTERM'): string | undefined =>
+  Object.keys(SIGNALS).find((name) => name === given || SIGNALS[name] === given);
 
 export const decoded = (bytes: Uint8Array, { encoding }: Options): string | Buffer =>
   encoding && encoding !== 'buffer' ? Buffer.from(bytes).toString(encoding) : Buffer.from(bytes);

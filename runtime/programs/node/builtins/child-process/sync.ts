@@ -1,13 +1,20 @@
 import { concat } from '../../../../../common/bytes.ts';
 import { NO_BYTES } from '../../../../kernel/bytes.ts';
 import type { Stream } from '../../../../kernel/protocol.ts';
-import { runToEnd } from '../../blocking/run-to-end.ts';
 import { bytesOf } from '../buffer.ts';
 import { jobOf, type Parent } from './parent.ts';
-import { commandLine, decoded, MAX_BUFFER, spawnError, stdioOf, type Request } from './request.ts';
+import {
+  commandLine,
+  decoded,
+  MAX_BUFFER,
+  signalNamed,
+  spawnError,
+  stdioOf,
+  type Request,
+} from './request.ts';
 
 export function spawnSync(parent: Parent, request: Request): Record<string, unknown> {
-  const { program, fs, caller } = parent;
+  const { program, fs } = parent;
   const { options } = request;
   const [input, ...targets] = stdioOf(options);
   const makeJob = jobOf(parent, request);
@@ -23,29 +30,35 @@ export function spawnSync(parent: Parent, request: Request): Record<string, unkn
     };
   }
   const parts: Uint8Array[][] = [[], []];
-  const output = (stream: Stream, bytes: Uint8Array): void => {
+  const killSignal = signalNamed(options.killSignal) ?? 'SIGTERM';
+  let room = options.maxBuffer ?? MAX_BUFFER;
+  const output = (stream: Stream, bytes: Uint8Array): string | undefined => {
     const at = stream === 'stdout' ? 0 : 1;
     const target = targets[at];
     if (typeof target === 'number') fs.writeSync(target, bytes);
-    else if (target === 'pipe') parts[at]?.push(new Uint8Array(bytes));
+    if (target !== 'pipe' || room < 0) return undefined;
+    parts[at]?.push(new Uint8Array(bytes));
+    return (room -= bytes.length) < 0 ? killSignal : undefined;
   };
   const inherited =
     typeof input === 'number' && (input !== 0 || program.stdin.ended) ? fs.readFileSync(input) : NO_BYTES;
   const bytes = options.input == null ? inherited : new Uint8Array(bytesOf(options.input));
-  const deadline = performance.now() + (options.timeout || Infinity);
-  const { code, signal, late } = runToEnd(makeJob({ bytes, ended: true }), { ...caller, output, deadline });
+  const ended = input !== 0 || options.input != null || program.stdin.ended;
+  const timeout = options.timeout ? { milliseconds: options.timeout, signal: killSignal } : undefined;
+  const { code, signal, late } = parent.spawnSync(makeJob({ bytes, ended }), { output, timeout });
 
   const whole = parts.map(concat);
   const [stdout, stderr] = whole.map((all, at) => (targets[at] === 'pipe' ? decoded(all, options) : null));
-  const tooMuch = whole.some((all) => all.length > (options.maxBuffer ?? MAX_BUFFER));
   const error =
-    late || tooMuch ? { error: spawnError(late ? 'ETIMEDOUT' : 'ENOBUFS', 'spawnSync', request) } : undefined;
+    late || room < 0
+      ? { error: spawnError(late ? 'ETIMEDOUT' : 'ENOBUFS', 'spawnSync', request) }
+      : undefined;
   return {
     ...error,
     status: signal ? null : code,
     signal: signal ?? null,
     output: [null, stdout, stderr],
-    pid: parent.nextPid(),
+    pid: program.kernel.newPid(),
     stdout,
     stderr,
   };

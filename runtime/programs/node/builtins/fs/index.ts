@@ -1,5 +1,4 @@
 import { abortError, lacking, named, requireFunction } from '../../errors.ts';
-import { isSystemError } from '../../../../kernel/system-error.ts';
 import type { Callback, Program } from '../../program.ts';
 import { Buffer, bytesOf } from '../buffer.ts';
 import { events } from '../events.ts';
@@ -9,7 +8,7 @@ import { Descriptors } from './descriptors.ts';
 import { createOperations, optionsOf, pathOf } from './operations.ts';
 import { createStreams } from './streams.ts';
 import { constants, Dirent, Stats } from './values.ts';
-import { watch } from './watch.ts';
+import { createWatching } from './watch.ts';
 
 type Fs = typeof import('node:fs');
 type Promised = (...args: unknown[]) => Promise<unknown>;
@@ -24,12 +23,21 @@ const ON_HANDLE: Record<string, string> = {
     futimes: 'utimes',
     fsync: 'sync',
   },
-  ...{ fdatasync: 'datasync', read: 'read', write: 'write', writev: 'writev', close: 'close' },
+  ...{
+    fdatasync: 'datasync',
+    read: 'read',
+    readv: 'readv',
+    write: 'write',
+    writev: 'writev',
+    close: 'close',
+  },
 };
 
 export function createFs(program: Program): object {
   const { loop, kernel } = program;
   const operations = createOperations(program, new Descriptors(program)) as Record<string, Callback>;
+  const watching = createWatching(program);
+  const { watch } = watching;
   operations.opendir = (target, options) =>
     openFolder(
       pathOf(target),
@@ -40,19 +48,19 @@ export function createFs(program: Program): object {
   function later(name: string, args: unknown[], done: (error: unknown, result?: unknown) => void): void {
     const { signal } = Object(args.at(-1)) as { signal?: AbortSignal };
     if (signal?.aborted) return loop.defer(() => done(abortError(signal)));
+    if (name === 'readFile' && (args[0] === 0 || args[0] === '/dev/stdin')) {
+      const { encoding } = optionsOf<{ encoding?: BufferEncoding }>(args[1]);
+      const all = loop.wait(program.stdin.readAll()).then(Buffer.concat);
+      return void all.then((bytes) => done(null, encoding ? bytes.toString(encoding) : bytes));
+    }
+    if (name === 'read' && args[0] === 0)
+      return void loop.wait(program.stdin.arrived()).then(() => done(null, operations.read?.(...args)));
     try {
       const result = operations[name]?.(...args);
       loop.defer(() => done(null, result));
     } catch (error) {
       if (error instanceof TypeError) throw error;
-      if (name !== 'readFile' || !isSystemError(error) || error.code !== 'EAGAIN')
-        return loop.defer(() => done(error));
-      const { encoding } = optionsOf<{ encoding?: BufferEncoding }>(args[1]);
-      void loop
-        .wait(program.stdin.readAll())
-        .then((parts) =>
-          done(null, encoding ? Buffer.concat(parts).toString(encoding) : Buffer.concat(parts)),
-        );
+      loop.defer(() => done(error));
     }
   }
 
@@ -69,7 +77,7 @@ export function createFs(program: Program): object {
       const callback = name === 'close' && args.length < 2 ? () => {} : args.pop();
       requireFunction('cb', callback);
       if (name === 'read') args = readArguments(args);
-      const extra = /^(read|write|writev)$/.test(name) ? [args[1]] : [];
+      const extra = /^(read|readv|write|writev)$/.test(name) ? [args[1]] : [];
       later(name, args, (error, result) =>
         error || result === undefined ? callback(error) : callback(null, result, ...extra),
       );
@@ -170,7 +178,7 @@ export function createFs(program: Program): object {
     appendFile: writeFile('appendFile'),
     open: async (...args: unknown[]) => new FileHandle((await promised('open')(...args)) as number),
     async *watch(target: unknown, options?: { signal?: AbortSignal }) {
-      const watcher = watch(program, target, options);
+      const watcher = watch(target, options);
       try {
         for await (const [eventType, filename] of events.on(watcher, 'change', options))
           yield { eventType, filename };
@@ -190,13 +198,10 @@ export function createFs(program: Program): object {
         [`${name}Sync`, operations[name]],
       ]),
     ),
-    ...lacking(
-      'fs',
-      'watchFile unwatchFile statfs statfsSync readv readvSync openAsBlob Dir lchmod lchmodSync',
-    ),
+    ...lacking('fs', 'statfs statfsSync openAsBlob Dir lchmod lchmodSync'),
     ...{ constants, F_OK, R_OK, W_OK, X_OK, Stats, Dirent, promises, existsSync },
     exists: Object.assign(exists, { [PROMISIFIED]: async (target: unknown) => existsSync(target) }),
-    watch: (target: unknown, ...rest: unknown[]) => watch(program, target, ...rest),
+    ...watching,
   } as unknown as Fs;
   Object.assign(fs.read, { [PROMISIFIED]: read });
   Object.assign(fs.write, { [PROMISIFIED]: write });

@@ -1,6 +1,5 @@
 import { concat } from '../../../../../common/bytes.ts';
 import { isBelow } from '../../../../files/paths.ts';
-import { LIMITS } from '../../../../contract.ts';
 import { isSystemError, systemError } from '../../../../kernel/system-error.ts';
 import { codedError, invalidType } from '../../errors.ts';
 import type { Program } from '../../program.ts';
@@ -57,38 +56,50 @@ export function createOperations(program: Program, descriptors: Descriptors): Op
     return text.startsWith('/') ? text : `${program.cwd}/${text}`;
   }
 
-  function descriptorOf(
+  /** Closes the file afterwards, if it had to open it. */
+  function using<Result>(
     target: Target,
-    flag: string | number,
-    mode?: number,
-    contents?: Uint8Array,
-  ): Descriptor {
-    if (typeof target === 'number') return descriptors.get(target);
-    if (typeof target === 'object' && target && 'fd' in target) return descriptors.get(target.fd);
-    return descriptors.open(absolute(target), flag, mode, contents);
+    { flag, mode }: Options,
+    use: (descriptor: Descriptor) => Result,
+  ): Result {
+    if (typeof target === 'number') return use(descriptors.get(target));
+    if (typeof target === 'object' && target && 'fd' in target) return use(descriptors.get(target.fd));
+    const descriptor = descriptors.open(absolute(target), flag ?? 'r', modeOf(mode));
+    try {
+      return use(descriptor);
+    } finally {
+      descriptor.close?.();
+    }
+  }
+
+  /** A file that one call to the kernel can read or write whole. */
+  const isPlainFile = (target: Target): target is PathLike =>
+    (typeof target === 'string' || target instanceof URL) && !descriptors.isDevice(absolute(target));
+
+  function readFile(target: Target, given?: unknown): string | Buffer {
+    const options = optionsOf(given);
+    const { encoding, flag = 'r' } = options;
+    const bytes =
+      flag === 'r' && isPlainFile(target)
+        ? files.read(absolute(target))
+        : using(target, options, (file) => file.read());
+    return encoding && encoding !== 'buffer' ? asBuffer(bytes).toString(encoding) : Buffer.from(bytes);
   }
 
   function writeFile(target: Target, data: unknown, given: unknown, usualFlag = 'w'): void {
     const { encoding, flag = usualFlag, mode } = optionsOf(given);
     const bytes = bytesOf(data, encoding);
-    const inOneStep = typeof target === 'string' && /^wx?$/.test(String(flag));
-    const descriptor = descriptorOf(
-      target,
-      flag,
-      modeOf(mode),
-      inOneStep ? new Uint8Array(bytes) : undefined,
-    );
-    if (!inOneStep) descriptor.write(bytes);
+    if (flag !== 'w' || !isPlainFile(target))
+      return using(target, { flag, mode }, (file) => file.write(bytes));
+    files.write(absolute(target), new Uint8Array(bytes), (modeOf(mode) ?? 0o666) & ~0o022);
   }
 
-  const stat =
-    (follow: boolean) =>
-    (target: PathLike, options: Options = {}) => {
-      const file = absolute(target);
-      if (descriptors.isDevice(file)) return new Stats();
-      if (options.throwIfNoEntry === false && !files.find(file, follow)) return undefined;
-      return new Stats(files.existing(file, follow).inode, options.bigint);
-    };
+  const stat = (follow: boolean) => (target: PathLike, options?: Options) => {
+    const file = absolute(target);
+    if (descriptors.isDevice(file)) return new Stats();
+    const found = options?.throwIfNoEntry === false ? files.find(file, follow) : files.existing(file, follow);
+    return found && new Stats(found.inode, options?.bigint);
+  };
 
   function readdir(target: PathLike, given?: unknown): (string | Dirent)[] {
     const { recursive, withFileTypes } = optionsOf(given);
@@ -96,20 +107,17 @@ export function createOperations(program: Program, descriptors: Descriptors): Op
     const found: (string | Dirent)[] = [];
     const folders = [''];
     for (const folder of folders) {
-      for (const [name, inode] of files.list(`${absolute(top)}/${folder}`)) {
+      for (const [name, kind] of files.list(`${absolute(top)}/${folder}`)) {
         const below = folder ? `${folder}/${name}` : name;
-        found.push(withFileTypes ? new Dirent(name, folder ? path.join(top, folder) : top, inode) : below);
-        if (recursive && inode.kind === 'folder') folders.push(below);
+        found.push(withFileTypes ? new Dirent(name, folder ? path.join(top, folder) : top, kind) : below);
+        if (recursive && kind === 'folder') folders.push(below);
       }
     }
     return found;
   }
 
-  function truncate(file: string, length = 0): void {
-    if (length > LIMITS.fileBytes) throw systemError('EFBIG');
-    const kept = files.read(file).subarray(0, Math.max(length, 0));
-    files.write(file, concat([kept, new Uint8Array(Math.max(length - kept.length, 0))]));
-  }
+  const truncate = (target: Target, length = 0): void =>
+    using(target, { flag: 'r+' }, (file) => file.truncate?.(length));
 
   function copyFile(source: PathLike, target: PathLike, flags = 0): void {
     const { inode } = files.existing(absolute(source));
@@ -142,7 +150,7 @@ export function createOperations(program: Program, descriptors: Descriptors): Op
       files.makeFolders(path.dirname(destination));
       if (inode.kind === 'file') return copyFile(from, to);
       if (files.find(destination, false)) files.remove(destination);
-      files.makeLink(path.resolve(path.dirname(real), inode.target), destination);
+      files.makeLink(path.resolve(path.dirname(real), files.readLink(real)), destination);
     } else if (options.errorOnExist)
       throw codedError(
         Error,
@@ -162,6 +170,9 @@ export function createOperations(program: Program, descriptors: Descriptors): Op
     room.set(bytes);
     return bytes.length;
   }
+
+  const readv = (fd: number, buffers: Uint8Array[], at?: number): number =>
+    buffers.reduce((sum, buffer) => sum + read(fd, buffer, 0, buffer.length, at == null ? at : at + sum), 0);
 
   function write(fd: number, data: unknown, ...rest: unknown[]): number {
     const asText = { position: rest[0], encoding: rest[1] };
@@ -185,19 +196,15 @@ export function createOperations(program: Program, descriptors: Descriptors): Op
   const isOpen = (fd: number): void => void descriptors.get(fd);
 
   const operations: Operations = {
+    ...{ readFile, truncate, ftruncate: truncate, readv },
     ...{ readdir, copyFile, cp, read, write, stat: stat(true), lstat: stat(false) },
     ...{ chown: exists, lchown: exists, fchown: isOpen, fsync: isOpen, fdatasync: isOpen },
-    readFile(target: Target, given?: unknown) {
-      const { encoding, flag = 'r' } = optionsOf(given);
-      const bytes = descriptorOf(target, flag).read();
-      return encoding && encoding !== 'buffer' ? asBuffer(bytes).toString(encoding) : Buffer.from(bytes);
-    },
     writeFile: (target: Target, data: unknown, given?: unknown) => writeFile(target, data, given),
     appendFile: (target: Target, data: unknown, given?: unknown) => writeFile(target, data, given, 'a'),
     open: (target: PathLike, flags?: string | number, mode?: number) =>
       descriptors.add(descriptors.open(absolute(target), flags ?? 'r', modeOf(mode ?? undefined))),
     close: (fd: number) => descriptors.close(fd),
-    fstat: (fd: number, options?: Options) => new Stats(descriptors.get(fd).inode, options?.bigint),
+    fstat: (fd: number, options?: Options) => new Stats(descriptors.get(fd).stat?.(), options?.bigint),
     writev: (fd: number, buffers: Uint8Array[], at?: number) => write(fd, concat(buffers), 0, undefined, at),
     access(target: PathLike, mode = 0) {
       if (descriptors.isDevice(absolute(target))) return;
@@ -250,8 +257,6 @@ export function createOperations(program: Program, descriptors: Descriptors): Op
       files.touch(absolute(target), { mtimeMs: millisecondsOf(time) }, false),
     futimes: (fd: number, _: Time, time: Time) =>
       files.touch(descriptors.get(fd).path(), { mtimeMs: millisecondsOf(time) }),
-    truncate: (target: PathLike, length?: number) => truncate(absolute(target), length),
-    ftruncate: (fd: number, length?: number) => truncate(descriptors.get(fd).path(), length),
   };
   return Object.fromEntries(
     Object.entries(operations).map(([name, run]) => [name, reporting(program, name, run)]),

@@ -1,9 +1,9 @@
-import { sizeOf, type Inode } from '../../../../files/volume.ts';
+import { OPEN, type Stat } from '../../../../files/files.ts';
 import { named } from '../../errors.ts';
 
 export const constants = {
   ...{ F_OK: 0, R_OK: 4, W_OK: 2, X_OK: 1, COPYFILE_EXCL: 1, COPYFILE_FICLONE: 2 },
-  ...{ O_RDONLY: 0, O_WRONLY: 1, O_RDWR: 2, O_CREAT: 64, O_EXCL: 128, O_TRUNC: 512, O_APPEND: 1024 },
+  ...{ O_RDONLY: 0, ...OPEN },
   ...{ O_DIRECTORY: 65_536, O_NOFOLLOW: 131_072, O_NONBLOCK: 2048, O_SYNC: 1_052_672 },
   ...{
     S_IFMT: 0o170000,
@@ -32,6 +32,7 @@ const TYPE_BITS = {
   pipe: constants.S_IFIFO,
 };
 const BLOCK = 4096;
+const TIMES = ['atime', 'mtime', 'ctime', 'birthtime'];
 
 class Typed {
   readonly #kind: keyof typeof TYPE_BITS;
@@ -65,27 +66,45 @@ Object.assign(Typed.prototype, {
 
 export class Stats extends Typed {
   /** With no inode, it describes a standard stream. */
-  constructor(inode?: Inode, bigint = false) {
+  constructor(inode?: Stat, bigint = false) {
     super(inode?.kind ?? 'pipe');
-    const size =
-      inode?.kind === 'symlink' ? inode.target.length : inode?.kind === 'folder' ? BLOCK : sizeOf(inode);
+    const size = inode?.kind === 'folder' ? BLOCK : (inode?.size ?? 0);
     const time = inode?.mtimeMs ?? 0;
+    // One literal, and dates only on request: tools make these by the ten thousand.
     const numbers = {
-      ...{
-        dev: 1,
-        mode: TYPE_BITS[inode?.kind ?? 'pipe'] | (inode?.mode ?? 0o600),
-        nlink: 1,
-        uid: 1000,
-        gid: 1000,
-        rdev: 0,
-      },
-      ...{ blksize: BLOCK, ino: inode?.ino ?? 0, size, blocks: Math.ceil(size / BLOCK) * 8 },
-      ...{ atimeMs: time, mtimeMs: time, ctimeMs: time, birthtimeMs: time },
+      dev: 1,
+      mode: TYPE_BITS[inode?.kind ?? 'pipe'] | (inode?.mode ?? 0o600),
+      nlink: 1,
+      uid: 1000,
+      gid: 1000,
+      rdev: 0,
+      blksize: BLOCK,
+      ino: inode?.ino ?? 0,
+      size,
+      blocks: Math.ceil(size / BLOCK) * 8,
+      atimeMs: time,
+      mtimeMs: time,
+      ctimeMs: time,
+      birthtimeMs: time,
     };
-    for (const [key, value] of Object.entries(numbers))
-      Reflect.set(this, key, bigint ? BigInt(Math.floor(value)) : value);
-    for (const key of ['atime', 'mtime', 'ctime', 'birthtime']) Reflect.set(this, key, new Date(time));
+    Object.assign(this, numbers);
+    if (!bigint) return;
+    for (const [key, value] of Object.entries(numbers)) Reflect.set(this, key, BigInt(Math.floor(value)));
+    for (const key of TIMES) Reflect.set(this, `${key}Ns`, BigInt(Math.floor(time)) * 1_000_000n);
   }
+}
+
+for (const key of TIMES) {
+  Object.defineProperty(Stats.prototype, key, {
+    enumerable: true,
+    configurable: true,
+    get() {
+      return (this[key] = new Date(Number(this[`${key}Ms`])));
+    },
+    set(value: unknown) {
+      Object.defineProperty(this, key, { value, enumerable: true, writable: true, configurable: true });
+    },
+  });
 }
 
 export class Dirent extends Typed {
@@ -93,8 +112,8 @@ export class Dirent extends Typed {
   parentPath: string;
   path: string;
 
-  constructor(name: string, parentPath: string, inode: Inode) {
-    super(inode.kind);
+  constructor(name: string, parentPath: string, kind: Stat['kind']) {
+    super(kind);
     this.name = name;
     this.parentPath = this.path = parentPath;
   }

@@ -1,7 +1,7 @@
 import { Duplex } from 'readable-stream';
 import { concat } from '../../../../../common/bytes.ts';
 import type { Connection } from '../../../../kernel/kernel.ts';
-import type { Packet } from '../../../../kernel/protocol.ts';
+import type { Packet } from '../../../../contract.ts';
 import { systemError } from '../../../../kernel/system-error.ts';
 import { abortError } from '../../errors.ts';
 import type { Handle } from '../../process/event-loop.ts';
