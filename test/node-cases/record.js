@@ -1,12 +1,12 @@
-// Records what the real Node makes of each script: `node test/node-cases/record.js [NAME]`, on Node 20.
+// Records what the real Node makes of each script: `node test/node-cases/record.js [NAME]`, on Node 24.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { caseFiles, sections, transcript } from '../support/node-cases.js';
 
-if (!process.version.startsWith('v20.'))
-  throw new Error('The embedded node follows Node 20, so record with Node 20.');
+if (!process.version.startsWith('v24.'))
+  throw new Error('The embedded node follows Node 24, so record with Node 24.');
 
 for (const { name, scripts, results } of caseFiles()) {
   if (process.argv[2] && process.argv[2] !== name) continue;

@@ -9,7 +9,7 @@ export function sections(path) {
   return new Map(parts.flatMap((title, at) => (at % 2 === 0 ? [[title, parts[at + 1]]] : [])));
 }
 
-/** Each NAME.sh holds scripts, and NAME.out what bash and Node 20 make of them, each in an empty folder. */
+/** Each NAME.sh holds scripts, and NAME.out what bash and Node 24 make of them, each in an empty folder. */
 export function caseFiles() {
   return readdirSync(CASES_FOLDER)
     .filter((name) => name.endsWith('.sh'))
