@@ -7,7 +7,19 @@ export const FIRST_SCRIPTS = {
 };
 
 /** The parts of `node` that few programs need, and that a first download leaves out. */
-export const RARE_MODULES = ['typescript', 'crypto', 'zlib', 'network', 'fetch', 'extras', 'threads', 'wasi'];
+export const RARE_MODULES = [
+  'typescript',
+  'crypto',
+  'zlib',
+  'network',
+  'fetch',
+  'extras',
+  'threads',
+  'wasi',
+  'vm',
+  'async_hooks',
+  'source-maps',
+];
 
 /** The named scripts, and all that they need. */
 export function withImports(graph: ScriptGraph, names: string[]): string[] {

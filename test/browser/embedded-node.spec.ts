@@ -4,7 +4,7 @@ import { openEmbedded } from '../support/embedded';
 import { caseFiles, sections, transcript } from '../support/node-cases.js';
 
 for (const { name, scripts, results } of caseFiles()) {
-  test(`the embedded node does what Node 20 does: ${name}`, async ({ page, pagesUrl }) => {
+  test(`the embedded node does what Node does: ${name}`, async ({ page, pagesUrl }) => {
     const sandbox = await openEmbedded(page, pagesUrl);
     const recorded = sections(results);
     for (const [title, script] of sections(scripts)) {

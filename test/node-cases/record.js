@@ -1,15 +1,19 @@
-// Records what the real Node makes of each script: `node test/node-cases/record.js [NAME]`, on Node 24.
+// Records what the real Node makes of each script: `node test/node-cases/record.js [NAME]`.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { caseFiles, sections, transcript } from '../support/node-cases.js';
 
-if (!process.version.startsWith('v24.'))
-  throw new Error('The embedded node follows Node 24, so record with Node 24.');
+/** `node --test` keeps the reports of Node 20. All else follows Node 24. */
+const majorFor = (name) => (name === 'test-runner' ? 20 : 24);
 
 for (const { name, scripts, results } of caseFiles()) {
   if (process.argv[2] && process.argv[2] !== name) continue;
+  if (!process.version.startsWith(`v${majorFor(name)}.`)) {
+    console.log(`${name} is left as it is: record it with Node ${majorFor(name)}.`);
+    continue;
+  }
   const recorded = [...sections(scripts)].map(([title, script]) => {
     const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'node-case-')));
     const env = { PATH: process.env.PATH, HOME: '/home/user' };

@@ -16,7 +16,7 @@ export async function prepare(chunks: Chunks): Promise<Engine> {
   await chunks.fetch(['process']);
   if (engine) return engine;
   const faults = watchFaults();
-  const compiler = new Compiler(chunks.instance());
+  const compiler = new Compiler(chunks.instance(), faults.locate);
   chunks.instance().require('process');
   return (engine = { chunks, world: chunks.world, faults, compiler, realm: new Realm() });
 }

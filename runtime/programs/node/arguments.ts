@@ -39,9 +39,6 @@ const KNOWN =
 const UNSUPPORTED =
   /^(watch|inspect|interactive|prof|cpu-prof|heap-prof|permission|expose-internals|experimental-(permission|test-coverage))/;
 
-/** Loaders that only add TypeScript, which runs here without them. */
-export const TYPESCRIPT_LOADERS = /^(tsx|ts-node)(\/[\w/-]+)?$/;
-
 const HELP = `Usage: node [options] [ script.js | -e "code" | - ] [arguments]
 
   -e, --eval CODE       -p, --print           -c, --check         -v, --version

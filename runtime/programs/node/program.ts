@@ -32,6 +32,8 @@ export interface Program extends Surroundings {
   process: Process;
   stdin: StandardInput;
   cwd: string;
+  /** While source maps are switched on: the text of each module that names one, by its path or URL. */
+  mappedSources?: Map<string, string>;
   /** A built-in module, by its name without `node:`. */
   builtin<Exports>(name: string): Exports;
   /** Runs the `exit` listeners, unless a signal is the cause, and unwinds the stack. */

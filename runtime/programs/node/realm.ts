@@ -44,6 +44,14 @@ export class Realm {
     this.#clean = snapshot();
   }
 
+  /** Returns a function that undoes, each time it is called, what has happened from now on to objects like Math. */
+  markBuiltIns(): () => void {
+    const marked = snapshot(
+      this.#clean.filter(({ target }) => target !== globalThis && !isOfPromises(target)),
+    );
+    return () => void restore(marked);
+  }
+
   /** Returns the function that undoes whatever happens to the globals from now on. */
   enter(): () => void {
     // A process inside `execSync` starts clean, and its caller gets its own globals back.
@@ -55,6 +63,9 @@ export class Realm {
     };
   }
 }
+
+/** AsyncLocalStorage changes these for the whole process. */
+const isOfPromises = (target: object): boolean => target === Promise || target === Promise.prototype;
 
 function hideBrowser(): void {
   const scope = globalThis as Record<string, unknown>;
@@ -68,6 +79,9 @@ function hideBrowser(): void {
     if (!Object.hasOwn(scope, name))
       defineProperty(scope, name, { value, writable: true, configurable: true });
   }
+  // The browser's refuse any `this` but its own global object, and Node's do not.
+  for (const name of ['atob', 'btoa', 'structuredClone'])
+    scope[name] = Object.defineProperty((scope[name] as () => unknown).bind(scope), 'name', { value: name });
   // Inherited from EventTarget, whose prototype programs need as it is.
   for (const name of ['addEventListener', 'removeEventListener', 'dispatchEvent']) {
     defineProperty(scope, name, { value: undefined, writable: true, configurable: true });

@@ -6,7 +6,6 @@ import type { Loader } from '../modules/loader.ts';
 import type { Program } from '../program.ts';
 import { createTestModule } from '../test/index.ts';
 import { createAssert } from './assert/index.ts';
-import { asyncHooks } from './async-hooks.ts';
 import { createBuffer } from './buffer.ts';
 import { createConsole } from './console.ts';
 import { createEvents } from './events.ts';
@@ -22,7 +21,6 @@ import { createTty } from './tty.ts';
 import { types } from './types.ts';
 import { createUrl } from './url.ts';
 import { createUtil } from './util.ts';
-import { createVm } from './vm.ts';
 
 type Factory = (program: Program, loader: Loader) => unknown;
 
@@ -47,7 +45,7 @@ const BUILTINS: Record<string, Factory> = {
   _stream_writable: member('stream', 'Writable'),
   assert: createAssert,
   'assert/strict': member('assert', 'strict'),
-  async_hooks: () => asyncHooks,
+  async_hooks: chunk('async_hooks'),
   buffer: createBuffer,
   child_process: chunk('child_process'),
   console: createConsole,
@@ -90,7 +88,7 @@ const BUILTINS: Record<string, Factory> = {
   util: createUtil,
   'util/types': () => types,
   v8: member('internal/extras', 'v8'),
-  vm: createVm,
+  vm: chunk('vm'),
   wasi: chunk('wasi'),
   worker_threads: member('internal/threads', 'module'),
   zlib: chunk('zlib'),
@@ -98,6 +96,7 @@ const BUILTINS: Record<string, Factory> = {
   'internal/fetch': chunk('fetch'),
   'internal/native': chunk('native'),
   'internal/network': chunk('network'),
+  'internal/source-maps': chunk('source-maps'),
   'internal/stand-in': chunk('stand-in'),
   'internal/threads': chunk('threads'),
   'internal/timers': createTimers,

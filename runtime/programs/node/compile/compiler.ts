@@ -1,17 +1,23 @@
 import { parse as lexExports } from 'cjs-module-lexer';
 import { withoutBom } from '../../../../common/encodings.ts';
 import type { Instance } from '../../../kernel/worker/chunks.ts';
-import { IMPORT, parseModule, parseScript, redirectImports, type ParsedModule } from './esm.ts';
+import { IMPORT, redirectImports } from './dynamic-imports.ts';
+import { parseModule, type ParsedModule } from './esm.ts';
+import { locating, positionAt, syntaxError, type Position } from './syntax-errors.ts';
 
 /** Past this much source, all that was kept for later processes is dropped. */
-const KEPT_CHARACTERS = 32 * 2 ** 20;
+const MAX_KEPT_CHARACTERS = 48 * 2 ** 20;
 
 export const TYPESCRIPT = /\.([cm]?ts|[jt]sx)$/;
+export const COMMONJS_PARAMETERS = ['exports', 'require', 'module', '__filename', '__dirname'];
+
+/** Inside `with`, each use of a global is looked up afresh, which is slow. Nobody replaces these, so once will do. */
+const FIXED_GLOBALS = 'undefined NaN Infinity Object Array String Number Boolean Symbol'.split(' ');
+
+const MODULE_SYNTAX = /import statement|'export'|import\.meta/;
 
 const evaluate = eval;
-
-/** Where a syntax error lies, as the lines that Node prints above it. */
-export const POINTER = Symbol.for('tabwright.pointer');
+const NativeFunction = Function;
 
 export type ScriptFunction = (this: unknown, ...args: unknown[]) => unknown;
 
@@ -20,6 +26,10 @@ export interface Target {
   name: string;
   /** Whether async functions must be turned into generators: see blocking/world.ts. */
   blocking?: boolean;
+  /** Holds the global variables, for code in a `vm` context. */
+  scope?: object;
+  lineOffset?: number;
+  columnOffset?: number;
 }
 
 export type ModuleFunction = (
@@ -28,26 +38,30 @@ export type ModuleFunction = (
   connect: (getters: Record<string, () => unknown>) => Record<string, unknown>,
 ) => () => Generator<undefined, void> | Promise<void>;
 
+/** A file's text without what only the start of a file may have. */
+export const plainSource = (text: string): string =>
+  /^\ufeff?#!/.test(text) ? withoutBom(text).replace('#!', '//') : withoutBom(text);
+
 /**
  * Turns source into functions. They hold no state, so they are kept from one process to the next, and with them
  * all that the JavaScript engine has learned about running them fast.
  */
 export class Compiler {
-  /** How far our wrapper pushes the first line of each file to the right. */
-  readonly firstLineShifts = new Map<string, number>();
+  /** What to add to each file's lines, and to the columns of its first line, which our wrapper pushes right. */
+  readonly shifts = new Map<string, Position>();
   readonly #tools: Instance;
-  readonly #kept = new Map<string, { source: string; result: unknown }>();
+  readonly #locate: (error: unknown) => Position;
+  readonly #kept = new Map<string, { source: string; results: Map<string, unknown> }>();
   #keptCharacters = 0;
 
-  constructor(tools: Instance) {
+  constructor(tools: Instance, locate: (error: unknown) => Position) {
     this.#tools = tools;
+    this.#locate = locate;
   }
 
-  /** A file's text as JavaScript. */
-  javascript(text: string, path: string): string {
-    const source = withoutBom(text).replace(/^#!/, '//');
-    if (!TYPESCRIPT.test(path)) return source;
-    return this.#keep(`types ${path}`, source, () => {
+  /** TypeScript or JSX as JavaScript. */
+  stripTypes(source: string, path: string): string {
+    return this.#keep(`types ${path}`, source, '', () => {
       const { stripTypes } = this.#tools.require<typeof import('./typescript.ts')>('typescript');
       return locating(source, path, () => stripTypes(source, path));
     });
@@ -55,41 +69,50 @@ export class Compiler {
 
   /** A function of `parameters`, then of the function that stands for `import`. */
   script(source: string, parameters: string[], target: Target): ScriptFunction {
-    return this.#keep(`script ${target.blocking} ${parameters} ${target.name}`, source, () => {
-      try {
-        return this.#wrap(`(function(${[...parameters, IMPORT]}){`, redirectImports(source), '})', target);
-      } catch (error) {
-        throw explained(error, source, target.name);
-      }
-    });
+    const head = `(function(${[...parameters, IMPORT]}){`;
+    return this.#compile(source, { head, body: () => redirectImports(source), tail: '})' }, target);
   }
 
   /** Runs source in the global scope, and returns the value of its last statement. */
   global(source: string, target: Target): unknown {
+    const body = redirectImports(source);
+    this.#shift(target, '');
     try {
-      parseScript(source);
+      return evaluate(this.code(body, target));
     } catch (error) {
-      throw explained(error, source, target.name);
+      // Compiled by itself, it throws the same error with its place, unless the code ran and threw.
+      if (error instanceof SyntaxError) this.script(source, [], target);
+      throw error;
     }
-    return this.#wrap('', redirectImports(source), '', target);
+  }
+
+  /** Source as `eval` is to get it. */
+  code(source: string, { name, blocking }: Target): string {
+    const lowered =
+      blocking && /\basync\b/.test(source)
+        ? this.#tools.require<typeof import('./lower-async.ts')>('lower-async').lowerAsync(source)
+        : source;
+    return `${lowered}\n//# sourceURL=${sourceUrl(name)}`;
   }
 
   parseModule(source: string, name: string): ParsedModule {
-    return this.#keep(`parse ${name}`, source, () => locating(source, name, () => parseModule(source)));
+    return this.#keep(name, source, 'parse', () => locating(source, name, () => parseModule(source)));
   }
 
   /** Whether a file that no package.json classifies can only be an ES module. */
-  isModule(source: string, name: string): boolean {
-    if (!/\b(import|export|await)\b/.test(source)) return false;
-    return this.#keep(`detect ${name}`, source, () => {
+  isModule(source: string, target: Target): boolean {
+    if (!/\b(import|export|await|const (require|module|exports|__(file|dir)name))\b/.test(source))
+      return false;
+    return this.#keep(target.name, source, 'detect', () => {
       try {
-        new Function(source);
+        // If this works, it is what runs next, and so costs nothing.
+        this.script(source, COMMONJS_PARAMETERS, target);
         return false;
       } catch (error) {
-        const telling = /import statement|'export'|import\.meta|await is only valid/.test(
-          (error as Error).message,
+        if (MODULE_SYNTAX.test((error as Error).message)) return true;
+        return compiles(
+          () => `return async()=>{"use strict";${this.parseModule(source, target.name).body}\n}`,
         );
-        return telling || succeeds(() => this.parseModule(source, name));
       }
     });
   }
@@ -99,23 +122,23 @@ export class Compiler {
    * so they are read from the getters of a `with` object. Either way the module's own text stays as written.
    * Unless it awaits, the function is a generator that pauses once its exports exist, as import cycles need.
    */
-  module(parsed: ParsedModule, live: string[], target: Target): ModuleFunction {
-    return this.#keep(`module ${target.blocking} ${live} ${target.name}`, parsed.body, () => {
-      const constants = [...parsed.imports.keys()].filter((name) => !live.includes(name));
-      const getters = [...new Set(parsed.locals.values())].map((local) => `["${local}"]:()=>${local}`);
-      const connect = `_$connect_({${getters}})`;
-      const head =
-        `(function(_$live_,${IMPORT},_$connect_){${live.length > 0 ? 'with(_$live_)' : ''}return ` +
-        (parsed.topLevelAwait
-          ? `async function(){"use strict";const{${constants}}=${connect};`
-          : `function*(){"use strict";const _$values_=${connect};yield;const{${constants}}=_$values_;`);
-      return this.#wrap(head, parsed.body, '}})', target);
-    });
+  module(source: string, live: string[], target: Target): ModuleFunction {
+    const parsed = this.parseModule(source, target.name);
+    const constants = [...parsed.imports.keys()].filter((name) => !live.includes(name));
+    const getters = [...new Set(parsed.locals.values())].map((local) => `["${local}"]:()=>${local}`);
+    const connect = `_$connect_({${getters}})`;
+    // In parentheses, a function is compiled at once, where the engine would otherwise read it twice.
+    const start = parsed.topLevelAwait
+      ? `(async function(){"use strict";const{${constants}}=${connect};`
+      : `(function*(){"use strict";const _$values_=${connect};yield;const{${constants}}=_$values_;`;
+    const [before, after] = live.length > 0 ? within('_$live_', live) : ['return', ''];
+    const head = `(function(_$live_,${IMPORT},_$connect_){${before}${start}`;
+    return this.#compile(source, { head, body: () => parsed.body, tail: `})${after}})` }, target);
   }
 
   /** The names that an ES module may import from this CommonJS source. */
   commonJsExports(source: string, name: string): { exports: string[]; reexports: string[] } {
-    return this.#keep(`exports ${name}`, source, () => {
+    return this.#keep(name, source, 'exports', () => {
       try {
         return lexExports(source);
       } catch {
@@ -124,26 +147,71 @@ export class Compiler {
     });
   }
 
-  #wrap<Result>(head: string, body: string, tail: string, { name, blocking }: Target): Result {
-    let code = `${head}${body}\n${tail}`;
-    if (blocking && /\basync\b/.test(code)) {
-      code = this.#tools.require<typeof import('./lower-async.ts')>('lower-async').lowerAsync(code);
-    }
-    this.firstLineShifts.set(name, head.length);
-    return evaluate(`${code}\n//# sourceURL=${sourceUrl(name)}`) as Result;
+  #compile<Result>(
+    source: string,
+    wrapped: { head: string; body(): string; tail: string },
+    target: Target,
+  ): Result {
+    const { scope, blocking, name } = target;
+    const [before, after] = within('this');
+    const head = scope ? `(function(){${before}${wrapped.head}` : wrapped.head;
+    const tail = scope ? `${wrapped.tail}${after}})` : wrapped.tail;
+    this.#shift(target, head);
+    const compiled = this.#keep(scope ? `scoped ${name}` : name, source, `${!!blocking}${head}`, () => {
+      const code = `${head}${wrapped.body()}\n${tail}`;
+      let result: unknown;
+      try {
+        result = evaluate(this.code(code, { name }));
+      } catch (error) {
+        throw error instanceof SyntaxError ? this.#located(error, source, name, head) : error;
+      }
+      return blocking ? evaluate(this.code(code, target)) : result;
+    });
+    return (scope ? (compiled as ScriptFunction).call(scope) : compiled) as Result;
   }
 
-  #keep<Result>(key: string, source: string, make: () => Result): Result {
-    const kept = this.#kept.get(key);
-    if (kept?.source === source) return kept.result as Result;
-    const result = make();
-    this.#keptCharacters += source.length;
-    if (this.#keptCharacters > KEPT_CHARACTERS) {
-      this.#kept.clear();
-      this.#keptCharacters = source.length;
+  #shift({ name, lineOffset = 0, columnOffset = 0 }: Target, head: string): void {
+    this.shifts.set(name, { line: lineOffset, column: columnOffset - head.length });
+  }
+
+  #located(error: SyntaxError, source: string, name: string, head: string): SyntaxError {
+    const { line, column } = this.#locate(error);
+    const end = positionAt(source, source.length);
+    // Past the source's end, the engine has stumbled over our wrapper.
+    if (line > end.line) return syntaxError('Unexpected end of input', source, name, end);
+    return syntaxError(error.message, source, name, {
+      line,
+      column: column - (line === 1 ? head.length : 0),
+    });
+  }
+
+  #keep<Result>(key: string, source: string, kind: string, make: () => Result): Result {
+    let kept = this.#kept.get(key);
+    if (kept?.source !== source) {
+      this.#keptCharacters += source.length - (kept?.source.length ?? 0);
+      if (this.#keptCharacters > MAX_KEPT_CHARACTERS) {
+        this.#kept.clear();
+        this.#keptCharacters = source.length;
+      }
+      this.#kept.set(key, (kept = { source, results: new Map() }));
     }
-    this.#kept.set(key, { source, result });
-    return result;
+    if (!kept.results.has(kind)) kept.results.set(kind, make());
+    return kept.results.get(kind) as Result;
+  }
+}
+
+/** What goes before and after an expression, to return it with an object's properties as its variables. */
+function within(object: string, changing: string[] = []): [string, string] {
+  const fixed = FIXED_GLOBALS.filter((name) => !changing.includes(name));
+  return [`with(${object})return((${fixed})=>`, `)(${fixed})`];
+}
+
+function compiles(body: () => string): boolean {
+  try {
+    new NativeFunction(body());
+    return true;
+  } catch {
+    return false;
   }
 }
 
@@ -151,53 +219,4 @@ export class Compiler {
 const sourceUrl = (name: string): string => name.replace(/[\s"'§]/g, (char) => `§${char.charCodeAt(0)};`);
 
 export const sourceName = (url: string): string =>
-  url.replace(/§(\d+);/g, (_, code) => String.fromCharCode(code));
-
-/** The place in a file, shown as Node shows it above an uncaught error. Lines and columns count from 1. */
-export function pointer(source: string, name: string, line: number, column: number): string {
-  const text = source.split(/\r?\n/)[line - 1] ?? '';
-  if (text.length > 400) return `${name}:${line}\n`;
-  return `${name}:${line}\n${text}\n${text.slice(0, column - 1).replace(/[^\t]/g, ' ')}^\n`;
-}
-
-export function syntaxError(message: string, source: string, name: string, offset: number): SyntaxError {
-  const before = source.slice(0, offset).split('\n');
-  const value = pointer(source, name, before.length, (before.at(-1)?.length ?? 0) + 1);
-  const error = Object.defineProperty(new SyntaxError(message), POINTER, { value });
-  error.stack = `${value}\n${error.stack}`;
-  return error;
-}
-
-function succeeds(attempt: () => unknown): boolean {
-  try {
-    attempt();
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** Gives a parser's error the file and line, and V8's wording where the parser's says little. */
-function locating<Result>(source: string, name: string, parse: () => Result): Result {
-  try {
-    return parse();
-  } catch (error) {
-    const { pos, message } = error as Error & { pos?: number };
-    if (pos === undefined) throw error;
-    const token = /^([\w$]+|\S)/.exec(source.slice(pos))?.[0];
-    const unexpected = token ? `Unexpected token '${token}'` : 'Unexpected end of input';
-    const plain = message.replace(/ \(\d+:\d+\)$/, '').replace(/^Unexpected token$/, unexpected);
-    throw syntaxError(plain, source, name, pos);
-  }
-}
-
-/** `eval` does not say where a syntax error lies, so the parser is asked. */
-function explained(error: unknown, source: string, name: string): unknown {
-  if (!(error instanceof SyntaxError)) return error;
-  try {
-    locating(source, name, () => parseScript(source));
-    return error;
-  } catch (located) {
-    return located;
-  }
-}
+  url.includes('§') ? url.replace(/§(\d+);/g, (_, code) => String.fromCharCode(code)) : url;

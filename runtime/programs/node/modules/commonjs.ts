@@ -1,11 +1,13 @@
 import { withoutBom } from '../../../../common/encodings.ts';
 import { decode } from '../../../kernel/bytes.ts';
 import { path } from '../builtins/path.ts';
-import { fileURLToPath } from '../builtins/url.ts';
-import { codedError, invalidType, lacking, named } from '../errors.ts';
+import { fileURLToPath, pathToFileURL } from '../builtins/url.ts';
+import { COMMONJS_PARAMETERS, plainSource } from '../compile/compiler.ts';
+import { codedError, invalidType, named } from '../errors.ts';
 import type { NativePackages } from '../native/packages.ts';
+import { noteSourceMap } from '../process/stack-traces.ts';
 import type { Program } from '../program.ts';
-import { moduleExtras } from './module-extras.ts';
+import { textOf, type SyncHooks } from './hooks.ts';
 import { nodeModulesPaths, type Resolver } from './resolve.ts';
 
 interface CommonJsModule {
@@ -19,7 +21,7 @@ interface CommonJsModule {
   parent?: CommonJsModule | null;
   load(filename: string): void;
   require(request: string): unknown;
-  _compile(content: string, filename: string): unknown;
+  _compile(content: string, filename: string, format?: string | null): unknown;
 }
 
 export interface CommonJs {
@@ -28,7 +30,10 @@ export interface CommonJs {
     _cache: Record<string, CommonJsModule | undefined>;
     _load(request: string, parent?: CommonJsModule | null, isMain?: boolean): unknown;
     _resolveFilename(request: string, parent?: CommonJsModule | null): string;
+    _findPath(request: string, folders?: string[], isMain?: boolean): string | false;
   };
+  /** Like `require`, with the text given. */
+  loadSource(filename: string, source: string, isMain: boolean): unknown;
   /** A module that is not loaded from a file, but requires as if it lay at `filename`. */
   moduleAt(filename: string): CommonJsModule;
   requireOf(module: CommonJsModule): unknown;
@@ -38,18 +43,32 @@ export interface CommonJs {
 export interface CommonJsLinks {
   resolver: Resolver;
   native: NativePackages;
-  builtinNames: string[];
+  hooks: SyncHooks;
   isBuiltin(specifier: string): boolean;
-  isModule(filename: string, source: string): boolean;
-  requireModule(filename: string, source: string): unknown;
+  requireModule(filename: string, source: string, isMain: boolean): unknown;
   importerFor(filename: string): unknown;
 }
 
-const PARAMETERS = ['exports', 'require', 'module', '__filename', '__dirname'];
+const WRAPPER = [`(function (${COMMONJS_PARAMETERS.join(', ')}) { `, '\n});'];
 
 export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs {
   const { compiler, kernel, blocking } = program;
-  const read = (filename: string): string => decode(kernel.files.read(filename));
+  const { resolver, hooks } = links;
+  const conditions = resolver.conditions.require;
+  /** What a resolve hook said of a file, for the load hook. */
+  const resolvedByHook = new Map<string, { url: string; format?: string | null }>();
+
+  function read(filename: string): { source: string; format?: string | null } {
+    const fromDisk = (file: string): string => decode(kernel.files.read(file));
+    const declared = resolver.declaredFormat(filename);
+    if (!hooks.active) return { source: fromDisk(filename), format: declared };
+    const { url = pathToFileURL(filename).href, format = declared } = resolvedByHook.get(filename) ?? {};
+    const loaded = hooks.load(url, { conditions, format, importAttributes: {} }, (other, context) => ({
+      format: context.format,
+      source: fromDisk(fileURLToPath(other)),
+    }));
+    return { source: textOf(loaded.source), format: loaded.format };
+  }
 
   function Module(this: CommonJsModule, id = '', parent?: CommonJsModule | null): void {
     Object.assign(this, {
@@ -67,12 +86,14 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
   const create = (id: string, parent?: CommonJsModule | null): CommonJsModule =>
     Reflect.construct(Module, [id, parent]);
 
-  const loadScript = (module: CommonJsModule, filename: string): unknown =>
-    module._compile(read(filename), filename);
+  function loadScript(module: CommonJsModule, filename: string): void {
+    const { source, format } = read(filename);
+    if (format === 'json') module.exports = parseJson(source, filename);
+    else module._compile(source, filename, format);
+  }
   const extensions: Record<string, typeof loadScript> = Object.assign(Object.create(null), {
     '.js': loadScript,
-    '.json': (module: CommonJsModule, filename: string) =>
-      (module.exports = parseJson(read(filename), filename)),
+    '.json': (module: CommonJsModule, filename: string) => loadScript(module, filename),
     '.node': (_: CommonJsModule, filename: string) => links.native.refuseAddon(filename),
   });
 
@@ -80,7 +101,7 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
     request: string,
     parent?: CommonJsModule | null,
     _?: boolean,
-    options?: { paths?: string[] },
+    options?: { paths?: string[]; conditions?: Iterable<string> },
   ): string {
     if (links.isBuiltin(request)) return request;
     const starts = options?.paths?.map((folder) => path.resolve(program.cwd, folder, '_'));
@@ -89,7 +110,8 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
     const folders = !starts && parent?.paths ? [...parent.paths, ...extra] : undefined;
     for (const from of starts ?? [parent?.filename || path.join(program.cwd, '_')]) {
       const rules = { kind: 'require' as const, extensions: Object.keys(api._extensions), folders };
-      const found = links.resolver.resolve({ specifier: request, parent: from, ...rules });
+      const chosen = options?.conditions && [...options.conditions];
+      const found = resolver.resolve({ specifier: request, parent: from, conditions: chosen, ...rules });
       const file = links.native.resolve(request, from, found);
       if (file) return file;
     }
@@ -102,19 +124,72 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
     });
   }
 
+  function findPath(request: string, folders?: string[] | null): string | false {
+    const rules = { kind: 'require' as const, extensions: Object.keys(api._extensions) };
+    const candidates = path.isAbsolute(request) ? [''] : (folders ?? []);
+    for (const folder of candidates) {
+      const found = resolver.resolve({
+        specifier: request,
+        parent: `${folder}/_`,
+        folders: [folder],
+        ...rules,
+      });
+      if (found) return found;
+    }
+    return false;
+  }
+
+  function resolveThroughHooks(
+    request: string,
+    parent?: CommonJsModule | null,
+    isMain = false,
+    options?: object,
+  ): string {
+    if (!hooks.active) return api._resolveFilename(request, parent, isMain, options);
+    const parentURL =
+      parent?.filename && path.isAbsolute(parent.filename) ? pathToFileURL(parent.filename).href : undefined;
+    const resolved = hooks.resolve(
+      request,
+      { conditions, importAttributes: {}, parentURL },
+      (specifier, context) => {
+        const wanted = specifier.startsWith('file:') ? fileURLToPath(specifier) : specifier;
+        const file = api._resolveFilename(wanted, parent, isMain, {
+          ...options,
+          conditions: context.conditions,
+        });
+        return { url: links.isBuiltin(file) ? file.replace(/^(node:)?/, 'node:') : pathToFileURL(file).href };
+      },
+    );
+    if (resolved.url === `node:${request}`) return request;
+    const filename = resolved.url.startsWith('file:') ? fileURLToPath(resolved.url) : resolved.url;
+    resolvedByHook.set(filename, resolved);
+    return filename;
+  }
+
   function load(request: string, parent?: CommonJsModule | null, isMain = false): unknown {
     const provided = links.native.provide(request, parent?.filename);
     if (provided !== undefined) return provided;
-    if (request.startsWith('node:')) return program.builtin(request.slice('node:'.length));
-    const filename = api._resolveFilename(request, parent, isMain);
-    const cached = api._cache[filename];
-    if (cached) return cached.exports;
-    if (links.isBuiltin(filename)) return program.builtin(filename.replace(/^node:/, ''));
+    const filename = request.startsWith('node:') ? request : resolveThroughHooks(request, parent, isMain);
+    if (filename.startsWith('node:')) return program.builtin(filename.slice('node:'.length));
+    if (links.isBuiltin(filename) && !api._cache[filename]) return program.builtin(filename);
+    return cached(filename, parent, isMain, (module) => module.load(filename));
+  }
 
+  function cached(
+    filename: string,
+    parent: CommonJsModule | null | undefined,
+    isMain: boolean,
+    run: (module: CommonJsModule) => void,
+  ): unknown {
+    const known = api._cache[filename];
+    if (known) {
+      if (parent?.children?.includes(known) === false) parent.children.push(known);
+      return known.exports;
+    }
     const module = (api._cache[filename] = create(filename, parent));
     if (isMain) program.process.mainModule = Object.assign(module, { id: '.' });
     try {
-      module.load(filename);
+      run(module);
     } catch (error) {
       throw links.native.explain(error, filename);
     } finally {
@@ -123,10 +198,17 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
     return module.exports;
   }
 
+  const loadSource = (filename: string, source: string, isMain: boolean): unknown =>
+    cached(filename, null, isMain, (module) => {
+      Object.assign(module, { filename, paths: nodeModulesPaths(path.dirname(filename)) });
+      module._compile(source, filename, 'commonjs');
+      module.loaded = true;
+    });
+
   function requireOf(module: CommonJsModule): unknown {
     const require = (request: string): unknown => module.require(request);
     const resolve = (request: string, options?: { paths?: string[] }): string =>
-      api._resolveFilename(request, module, false, options);
+      resolveThroughHooks(request, module, false, options);
     resolve.paths = (request: string) => (links.isBuiltin(request) ? null : module.paths);
     return Object.assign(require, {
       resolve,
@@ -144,37 +226,54 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
     load(this: CommonJsModule, filename: string) {
       this.filename = filename;
       this.paths = api._nodeModulePaths(path.dirname(filename));
-      (api._extensions[path.extname(filename)] ?? api._extensions['.js'])?.(this, filename);
+      const endings = [...path.basename(filename).matchAll(/(?!^)(?=(\..*))/g)].map(([, ending]) => ending);
+      const longest = endings.find((ending) => api._extensions[ending as string]);
+      api._extensions[longest ?? '.js']?.(this, filename);
       this.loaded = true;
     },
     require(this: CommonJsModule, request: unknown) {
       if (typeof request !== 'string') throw invalidType('id', 'of type string', request);
       return api._load(request, this, false);
     },
-    _compile(this: CommonJsModule, content: string, filename: string) {
-      const source = compiler.javascript(content, filename);
-      if (links.isModule(filename, source))
-        return void (this.exports = links.requireModule(filename, source));
-      const run = compiler.script(source, PARAMETERS, { name: filename, blocking });
+    /** A tool that has compiled the file itself passes no format, and the code then shows what it is. */
+    _compile(this: CommonJsModule, content: string, filename: string, format?: string | null) {
+      const text = plainSource(content);
+      const source = format?.endsWith('typescript') ? compiler.stripTypes(text, filename) : text;
+      const target = { name: filename, blocking };
+      noteSourceMap(program, filename, source);
+      if (
+        format?.startsWith('module') ||
+        (!format?.startsWith('commonjs') && compiler.isModule(source, target))
+      ) {
+        const isMain = this === program.process.mainModule;
+        if (isMain) program.process.mainModule = undefined;
+        return void (this.exports = links.requireModule(filename, source, isMain));
+      }
+      const run = compiler.script(source, COMMONJS_PARAMETERS, target);
       const given = [this.exports, requireOf(this), this, filename, path.dirname(filename)];
       return run.call(this.exports, ...given, links.importerFor(filename));
     },
   });
 
   const api = Object.assign(Module, named({ Module }), {
-    ...lacking('module', 'register runMain SourceMap'),
-    ...moduleExtras(program, links.resolver),
     _cache: Object.create(null) as CommonJs['Module']['_cache'],
     _pathCache: Object.create(null) as object,
     _extensions: extensions,
     _load: load,
     _resolveFilename: resolveFilename,
     _nodeModulePaths: (from: string) => nodeModulesPaths(path.resolve(program.cwd, from)),
-    builtinModules: links.builtinNames,
+    _findPath: findPath,
+    _resolveLookupPaths: (request: string, parent?: CommonJsModule) =>
+      /^\.\.?(\/|$)/.test(request) ? [path.dirname(parent?.filename ?? '')] : (parent?.paths ?? []),
+    // NODE_PATH is read at each `require`.
+    _initPaths() {},
+    _preloadModules(requests: string[] = []) {
+      for (const request of requests) moduleAt(path.join(program.cwd, '_')).require(request);
+    },
     isBuiltin: links.isBuiltin,
     globalPaths: [],
-    syncBuiltinESMExports: () => program.process.emit(SYNC_BUILTINS),
-    wrap: (source: string) => `(function (${PARAMETERS.join(', ')}) { ${source}\n});`,
+    wrapper: WRAPPER,
+    wrap: (source: string) => WRAPPER.join(source),
     createRequire(from: string | URL) {
       const filename = String(from).startsWith('file:') ? fileURLToPath(from) : from;
       if (typeof filename === 'string' && path.isAbsolute(filename)) {
@@ -188,11 +287,8 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
       );
     },
   });
-  return { Module: api, moduleAt, requireOf };
+  return { Module: api, loadSource, moduleAt, requireOf };
 }
-
-/** Emitted on `process` when a program asks that imports see what it has changed on built-in modules. */
-export const SYNC_BUILTINS = Symbol('syncBuiltinESMExports');
 
 export function parseJson(text: string, filename: string): unknown {
   try {

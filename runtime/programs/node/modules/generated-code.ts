@@ -1,4 +1,4 @@
-import { IMPORT, mayImport, redirectImports } from '../compile/esm.ts';
+import { IMPORT, mayImport, redirectImports } from '../compile/dynamic-imports.ts';
 import { placeOf } from '../process/stack-traces.ts';
 
 type Constructor = (...args: unknown[]) => unknown;

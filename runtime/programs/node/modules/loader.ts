@@ -1,174 +1,278 @@
-import { decode } from '../../../kernel/bytes.ts';
-import { Buffer } from '../builtins/buffer.ts';
 import { path } from '../builtins/path.ts';
 import { fileURLToPath, pathToFileURL } from '../builtins/url.ts';
-import { TYPESCRIPT } from '../compile/compiler.ts';
+import { plainSource, TYPESCRIPT } from '../compile/compiler.ts';
+import type { Attributes } from '../compile/esm.ts';
 import { codedError } from '../errors.ts';
 import { nativeHooks } from '../native/hooks.ts';
 import type { NativePackages } from '../native/packages.ts';
+import { noteSourceMap } from '../process/stack-traces.ts';
 import type { Program } from '../program.ts';
-import { createCommonJs, parseJson, SYNC_BUILTINS, type CommonJs } from './commonjs.ts';
+import { createCommonJs, parseJson, type CommonJs } from './commonjs.ts';
+import { AsyncHooks, SyncHooks, textOf, type HookSet, type LoadContext, type Loaded } from './hooks.ts';
+import type { ResolveContext, Resolved } from './hooks.ts';
+import { ImportSteps } from './import-steps.ts';
+import { moduleExtras, SYNC_BUILTINS } from './module-extras.ts';
 import { ForeignModule, SourceModule, type EsModule, type ModuleHost } from './module-graph.ts';
 import { Resolver } from './resolve.ts';
 
 /** Built-in modules that exist only with the `node:` prefix. */
 const PREFIXED_ONLY = /^(test|sea|sqlite)(\/|$)/;
 
-/** Decides what each specifier means and what kind of module each file is, for `import` and `require` alike. */
+type HookModule = HookSet & { initialize?(data: unknown): unknown };
+
+const urlOf = (pathOrUrl: string): string =>
+  pathOrUrl.startsWith('/') ? pathToFileURL(pathOrUrl).href : pathOrUrl;
+
+/** Loads ES modules, and joins them to CommonJS and to the program's hooks. */
 export class Loader implements ModuleHost {
   readonly compiler: ModuleHost['compiler'];
   readonly blocking?: boolean;
   readonly commonJs: CommonJs;
+  readonly resolver: Resolver;
+  readonly hooks = new SyncHooks();
   /** The file that the process was started with. */
   main?: string;
-  readonly #native: NativePackages;
+  /** Set if that file turned out to be an ES module only when CommonJS came to run it. */
+  mainRunning?: Promise<unknown>;
   readonly #program: Program;
-  readonly #resolver: Resolver;
-  readonly #builtinNames: Set<string>;
+  readonly #native: NativePackages;
+  readonly #steps: ImportSteps;
+  readonly #builtinNames: string[];
   readonly #modules = new Map<string, EsModule>();
+  readonly #loading = new Map<string, Promise<EsModule>>();
+  #asyncHooks = new AsyncHooks();
+  /** Loads the modules of asynchronous hooks, apart from the program's, as Node's thread for them does. */
+  #hookLoader?: Loader;
+  #registered?: Promise<unknown>;
 
   constructor(program: Program, builtinNames: string[]) {
     this.compiler = program.compiler;
     this.blocking = program.blocking;
     this.#program = program;
+    this.#builtinNames = builtinNames;
     this.#native = nativeHooks(program);
-    this.#builtinNames = new Set(builtinNames);
-    this.#resolver = new Resolver(program.kernel.files, program.options.flags.conditions ?? []);
+    this.resolver = new Resolver(program.kernel.files, program.options.flags.conditions ?? []);
+    const names = new Set(
+      builtinNames.flatMap((name) => [`node:${name}`, PREFIXED_ONLY.test(name) ? [] : name].flat()),
+    );
+    const isBuiltin = (specifier: string): boolean => names.has(specifier);
+    this.#steps = new ImportSteps(program, this.resolver, this.#native, isBuiltin);
     this.commonJs = createCommonJs(program, {
-      resolver: this.#resolver,
+      resolver: this.resolver,
       native: this.#native,
-      builtinNames: builtinNames.filter((name) => !PREFIXED_ONLY.test(name)),
-      isBuiltin: (specifier) => this.#isBuiltin(specifier),
-      isModule: (filename, source) => this.isModule(filename, source),
-      requireModule: (filename, source) => this.#requireModule(filename, source),
+      hooks: this.hooks,
+      isBuiltin,
+      requireModule: (filename, source, isMain) => this.#requireModule(filename, source, isMain),
       importerFor: (filename) => this.importerFor(filename),
+    });
+    Object.assign(this.commonJs.Module, moduleExtras(program, this), {
+      builtinModules: builtinNames.map((name) => (PREFIXED_ONLY.test(name) ? `node:${name}` : name)),
     });
   }
 
+  /** A file's text as JavaScript. */
   read(filename: string): string {
-    return this.compiler.javascript(decode(this.#program.kernel.files.read(filename)), filename);
+    const source = plainSource(this.#steps.read(filename));
+    return TYPESCRIPT.test(filename) ? this.compiler.stripTypes(source, filename) : source;
   }
 
-  isModule(filename: string, source: string): boolean {
-    const explicit = /\.([cm])[jt]s$/.exec(filename)?.[1];
-    if (explicit) return explicit === 'm';
-    const type = this.#resolver.scope(filename)?.manifest.type;
-    if (type === 'module') return true;
-    return (type !== 'commonjs' || TYPESCRIPT.test(filename)) && this.compiler.isModule(source, filename);
-  }
-
-  async import(specifier: string, parent: string, type?: string): Promise<unknown> {
-    return this.run(this.fetch(specifier, parent, type));
+  /** `parent` is a path or a URL. The main file has none. */
+  async import(specifier: string, parent?: string, attributes: Attributes = {}): Promise<unknown> {
+    const parentUrl = parent && urlOf(parent);
+    if (this.#registered) await this.#registered;
+    if (this.#asyncHooks.sets.length === 0) return this.run(this.fetch(specifier, parentUrl, attributes));
+    return this.run(await this.#fetchThroughHooks(specifier, parentUrl, attributes));
   }
 
   async run(module: EsModule): Promise<unknown> {
-    if (module instanceof SourceModule) module.link();
+    if (module instanceof SourceModule) {
+      if (this.#registered) await this.#registered;
+      if (this.#asyncHooks.sets.length > 0) await module.fetchImports(this.#fetchThroughHooks);
+      module.link();
+    }
     await module.evaluate();
     return module.namespace;
   }
 
+  /** Starts a file as the program. Returns a promise if it is run as an ES module. */
+  runMain(target: string): Promise<unknown> | undefined {
+    const { Module } = this.commonJs;
+    const viaImport = this.#registered ?? this.#program.options.flags.import;
+    const filename = viaImport
+      ? Module._findPath(target, [], true) || target
+      : Module._resolveFilename(target);
+    this.main = filename;
+    // As in Node, a module runs from a promise, so its own promises come before its ticks.
+    if (viaImport || this.resolver.declaredFormat(filename)?.startsWith('module'))
+      return Promise.resolve().then(() => this.import(urlOf(filename)));
+    Module._load(filename, null, true);
+    return this.mainRunning;
+  }
+
+  /** Node returns only when the hooks are in place. Here it is the next `import` that waits for them. */
+  register(specifier: string, parent: string, data?: unknown): void {
+    const loader = (this.#hookLoader ??= this.#createHookLoader());
+    const release = this.#program.loop.hold();
+    const earlier = this.#registered;
+    const registered = (async () => {
+      await earlier;
+      const { initialize, resolve, load } = (await loader.import(specifier, parent)) as HookModule;
+      await initialize?.(data);
+      this.#asyncHooks.sets.push({ resolve, load });
+    })();
+    this.#registered = registered.finally(release);
+  }
+
   /** What `import` stands for in a file, given by its path or URL. */
   importerFor = (parent: string): unknown => {
-    const importer = async (
-      specifier: unknown,
-      options?: { with?: { type?: string }; assert?: { type?: string } },
-    ): Promise<unknown> => {
+    const importer = async (specifier: unknown, options?: { with?: Attributes }): Promise<unknown> => {
       await new Promise<void>((resolve) => this.#program.loop.defer(resolve));
-      return this.import(String(specifier), parent, (options?.with ?? options?.assert)?.type);
+      return this.import(String(specifier), parent, options?.with);
     };
     if (parent.startsWith('/')) return importer;
-    const filename = parent.startsWith('file:') ? fileURLToPath(parent) : undefined;
-    const resolve = (specifier: string, other?: string | URL): string => {
-      const from = this.#program.options.flags['experimental-import-meta-resolve']
-        ? String(other ?? parent)
-        : parent;
-      try {
-        return this.#resolve(specifier, from);
-      } catch (error) {
-        if (!/^(\.{0,2}\/|[a-z]+:)/.test(specifier)) throw error;
-        return new URL(specifier, from).href;
-      }
-    };
-    const main = filename !== undefined && filename === this.main;
-    const place = filename && { dirname: path.dirname(filename), filename };
-    return Object.assign(importer, {
-      meta: Object.assign(Object.create(null), place, { main, resolve, url: parent }),
-    });
+    let meta: object | undefined;
+    return Object.defineProperty(importer, 'meta', { get: () => (meta ??= this.#metaOf(parent)) });
   };
 
-  fetch(specifier: string, parent: string, type?: string): EsModule {
-    const url = this.#resolve(specifier, parent);
-    if (url.endsWith('.json') && type !== 'json' && !TYPESCRIPT.test(parent)) {
-      const message = `Module "${url}" needs an import attribute of "type: json"`;
-      throw codedError(TypeError, 'ERR_IMPORT_ATTRIBUTE_MISSING', message);
-    }
-    const module = this.#modules.get(url) ?? this.#load(url);
-    this.#modules.set(url, module);
-    return module;
+  fetch(specifier: string, parentUrl: string | undefined, attributes: Attributes): EsModule {
+    const resolved = this.#resolve(specifier, this.#context(parentUrl, attributes));
+    const { url } = resolved;
+    const known = this.#modules.get(url);
+    if (known) return known;
+    return this.#create(url, this.#load(url, this.#loadContext(resolved, attributes)), parentUrl, attributes);
   }
 
   explain(error: unknown, url: string): unknown {
     return url.startsWith('file:') ? this.#native.explain(error, fileURLToPath(url)) : error;
   }
 
-  #isBuiltin(specifier: string): boolean {
-    if (specifier.startsWith('node:')) return this.#builtinNames.has(specifier.slice('node:'.length));
-    return this.#builtinNames.has(specifier) && !PREFIXED_ONLY.test(specifier);
+  #resolve = (specifier: string, context: ResolveContext): Resolved =>
+    this.hooks.resolve(specifier, context, this.#steps.resolve);
+
+  #load = (url: string, context: LoadContext): Loaded => this.hooks.load(url, context, this.#steps.load);
+
+  #context(parentURL: string | undefined, importAttributes: Attributes): ResolveContext {
+    return { conditions: this.resolver.conditions.import, importAttributes, parentURL };
   }
 
-  #resolve(specifier: string, parentPathOrUrl: string): string {
-    if (/^(node|data):/.test(specifier)) return specifier;
-    if (this.#isBuiltin(specifier)) return `node:${specifier}`;
-    const protocol = /^[a-z][a-z\d+.-]*:/i.exec(specifier)?.[0];
-    if (protocol && protocol !== 'file:') {
-      const message = `Only URLs with a scheme in: file, data, and node are supported by the default ESM loader. Received protocol '${protocol}'`;
-      throw codedError(Error, 'ERR_UNSUPPORTED_ESM_URL_SCHEME', message);
-    }
-    const asker = parentPathOrUrl.startsWith('file:') ? fileURLToPath(parentPathOrUrl) : parentPathOrUrl;
-    const parent = asker.endsWith('/') ? `${asker}_` : asker;
-    const url =
-      protocol || /^\.{0,2}\/|^\.\.?$/.test(specifier)
-        ? new URL(specifier, pathToFileURL(parent))
-        : undefined;
-    const wanted = url ? fileURLToPath(url) : specifier;
-    const usual = this.#resolver.resolve({ specifier: wanted, parent, kind: 'import', extensions: [] });
-    const found = this.#native.resolve(wanted, parent, usual);
-    if (found) return pathToFileURL(found).href + (url ? url.search + url.hash : '');
-
-    if (url && this.#program.kernel.files.find(wanted)) {
-      const message = `Directory import '${wanted}' is not supported resolving ES modules imported from ${parent}`;
-      throw codedError(Error, 'ERR_UNSUPPORTED_DIR_IMPORT', message);
-    }
-    const message = `Cannot find ${url ? 'module' : 'package'} '${wanted}' imported from ${parent}`;
-    throw codedError(Error, 'ERR_MODULE_NOT_FOUND', message);
+  #loadContext({ format, importAttributes }: Resolved, attributes: Attributes): LoadContext {
+    return {
+      conditions: this.resolver.conditions.import,
+      format,
+      importAttributes: importAttributes ?? attributes,
+    };
   }
 
-  #load(url: string): EsModule {
-    if (url.startsWith('node:')) {
+  #fetchThroughHooks = async (
+    specifier: string,
+    parentUrl: string | undefined,
+    attributes: Attributes,
+  ): Promise<EsModule> => {
+    const resolved = await this.#asyncHooks.resolve(
+      specifier,
+      this.#context(parentUrl, attributes),
+      this.#resolve,
+    );
+    const { url } = resolved;
+    const known = this.#modules.get(url) ?? this.#loading.get(url);
+    if (known) return known;
+    const loading = this.#asyncHooks
+      .load(url, this.#loadContext(resolved, attributes), this.#load)
+      .then(
+        (loaded) =>
+          this.#modules.get(url) ??
+          this.#create(url, loaded, parentUrl, resolved.importAttributes ?? attributes),
+      )
+      .finally(() => this.#loading.delete(url));
+    this.#loading.set(url, loading);
+    return loading;
+  };
+
+  #createHookLoader(): Loader {
+    const program = this.#program;
+    // Packages whose hooks register themselves ask on which thread they are.
+    const builtin = (name: string): unknown => {
+      if (name === 'module') return loader.commonJs.Module;
+      const exports = program.builtin<object>(name);
+      return name === 'worker_threads'
+        ? { ...exports, isMainThread: false, isInternalThread: true }
+        : exports;
+    };
+    const loader = new Loader(Object.create(program, { builtin: { value: builtin } }), this.#builtinNames);
+    loader.#asyncHooks = this.#asyncHooks;
+    return loader;
+  }
+
+  #metaOf(url: string): object {
+    const filename = url.startsWith('file:') ? fileURLToPath(url) : undefined;
+    const resolve = (specifier: string, other?: string | URL): string => {
+      const from = this.#program.options.flags['experimental-import-meta-resolve']
+        ? String(other ?? url)
+        : url;
+      try {
+        return this.#resolve(String(specifier), this.#context(from, {})).url;
+      } catch (error) {
+        // A file need not exist to have an address.
+        if ('url' in Object(error)) return (error as { url: string }).url;
+        throw error;
+      }
+    };
+    const place = filename && { dirname: path.dirname(filename), filename };
+    return Object.assign(Object.create(null), place, {
+      main: !!filename && filename === this.main,
+      resolve,
+      url,
+    });
+  }
+
+  #create(url: string, loaded: Loaded, parentUrl = '', attributes: Attributes): EsModule {
+    if (
+      loaded.format === 'json' &&
+      attributes.type !== 'json' &&
+      !this.hooks.active &&
+      !TYPESCRIPT.test(parentUrl)
+    ) {
+      const message = `Module "${url}" needs an import attribute of "type: json"`;
+      throw codedError(TypeError, 'ERR_IMPORT_ATTRIBUTE_MISSING', message);
+    }
+    const module = this.#translate(url, loaded);
+    this.#modules.set(url, module);
+    return module;
+  }
+
+  #translate(url: string, { format, source }: Loaded): EsModule {
+    if (format === 'builtin') {
       const exports = this.#program.builtin<object>(url.slice('node:'.length));
       const module = new ForeignModule(url, Object.keys(exports), () => exports);
       this.#program.process.setMaxListeners(0).on(SYNC_BUILTINS, () => module.refresh());
       return module;
     }
-    if (url.startsWith('data:')) {
-      const [, base64, data = ''] = /^[^,]*?(;base64)?,(.*)$/s.exec(url) ?? [];
-      return new SourceModule(
-        url,
-        base64 ? Buffer.from(data, 'base64').toString() : decodeURIComponent(data),
-        this,
+    const filename = url.startsWith('file:') ? fileURLToPath(url) : url;
+    const given = source === null || source === undefined ? this.#steps.read(filename) : textOf(source);
+    if (format === 'json') return new ForeignModule(url, [], () => parseJson(given, filename));
+    const [, kind, types] = /^(module|commonjs)(-typescript)?$/.exec(format ?? '') ?? [];
+    if (!kind)
+      throw codedError(
+        RangeError,
+        'ERR_UNKNOWN_MODULE_FORMAT',
+        `Unknown module format: ${format} for URL ${url}`,
       );
-    }
-    const filename = fileURLToPath(url);
-    if (filename.endsWith('.json'))
-      return new ForeignModule(url, [], () => parseJson(this.read(filename), filename));
-    if (!/^(\.([cm]?[jt]s|[jt]sx))?$/.test(path.extname(filename))) {
-      const message = `Unknown file extension "${path.extname(filename)}" for ${filename}`;
-      throw codedError(TypeError, 'ERR_UNKNOWN_FILE_EXTENSION', message);
-    }
-    const source = this.read(filename);
-    if (this.isModule(filename, source)) return new SourceModule(url, source, this);
-    return new ForeignModule(url, this.#commonJsNames(filename, source), () =>
-      this.commonJs.Module._load(filename),
+    const code = (): string =>
+      types ? this.compiler.stripTypes(plainSource(given), filename) : plainSource(given);
+    noteSourceMap(this.#program, url, given);
+    if (kind === 'module') return new SourceModule(url, code(), this);
+
+    // Left as it is on disk, the file is for `require` to read, with whatever has been hooked into that.
+    const isHooked = this.hooks.active || this.#asyncHooks.sets.length > 0;
+    const isChanged =
+      isHooked &&
+      (filename === url ||
+        !this.#program.kernel.files.find(filename) ||
+        given !== this.#steps.read(filename));
+    return new ForeignModule(url, ['module.exports', ...this.#commonJsNames(filename, code())], () =>
+      isChanged
+        ? this.commonJs.loadSource(filename, code(), filename === this.main)
+        : this.commonJs.Module._load(filename, null, filename === this.main),
     );
   }
 
@@ -176,7 +280,7 @@ export class Loader implements ModuleHost {
     seen.add(filename);
     const { exports, reexports } = this.compiler.commonJsExports(source, filename);
     const passedOn = reexports.flatMap((specifier) => {
-      const file = this.#resolver.resolve({
+      const file = this.resolver.resolve({
         specifier,
         parent: filename,
         kind: 'require',
@@ -189,10 +293,12 @@ export class Loader implements ModuleHost {
     return [...exports, ...passedOn];
   }
 
-  #requireModule(filename: string, source: string): unknown {
+  #requireModule(filename: string, source: string, isMain: boolean): unknown {
     const url = pathToFileURL(filename).href;
-    const module = (this.#modules.get(url) ?? new SourceModule(url, source, this)) as SourceModule;
-    this.#modules.set(url, module);
+    const known = this.#modules.get(url);
+    const module = known instanceof SourceModule ? known : new SourceModule(url, source, this);
+    if (!known) this.#modules.set(url, module);
+    if (isMain) return void (this.mainRunning = Promise.resolve().then(() => this.run(module)));
     module.link();
     if (module.awaits()) {
       const message = 'require() cannot be used on an ESM graph with top-level await. Use import() instead.';

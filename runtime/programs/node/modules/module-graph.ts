@@ -1,5 +1,6 @@
-import { syntaxError, type Compiler } from '../compile/compiler.ts';
-import { DEFAULT, type ParsedModule, type Reference } from '../compile/esm.ts';
+import type { Compiler, Target } from '../compile/compiler.ts';
+import { DEFAULT, type Attributes, type ParsedModule, type Reference } from '../compile/esm.ts';
+import { positionAt, syntaxError } from '../compile/syntax-errors.ts';
 
 /** Links and runs ES modules, in the order and with the live bindings that the language specifies. */
 
@@ -77,17 +78,17 @@ export class ForeignModule extends EsModule {
 
   refresh(): void {
     const exports = this.#load();
-    const valueOf = (name: string): unknown => (name === 'default' ? exports : Object(exports)[name]);
+    const valueOf = (name: string): unknown =>
+      name === 'default' || name === 'module.exports' ? exports : Object(exports)[name];
     this.#values = new Map([...this.#names].map((name) => [name, valueOf(name)]));
     this.finish();
   }
 }
 
-export interface ModuleHost {
+export interface ModuleHost extends Omit<Target, 'name'> {
   compiler: Compiler;
-  blocking?: boolean;
   /** Finds and parses a module, without running it. */
-  fetch(specifier: string, parentUrl: string, type?: string): EsModule;
+  fetch(specifier: string, parentUrl: string, attributes: Attributes): EsModule;
   importerFor(url: string): unknown;
   /** What to throw for a module that threw. */
   explain(error: unknown, url: string): unknown;
@@ -109,6 +110,29 @@ export class SourceModule extends EsModule {
     this.#host = host;
   }
 
+  get requests(): ParsedModule['requests'] {
+    return this.#parsed.requests;
+  }
+
+  get topLevelAwait(): boolean {
+    return this.#parsed.topLevelAwait;
+  }
+
+  /** Does the loading ahead of `link`, for when that cannot be done at once. */
+  async fetchImports(
+    fetch: (...args: Parameters<ModuleHost['fetch']>) => Promise<EsModule>,
+    seen = new Set<EsModule>(),
+  ): Promise<void> {
+    if (this.#body || seen.has(this)) return;
+    seen.add(this);
+    const fetches = [...this.requests].map(async ([specifier, attributes]) => {
+      const dependency = this.#dependencies.get(specifier) ?? (await fetch(specifier, this.url, attributes));
+      this.#dependencies.set(specifier, dependency);
+      if (dependency instanceof SourceModule) await dependency.fetchImports(fetch, seen);
+    });
+    await Promise.all(fetches);
+  }
+
   /** Loads all that it imports, and checks every imported name, before any of them runs. */
   link(): void {
     const order = new Map<SourceModule, number>();
@@ -119,8 +143,9 @@ export class SourceModule extends EsModule {
       let earliest = own;
       order.set(module, own);
       open.push(module);
-      for (const [specifier, type] of module.#parsed.requests) {
-        const dependency = this.#host.fetch(specifier, module.url, type);
+      for (const [specifier, attributes] of module.#parsed.requests) {
+        const dependency =
+          module.#dependencies.get(specifier) ?? module.#host.fetch(specifier, module.url, attributes);
         module.#dependencies.set(specifier, dependency);
         if (!(dependency instanceof SourceModule) || dependency.#body) continue;
         if (dependency === module) module.cyclic = true;
@@ -182,7 +207,7 @@ export class SourceModule extends EsModule {
       return (result as Promise<void>).then(() => this.finish());
     };
     try {
-      const waits = [...this.#dependencies.values()].flatMap((module) => module.evaluate() ?? []);
+      const waits = [...this.requests.keys()].flatMap((from) => this.#dependency(from).evaluate() ?? []);
       return (outcome.pending = waits.length > 0 ? Promise.all(waits).then(run) : run());
     } catch (thrown) {
       const error = this.#host.explain(thrown, this.url);
@@ -201,7 +226,7 @@ export class SourceModule extends EsModule {
   }
 
   #instantiate(bindings: (readonly [string, Binding])[]): void {
-    const { compiler, blocking, importerFor } = this.#host;
+    const { compiler, blocking, scope, lineOffset, columnOffset, importerFor } = this.#host;
     const live = Object.create(null) as object;
     const constants: Record<string, unknown> = Object.create(null);
     for (const [local, { read, mutable }] of bindings) {
@@ -210,10 +235,8 @@ export class SourceModule extends EsModule {
         set: refuseAssignment,
       });
     }
-    const compiled = compiler.module(this.#parsed, Object.getOwnPropertyNames(live), {
-      name: this.url,
-      blocking,
-    });
+    const target = { name: this.url, blocking, scope, lineOffset, columnOffset };
+    const compiled = compiler.module(this.#source, Object.getOwnPropertyNames(live), target);
     const start = compiled(live, importerFor(this.url), (getters) => {
       this.#getters = getters;
       return constants;
@@ -255,7 +278,7 @@ export class SourceModule extends EsModule {
           'support all module.exports as named exports.\nCommonJS modules can always be imported via the default ' +
           `export, for example using:\n\nimport pkg from '${from}';\nconst { ${name} } = pkg;\n`
         : `The requested module '${from}' does not provide an export named '${name}'`;
-    throw syntaxError(message, this.#source, this.url, at);
+    throw syntaxError(message, this.#source, this.url, positionAt(this.#source, at));
   }
 }
 

@@ -17,6 +17,13 @@ export interface Request {
   extensions: string[];
   /** The node_modules folders to search, if not those above the parent. */
   folders?: string[];
+  /** What `exports` maps are matched against, if a hook has chosen. */
+  conditions?: string[];
+}
+
+interface Scope {
+  folder: string;
+  manifest: Manifest;
 }
 
 const TYPESCRIPT_EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.json'];
@@ -29,19 +36,54 @@ export function nodeModulesPaths(from: string): string[] {
 
 /** Node's two algorithms for finding a module's file, which differ in little. */
 export class Resolver {
+  readonly conditions: Record<Request['kind'], string[]>;
   readonly #files: Files;
-  readonly #conditions: string[];
-  readonly #manifests = new Map<number, Manifest>();
+  // As in Node, what was found once is not looked for again, and what was missing may yet appear.
+  readonly #manifests = new Map<string, Manifest>();
+  readonly #scopes = new Map<string, Scope | undefined>();
+  readonly #realFiles = new Map<string, string>();
+  readonly #answers = new Map<string, string>();
 
   constructor(files: Files, conditions: string[]) {
     this.#files = files;
-    this.#conditions = ['node', 'module-sync', ...conditions];
+    const common = ['module-sync', 'node-addons', ...conditions];
+    this.conditions = { import: ['node', 'import', ...common], require: ['require', 'node', ...common] };
   }
 
   /** The real path, or undefined if there is no such file. Throws when a package forbids the request. */
-  resolve(given: Request): string | undefined {
+  resolve(request: Request): string | undefined {
+    const { specifier, parent, extensions, folders, conditions = this.conditions[request.kind] } = request;
+    if (RELATIVE.test(specifier)) return this.#search(request);
+    const key = [
+      specifier,
+      path.dirname(parent),
+      TYPESCRIPT.test(parent),
+      extensions,
+      folders,
+      conditions,
+    ].join('\0');
+    const found = this.#answers.get(key) ?? this.#search(request);
+    if (found) this.#answers.set(key, found);
+    return found;
+  }
+
+  /** What kind of module a file's name and package.json make it, in the words that loader hooks use. */
+  declaredFormat(file: string): string | undefined {
+    const [, letter, language] = /\.([cm]?)(js|ts|[jt]sx)$/.exec(file) ?? [];
+    if (!language && path.extname(file)) return file.endsWith('.json') ? 'json' : undefined;
+    const type = letter ? { c: 'commonjs', m: 'module' }[letter] : this.scope(file)?.manifest.type;
+    if (language === undefined || language === 'js')
+      return type === 'module' || type === 'commonjs' ? type : undefined;
+    // Projects that compile their TypeScript to CommonJS write `import` in it all the same.
+    return letter || type === 'module' ? `${type}-typescript` : 'typescript';
+  }
+
+  #search(given: Request): string | undefined {
     const fromTypeScript = TYPESCRIPT.test(given.parent);
-    const request = fromTypeScript ? { ...given, extensions: TYPESCRIPT_EXTENSIONS } : given;
+    const own = RELATIVE.test(given.specifier) ? TYPESCRIPT_EXTENSIONS : ['.js', ...TYPESCRIPT_EXTENSIONS];
+    const request = fromTypeScript
+      ? { ...given, extensions: [...new Set([...own, ...given.extensions])] }
+      : given;
     const { specifier, parent } = request;
     if (specifier.startsWith('#')) return this.#packageImport(request);
     if (!RELATIVE.test(specifier)) return this.#inPackage(request);
@@ -57,11 +99,14 @@ export class Resolver {
   }
 
   /** The nearest package.json above a file. */
-  scope(file: string): { folder: string; manifest: Manifest } | undefined {
+  scope(file: string): Scope | undefined {
     const folder = path.dirname(file);
     if (folder === file || path.basename(folder) === 'node_modules') return undefined;
-    const manifest = this.#manifest(folder);
-    return manifest ? { folder, manifest } : this.scope(folder);
+    if (!this.#scopes.has(folder)) {
+      const manifest = this.#manifest(folder);
+      this.#scopes.set(folder, manifest ? { folder, manifest } : this.scope(folder));
+    }
+    return this.#scopes.get(folder);
   }
 
   #inPackage(request: Request): string | undefined {
@@ -72,9 +117,9 @@ export class Resolver {
       return this.#exported(own.folder, own.manifest, subpath, request);
 
     for (const modules of request.folders ?? nodeModulesPaths(path.dirname(parent))) {
-      if (!this.#files.find(modules)) continue;
       const folder = path.join(modules, name);
       const manifest = this.#manifest(folder);
+      if (!manifest && !this.#files.find(modules)) continue;
       if (manifest?.exports) return this.#exported(folder, manifest, subpath, request);
       // Even an `import` finds a package's main file by the old rules.
       const rules =
@@ -116,10 +161,10 @@ export class Resolver {
     match: typeof matchExports | typeof matchImports,
     manifest: Manifest,
     entry: string,
-    { kind }: Request,
+    { kind, conditions = this.conditions[kind] }: Request,
   ): string[] | undefined {
     try {
-      return match(manifest, entry, { unsafe: true, conditions: [kind, ...this.#conditions] }) || undefined;
+      return match(manifest, entry, { unsafe: true, conditions: [...conditions] }) || undefined;
     } catch {
       return undefined;
     }
@@ -143,20 +188,22 @@ export class Resolver {
   }
 
   #file(target: string): string | undefined {
+    const known = this.#realFiles.get(target);
+    if (known) return known;
     const found = this.#files.find(target);
-    return found?.inode.kind === 'file' ? found.path : undefined;
+    if (found?.inode.kind !== 'file') return undefined;
+    this.#realFiles.set(target, found.path);
+    return found.path;
   }
 
   #manifest(folder: string): Manifest | undefined {
-    const inode = this.#files.find(`${folder}/package.json`)?.inode;
-    if (inode?.kind !== 'file') return undefined;
-    const known = this.#manifests.get(inode.version);
-    if (known) return known;
+    const known = this.#manifests.get(folder);
+    const file = known ? undefined : this.#file(`${folder}/package.json`);
+    if (!file) return known;
+    const text = withoutBom(decode(this.#files.read(file)));
     try {
-      const manifest = Object(
-        JSON.parse(withoutBom(decode(this.#files.read(`${folder}/package.json`)))),
-      ) as Manifest;
-      this.#manifests.set(inode.version, manifest);
+      const manifest = Object(JSON.parse(text)) as Manifest;
+      this.#manifests.set(folder, manifest);
       return manifest;
     } catch (error) {
       const message = `Invalid package config ${folder}/package.json. ${(error as Error).message}`;

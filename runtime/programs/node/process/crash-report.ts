@@ -2,7 +2,7 @@ import { decode } from '../../../kernel/bytes.ts';
 import { NODE_VERSION } from '../arguments.ts';
 import { inspect } from '../builtins/inspect.ts';
 import { fileURLToPath } from '../builtins/url.ts';
-import { pointer, POINTER } from '../compile/compiler.ts';
+import { pointer, POINTER } from '../compile/syntax-errors.ts';
 import type { Program } from '../program.ts';
 import { placeOf, type Place } from './stack-traces.ts';
 
@@ -17,8 +17,7 @@ export function crashReport(program: Program, error: unknown): string {
   if (POINTER in error) return `${error.stack}\n\nNode.js v${NODE_VERSION}\n`;
   const place = placeOf(error.stack);
   const source = place && sourceAt(program, place);
-  const above =
-    place && source !== undefined ? `${pointer(source, place.file, place.line, place.column)}\n` : '';
+  const above = place && source !== undefined ? `${pointer(source, place.file, place)}\n` : '';
   explainModuleScope(error, place);
   return `${above}${inspect(error).replace(/^\[(.*)\]( \{\n|$)/s, '$1$2')}\n\nNode.js v${NODE_VERSION}\n`;
 }

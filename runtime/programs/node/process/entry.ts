@@ -1,26 +1,36 @@
 import { concat } from '../../../../common/bytes.ts';
 import { decode, encode } from '../../../kernel/bytes.ts';
-import { TYPESCRIPT_LOADERS } from '../arguments.ts';
 import { path } from '../builtins/path.ts';
 import { pathToFileURL } from '../builtins/url.ts';
+import { plainSource } from '../compile/compiler.ts';
 import { redirectGeneratedImports } from '../modules/generated-code.ts';
 import type { Loader } from '../modules/loader.ts';
 import { SourceModule } from '../modules/module-graph.ts';
 import type { Program } from '../program.ts';
 import { lazily } from './process-object.ts';
 
+/** Loaders that only add TypeScript, which runs here without them too. */
+const TYPESCRIPT_LOADERS = /^(tsx|ts-node)(?=\/|$)/;
+
 /** Starts what the command line asks for. Returns a promise when that is an ES module, or has to wait for one. */
 export function runEntry(program: Program, loader: Loader): Promise<unknown> | undefined {
   const { flags, run } = program.options;
   const here = path.join(program.cwd, '_');
-  const preloads = (flag: string): string[] =>
-    flags[flag]?.filter((name) => !TYPESCRIPT_LOADERS.test(name)) ?? [];
+  const canLoad = (specifier: string): boolean => {
+    const name = TYPESCRIPT_LOADERS.exec(specifier)?.[0];
+    if (name === 'tsx' && typeof SharedArrayBuffer === 'undefined') return false;
+    return (
+      !name || !!loader.resolver.resolve({ specifier: name, parent: here, kind: 'import', extensions: [] })
+    );
+  };
+  const preloads = (flag: string): string[] => flags[flag]?.filter(canLoad) ?? [];
   if (run.kind === 'file' || run.kind === 'check')
     program.process.argv.splice(1, 0, path.resolve(program.cwd, run.path));
 
   loadEnvFiles(program);
   redirectGeneratedImports(loader.importerFor, here);
   for (const name of preloads('require')) loader.commonJs.moduleAt(here).require(name);
+  for (const name of ['loader', 'experimental-loader'].flatMap(preloads)) loader.register(name, here);
   if (preloads('import').length === 0) return runMain(program, loader);
   return (async () => {
     for (const name of preloads('import')) await loader.import(name, here);
@@ -65,25 +75,25 @@ function runMain(program: Program, loader: Loader): Promise<unknown> | undefined
         kernel.output('stderr', encode('There is no REPL here. Type a script, then Ctrl-D.\n'));
       return loop.wait(stdin.readAll()).then((parts) => start(concat(parts)));
     }
-    default: {
+    case 'check': {
       const filename = loader.commonJs.Module._resolveFilename(path.resolve(program.cwd, run.path));
-      const source = loader.read((loader.main = filename));
-      if (run.kind === 'check') return check(program, loader, source, filename);
-      if (!loader.isModule(filename, source)) return void loader.commonJs.Module._load(filename, null, true);
-      // As in Node, a module runs from a promise, so its own promises come before its ticks.
-      return Promise.resolve().then(() => loader.import(pathToFileURL(filename).href, filename));
+      return check(program, loader, loader.read(filename), filename);
     }
+    case 'file':
+      return loader.runMain(path.resolve(program.cwd, run.path));
   }
 }
 
 function isModuleText({ options, compiler }: Program, source: string, name: string): boolean {
   const type = options.flags['input-type']?.at(-1);
-  return type ? type === 'module' : compiler.isModule(source, name);
+  return type ? type.startsWith('module') : compiler.isModule(source, { name });
 }
 
 function check(program: Program, loader: Loader, source: string, name: string): undefined {
-  const isModule = name.startsWith('/') ? loader.isModule(name, source) : isModuleText(program, source, name);
-  if (isModule) program.compiler.parseModule(source, name);
+  const format = name.startsWith('/') ? loader.resolver.declaredFormat(name) : undefined;
+  const isModule =
+    format && format !== 'typescript' ? format.startsWith('module') : isModuleText(program, source, name);
+  if (isModule) program.compiler.module(source, [], { name });
   else program.compiler.script(source, [], { name });
 }
 
@@ -95,14 +105,15 @@ function runText(
   print: boolean,
 ): Promise<unknown> | undefined {
   const { compiler, blocking, cwd } = program;
-  const source = compiler.javascript(text, name);
+  const hasTypes = program.options.flags['input-type']?.at(-1)?.endsWith('typescript');
+  const source = hasTypes ? compiler.stripTypes(plainSource(text), `${name}.ts`) : plainSource(text);
   if (isModuleText(program, source, name)) {
     const module = new SourceModule(`${pathToFileURL(path.join(cwd, '/')).href}[eval1]`, source, loader);
     return Promise.resolve().then(() => loader.run(module));
   }
   const module = loader.commonJs.moduleAt(path.join(cwd, name));
   for (const builtin of program.builtin<{ builtinModules: string[] }>('module').builtinModules) {
-    if (!(builtin in globalThis) && !builtin.includes('/'))
+    if (!(builtin in globalThis) && !/[/:]/.test(builtin))
       lazily(globalThis, builtin, () => program.builtin(builtin), false);
   }
   const require = loader.commonJs.requireOf(module);

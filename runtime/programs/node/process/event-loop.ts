@@ -3,6 +3,8 @@ export interface Timer {
   /** Whether it keeps the process alive. */
   refed: boolean;
   run(): void;
+  /** `run`, in the asynchronous context where the timer was first started. */
+  bound?: Task;
 }
 
 export interface LoopEvents {
@@ -28,6 +30,8 @@ type Task = () => void;
 export class EventLoop {
   /** Grows whenever work is added that keeps the process alive. */
   activity = 0;
+  /** Ties a callback to the present asynchronous context. AsyncLocalStorage fills this in on first use. */
+  bind = <Bound extends (...args: never[]) => unknown>(callback: Bound): Bound => callback;
   readonly #events: LoopEvents;
   #ticks: Task[] = [];
   #io: Task[] = [];
@@ -64,14 +68,14 @@ export class EventLoop {
   }
 
   nextTick(task: Task): void {
-    this.#ticks.push(task);
+    this.#ticks.push(this.bind(task));
     this.#wake();
   }
 
   /** Queues a callback as finished I/O. */
   defer(task: Task): void {
     this.activity++;
-    this.#io.push(task);
+    this.#io.push(this.bind(task));
     this.#wake();
   }
 
@@ -118,11 +122,13 @@ export class EventLoop {
 
   addImmediate(immediate: Timer): void {
     this.activity++;
+    immediate.bound ??= this.bind(immediate.run);
     this.#immediates.add(immediate);
     this.#wake();
   }
 
   addTimer(timer: Timer): void {
+    timer.bound ??= this.bind(timer.run);
     this.#timers.splice(this.#firstAfter(timer.due), 0, timer);
     this.#refedTimers += Number(timer.refed);
     this.activity += Number(timer.refed);
@@ -181,7 +187,7 @@ export class EventLoop {
     if (phase === 1) return this.#io.splice(0);
     const now = performance.now() + head;
     const due = phase === 0 ? this.#timers.slice(0, this.#firstAfter(now)) : [...this.#immediates];
-    return due.map((timer) => () => timer.due <= now && this.remove(timer) && timer.run());
+    return due.map((timer) => () => timer.due <= now && this.remove(timer) && timer.bound?.());
   }
 
   #firstAfter(time: number): number {

@@ -7,6 +7,7 @@ import { invalidType, lacking, requireFunction } from '../errors.ts';
 import type { Process, Program } from '../program.ts';
 import { parseEnv } from './env-file.ts';
 import { machineFacts } from './machine-facts.ts';
+import { useSourceMaps } from './stack-traces.ts';
 import { inputStream, outputStream } from './stdio.ts';
 
 const EXEC_PATH = '/opt/node/bin/node';
@@ -75,8 +76,7 @@ export function createProcess(program: Program): Process {
       const text = program.builtin<typeof import('node:fs')>('fs').readFileSync(file, 'utf8');
       for (const [name, value] of Object.entries(parseEnv(text))) process.env[name] ??= value;
     },
-    sourceMapsEnabled: false,
-    setSourceMapsEnabled: () => {},
+    setSourceMapsEnabled: (enabled: boolean) => useSourceMaps(program, enabled),
     hasUncaughtExceptionCaptureCallback: () => false,
     openStdin: () => (process as unknown as NodeJS.Process).stdin.resume(),
     ref: (handle?: { ref?(): void }) => handle?.ref?.(),
@@ -91,7 +91,11 @@ export function createProcess(program: Program): Process {
   lazily(process, 'stdout', () => outputStream(program, 'stdout'));
   lazily(process, 'stderr', () => outputStream(program, 'stderr'));
   lazily(process, 'stdin', () => inputStream(program));
-  Object.defineProperty(process, Symbol.toStringTag, { value: 'process' });
+  Object.defineProperty(process, Symbol.toStringTag, { value: 'process', writable: true });
+  Object.defineProperty(process, 'sourceMapsEnabled', {
+    enumerable: true,
+    get: () => !!program.mappedSources,
+  });
   Object.defineProperty(process, 'exitCode', {
     enumerable: true,
     get: () => exitCode,
@@ -125,15 +129,19 @@ export function deliverSignal({ process, loop, exit }: Program, signal: string):
 
 /** Defines a property whose value is made on first use. */
 export function lazily(target: object, key: string, make: () => unknown, enumerable = true): void {
-  const settle = (value: unknown): unknown => {
-    Object.defineProperty(target, key, { value, enumerable, writable: true, configurable: true });
+  let made: { value: unknown } | undefined;
+  const settle = (owner: object, value: unknown): unknown => {
+    Reflect.defineProperty(owner, key, { value, enumerable, writable: true, configurable: true });
     return value;
   };
+  // Jest copies these accessors to objects of its own.
   Object.defineProperty(target, key, {
     enumerable,
     configurable: true,
-    get: () => settle(make()),
-    set: settle,
+    get: () => (made ??= { value: settle(target, make()) }).value,
+    set(this: object, value: unknown) {
+      settle(this, value);
+    },
   });
 }
 

@@ -24,7 +24,7 @@ const EXITED = Symbol('process.exit');
 const UNSETTLED_TOP_LEVEL_AWAIT = 13;
 
 export function runProcess(surroundings: Surroundings): Promise<Exit> {
-  const { job, kernel, faults, compiler } = surroundings;
+  const { job, kernel, faults } = surroundings;
   let state: 'running' | 'exiting' | 'exited' = 'running';
   let entryPending = false;
   let report: (exit: Exit) => void;
@@ -113,7 +113,7 @@ export function runProcess(surroundings: Surroundings): Promise<Exit> {
     if (event.type === 'signal') contained(() => deliverSignal(program, event.signal));
     if (event.type === 'message') receive?.(event.bytes);
   });
-  installStackTraces(compiler);
+  installStackTraces(program);
   installGlobals(program);
   if (job.thread) threads();
 

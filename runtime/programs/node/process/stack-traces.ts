@@ -1,4 +1,7 @@
+import { fileURLToPath } from '../builtins/url.ts';
 import { sourceName, type Compiler } from '../compile/compiler.ts';
+import type { SourceMaps } from '../modules/source-maps.ts';
+import type { Program } from '../program.ts';
 
 type Prepare = (error: Error, sites: NodeJS.CallSite[]) => unknown;
 
@@ -16,7 +19,9 @@ const SHOWN_FRAMES = 10;
  * Programs are run through `eval`, with a wrapper on their first line. This makes stack traces, and the call
  * sites that libraries ask V8 for, show plain files and true columns. Other engines keep their own format.
  */
-export function installStackTraces(compiler: Compiler): void {
+export function installStackTraces(program: Program): void {
+  const { compiler, options } = program;
+  useSourceMaps(program, options.flags['enable-source-maps'] !== undefined);
   const wrappers = new WeakSet<Prepare>();
   const wrap = (prepare: Prepare): Prepare => {
     const wrapper: Prepare = (error, sites) =>
@@ -27,7 +32,7 @@ export function installStackTraces(compiler: Compiler): void {
     wrappers.add(wrapper);
     return wrapper;
   };
-  const standard = wrap(formatStack);
+  const standard = wrap((error, sites) => formatStack(program, error, sites));
   let current = standard;
   Error.stackTraceLimit = STACK_TRACE_LIMIT;
   Object.defineProperty(Error, 'prepareStackTrace', {
@@ -40,6 +45,14 @@ export function installStackTraces(compiler: Compiler): void {
   });
 }
 
+export function useSourceMaps(program: Program, enabled: boolean): void {
+  program.mappedSources = enabled ? (program.mappedSources ?? new Map()) : undefined;
+}
+
+export function noteSourceMap({ mappedSources }: Program, name: string, source: string): void {
+  if (mappedSources && source.includes('//# sourceMappingURL=')) mappedSources.set(name, source);
+}
+
 /** Where a stack trace first enters the program's own code. */
 export function placeOf(stack: unknown): Place | undefined {
   const frame = /^ +at (?:async )?(?:.*? \()?((?:file:\/\/)?\/.*?|\[\w+\]):(\d+):(\d+)\)?$/m.exec(
@@ -48,20 +61,38 @@ export function placeOf(stack: unknown): Place | undefined {
   return frame ? { file: frame[1] as string, line: Number(frame[2]), column: Number(frame[3]) } : undefined;
 }
 
-function formatStack(error: Error, sites: NodeJS.CallSite[]): string {
+function formatStack(program: Program, error: Error, sites: NodeJS.CallSite[]): string {
   const isProgram = (site?: NodeJS.CallSite): boolean => /^(?!node:|blob:)./.test(site?.getFileName() ?? '');
   // A native frame, such as Array.map, is shown when the program called it.
   const shown = sites.filter((site, index) => isProgram(site.getFileName() ? site : sites[index + 1]));
-  const frames = shown.slice(0, SHOWN_FRAMES).map((site) => `\n    at ${site}`);
+  const most = Error.stackTraceLimit === STACK_TRACE_LIMIT ? SHOWN_FRAMES : Infinity;
+  const frames = shown.slice(0, most).map((site) => `\n    at ${mapped(program, site)}`);
   return Error.prototype.toString.call(error) + frames.join('');
+}
+
+function mapped(program: Program, site: NodeJS.CallSite): string {
+  const [file, line, column] = [
+    site.getFileName() ?? '',
+    site.getLineNumber() ?? 0,
+    site.getColumnNumber() ?? 0,
+  ];
+  const sources = program.mappedSources;
+  const hasMap = sources?.has(file) || (file.startsWith('file:') && sources?.has(fileURLToPath(file)));
+  const map = hasMap ? program.builtin<SourceMaps>('internal/source-maps').find(file) : undefined;
+  const { fileName, lineNumber, columnNumber } = map?.findOrigin(line, column) ?? {};
+  if (!fileName) return String(site);
+  const original = fileName.startsWith('file:') ? fileURLToPath(fileName) : fileName;
+  return String(site).replace(`${file}:${line}:${column}`, () => `${original}:${lineNumber}:${columnNumber}`);
 }
 
 function corrected(site: NodeJS.CallSite, compiler: Compiler): NodeJS.CallSite {
   const url = site.getScriptNameOrSourceURL();
   if (!url) return site;
   const file = sourceName(url);
-  const line = site.getLineNumber();
-  const column = (site.getColumnNumber() ?? 0) - (line === 1 ? (compiler.firstLineShifts.get(file) ?? 0) : 0);
+  const shift = compiler.shifts.get(file);
+  const given = site.getLineNumber() ?? 0;
+  const line = given + (shift?.line ?? 0);
+  const column = (site.getColumnNumber() ?? 0) + (given === 1 ? (shift?.column ?? 0) : 0);
   const functionName = (): string | null =>
     site
       .getFunctionName()
@@ -70,6 +101,7 @@ function corrected(site: NodeJS.CallSite, compiler: Compiler): NodeJS.CallSite {
   const overrides: Record<PropertyKey, unknown> = {
     getFileName: () => file,
     getScriptNameOrSourceURL: () => file,
+    getLineNumber: () => line,
     getColumnNumber: () => column,
     getFunctionName: functionName,
     getEvalOrigin: () => undefined,
