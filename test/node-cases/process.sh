@@ -85,7 +85,7 @@ globalThis.mine = 1; setTimeout(() => console.log("parent timer"), 0);
 const r = child_process.spawnSync(process.execPath, ["child.mjs"], { encoding: "utf8", input: "given" });
 console.log(r.status, r.stdout, r.stderr, fs.readFileSync("made", "utf8"), mine);
 console.log(child_process.spawnSync("node", ["-e", "(async () => { throw new Error(1) })()"]).status);
-fs.writeFileSync("a.test.js", "require(\"node:test\")(\"t\", async () => {})"); console.log(/# pass 1/.test(child_process.execSync("node --test")))'
+fs.writeFileSync("a.test.js", "require(\"node:test\")(\"t\", async () => {})"); console.log(/# pass 1/.test(child_process.execSync("node --test --test-reporter=tap")))'
 ### git runs inside execSync
 echo a > a; node -p 'child_process.execSync("git init -q; git add a; git -c user.name=A -c user.email=a@example.com commit -qm first; git log --format=%s") + ""' 2>/dev/null
 ### work that an exited program left with the browser never runs in the next one
