@@ -5,12 +5,13 @@ import { globRegex } from '../../shell/glob.ts';
 import { type Options, parseOptions } from '../../shell/options.ts';
 import { encode } from '../../shell/text.ts';
 import { compare } from './comparison.ts';
-import type { Snapshot } from './index-file.ts';
+import { type Snapshot, stagedIn } from './index-file.ts';
 import { Pathspec } from './pathspec.ts';
 import { fatal, type Repository, short, type Subcommand, subjectOf } from './repository.ts';
 import { ancestry, commitAt, findRevision, splitOperands } from './revisions.ts';
+import { sparsePatterns } from './sparse.ts';
 import { tidyMessage } from './staging.ts';
-import { differing, forceFiles, moveFiles, workingFiles, writeFiles } from './worktree.ts';
+import { checkOutFiles, differing, forceFiles, moveFiles, workingFiles } from './worktree.ts';
 
 /** Where `git checkout -` goes. Real git finds it in the reflog, which this one does not keep. */
 const PREVIOUS = 'PREVIOUS_BRANCH';
@@ -89,7 +90,7 @@ async function restorePaths(
     throw new Failure(`error: pathspec '${unmatched}' did not match any file(s) known to git`);
   const wanted = pathspec.select(source);
   if (to.worktree)
-    await writeFiles(
+    await checkOutFiles(
       repo,
       wanted,
       differing(
@@ -114,7 +115,9 @@ export const checkout: Subcommand = async (repo, args) => {
       : options.beforeDashes > 0;
   const paths = isRevision ? rest : options.operands;
   if (paths.length === 0 || options.has('b', 'B')) return switchTo(repo, options, options.operands[0]);
-  const source = isRevision ? await repo.files((await commitAt(repo, first)).oid) : await repo.index();
+  const source = isRevision
+    ? await repo.files((await commitAt(repo, first)).oid)
+    : stagedIn(await repo.index());
   await restorePaths(repo, paths, source, { index: isRevision, worktree: true, keepsOthers: true });
 };
 
@@ -136,6 +139,14 @@ export const restore: Subcommand = async (repo, args) => {
   });
 };
 
+/** A path that comes back outside a sparse checkout must not look deleted. */
+async function resetIndex(repo: Repository, index: Snapshot): Promise<void> {
+  const [flags, belongs] = [await repo.indexFlags(), await sparsePatterns(repo)];
+  for (const path of index.keys())
+    if (!flags.has(path) && !belongs(path)) flags.set(path, { skipWorktree: true });
+  await repo.writeIndex(index);
+}
+
 export const reset: Subcommand = async (repo, args) => {
   const options = parseOptions(args, 'soft mixed hard q|quiet', { status: 129 });
   const { revisions, paths } = await splitOperands(repo, options);
@@ -147,7 +158,8 @@ export const reset: Subcommand = async (repo, args) => {
   if (options.has('hard'))
     await forceFiles(repo, files, (await orMissing(repo.index())) ?? (await repo.headFiles()));
   else if (!options.has('soft'))
-    await repo.writeIndex(
+    await resetIndex(
+      repo,
       paths.length > 0 ? new Pathspec(repo, paths).overlay(await repo.index(), files) : files,
     );
   const head = await repo.ref('HEAD');

@@ -1,7 +1,8 @@
 import { decode, splitAfterNewlines } from '../../shell/text.ts';
 import type { Blob, Snapshot } from './index-file.ts';
+import { SUBMODULE } from './objects.ts';
 import type { Repository } from './repository.ts';
-import { differing, SUBMODULE } from './worktree.ts';
+import { differing } from './worktree.ts';
 
 export interface Difference {
   status: 'A' | 'D' | 'M' | 'R';
@@ -38,6 +39,9 @@ export async function compare(
   const [added, deleted] = [withStatus('A'), findsRenames ? withStatus('D') : []];
   const linesOf = async (blob: Blob | undefined): Promise<string[]> =>
     splitAfterNewlines(decode(await repo.contents(blob?.oid)));
+  const hidden = new Set<Difference>();
+  for (const one of [...added, ...deleted])
+    if (await repo.hidden.reason([one.path], one.before, one.after)) hidden.add(one);
   const pairs: { gone: Difference; come: Difference; similarity: number }[] = [];
   for (const gone of deleted) {
     for (const come of added) {
@@ -45,7 +49,7 @@ export async function compare(
       const similarity =
         gone.before?.oid === come.after?.oid
           ? 100
-          : affordable
+          : affordable && !hidden.has(gone) && !hidden.has(come)
             ? Math.min(99, similarityOf(await linesOf(gone.before), await linesOf(come.after)))
             : 0;
       if (similarity >= 50) pairs.push({ gone, come, similarity });

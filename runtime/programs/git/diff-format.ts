@@ -3,9 +3,9 @@ import type { Options } from '../../shell/options.ts';
 import { decode, encode, joinLines, looksBinary, plural, splitAfterNewlines } from '../../shell/text.ts';
 import type { Difference } from './comparison.ts';
 import type { Blob } from './index-file.ts';
+import { SUBMODULE } from './objects.ts';
 import { quotePath } from './pathspec.ts';
 import { type Repository, short } from './repository.ts';
-import { SUBMODULE } from './worktree.ts';
 
 export const DIFF_OPTIONS = `p|u|patch s|no-patch stat=? shortstat numstat summary name-only name-status U|unified= w|ignore-all-space
   b|ignore-space-change diff-filter= M|find-renames=? no-renames no-color color=? no-ext-diff minimal`;
@@ -19,6 +19,8 @@ interface Detail extends Difference {
   changes: Change[];
   /** The sizes, if it is binary. */
   binary?: [number, number];
+  /** Why its contents are not shown. */
+  hidden?: string;
   added: number;
   deleted: number;
 }
@@ -26,6 +28,10 @@ interface Detail extends Difference {
 async function detailOf(repo: Repository, difference: Difference, options: Options): Promise<Detail> {
   const read = async (blob?: Blob): Promise<Uint8Array> =>
     blob?.mode === SUBMODULE ? encode(`Subproject commit ${blob.oid}\n`) : repo.contents(blob?.oid);
+  const { path, oldPath } = difference;
+  const hidden = await repo.hidden.reason([path, oldPath], difference.before, difference.after);
+  if (hidden)
+    return { ...difference, lines: [[], []], changes: [], binary: [0, 0], hidden, added: 0, deleted: 0 };
   const [a, b] = [await read(difference.before), await read(difference.after)];
   if (looksBinary(a) || looksBinary(b))
     return {
@@ -49,7 +55,7 @@ async function detailOf(repo: Repository, difference: Difference, options: Optio
 const modeOf = (blob?: Blob): string => blob?.mode.toString(8) ?? '';
 
 function patchOf(
-  { status, path, oldPath, before, after, similarity, lines, changes, binary }: Detail,
+  { status, path, oldPath, before, after, similarity, lines, changes, binary, hidden }: Detail,
   context: number,
 ): string {
   const [a, b] = [quotePath(`a/${oldPath}`), quotePath(`b/${path}`)];
@@ -70,7 +76,8 @@ function patchOf(
     `index ${short(before?.oid ?? NO_OBJECT)}..${short(after?.oid ?? NO_OBJECT)}${before?.mode === after?.mode ? ` ${modeOf(after)}` : ''}`,
   );
   const [from, to] = [before ? a : '/dev/null', after ? b : '/dev/null'];
-  if (binary) header.push(`Binary files ${from} and ${to} differ`);
+  if (hidden) header.push(`The contents of ${quotePath(path)} are not shown: ${hidden}.`);
+  else if (binary) header.push(`Binary files ${from} and ${to} differ`);
   else if (changes.length > 0)
     header.push(...[`--- ${from}`, `+++ ${to}`].map((line) => (line.includes(' ', 4) ? `${line}\t` : line)));
   const heading = (line: number): string => {
@@ -115,6 +122,7 @@ function statOf(details: Detail[]): string[] {
     const name = (
       full.length > nameWidth ? `...${full.slice(3 - nameWidth).replace(/^[^/]*\//, '/')}` : full
     ).padEnd(nameWidth);
+    if (detail.hidden) return ` ${name} | not shown`;
     if (binary)
       return ` ${name} | ${'Bin'.padStart(numberWidth)}${detail.before?.oid === detail.after?.oid ? '' : ` ${binary[0]} -> ${binary[1]} bytes`}`;
     const total = Math.max(scale(added + deleted), added && deleted ? 2 : 0);

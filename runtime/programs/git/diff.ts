@@ -3,6 +3,7 @@ import { parseOptions } from '../../shell/options.ts';
 import { decode, splitLines } from '../../shell/text.ts';
 import { compare, type Difference } from './comparison.ts';
 import { DIFF_OPTIONS, formatDifferences } from './diff-format.ts';
+import { stagedIn } from './index-file.ts';
 import { Pathspec } from './pathspec.ts';
 import type { Repository, Subcommand } from './repository.ts';
 import { commitAt, endsOf, splitOperands } from './revisions.ts';
@@ -16,7 +17,8 @@ const FAULTS: [RegExp, string][] = [
 
 /** `git diff --check`. */
 async function check(repo: Repository, differences: Difference[]): Promise<void> {
-  for (const { path, before, after } of differences) {
+  for (const { path, oldPath, before, after } of differences) {
+    if (await repo.hidden.reason([path, oldPath], before, after)) continue;
     const [old, lines] = [
       splitLines(decode(await repo.contents(before?.oid))),
       splitLines(decode(await repo.contents(after?.oid))),
@@ -46,8 +48,16 @@ export const diff: Subcommand = async (repo, args) => {
     first && (second || first.includes('..'))
       ? await endsOf(repo, second ? `${first}..${second}` : first)
       : [first && (await commitAt(repo, first)).oid];
-  const before = from ? await repo.files(from) : options.has('cached') ? await repo.headFiles() : index;
-  const after = to ? await repo.files(to) : options.has('cached') ? index : await workingFiles(repo, index);
+  const before = from
+    ? await repo.files(from)
+    : options.has('cached')
+      ? await repo.headFiles()
+      : stagedIn(index);
+  const after = to
+    ? await repo.files(to)
+    : options.has('cached')
+      ? stagedIn(index)
+      : await workingFiles(repo, index);
   const [left, right] = options.has('R') ? [after, before] : [before, after];
   const differences = await compare(
     repo,

@@ -9,9 +9,10 @@ import { branch, checkout, reset, restore, switchBranch, tag } from './branches.
 import { diff } from './diff.ts';
 import { blame, log, revList, show } from './history.ts';
 import { merge, replay } from './merge.ts';
+import { OWN_FILES } from './own-files.ts';
 import { QUERIES } from './queries.ts';
 import { fatal, globalStore, Repository, type Store, type Subcommand } from './repository.ts';
-import { add, apply, clean, commit, mv, rm } from './staging.ts';
+import { add, apply, clean, commit, mv, rm, updateIndex } from './staging.ts';
 import { stash } from './stash.ts';
 import { status } from './status.ts';
 
@@ -38,6 +39,7 @@ const COMMANDS = new Map<string, Subcommand>(
     },
     ...{
       switch: switchBranch,
+      'update-index': updateIndex,
       'rev-list': revList,
       'cherry-pick': replay('cherry-pick'),
       revert: replay('revert'),
@@ -116,6 +118,8 @@ async function dispatch(
       `git: '${name}' is not a command of this sandbox's git. It has: ${['init', 'config', 'apply', ...COMMANDS.keys()].sort().join(', ')}.`,
     );
   if (!repo) throw fatal('not a git repository (or any of the parent directories): .git');
+  const unreadable = await readTextIfThere(call.fs, `${repo.store.gitdir}/${OWN_FILES.unreadable}`);
+  if (unreadable) throw fatal(unreadable);
   await command(repo, args);
 }
 

@@ -89,8 +89,10 @@ async function passesFilters(
   if (needle === undefined) return true;
   const count = async (oid?: string): Promise<number> =>
     decode(await repo.contents(oid)).split(needle).length;
-  for (const { before, after } of await changesIn(repo, commit, pathspec))
+  for (const { path, oldPath, before, after } of await changesIn(repo, commit, pathspec)) {
+    if (await repo.hidden.reason([path, oldPath], before, after)) continue;
     if ((await count(before?.oid)) !== (await count(after?.oid))) return true;
+  }
   return false;
 }
 
@@ -169,6 +171,8 @@ export async function showFile(repo: Repository, name: string): Promise<void> {
   const path = resolvePath(/^\.\.?\//.test(given) ? `/${repo.prefix}` : '/', given).slice(1);
   const commit = revision === '' ? undefined : await commitAt(repo, revision);
   const files = await (commit ? repo.files(commit.oid) : repo.index());
+  const hidden = files.has(path) && (await repo.hidden.reason([path], files.get(path)));
+  if (hidden) throw fatal(`cannot show ${path}: ${hidden}`);
   if (files.has(path)) return repo.call.print(await repo.contents(files.get(path)?.oid));
   if (!commit || ![...files.keys()].some((known) => known.startsWith(joinPath(path, ''))))
     throw fatal(`path '${given}' does not exist in '${revision || 'the index'}'`);
@@ -200,7 +204,10 @@ export const blame: Subcommand = async (repo, args) => {
   if (name === undefined || extra !== undefined)
     throw new Failure('usage: git blame [-L START,END] FILE', 129);
   const path = relativePath(repo.root, repo.call.path(name));
-  if (!(await repo.headFiles()).has(path)) throw fatal(`no such path '${path}' in HEAD`);
+  const committed = (await repo.headFiles()).get(path);
+  if (!committed) throw fatal(`no such path '${path}' in HEAD`);
+  const hidden = await repo.hidden.reason([path], committed);
+  if (hidden) throw fatal(`cannot show ${path}: ${hidden}`);
   const lines = splitLines(await repo.call.readText(name));
   const owners: (Commit | undefined)[] = [];
   let [newer, tracked]: [Commit | undefined, { text: string; line: number }[]] = [

@@ -32,11 +32,12 @@ function mergeLines(base: string[], ours: string[], theirs: string[]): string | 
 
 async function mergeBlobs(
   repo: Repository,
+  path: string,
   base?: Blob,
   ours?: Blob,
   theirs?: Blob,
 ): Promise<Blob | undefined> {
-  if (!base || !ours || !theirs) return undefined;
+  if (!base || !ours || !theirs || (await repo.hidden.reason([path], base, ours, theirs))) return undefined;
   const sides = [
     await repo.contents(base.oid),
     await repo.contents(ours.oid),
@@ -64,7 +65,7 @@ export async function mergeFiles(
     if (!untouched && announced) await repo.call.print(`Auto-merging ${path}\n`);
     const blob = untouched
       ? theirs.get(path)
-      : await mergeBlobs(repo, base.get(path), ours.get(path), theirs.get(path));
+      : await mergeBlobs(repo, path, base.get(path), ours.get(path), theirs.get(path));
     if (blob) merged.set(path, blob);
     else if (untouched) merged.delete(path);
     else conflicts.push(`CONFLICT: Merge conflict in ${path}\n`);

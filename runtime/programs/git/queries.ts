@@ -1,15 +1,17 @@
 import * as git from 'isomorphic-git';
 import { Call } from '../../shell/call.ts';
 import { Failure } from '../../shell/errors.ts';
-import { isFolder } from '../../shell/files.ts';
+import { isFolder, orMissing } from '../../shell/files.ts';
 import { IgnoreRules } from '../../shell/ignored.ts';
 import { parseOptions } from '../../shell/options.ts';
 import { joinPath, relativePath } from '../../shell/paths.ts';
 import { grep, GREP_OPTIONS } from '../coreutils/grep.ts';
+import { DENIED, WITHHELD } from './hidden.ts';
 import { showFile } from './history.ts';
+import type { Snapshot } from './index-file.ts';
 import { fromHere, Pathspec, quotePath } from './pathspec.ts';
-import { fatal, type Subcommand } from './repository.ts';
-import { ancestry, commitAt, findRevision, mergeBase } from './revisions.ts';
+import { fatal, type Repository, type Subcommand } from './repository.ts';
+import { ancestry, commitAt, findRevision, mergeBase, walkHistory } from './revisions.ts';
 import { differing, findUntracked, workingFiles } from './worktree.ts';
 
 const revParse: Subcommand = async (repo, args) => {
@@ -50,7 +52,7 @@ const revParse: Subcommand = async (repo, args) => {
 const lsFiles: Subcommand = async (repo, args) => {
   const options = parseOptions(
     args,
-    'c|cached o|others m|modified d|deleted s|stage exclude-standard error-unmatch z',
+    'c|cached o|others m|modified d|deleted s|stage exclude-standard error-unmatch z t v',
     { status: 129 },
   );
   const pathspec = new Pathspec(repo, options.operands.length > 0 ? options.operands : ['.']);
@@ -63,12 +65,19 @@ const lsFiles: Subcommand = async (repo, args) => {
     ...(options.has('c') || !options.has('o', 'm', 'd') ? index.keys() : []),
     ...differing(index, present).filter((path) => options.has('m') || !present.has(path)),
   ].filter((path) => pathspec.matches(path));
+  const flags = await repo.indexFlags();
+  const tag = (path: string): string => {
+    const letter = !index.has(path) ? '? ' : flags.get(path)?.skipWorktree ? 'S ' : 'H ';
+    if (!options.has('t', 'v')) return '';
+    return options.has('v') && flags.get(path)?.assumeUnchanged ? letter.toLowerCase() : letter;
+  };
   const stage = (path: string): string =>
     options.has('s') ? `${index.get(path)?.mode.toString(8)} ${index.get(path)?.oid} 0\t` : '';
   await repo.call.print(
     paths
       .map(
         (path) =>
+          tag(path) +
           stage(path) +
           (options.has('z') ? `${fromHere(repo, path)}\0` : `${quotePath(fromHere(repo, path))}\n`),
       )
@@ -108,7 +117,12 @@ const grepTracked: Subcommand = async (repo, args) => {
   const pathspec = new Pathspec(repo, options.operands.length > 0 ? options.operands : ['.']);
   if (options.beforeDashes !== patterns.length / 2 && (await findRevision(repo, options.operands[0] ?? '')))
     throw fatal('this git searches only the working tree; use git show REVISION:PATH | grep');
-  const files = [...pathspec.select(await repo.index()).keys()].map((path) => fromHere(repo, path));
+  const files: string[] = [];
+  for (const path of pathspec.select(await repo.index()).keys()) {
+    const isThere =
+      !repo.hidden.isDenied(path) && (await orMissing(repo.fs.lstat(joinPath(repo.root, path))));
+    if (isThere) files.push(fromHere(repo, path));
+  }
   const flags = options.list.flatMap(([key, value]) =>
     key.length > 1 ? `--${key}=${value}` : value ? [`-${key}`, value] : `-${key}`,
   );
@@ -122,6 +136,24 @@ const grepTracked: Subcommand = async (repo, args) => {
   repo.call.status = files.length > 0 ? inner.status : 1;
 };
 
+/** An id does not say whose contents it names, so under deny rules a path that may be read has to be found for it. */
+async function hasReadablePath(repo: Repository, oid: string): Promise<boolean> {
+  if (!repo.fs.mayRead) return true;
+  const holds = async (files: Snapshot): Promise<boolean> => {
+    for (const [path, blob] of files)
+      if (blob.oid === oid && !(await repo.hidden.reason([path], blob))) return true;
+    return false;
+  };
+  let found = await holds(await repo.index());
+  const tips = [await repo.ref('HEAD'), ...(await repo.refsUnder('heads')).map(([, tip]) => tip)];
+  await walkHistory(
+    repo,
+    tips.flatMap((tip) => tip ?? []),
+    async (commit) => !(found ||= await holds(await repo.files(commit.oid))),
+  );
+  return found;
+}
+
 export const QUERIES: Record<string, Subcommand> = {
   'rev-parse': revParse,
   'ls-files': lsFiles,
@@ -130,11 +162,10 @@ export const QUERIES: Record<string, Subcommand> = {
   async 'cat-file'(repo, args) {
     const [name = ''] = parseOptions(args, 'p', { status: 129 }).operands;
     if (name.includes(':')) return showFile(repo, name);
-    const { object } = await git.readObject({
-      ...repo.store,
-      oid: (await findRevision(repo, name)) ?? name,
-      format: 'content',
-    });
+    const oid = (await findRevision(repo, name)) ?? name;
+    if (await repo.hidden.isWithheld(oid)) throw fatal(`cannot show ${name}: ${WITHHELD}`);
+    const { type, object } = await git.readObject({ ...repo.store, oid, format: 'content' });
+    if (type === 'blob' && !(await hasReadablePath(repo, oid))) throw fatal(`cannot show ${name}: ${DENIED}`);
     if (object instanceof Uint8Array) await repo.call.print(object);
   },
   async 'check-ignore'(repo, args) {

@@ -1,12 +1,22 @@
 import * as git from 'isomorphic-git';
 import type { Call } from '../../shell/call.ts';
 import { Failure } from '../../shell/errors.ts';
-import { isFolder, orMissing, readTextIfThere } from '../../shell/files.ts';
+import { isFolder, orMissing, readTextIfThere, writeWithFolders } from '../../shell/files.ts';
 import type { ShellFs } from '../../shell/host.ts';
 import { ancestorsOf, joinPath, relativePath } from '../../shell/paths.ts';
+import { encode } from '../../shell/text.ts';
 import { parseDate } from '../coreutils/date.ts';
-import { parseIndex, serializeIndex, type Snapshot } from './index-file.ts';
+import { Hidden, WITHHELD } from './hidden.ts';
+import {
+  type IndexEntry,
+  type IndexFlags,
+  parseIndex,
+  serializeIndex,
+  type Snapshot,
+  stagedIn,
+} from './index-file.ts';
 import { nodeStyle } from './library.ts';
+import { OWN_FILES } from './own-files.ts';
 
 export type Commit = git.CommitObject & { oid: string };
 export type Person = Commit['author'];
@@ -44,8 +54,10 @@ export class Repository {
   readonly store: Store;
   /** Contents that were hashed or merged, but not stored. */
   readonly unsaved = new Map<string, Uint8Array>();
+  readonly hidden = new Hidden(this);
   readonly #overrides: Map<string, string>;
   readonly #trees = new Map<string, Snapshot>();
+  #flags: Map<string, IndexFlags> | undefined;
 
   constructor(call: Call, root: string, overrides: Map<string, string>) {
     this.call = call;
@@ -99,7 +111,14 @@ export class Repository {
   }
 
   async setRef(ref: string, value: string): Promise<void> {
+    await this.#noteStart();
     await git.writeRef({ ...this.store, ref, value, force: true, symbolic: value.startsWith('refs/') });
+  }
+
+  async #noteStart(): Promise<void> {
+    const path = `${this.store.gitdir}/${OWN_FILES.start}`;
+    if (await orMissing(this.fs.stat(path))) return;
+    await writeWithFolders(this.fs, path, encode((await this.ref('HEAD')) ?? ''));
   }
 
   /** Moves the current branch, or a detached HEAD. */
@@ -126,13 +145,16 @@ export class Repository {
 
   async writeCommit(files: Snapshot, parent: string[], message: string, author?: Person): Promise<Commit> {
     const commit = {
-      tree: await this.#writeTree(files),
+      tree: await this.#writeTree(stagedIn(files)),
       parent,
       message,
       author: author ?? (await this.person('AUTHOR')),
       committer: await this.person('COMMITTER'),
     };
-    return { ...commit, oid: await git.writeCommit({ ...this.store, commit }) };
+    const oid = await git.writeCommit({ ...this.store, commit });
+    await this.#noteStart();
+    await this.fs.appendFile(`${this.store.gitdir}/${OWN_FILES.commits}`, encode(`${oid}\n`));
+    return { ...commit, oid };
   }
 
   async #writeTree(files: Snapshot): Promise<string> {
@@ -178,6 +200,8 @@ export class Repository {
 
   async contents(oid: string | undefined): Promise<Uint8Array> {
     if (oid === undefined) return new Uint8Array();
+    if (!this.unsaved.has(oid) && (await this.hidden.isWithheld(oid)))
+      throw fatal(`cannot read ${short(oid)}: ${WITHHELD}`);
     return this.unsaved.get(oid) ?? (await git.readBlob({ ...this.store, oid })).blob;
   }
 
@@ -189,13 +213,39 @@ export class Repository {
     }
   }
 
+  async #indexEntries(): Promise<IndexEntry[]> {
+    const read = (name: string): Promise<Uint8Array | undefined> =>
+      orMissing(this.fs.readFileBuffer(`${this.store.gitdir}/${name}`));
+    const bytes = await read('index');
+    const entries: IndexEntry[] = [];
+    for (const entry of bytes ? await parseIndex(bytes, read) : []) {
+      if (!entry.path.endsWith('/')) entries.push(entry);
+      else
+        for (const [path, blob] of await this.files(entry.blob.oid))
+          entries.push({ ...entry, path: entry.path + path, blob });
+    }
+    this.#flags ??= new Map(entries.map(({ path, flags }) => [path, flags]));
+    return entries;
+  }
+
   async index(): Promise<Snapshot> {
-    const bytes = await orMissing(this.fs.readFileBuffer(`${this.store.gitdir}/index`));
-    return bytes ? parseIndex(bytes) : new Map();
+    const entries = await this.#indexEntries();
+    const unmerged = entries.find((entry) => entry.unmerged)?.path;
+    if (unmerged)
+      throw fatal(
+        `${unmerged} is in the middle of a merge, which this git cannot finish; git reset starts over`,
+      );
+    return new Map(entries.map(({ path, blob }) => [path, blob]));
+  }
+
+  /** Flags belong to a path, whatever is staged there. `writeIndex` stores any change to them. */
+  async indexFlags(): Promise<Map<string, IndexFlags>> {
+    if (!this.#flags) await orMissing(this.#indexEntries());
+    return (this.#flags ??= new Map());
   }
 
   async writeIndex(index: Snapshot): Promise<void> {
     await this.#save(Array.from(index.values(), ({ oid }) => oid));
-    await this.fs.writeFile(`${this.store.gitdir}/index`, serializeIndex(index));
+    await this.fs.writeFile(`${this.store.gitdir}/index`, serializeIndex(index, await this.indexFlags()));
   }
 }

@@ -8,6 +8,7 @@ import { decode, encode } from '../../shell/text.ts';
 import { dateOf } from './commit-format.ts';
 import { compare } from './comparison.ts';
 import { formatDifferences } from './diff-format.ts';
+import { type Snapshot, stagedIn } from './index-file.ts';
 import { fromHere, Pathspec } from './pathspec.ts';
 import { fatal, type Repository, short, type Subcommand, subjectOf } from './repository.ts';
 import { status } from './status.ts';
@@ -21,8 +22,41 @@ import {
   writeFiles,
 } from './worktree.ts';
 
+/** The index, with an empty entry for each of these files that it lacks. */
+function announced(repo: Repository, index: Snapshot, files: Snapshot): Snapshot {
+  const oid = hashContents(repo, new Uint8Array());
+  const empty: Snapshot = new Map(
+    [...files].map(([path, { mode }]) => [path, { oid, mode, intentToAdd: true }]),
+  );
+  return new Map([...empty, ...index]);
+}
+
+export const updateIndex: Subcommand = async (repo, args) => {
+  const options = parseOptions(
+    args,
+    'skip-worktree no-skip-worktree assume-unchanged no-assume-unchanged refresh q',
+    { status: 129 },
+  );
+  const [index, flags] = [await repo.index(), await repo.indexFlags()];
+  const setting = (name: string, otherwise = false): boolean =>
+    options.has(name, `no-${name}`) ? options.last(name, `no-${name}`) === name : otherwise;
+  if (options.operands.length > 0 && !options.list.some(([key]) => key.includes('-')))
+    throw fatal("this git's update-index only sets flags; stage files with git add");
+  for (const name of options.operands) {
+    const path = relativePath(repo.root, repo.call.path(name));
+    if (!index.has(path)) throw fatal(`Unable to mark file ${name}`);
+    flags.set(path, {
+      skipWorktree: setting('skip-worktree', flags.get(path)?.skipWorktree),
+      assumeUnchanged: setting('assume-unchanged', flags.get(path)?.assumeUnchanged),
+    });
+  }
+  await repo.writeIndex(index);
+};
+
 export const add: Subcommand = async (repo, args) => {
-  const options = parseOptions(args, 'A|all u|update f|force n|dry-run v|verbose', { status: 129 });
+  const options = parseOptions(args, 'A|all u|update f|force n|dry-run v|verbose N|intent-to-add', {
+    status: 129,
+  });
   if (options.operands.length === 0 && !options.has('A', 'u'))
     return repo.call.printError(
       "Nothing specified, nothing added.\nhint: Maybe you wanted to say 'git add .'?\n",
@@ -40,14 +74,12 @@ export const add: Subcommand = async (repo, args) => {
     const path = relativePath(repo.root, repo.call.path(spec));
     if (ignored.some((other) => isWithin(other.replace(/\/$/, ''), path))) refused.push(spec);
   }
-  const staged = pathspec.overlay(
+  const present = await workingFiles(
+    repo,
     index,
-    await workingFiles(
-      repo,
-      index,
-      candidates.filter((path) => pathspec.matches(path)),
-    ),
+    candidates.filter((path) => pathspec.matches(path)),
   );
+  const staged = options.has('N') ? announced(repo, index, present) : pathspec.overlay(index, present);
   if (options.has('n', 'v'))
     await repo.call.printLines(
       differing(index, staged).map((path) => `${staged.has(path) ? 'add' : 'remove'} '${path}'`),
@@ -63,7 +95,8 @@ export const rm: Subcommand = async (repo, args) => {
   const options = parseOptions(args, 'r f|force cached q|quiet ignore-unmatch', { status: 129 });
   if (options.operands.length === 0) throw fatal('No pathspec was given. Which files should I remove?');
   const pathspec = new Pathspec(repo, options.operands);
-  const index = await repo.index();
+  const [whole, flags] = [await repo.index(), await repo.indexFlags()];
+  const index = new Map([...whole].filter(([path]) => !flags.get(path)?.skipWorktree));
   const [unmatched] = pathspec.unmatched([...index.keys()]);
   if (unmatched !== undefined && !options.has('ignore-unmatch'))
     throw fatal(`pathspec '${unmatched}' did not match any files`);
@@ -83,7 +116,7 @@ export const rm: Subcommand = async (repo, args) => {
     if (!options.has('q')) await repo.call.print(`rm '${path}'\n`);
     if (!options.has('cached')) await removeFile(repo, path);
   }
-  await repo.writeIndex(pathspec.overlay(index, new Map()));
+  await repo.writeIndex(new Map([...whole].filter(([path]) => !chosen.has(path))));
 };
 
 export const mv: Subcommand = async (repo, args) => {
@@ -102,6 +135,9 @@ export const mv: Subcommand = async (repo, args) => {
     if (!options.has('f') && (await orMissing(repo.fs.lstat(call.path(destination)))))
       throw problem('destination exists');
     await repo.fs.mv(call.path(source), call.path(destination));
+    const flags = await repo.indexFlags();
+    for (const [path, flag] of [...flags])
+      if (isWithin(from, path)) flags.set(to + path.slice(from.length), flag);
     await repo.writeIndex(
       new Map(
         [...index]
@@ -175,7 +211,7 @@ export const commit: Subcommand = async (repo, args) => {
     throw new Failure(`error: pathspec '${unmatched}' did not match any file(s) known to git`);
   if (only) index = only.overlay(index, await workingFiles(repo, only.select(index)));
   else if (options.has('a')) index = await workingFiles(repo, index);
-  const files = only?.overlay(headFiles, index) ?? index;
+  const files = stagedIn(only?.overlay(headFiles, index) ?? index);
   if (!amended && !options.has('allow-empty') && differing(headFiles, files).length === 0) {
     repo.call.status = 1;
     return status(repo, []);

@@ -10,7 +10,7 @@ import { Pathspec } from './pathspec.ts';
 import { type Commit, type Repository, short, type Subcommand, subjectOf } from './repository.ts';
 import { stashLog } from './revisions.ts';
 import { status } from './status.ts';
-import { differing, findUntracked, moveFiles, workingFiles, writeFiles } from './worktree.ts';
+import { checkOutFiles, differing, findUntracked, moveFiles, workingFiles, writeFiles } from './worktree.ts';
 
 // Stashes are stored as real git stores them: a commit of the working tree, whose parents are HEAD, a commit of
 // the index, and perhaps one of the untracked files; and a line each in the reflog of refs/stash.
@@ -60,7 +60,7 @@ async function push(repo: Repository, args: string[], wordsAre: 'paths' | 'messa
   await writeLog(repo, [line, ...(await stashLog(repo))]);
 
   const kept = options.has('k') ? index : pathspec.overlay(index, headFiles);
-  await writeFiles(repo, kept, [...differing(working, kept), ...untracked.keys()]);
+  await checkOutFiles(repo, kept, [...differing(working, kept), ...untracked.keys()]);
   await repo.writeIndex(kept);
   await say(`Saved working directory and index state ${message}\n`);
 }

@@ -2,6 +2,7 @@ import { parseOptions } from '../../shell/options.ts';
 import { isWithin, relativePath } from '../../shell/paths.ts';
 import { joinLines } from '../../shell/text.ts';
 import { compare, type Difference } from './comparison.ts';
+import { stagedIn } from './index-file.ts';
 import { fromHere, Pathspec, quotePath } from './pathspec.ts';
 import { fatal, type Repository, short, type Subcommand } from './repository.ts';
 import { collapse, findUntracked, workingFiles } from './worktree.ts';
@@ -112,8 +113,8 @@ export const status: Subcommand = async (repo, args) => {
   const found: Status = {
     branch: await repo.branch(),
     head: await repo.ref('HEAD'),
-    staged: await compare(repo, pathspec.select(await repo.headFiles()), index),
-    unstaged: await compare(repo, index, await workingFiles(repo, index)),
+    staged: await compare(repo, pathspec.select(await repo.headFiles()), stagedIn(index)),
+    unstaged: await compare(repo, stagedIn(index), await workingFiles(repo, index)),
     untracked: listing === 'normal' ? folded : untracked,
     ignored: options.has('ignored') ? others.ignored.filter((path) => pathspec.matches(path)) : [],
   };

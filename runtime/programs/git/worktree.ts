@@ -1,14 +1,14 @@
-import { sha1 } from '@noble/hashes/legacy.js';
 import { Failure } from '../../shell/errors.ts';
 import { orMissing, readTextIfThere, walk } from '../../shell/files.ts';
 import { IgnoreRules } from '../../shell/ignored.ts';
 import { ancestorsOf, folderOf, isWithin, joinPath, relativePath } from '../../shell/paths.ts';
-import { decode, encode, looksBinary, toHex } from '../../shell/text.ts';
+import { decode, encode, looksBinary } from '../../shell/text.ts';
+import { DENIED } from './hidden.ts';
 import type { Blob, Snapshot } from './index-file.ts';
+import { blobId, SUBMODULE, SYMLINK } from './objects.ts';
 import type { Repository } from './repository.ts';
+import { isSparse, sparsePatterns } from './sparse.ts';
 
-const SYMLINK = 0o120000;
-export const SUBMODULE = 0o160000;
 /** A file written this recently could be written again without its time changing. */
 const SETTLING_MILLISECONDS = 1000;
 
@@ -24,18 +24,15 @@ export function differing(a: Snapshot, b: Snapshot): string[] {
 
 /** Names the bytes as git would, and holds them until something stores them. */
 export function hashContents(repo: Repository, bytes: Uint8Array): string {
-  const oid = toHex(
-    sha1
-      .create()
-      .update(encode(`blob ${bytes.length}\0`))
-      .update(bytes)
-      .digest(),
-  );
+  const oid = blobId(bytes);
   repo.unsaved.set(oid, bytes);
   return oid;
 }
 
-/** These paths as they are in the working tree. Those that are gone are left out. */
+/**
+ * These paths as they are in the working tree. Those that are gone are left out. A file that is withheld, may not
+ * be read, or is flagged in the index counts as being what the index says.
+ */
 export async function workingFiles(
   repo: Repository,
   index: Snapshot,
@@ -46,11 +43,23 @@ export async function workingFiles(
   const attributes = (await readTextIfThere(fs, joinPath(repo.root, '.gitattributes'))) ?? '';
   const storesLf =
     /^(true|input)$/.test((await repo.config('core.autocrlf')) ?? '') || /^\*\s+text\b/m.test(attributes);
+  const [flags, sparse] = [await repo.indexFlags(), await isSparse(repo)];
   const files: Snapshot = new Map();
   for (const path of paths) {
     await repo.call.yieldToEventLoop();
     const [full, known] = [joinPath(repo.root, path), index.get(path)];
     const stat = await orMissing(fs.lstat(full));
+    const { skipWorktree, assumeUnchanged } = flags.get(path) ?? {};
+    // A sparse checkout takes notice of a file that turns up outside it.
+    const isFlagged = known && (assumeUnchanged || (skipWorktree && !(sparse && stat)));
+    if (
+      isFlagged ||
+      repo.hidden.isDenied(path) ||
+      (known && !stat && (await repo.hidden.isWithheld(known.oid, path)))
+    ) {
+      if (known) files.set(path, known);
+      continue;
+    }
     if (known?.mode === SUBMODULE) files.set(path, known);
     if (!stat || stat.isDirectory) continue;
     const mode = stat.isSymbolicLink
@@ -94,6 +103,7 @@ export async function findUntracked(
     async enter({ path: full, name, kind, depth }) {
       const path = relativePath(repo.root, full);
       if (name === '.git' || index.has(path)) return 'skip';
+      if (depth > 0 && repo.hidden.isDenied(path)) return 'skip';
       if (depth === 0 || tracked.has(path)) return undefined;
       if (await rules?.ignores(full, kind === 'folder'))
         return ignored.push(kind === 'folder' ? `${path}/` : path) && 'skip';
@@ -123,13 +133,17 @@ export async function removeFile(repo: Repository, path: string): Promise<void> 
   }
 }
 
-/** Makes these paths in the working tree as they are in `target`. */
+/** Makes these paths in the working tree as they are in `target`. A withheld version is there by being absent. */
 export async function writeFiles(repo: Repository, target: Snapshot, paths: string[]): Promise<void> {
   const { fs } = repo;
   for (const path of paths) if (!target.has(path)) await removeFile(repo, path);
   for (const path of paths) {
     const [blob, full] = [target.get(path), joinPath(repo.root, path)];
     if (!blob || blob.mode === SUBMODULE) continue;
+    if (await repo.hidden.isWithheld(blob.oid, path)) {
+      await removeFile(repo, path);
+      continue;
+    }
     const bytes = await repo.contents(blob.oid);
     await fs.mkdir(folderOf(full), { recursive: true });
     await fs.rm(full, { force: true });
@@ -138,10 +152,40 @@ export async function writeFiles(repo: Repository, target: Snapshot, paths: stri
   }
 }
 
+/** `writeFiles` for tracked paths. It heeds a sparse checkout, and replaces no change that git was not to look at. */
+export async function checkOutFiles(repo: Repository, target: Snapshot, paths: string[]): Promise<void> {
+  const [flags, belongs] = [await repo.indexFlags(), await sparsePatterns(repo)];
+  const index: Snapshot = (await orMissing(repo.index())) ?? new Map();
+  const wanted: string[] = [];
+  for (const path of paths) {
+    if (repo.hidden.isDenied(path))
+      throw new Failure(`error: git cannot tell whether ${path} has local changes: ${DENIED}\nAborting`);
+    const { skipWorktree, assumeUnchanged } = flags.get(path) ?? {};
+    if (!(await orMissing(repo.fs.lstat(joinPath(repo.root, path))))) {
+      if (skipWorktree || (!index.has(path) && !belongs(path))) flags.set(path, { skipWorktree: true });
+      else wanted.push(path);
+      continue;
+    }
+    if (assumeUnchanged || (skipWorktree && belongs(path))) {
+      const actual = (await workingFiles(repo, new Map(), [path])).get(path);
+      if (actual?.oid !== index.get(path)?.oid) throw wouldOverwrite([path], 'checkout');
+    }
+    wanted.push(path);
+  }
+  await writeFiles(repo, target, wanted);
+}
+
+function wouldOverwrite(paths: string[], action: string): Failure {
+  const list = paths.map((path) => `\t${path}\n`).join('');
+  return new Failure(
+    `error: Your local changes to the following files would be overwritten by ${action}:\n${list}Please commit your changes or stash them first.\nAborting`,
+  );
+}
+
 /** Throws away every change to tracked files, as `git reset --hard` does. */
 export async function forceFiles(repo: Repository, target: Snapshot, index: Snapshot): Promise<void> {
   const present = await workingFiles(repo, index, new Set([...index.keys(), ...target.keys()]));
-  await writeFiles(repo, target, differing(present, target));
+  await checkOutFiles(repo, target, differing(present, target));
   await repo.writeIndex(target);
 }
 
@@ -160,13 +204,8 @@ export async function moveFiles(
       !sameBlob(index.get(path), from.get(path)) ||
       (present.has(path) && !sameBlob(present.get(path), from.get(path))),
   );
-  if (endangered.length > 0) {
-    const list = endangered.map((path) => `\t${path}\n`).join('');
-    throw new Failure(
-      `error: Your local changes to the following files would be overwritten by ${action}:\n${list}Please commit your changes or stash them first.\nAborting`,
-    );
-  }
-  await writeFiles(repo, to, paths);
+  if (endangered.length > 0) throw wouldOverwrite(endangered, action);
+  await checkOutFiles(repo, to, paths);
   for (const path of paths) {
     const blob = to.get(path);
     if (blob) index.set(path, blob);
