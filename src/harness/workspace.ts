@@ -10,6 +10,7 @@ import { affectsProject, readProject } from './project';
 import type { Project } from './project/project';
 
 type Author = EntryOf<'checkpoint'>['by'];
+type Marks = Pick<EntryOf<'checkpoint'>, 'admitted'>;
 
 /** Changes made outside a tool call, or during a long one, are recorded this soon. */
 const CHECKPOINT_DELAY_MS = 250;
@@ -17,6 +18,8 @@ const CHECKPOINT_DELAY_MS = 250;
 /** A sandbox's files, kept in step with the log: each change there becomes a checkpoint here. */
 export class Workspace {
   readonly sandbox: Sandbox;
+  /** Files that the project has and the sandbox is not given, as they may be secrets. The host keeps it up to date. */
+  withheld: readonly string[] = [];
   readonly #log: Log;
   readonly #onLayer: (changes: LayerChange[]) => void;
   readonly #files: FileTable;
@@ -102,11 +105,11 @@ export class Workspace {
   }
 
   /** The user's own edits, told apart from those of a call that may be running. */
-  edit(changes: FileChange[]): Promise<void> {
+  edit(changes: FileChange[], marks?: Marks): Promise<void> {
     void this.checkpoint().catch(() => {});
     return this.#inTurn(async () => {
       await this.sandbox.files.apply(changes);
-      await this.#record('user');
+      await this.#record('user', marks);
     });
   }
 
@@ -135,11 +138,11 @@ export class Workspace {
     return done;
   }
 
-  async #record(by: Author): Promise<void> {
-    if (!this.#closed) this.#append(by, await this.sandbox.files.takeChanges());
+  async #record(by: Author, marks?: Marks): Promise<void> {
+    if (!this.#closed) this.#append(by, await this.sandbox.files.takeChanges(), marks);
   }
 
-  #append(by: Author, touched: FileChange[]): void {
+  #append(by: Author, touched: FileChange[], marks?: Marks): void {
     const layer = touched.filter(({ path, node }) => isLayerPath(path) || this.#removesFolder(path, node));
 
     const next = new Map<string, FileRecord | null>();
@@ -161,7 +164,7 @@ export class Workspace {
     applyChanges(this.#files, changes);
     if (changes.some(({ path }) => affectsProject(path))) this.#project = undefined;
     const { id: checkpoint } = this.#log.append(
-      { type: 'checkpoint', by, ...layerSummaryOf(layer), changes },
+      { type: 'checkpoint', by, ...layerSummaryOf(layer), changes, ...marks },
       changes.flatMap(({ path }) => contents.get(path) ?? []),
     );
     if (layer.length > 0)

@@ -13,16 +13,21 @@ export interface Change {
   after?: FileRecord;
 }
 
+/** What the opened folder held that the session was not given. A folder's path ends with a slash. */
+export function leftOutOf(history: History): string[] {
+  return allOf(history, 'checkpoint').flatMap(({ leftOut = [] }) => leftOut);
+}
+
 /** The project as the user brought it. A secret that they admitted later was always part of it. */
 export function importedFiles(history: History): FileTable {
   const files: FileTable = new Map();
-  for (const { by, changes } of allOf(history, 'checkpoint')) {
-    if (by === 'import') applyChanges(files, changes);
-    if (by === 'user')
-      applyChanges(
-        files,
-        changes.filter(({ path }) => !files.has(path) && looksSecret(path)),
-      );
+  const checkpoints = allOf(history, 'checkpoint');
+  const leftOut = checkpoints[0]?.leftOut;
+  for (const { by, changes, admitted } of checkpoints) {
+    // A log without `leftOut` does not mark its admissions either, so they are known only by their names.
+    const wasThere = (path: string): boolean | undefined =>
+      leftOut ? admitted && leftOut.includes(path) : by === 'user' && !files.has(path) && looksSecret(path);
+    applyChanges(files, by === 'import' ? changes : changes.filter(({ path }) => wasThere(path)));
   }
   return files;
 }

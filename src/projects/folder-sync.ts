@@ -1,13 +1,11 @@
 import { applyPatch, structuredPatch } from 'diff';
 import { bytesOf, exactText } from '../../common/encodings';
-import { messageOf } from '../../common/errors';
 import { hashOf, type ReadBlob } from '../harness/log/blob';
 import type { History } from '../harness/log/entry';
 import { filesOf } from '../harness/log/files';
 import { looksSecret } from '../harness/policy/secrets';
 import type { FileChange } from '../sandbox/sandbox';
 import type { FolderLink } from '../store/store';
-import { changedFiles, importedFiles } from './changes';
 import { foldersAbove } from './paths';
 
 /** The folder on the user's disk. */
@@ -28,13 +26,15 @@ export interface Pair {
   history: History;
   withheld: string[];
   readBlob: ReadBlob;
+  readLayer(): Promise<FileChange[]>;
+  backUp(files: FileChange[]): Promise<void>;
 }
 
 /**
  * The version of each file on disk that the session knows of. An edit counts as read in only once this
  * branch of the log has it, so after a crash or a rewind it is read in again, not written over.
  */
-function knownFiles({ link, history }: Pair): Map<string, { hash: string; bytes?: Uint8Array }> {
+export function knownFiles({ link, history }: Pair): Map<string, { hash: string; bytes?: Uint8Array }> {
   const lastRecorded = new Map<string, number>();
   for (const entry of history) {
     if (entry.type !== 'checkpoint' || entry.by === 'import') continue;
@@ -52,7 +52,7 @@ function knownFiles({ link, history }: Pair): Map<string, { hash: string; bytes?
   return known;
 }
 
-function agree({ link }: Pair, path: string, hash: string | undefined): void {
+export function agree({ link }: Pair, path: string, hash: string | undefined): void {
   if (hash) link.agreed.set(path, hash);
   else link.agreed.delete(path);
   link.readIn = link.readIn.filter((edit) => edit.path !== path);
@@ -122,64 +122,4 @@ function merge(...versions: (Uint8Array | undefined)[]): Uint8Array | undefined 
   // A hunk can fit in the wrong place. If both orders give one text, none did.
   const merged = apply(ours, theirs);
   return merged !== false && merged === apply(theirs, ours) ? bytesOf(merged) : undefined;
-}
-
-export interface PlannedWrite {
-  path: string;
-  /** The hashes on disk and in the session; undefined where there is no file. */
-  onDisk?: string;
-  inSession?: string;
-  /** The version on disk, where the session has only a merge of it. */
-  diskBytes?: Uint8Array;
-  /** Why it will be left alone. */
-  obstacle?: string;
-}
-
-const CHANGED_ON_DISK = 'It has changed on disk. Your next message reads that change in.';
-
-/** What writing the session's files to the folder would do. It changes nothing. */
-export async function planWriteBack(pair: Pair): Promise<PlannedWrite[]> {
-  const [known, files] = [knownFiles(pair), filesOf(pair.history)];
-  const plan: PlannedWrite[] = [];
-  // On macOS and Windows a file whose name changed only in case would seem to be there already.
-  const leaving = new Set(
-    [...known.keys()].filter((path) => !files.has(path)).map((path) => path.toLowerCase()),
-  );
-  for (const path of [...new Set([...known.keys(), ...files.keys()])].sort()) {
-    const record = files.get(path);
-    const inSession = record?.kind === 'file' ? record.hash : undefined;
-    if (inSession === known.get(path)?.hash || record?.kind === 'symlink') continue;
-    // A withheld file is missing from the session without anyone having deleted it.
-    if (!inSession && looksSecret(path)) continue;
-    const isRenamed = !known.has(path) && leaving.has(path.toLowerCase());
-    const onDisk = isRenamed ? undefined : await pair.disk.hash(path);
-    if (onDisk === inSession) continue;
-    if (pair.withheld.includes(path))
-      plan.push({ path, obstacle: 'A withheld file of that name is on disk.' });
-    else if (onDisk !== known.get(path)?.hash) plan.push({ path, obstacle: CHANGED_ON_DISK });
-    else plan.push({ path, onDisk, inSession, diskBytes: known.get(path)?.bytes });
-  }
-  for (const { path, after } of changedFiles(importedFiles(pair.history), files)) {
-    if (after?.kind === 'symlink')
-      plan.push({ path, obstacle: 'A browser cannot make a link. Use the patch.' });
-  }
-  return plan;
-}
-
-/** Carries out a plan that the user has seen, and answers with what it could not do. */
-export async function writeBack(pair: Pair, plan: PlannedWrite[]): Promise<PlannedWrite[]> {
-  const left: PlannedWrite[] = [];
-  const deletionsFirst = plan.toSorted((a, b) => Number(Boolean(a.inSession)) - Number(Boolean(b.inSession)));
-  for (const { path, onDisk, inSession } of deletionsFirst.filter(({ obstacle }) => !obstacle)) {
-    try {
-      const bytes = inSession ? await pair.readBlob(inSession) : undefined;
-      if (inSession && !bytes) throw new Error('Its stored contents are missing from this browser.');
-      if ((await pair.disk.hash(path)) !== onDisk) throw new Error(CHANGED_ON_DISK);
-      await (bytes ? pair.disk.write(path, bytes) : pair.disk.remove(path));
-      agree(pair, path, inSession);
-    } catch (error) {
-      left.push({ path, obstacle: messageOf(error) });
-    }
-  }
-  return left;
 }

@@ -33,6 +33,8 @@ export async function withFolder<Result>(
     history: historyOf(await store.readEntries(id)),
     withheld: (await store.getSession(id))?.withheld ?? [],
     readBlob: async (hash) => (await store.readBlobs([hash]))[0],
+    readLayer: () => store.readLayer(id),
+    backUp: (files) => store.addBackup(id, files),
   };
   const result = await work(pair);
   await store.writeFolderLink(id, link);
@@ -102,10 +104,19 @@ function diskOf({ handle: root, seen, withIgnored }: FolderLink): Disk {
     async write(path, bytes) {
       if (isLayerPath(path.toLowerCase().replace(/\p{Cf}/gu, '')))
         throw new Error('.git and node_modules are never written.');
-      const file = await (await handleAt(path, true)).createWritable();
-      await file.write(bytes as Uint8Array<ArrayBuffer>);
-      await file.close();
+      const existing = await handleAt(path).catch(() => undefined);
+      const handle = existing ?? (await handleAt(path, true));
       seen.delete(path);
+      try {
+        // The browser writes to a draft, and puts that in the file's place on closing.
+        const file = await handle.createWritable();
+        await file.write(bytes as Uint8Array<ArrayBuffer>);
+        await file.close();
+      } catch (error) {
+        // An empty file would be read in as the user's edit.
+        if (!existing) await this.remove(path).catch(() => {});
+        throw error;
+      }
     },
     async remove(path) {
       await (await folderAt(folderOf(path))).removeEntry(nameOf(path));

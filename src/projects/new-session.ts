@@ -18,20 +18,30 @@ export interface SessionStart extends Pick<SessionRecord, 'project' | 'origin'> 
   settings?: Partial<Settings>;
   /** Secret-looking files that go into the workspace all the same. */
   admit?: string[] | 'all';
+  /** What the project also holds, and is not among `files`. A folder's path ends with a slash. */
+  skipped?: string[];
   title?: string;
   link?: Draft<'link'>;
 }
 
 /** Stores a session that holds its settings and these files, and nothing else yet. */
 export async function createSession(store: Store, start: SessionStart): Promise<SessionRecord> {
-  const { project, origin, title = '', admit = [] } = start;
+  const { project, origin, title = '', admit = [], skipped = [] } = start;
   const files = withFolders(start.files);
   const problem = tooLarge(files.length, bytesIn(files));
   if (problem) throw new Error(problem);
 
-  const withheld = files.filter((file) => isSecret(file) && admit !== 'all' && !admit.includes(file.path));
+  const isWithheld = (path: string): boolean =>
+    admit !== 'all' && isSecretPath(path) && !admit.includes(path);
+  const withheld = files.filter(({ path, node }) => node.kind === 'file' && isWithheld(path));
   const inLayer = files.filter(({ path }) => isLayerPath(path));
-  const layer = admit === 'all' ? inLayer : inLayer.map(withoutCredentials);
+  let layer = admit === 'all' ? inLayer : inLayer.map(withoutCredentials);
+  if (admit !== 'all' && layer.some(({ path }) => /(^|\/)\.git\//.test(path))) {
+    const { withholdHistory } = await import('./git/withhold-history');
+    layer = withFolders(await withholdHistory(layer, withheld, isWithheld)).filter(({ path }) =>
+      isLayerPath(path),
+    );
+  }
   const apart = new Set([...withheld, ...inLayer]);
 
   const blobs: HashedBytes[] = [];
@@ -49,7 +59,12 @@ export async function createSession(store: Store, start: SessionStart): Promise<
 
   const log = new Log();
   log.append({ type: 'config', settings: Settings.parse(start.settings ?? {}) });
-  log.append({ type: 'checkpoint', by: 'import', changes });
+  log.append({
+    type: 'checkpoint',
+    by: 'import',
+    changes,
+    leftOut: [...withheld.map(({ path }) => path), ...skipped],
+  });
   if (start.link) log.append(start.link);
   return store.createSession({ title, project, origin, entries: [...log.entries], blobs, layer, withheld });
 }

@@ -16,7 +16,7 @@ export interface Offer {
 export async function openProject(
   store: Store,
   { source, origin }: Offer,
-  { found, wanted }: Pick<Survey, 'found'> & { wanted: Extra[] },
+  { found, wanted, skipped: unwanted }: Pick<Survey, 'found' | 'skipped'> & { wanted: Extra[] },
   onProgress?: (done: number) => void,
 ): Promise<{ record: SessionRecord; skipped: Skipped[] }> {
   const { files, skipped } = await readSurveyed(found, onProgress);
@@ -26,6 +26,7 @@ export async function openProject(
     project: source.name,
     origin,
     files: origin === 'folder' ? files.map(distrustModes) : files,
+    skipped: [...unwanted, ...skipped].map(({ path }) => path),
     settings,
   });
   if (!source.handle) return { record, skipped };

@@ -1,17 +1,60 @@
-import { sha1 } from '@noble/hashes/legacy.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
 import { zlibSync } from 'fflate';
 import { sameBytes } from '../../common/bytes';
 import { bytesOf, exactText } from '../../common/encodings';
+import { findMoves, type NamedBytes } from '../../common/moves';
+import { blobId } from '../../runtime/programs/git/objects';
 import type { ReadBlob } from '../harness/log/blob';
+import type { History } from '../harness/log/entry';
+import { filesOf } from '../harness/log/files';
 import type { FileNode } from '../sandbox/sandbox';
-import { nodeOf, type Change } from './changes';
+import { changedFiles, importedFiles, leftOutOf, nodeOf, type Change } from './changes';
+import { foldersAbove } from './paths';
 import { hunksOf } from '../tools/files/hunks';
 import { yieldToEventLoop } from '../../common/pace';
 import { contentsOf, modeOf } from './zip/write-zip';
 
+/**
+ * The changes that apply to the folder as it was opened, and the paths of those that do not. The folder may hold
+ * files that the session never had, and `git apply` refuses all of a patch that would create one of them.
+ */
+export async function sessionPatch(
+  history: History,
+  readBlob: ReadBlob,
+): Promise<{ patch: string; omitted: string[] }> {
+  const changes = changedFiles(importedFiles(history), filesOf(history));
+  const leftOut = new Set(leftOutOf(history).map((path) => path.replace(/\/$/, '')));
+  const occupied = new Set([...leftOut].flatMap(foldersAbove));
+  const clashing = changes.filter(
+    ({ path, before }) =>
+      !before && (occupied.has(path) || [path, ...foldersAbove(path)].some((part) => leftOut.has(part))),
+  );
+
+  // A file that was moved to such a place must not be deleted from its old one.
+  const load = async (side: 'before' | 'after', list: Change[]): Promise<NamedBytes[]> => {
+    const loaded: NamedBytes[] = [];
+    for (const { path, [side]: record } of clashing.length > 0 ? list : [])
+      if (record) loaded.push({ path, bytes: contentsOf(await nodeOf(path, record, readBlob)) });
+    return loaded;
+  };
+  const moves = findMoves(
+    await load(
+      'before',
+      changes.filter(({ after }) => !after),
+    ),
+    await load('after', clashing),
+  );
+  const omitted = new Set([...clashing.map(({ path }) => path), ...moves.values()]);
+  return {
+    patch: await patchOf(
+      changes.filter(({ path }) => !omitted.has(path)),
+      readBlob,
+    ),
+    omitted: [...omitted],
+  };
+}
+
 /** What `git diff --binary` would write for these changes, and so what `git apply` takes. */
-export async function patchOf(changes: Change[], readBlob: ReadBlob): Promise<string> {
+async function patchOf(changes: Change[], readBlob: ReadBlob): Promise<string> {
   let patch = '';
   for (const { path, ...records } of changes) {
     const before = records.before && (await nodeOf(path, records.before, readBlob));
@@ -55,15 +98,7 @@ function gitMode(node: FileNode): string {
 }
 
 function objectId(node: FileNode | undefined): string {
-  if (!node) return '0'.repeat(40);
-  const bytes = contentsOf(node);
-  return bytesToHex(
-    sha1
-      .create()
-      .update(bytesOf(`blob ${bytes.length}\0`))
-      .update(bytes)
-      .digest(),
-  );
+  return node ? blobId(contentsOf(node)) : '0'.repeat(40);
 }
 
 /** Git's C-style quoting, for a name with anything but plain ASCII in it. */

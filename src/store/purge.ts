@@ -16,7 +16,8 @@ export async function purge(
 
   for (const { id } of doomed) {
     for (const table of ['sessions', 'folders'] as const) transaction.delete(table, id);
-    for (const table of ['entries', 'layers', 'withheld'] as const) transaction.delete(table, rowsOf(id));
+    for (const table of ['entries', 'layers', 'withheld', 'folders'] as const)
+      transaction.delete(table, rowsOf(id));
   }
 
   const unused = new Set(await transaction.keys('blobs'));

@@ -51,6 +51,12 @@ export interface FolderLink {
   seen: Map<string, { hash: string; size: number; modified: number }>;
 }
 
+/** The files of the user's folder that one write to it replaced or deleted, as they were before. */
+export interface Backup {
+  time: number;
+  files: FileChange[];
+}
+
 /** Flat and all asynchronous, so that the page can lend its in-memory store to a worker. */
 export interface Store {
   createSession(session: NewSession): Promise<SessionRecord>;
@@ -87,6 +93,10 @@ export interface Store {
 
   readFolderLink(id: string): Promise<FolderLink | undefined>;
   writeFolderLink(id: string, link: FolderLink): Promise<void>;
+  /** Newest first. They are in no export. */
+  readBackups(id: string): Promise<Backup[]>;
+  /** Drops the session's oldest, once it has many. */
+  addBackup(id: string, files: FileChange[]): Promise<void>;
 
   readPackage(key: string): Promise<Uint8Array | undefined>;
   writePackage(key: string, bytes: Uint8Array): Promise<void>;

@@ -10,10 +10,12 @@ import { familyOf } from './family';
 import { bytesIn, chunksOf, foldChanges, withOwnBytes } from './layer';
 import { purge } from './purge';
 import { allRows, findRow, liveRow, recordOfRow, ROW_TABLES, type SessionRow } from './session-row';
-import type { Batch, FolderLink, Store } from './store';
+import type { Backup, Batch, FolderLink, Store } from './store';
 import { EVERY_KEY, keyAt, positionOf, rowsOf, TABLES, type Transact, type Transaction } from './tables';
 
 const TITLE_LENGTH = 80;
+
+const MAX_BACKUPS = 10;
 
 /** The store, on any tables. `announce` hears of each session that has been written to. */
 export function tableStore(transact: Transact, announce: (id: string) => void = () => {}): Store {
@@ -139,6 +141,20 @@ export function tableStore(transact: Transact, announce: (id: string) => void = 
     readFolderLink: (id) =>
       transact('readonly', ['folders'], (t) => t.get('folders', id) as Promise<FolderLink | undefined>),
     writeFolderLink: (id, link) => transact('readwrite', ['folders'], (t) => t.put('folders', id, link)),
+
+    readBackups: (id) =>
+      transact(
+        'readonly',
+        ['folders'],
+        async (t) => (await t.values('folders', rowsOf(id))).reverse() as Backup[],
+      ),
+    addBackup: (id, files) =>
+      transact('readwrite', ['folders'], async (t) => {
+        const keys = await t.keys('folders', rowsOf(id));
+        const backup: Backup = { time: Date.now(), files: files.map(withOwnBytes) };
+        t.put('folders', keyAt(id, positionOf(keys.at(-1) ?? '') + 1), backup);
+        for (const key of keys.slice(0, 1 - MAX_BACKUPS)) t.delete('folders', key);
+      }),
 
     readPackage: (key) => transact('readonly', ['packages'], (t) => t.get('packages', key)).then(asBytes),
     writePackage: (key, bytes) =>

@@ -5,6 +5,7 @@
  * - layers    `ID/POSITION`  a batch of changes to `node_modules` and `.git`
  * - withheld  `ID/PATH`      a secret-looking file
  * - folders   `ID`           the link to a folder on disk
+ *             `ID/POSITION`  a backup of what was replaced there
  * - blobs     `HASH`         bytes, shared by all sessions
  * - packages  any key        what was fetched from a registry
  */

@@ -31,10 +31,10 @@ export const editFile = defineTool({
 
 async function plan(
   { path, old_text, new_text }: z.infer<typeof Input>,
-  { sandbox: { files }, log }: ToolContext,
+  { sandbox: { files }, workspace, log }: ToolContext,
 ): Promise<Change> {
   const target = await locate(files, path);
-  if (!target.node) throw await noSuchFile(files, target.path);
+  if (!target.node) throw await noSuchFile(workspace, target.path);
   const file = target.node.kind === 'file' ? openText(log, target.path, target.node.bytes) : undefined;
   if (!file) throw new Error(`${path} is not a text file, so nothing was changed.`);
 

@@ -37,7 +37,7 @@ export const readFile = defineTool({
     if (output) return { text: pageOf(await log.readText(output), range, limit), verbatim: true };
 
     const { path, node } = previewed.get(context) ?? (await locate(sandbox.files, given));
-    if (!node) throw await noSuchFile(sandbox.files, path);
+    if (!node) throw await noSuchFile(context.workspace, path);
     if (node.kind !== 'file')
       return { text: pageOf(await listing(sandbox.files, path), range, limit), verbatim };
 

@@ -17,10 +17,10 @@ export const search = defineTool({
     return { paths: root ? (await locate(sandbox.files, root)).paths : [], summary: `Search for ${pattern}` };
   },
 
-  async run({ pattern: source, path = '' }, { sandbox: { files }, allows, signal, limit }) {
+  async run({ pattern: source, path = '' }, { sandbox: { files }, workspace, allows, signal, limit }) {
     const { root, glob } = splitGlob(path);
     const place = await locate(files, root || '.');
-    if (!place.node) throw await noSuchFile(files, place.path);
+    if (!place.node) throw await noSuchFile(workspace, place.path);
 
     const isFile = place.node.kind === 'file';
     const paths = isFile ? [place.path] : await candidatesIn(files, place.path, glob);

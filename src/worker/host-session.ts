@@ -100,7 +100,7 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
       live.set({ model: model.info });
       return model;
     },
-    sandbox: async () => (await mounted()).workspace,
+    sandbox: currentWorkspace,
     prices: async () => (await page.preferences()).prices,
     async tools(signal) {
       const [{ jobs }, { registry }, mcp] = await Promise.all([
@@ -140,6 +140,13 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
 
   async function edit(changes: FileChange[]): Promise<void> {
     if (changes.length > 0) await (await mounted()).workspace.edit(changes);
+  }
+
+  /** Asked anew for each run: the page withholds files too, as they are dropped in or turn up on disk. */
+  async function currentWorkspace(): Promise<Mount['workspace']> {
+    const [{ workspace }, current] = await Promise.all([mounted(), store.getSession(id)]);
+    workspace.withheld = current?.withheld ?? [];
+    return workspace;
   }
 
   /** Stops all that runs, lets `change` move the log, and fills a sandbox from where the log then stands. */
@@ -192,9 +199,14 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
     editFiles: (changes) => inTurn(() => edit(changes)),
     admit: (paths) =>
       inTurn(async () => {
-        await edit(await store.readWithheld(id, paths));
+        const [files, { workspace }] = await Promise.all([store.readWithheld(id, paths), mounted()]);
+        const { admitToGit } = await import('./admit-to-git');
+        await workspace.edit([...files, ...(await admitToGit(files, workspace.sandbox.files))], {
+          admitted: true,
+        });
         await persistence.flushed();
         await store.releaseWithheld(id, paths);
+        workspace.withheld = workspace.withheld.filter((path) => !paths.includes(path));
       }),
     rewind: (entryId) => inTurn(() => move(() => rewindKeepingGuards(log, entryId))),
     undo: (messageId) =>

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { unzipSync } from 'fflate';
 import { expect, test } from '../support/app';
 import { makeFolder, removeFolders } from '../support/disk';
 import { inTurn } from '../support/endpoint';
@@ -225,6 +226,14 @@ test("a local folder's edits are read in before a turn, and the agent's are writ
     'b.txt': 'mine, later',
     'copy.txt': 'from my editor',
   });
+
+  await app.button('Write to folder').click();
+  await page.getByText('1 backup from earlier writes').click();
+  await expect(page.getByRole('dialog').getByRole('listitem').last()).toContainText('c.txt');
+  const { buffer } = await downloadedBy(page, () =>
+    page.getByRole('button', { name: /Download the backup/ }).click(),
+  );
+  expect(Object.keys(unzipSync(buffer))).toEqual(['c.txt']);
 });
 
 test('a project of 5,000 files and 50 MB opens, and the tree draws only what is in sight', async ({

@@ -2,6 +2,7 @@
   import Download from '@lucide/svelte/icons/download';
   import FileArchive from '@lucide/svelte/icons/file-archive';
   import FileDiff from '@lucide/svelte/icons/file-diff';
+  import GitCommit from '@lucide/svelte/icons/git-commit-horizontal';
   import ScrollText from '@lucide/svelte/icons/scroll-text';
   import type { History } from '../../harness/log/entry';
   import type { Session } from '../../worker/session';
@@ -12,7 +13,7 @@
   /** `history` is up to the chosen step, whose files are then what is downloaded. */
   let { session, history, labelled }: { session: Session; history?: History; labelled?: boolean } = $props();
 
-  function download(kind: 'downloadZip' | 'downloadPatch'): Promise<boolean> {
+  function download(kind: 'downloadZip' | 'downloadPatch' | 'downloadBundles'): Promise<boolean> {
     return attempt(async () => {
       const downloads = await import('./downloads');
       if (!session.state.complete)
@@ -33,6 +34,12 @@
       hint: 'For git apply',
       icon: FileDiff,
       onselect: () => download('downloadPatch'),
+    },
+    {
+      label: 'Commits as a bundle',
+      hint: 'For git fetch',
+      icon: GitCommit,
+      onselect: () => download('downloadBundles'),
     },
     {
       label: 'The whole session',

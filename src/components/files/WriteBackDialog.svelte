@@ -3,8 +3,9 @@
   import { messageOf } from '../../../common/errors';
   import { counted } from '../../../common/words';
   import type { FileRecord } from '../../harness/log/entry';
-  import { planWriteBack, writeBack, type Pair, type PlannedWrite } from '../../projects/folder-sync';
+  import type { Pair } from '../../projects/folder-sync';
   import { withFolder } from '../../projects/local-folder';
+  import { planWriteBack, writeBack, type PlannedWrite } from '../../projects/write-to-folder';
   import { openStore } from '../../store/open';
   import type { Session } from '../../worker/session';
   import Banner from '../kit/Banner.svelte';
@@ -13,6 +14,7 @@
   import Spinner from '../kit/Spinner.svelte';
   import { toast } from '../kit/toast.svelte';
   import PathList from '../projects/PathList.svelte';
+  import Backups from './Backups.svelte';
   import ChangeList from './ChangeList.svelte';
 
   let { session, onclose }: { session: Session; onclose: () => void } = $props();
@@ -75,11 +77,14 @@
     {#if busy}
       <p class="row" role="status"><Spinner /> Comparing with the folder…</p>
     {:else if changes.length > 0}
-      <p class="muted">This is all that will change on your disk.</p>
+      <p class="muted">
+        This is all that will change on your disk. What is replaced or deleted is backed up first.
+      </p>
       <ChangeList {changes} {readBlob} />
     {:else if plan?.length === 0}
       <p>The folder already has every change.</p>
     {/if}
+    {#if !busy}<Backups record={session.state.record} />{/if}
   </div>
   {#snippet actions()}
     <Button onclick={onclose}>{writes.length > 0 ? 'Cancel' : 'Done'}</Button>

@@ -221,6 +221,10 @@ export const Entry = z.discriminatedUnion('type', [
     git: z.boolean().optional(),
     /** Some of the installed packages that changed. `*` stands for all. */
     packages: z.object({ written: z.array(z.string()), removed: z.array(z.string()) }).optional(),
+    /** On the import: what the project also held, and was withheld or skipped. A folder's ends with a slash. */
+    leftOut: z.array(z.string()).optional(),
+    /** The user let withheld files in. */
+    admitted: z.literal(true).optional(),
   }),
 
   /** The plan as it now stands. Entries with the same `plan` id are states of one plan. */

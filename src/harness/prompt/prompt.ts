@@ -9,12 +9,15 @@ import { promptSections } from './sections';
 export function computedPrompt(run: Omit<Run, 'pieces'>, currentSettings: () => Settings): Pieces['prompt'] {
   const { subagent, model, tools, workspace } = run;
   const date = new Date().toLocaleDateString('sv');
-  let last: { project: Project; settings: Settings; sections: Section[] } | undefined;
+  let last:
+    { project: Project; settings: Settings; withheld: readonly string[]; sections: Section[] } | undefined;
 
   return async () => {
     const project = await workspace.project();
     const settings = currentSettings();
-    if (last?.project === project && last.settings === settings) return last.sections;
+    const { withheld } = workspace;
+    if (last?.project === project && last.settings === settings && last.withheld === withheld)
+      return last.sections;
 
     const sections = promptSections({
       role: subagent ? 'subagent' : 'agent',
@@ -22,13 +25,14 @@ export function computedPrompt(run: Omit<Run, 'pieces'>, currentSettings: () => 
       date,
       sandbox: workspace.sandbox.info,
       topLevel: workspace.importedNames,
+      withheld,
       instructions: settings.agentsMd ? project.instructions : [],
       instructionsLimit: instructionsLimit(model.info),
       skills: settings.skills ? project.skills : [],
       userInstructions: settings.instructions,
       handWrittenTools: settings.handWrittenTools,
     });
-    last = { project, settings, sections };
+    last = { project, settings, withheld, sections };
     return sections;
   };
 }

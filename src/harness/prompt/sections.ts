@@ -15,6 +15,7 @@ export interface PromptFacts {
   date: string;
   /** The names at the top of the workspace. */
   topLevel: string[];
+  withheld?: readonly string[];
   instructions: Instructions[];
   /** In characters. The list of skills gets as much again. */
   instructionsLimit: number;
@@ -52,8 +53,14 @@ export function promptSections(facts: PromptFacts): Section[] {
       name: 'environment',
       text: `Date: ${facts.date}. Working directory: ${WORKSPACE}, which began with: ${listOf(facts.topLevel) || 'nothing'}.`,
     },
+    { name: 'withheld files', text: withheldNotice(facts.withheld ?? []) },
   ];
   return sections.filter(({ text }) => text !== '');
+}
+
+function withheldNotice(paths: readonly string[]): string {
+  if (paths.length === 0) return '';
+  return `These files exist, but are withheld from you as possible secrets: ${listOf([...paths])}. Do not create them; if you need one, ask the user to admit it.`;
 }
 
 /** The outermost always goes in. Nested ones do while they fit, and the rest are named for the model to read. */

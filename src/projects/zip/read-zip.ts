@@ -47,10 +47,10 @@ export async function openZip(file: File): Promise<SourceFolder> {
   return only?.kind === 'folder' && others.length === 0 && !PROJECT_FOLDERS.test(only.name) ? only : root;
 }
 
-/** Windows may write backslashes, and macOS writes an accent apart from its letter. */
+/** Windows may write backslashes. All else stays as it is spelled, since code refers to files by these names. */
 function pathOf(name: string): string | undefined {
   if (/^([\\/].|[a-z]:[\\/])/i.test(name)) return undefined;
-  const parts = name.normalize('NFC').split(/[\\/]/);
+  const parts = name.split(/[\\/]/);
   const path = parts.filter((part) => part !== '' && part !== '.').join('/');
   return path === '' || isPlainPath(path) ? path : undefined;
 }

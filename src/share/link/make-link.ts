@@ -152,7 +152,11 @@ async function runOf(
   const readBlob: ReadBlob = async (hash) => madeHere.get(hash) ?? (await store.readBlobs([hash]))[0];
   const withoutSecretFiles = (entry: Entry): Entry =>
     entry.type === 'checkpoint'
-      ? { ...entry, changes: entry.changes.filter(({ path }) => !leftOut.has(path)) }
+      ? {
+          ...entry,
+          leftOut: entry.leftOut && [],
+          changes: entry.changes.filter(({ path }) => !leftOut.has(path)),
+        }
       : entry;
 
   const own = await selfContained(history, await store.readEntries(record.id), readBlob);

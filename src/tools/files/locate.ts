@@ -1,3 +1,4 @@
+import type { Workspace } from '../../harness/workspace';
 import { follow } from '../../sandbox/follow';
 import { WORKSPACE, type FileNode, type SandboxFiles } from '../../sandbox/sandbox';
 
@@ -16,7 +17,24 @@ export async function locate(files: SandboxFiles, given: string): Promise<Locate
   if (named === undefined || !found) {
     throw new Error(`${given} leads outside the workspace. Use a path relative to ${WORKSPACE}.`);
   }
-  return { ...found, paths: [...new Set([named, found.path])] };
+  const twin = found.node ? undefined : await lookAlike(files, found.path);
+  const chosen = (twin && (await follow(files, twin))) || found;
+  return { ...chosen, paths: [...new Set([named, twin ?? named, chosen.path])] };
+}
+
+/**
+ * An accented letter can be one character or two, and macOS often writes two. A model cannot see which, so the path
+ * is spelled as the one file or folder is that looks the same.
+ */
+async function lookAlike(files: SandboxFiles, path: string): Promise<string | undefined> {
+  if (path.normalize('NFC') === path.normalize('NFD')) return undefined;
+  const listed = (await files.list('')).map((file) => file.path);
+  for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1)) {
+    const start = path.slice(0, end).normalize();
+    const [only, another] = listed.filter((other) => other.normalize() === start);
+    if (only) return another ? undefined : only + path.slice(end);
+  }
+  return undefined;
 }
 
 /** Relative and without dots, or undefined if it climbs out. */
@@ -32,8 +50,17 @@ export function workspacePath(given: string): string | undefined {
   return `/${parts[0]}` === WORKSPACE ? parts.slice(1).join('/') : undefined;
 }
 
-export async function noSuchFile(files: SandboxFiles, path: string): Promise<Error> {
-  const stemOf = (file: string): string => file.toLowerCase().replace(/^.*\/|(?<=[^/])\.[^./]*$/g, '');
+export async function noSuchFile({ sandbox: { files }, withheld }: Workspace, path: string): Promise<Error> {
+  if (withheld.some((other) => other.normalize() === path.normalize())) {
+    return new Error(
+      `${path} exists, but is withheld from you as a possible secret. Go on without it, or ask the user to admit it.`,
+    );
+  }
+  const stemOf = (file: string): string =>
+    file
+      .normalize()
+      .toLowerCase()
+      .replace(/^.*\/|(?<=[^/])\.[^./]*$/g, '');
   const alike = (await files.list('')).filter((file) => stemOf(file.path) === stemOf(path)).slice(0, 3);
   const hint =
     alike.length > 0 ? `Did you mean ${alike.map((file) => file.path).join(' or ')}?` : 'Check the path.';

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { blobOf } from '../../../src/harness/log/blob';
-import { planWriteBack, readOutsideEdits, writeBack } from '../../../src/projects/folder-sync';
+import { readOutsideEdits } from '../../../src/projects/folder-sync';
+import { planWriteBack, writeBack } from '../../../src/projects/write-to-folder';
+import { exportSessions } from '../../../src/share/sessions/export-sessions';
 import { file, filesFrom, gone, textsOf } from '../../support/files';
 import { storedSession } from '../../support/stored-session';
 
@@ -20,7 +22,15 @@ async function linked(onDisk) {
     write: async (path, bytes) => void (onDisk[path] = Buffer.from(bytes).toString()),
     remove: async (path) => Reflect.deleteProperty(onDisk, path),
   };
-  const pair = () => ({ disk, link, withheld, history: session.log.history, readBlob: session.log.readBlob });
+  const pair = () => ({
+    disk,
+    link,
+    withheld,
+    history: session.log.history,
+    readBlob: session.log.readBlob,
+    readLayer: async () => [],
+    backUp: (files) => session.store.addBackup(session.id, files),
+  });
   return {
     ...session,
     onDisk,
@@ -62,7 +72,7 @@ test("where both changed one line, the user's version wins and that is said", as
   const s = await linked({ poem: POEM });
   await s.edit([file('poem', POEM.replace('one', 'agent'))]);
   const mine = (s.onDisk.poem = POEM.replace('one', 'user'));
-  expect(await planWriteBack(s.pair())).toEqual([
+  expect(await planWriteBack(s.pair())).toMatchObject([
     { path: 'poem', obstacle: expect.stringContaining('changed on disk') },
   ]);
   expect((await s.readIn()).replaced).toEqual(['poem']);
@@ -111,4 +121,38 @@ test('a change of case reaches a disk that ignores case', async () => {
   await s.edit([gone('cart.js'), file('Cart.js', '1')]);
   await s.write();
   expect(s.onDisk).toEqual({ 'Cart.js': '1' });
+});
+
+test('what is replaced or deleted is backed up first, outside exports, and the oldest backups go', async () => {
+  const s = await linked({ a: 'version 0', b: 'b' });
+  await s.edit([gone('b')]);
+  for (let version = 1; version <= 11; version++) {
+    await s.edit([file('a', `version ${version}`), file(`new-${version}`, '')]);
+    await s.write();
+    if (version === 1)
+      expect(textsOf((await s.store.readBackups(s.id))[0].files)).toEqual({ a: 'version 0', b: 'b' });
+  }
+  const backups = (await s.store.readBackups(s.id)).map(({ files }) => textsOf(files).a);
+  expect([backups.length, backups[0], backups.at(-1)]).toEqual([10, 'version 10', 'version 1']);
+  await s.store.addBackup(s.id, [file('a', 'only in a backup')]);
+  expect(await (await exportSessions(s.store, s.id)).text()).not.toContain('only in a backup');
+  await s.store.eraseSession(s.id);
+  expect(await s.store.readBackups(s.id)).toEqual([]);
+});
+
+test('nothing is written without a backup, and nothing is deleted after a failed write', async () => {
+  const s = await linked({ 'old/a': '1', 'old/b': '2' });
+  await s.edit([gone('old/a'), gone('old/b'), file('new/a', '1'), file('new/b', '2')]);
+  const [plan, full] = [await planWriteBack(s.pair()), () => Promise.reject(new Error('Full.'))];
+  await expect(writeBack({ ...s.pair(), backUp: full }, plan)).rejects.toThrow('Nothing was written');
+  s.pair().disk.write = full;
+  expect(await s.write()).toHaveLength(4);
+  expect(s.onDisk).toEqual({ 'old/a': '1', 'old/b': '2' });
+});
+
+test('a file that is moved onto a withheld name stays on disk', async () => {
+  const s = await linked({ 'notes.txt': 'mine', 'secrets.txt': 's' });
+  await s.edit([gone('notes.txt'), file('secrets.txt', 'mine')]);
+  await s.write();
+  expect(s.onDisk).toEqual({ 'notes.txt': 'mine', 'secrets.txt': 's' });
 });

@@ -3,10 +3,15 @@ import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { filesOf } from '../../../src/harness/log/files';
 import { changedFiles, importedFiles, reverted } from '../../../src/projects/changes';
-import { patchOf } from '../../../src/projects/patch';
+import { sessionPatch } from '../../../src/projects/patch';
+import { openProject } from '../../../src/projects/open-project';
+import { fromFiles } from '../../../src/projects/source';
+import { surveyProject } from '../../../src/projects/survey';
 import { makeFolder, removeFolders, snapshot } from '../../support/disk';
 import { BINARY, file, folder, gone, link } from '../../support/files';
-import { storedSession } from '../../support/stored-session';
+import { call, reopen } from '../../support/hosted';
+import { real } from '../../support/real-git';
+import { newStore, storedSession } from '../../support/stored-session';
 
 afterAll(removeFolders);
 
@@ -15,7 +20,7 @@ const changesIn = ({ history }) => changedFiles(importedFiles(history), filesOf(
 async function expectGitToApply(before, edits) {
   const { log, edit, files } = await storedSession(before);
   await edit(edits);
-  const input = await patchOf(changesIn(log), log.readBlob);
+  const input = (await sessionPatch(log.history, log.readBlob)).patch;
   const cwd = makeFolder(before);
   const original = snapshot(cwd);
   const apply = (...flags) => execFileSync('git', ['apply', ...flags], { cwd, input, stdio: 'pipe' });
@@ -75,8 +80,74 @@ test('reverting a file never takes other files along', async () => {
   expect(await revert()).toEqual([gone('a'), file('a', 'one')]);
 });
 
-test('an admitted secret is no change, and so stays out of the patch', async () => {
+test('an admitted secret is no change, also in a log that does not mark it', async () => {
   const { log, edit } = await storedSession([file('.env', 'KEY=1')]);
   await edit([file('.env', 'KEY=1'), file('a', 'mine')], 'user');
-  expect(changesIn(log).map(({ path }) => path)).toEqual(['a']);
+  const history = log.history.map((entry) => ({ ...entry, leftOut: undefined }));
+  expect(changesIn({ history }).map(({ path }) => path)).toEqual(['a']);
+});
+
+const PROJECT = {
+  '.gitignore': 'dist/\ncoverage/\n',
+  'dist/app.js': 'built',
+  '.env': 'KEY=1',
+  'config.json': '{}',
+  a: 'a',
+};
+const bash = (command) => (session) => session.run(command);
+
+test.each([
+  [
+    'a build writes an ignored folder',
+    bash('mkdir dist; echo new > dist/app.js; echo b > a'),
+    { a: 'b\n' },
+    ['dist/app.js'],
+  ],
+  ['an ignored folder is new', bash('mkdir coverage; echo 1 > coverage/x'), { 'coverage/x': '1\n' }, []],
+  ['the agent makes a withheld file', bash('echo guess > .env; echo b > a'), { a: 'b\n' }, ['.env']],
+  [
+    'a file is moved onto a withheld one',
+    bash('mv config.json .env; echo b > a'),
+    { a: 'b\n' },
+    ['.env', 'config.json'],
+  ],
+  [
+    'the user creates a secret-looking file',
+    (session) =>
+      session.editFiles([file('.env.test', '')]).then(() => session.editFiles([file('.env.test', 'A=1')])),
+    { '.env.test': 'A=1' },
+    [],
+  ],
+  [
+    'the user renames a file to look secret',
+    (session) => session.editFiles([gone('config.json'), file('secrets.json', '{}')]),
+    { 'config.json': undefined, 'secrets.json': '{}' },
+    [],
+  ],
+  [
+    'an admitted file is edited',
+    (session) => session.admit(['.env']).then(() => session.run('echo KEY=2 > .env')),
+    { '.env': 'KEY=2\n' },
+    [],
+  ],
+])('the patch applies to the opened folder when %s', async (_, act, changed, leftOut) => {
+  const source = fromFiles(Object.entries(PROJECT).map(([path, text]) => new File([text], path)));
+  const store = newStore();
+  const { record } = await openProject(
+    store,
+    { source, origin: 'zip' },
+    { ...(await surveyProject(source)), wanted: [] },
+  );
+  const script = ({ messages }) =>
+    messages.at(-1).role === 'user' ? call('bash', { command: messages.at(-1).text }) : { text: 'Done.' };
+  const session = await reopen({ id: record.id, store, script });
+  await session.configure({ mode: 'auto', verify: false });
+  await act(session);
+  const { patch, omitted } = await sessionPatch(
+    session.entries,
+    async (hash) => (await store.readBlobs([hash]))[0],
+  );
+  const root = makeFolder(PROJECT);
+  real(root, 'git apply', Buffer.from(patch));
+  expect([snapshot(root), omitted]).toEqual([{ ...PROJECT, ...changed }, leftOut]);
 });

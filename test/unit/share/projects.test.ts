@@ -47,10 +47,10 @@ describe('a zip', () => {
     expect(unzipSync(zip)['logo.png']).toEqual(BINARY);
   });
 
-  test("from macOS loses its wrapper and Finder's litter, and its accents are composed", async () => {
+  test("from macOS loses its wrapper and Finder's litter, and its names keep their spelling", async () => {
     const zip = zipped({ 'app/cafe\u0301.js': 'a', 'app/.DS_Store': '', '__MACOSX/app/._cafe.js': '' });
     const { name, files } = await unzip(withField(zip, FLAGS, 0, 2));
-    expect([name, textsOf(files)]).toEqual(['app', { 'caf\u00e9.js': 'a' }]);
+    expect([name, textsOf(files)]).toEqual(['app', { 'cafe\u0301.js': 'a' }]);
   });
 
   test('from Windows may have backslashes and code page 437 names', async () => {

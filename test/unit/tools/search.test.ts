@@ -21,7 +21,15 @@ async function find(input, { contents = PROJECT, rules = [], signal = new AbortC
     files,
   });
   const allows = async (action) => (await policy(action)).verdict === 'allow';
-  return (await search.run(input, { sandbox: { files }, allows, signal, limit: 10_000 })).text;
+  return (
+    await search.run(input, {
+      sandbox: { files },
+      workspace: { sandbox: { files }, withheld: [] },
+      allows,
+      signal,
+      limit: 10_000,
+    })
+  ).text;
 }
 
 const CART = 'src/cart.js:2: export function total(items) {}';

@@ -1,0 +1,30 @@
+import { bytesOf } from '../../common/encodings';
+import { loosePath, OWN_FILES, sharedVersion } from '../../runtime/programs/git/own-files';
+import { decode } from '../../runtime/shell/text';
+import type { FileChange, SandboxFiles } from '../sandbox/sandbox';
+import { blobId, looseObject } from '../../runtime/programs/git/objects';
+
+/** The changes that give git the admitted version of each of these files. Their other versions stay withheld. */
+export async function admitToGit(
+  admitted: FileChange[],
+  files: Pick<SandboxFiles, 'read'>,
+): Promise<FileChange[]> {
+  const changed = new Map<string, Uint8Array>();
+  for (const { path, node } of admitted) {
+    if (node?.kind !== 'file') continue;
+    const oid = blobId(node.bytes);
+    for (const root of Array.from(path.matchAll(/^|(?<=\/)/g), ({ index }) => path.slice(0, index))) {
+      const listPath = `${root}.git/${OWN_FILES.withheld}`;
+      const list = await files.read(listPath);
+      if (list?.kind !== 'file') continue;
+      const lines = decode(changed.get(listPath) ?? list.bytes).split('\n');
+      const rest = lines.filter(
+        (line) => line !== oid && line !== sharedVersion(oid, path.slice(root.length)),
+      );
+      changed.set(listPath, bytesOf(rest.join('\n')));
+      if (lines.includes(oid))
+        changed.set(`${root}.git/${loosePath(oid)}`, looseObject({ type: 'blob', bytes: node.bytes }));
+    }
+  }
+  return [...changed].map(([path, bytes]) => ({ path, node: { kind: 'file', bytes, executable: false } }));
+}
