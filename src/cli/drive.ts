@@ -3,6 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { constants } from 'node:os';
 import { buffer } from 'node:stream/consumers';
 import type { FileChange } from '../sandbox/sandbox';
+import { ExportFile } from './export-file';
 import { builtApp } from './installation';
 import { launchChromium } from './launch';
 import { pack, unpack } from './pack';
@@ -18,7 +19,6 @@ export interface Result {
   /** Ended by a signal, in which case nothing is to be written. */
   interrupted: boolean;
   changes: FileChange[];
-  exported?: Uint8Array;
   /** Why the latest request to the outside got no answer, if it got none. */
   unreachable?: string;
 }
@@ -37,6 +37,7 @@ export async function drive(
     export: `${secret}/export`,
     relay: `${secret}/relay?to=`,
   };
+  const exportFile = job.kind === 'run' && job.export ? new ExportFile(job.export) : undefined;
   let files: FileChange[] = [];
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -47,7 +48,7 @@ export async function drive(
       result.unreachable = await (await import('./relay')).relay(target, request, response);
       return;
     }
-    if (url === routes.export) result.exported = await buffer(request);
+    if (url === routes.export) exportFile?.take(await buffer(request), method === 'PUT');
     else if (method === 'POST') result.changes = unpack(await buffer(request));
     else response.write(Buffer.concat(pack(files)));
     response.end();
@@ -96,7 +97,7 @@ export async function drive(
     const outcome = await finished;
     if (result.interrupted) return result;
     if ('error' in outcome) throw outcome.usage ? new UsageError(outcome.error) : new Error(outcome.error);
-    return { ...result, exitCode: outcome.exitCode };
+    return { ...result, exitCode: outcome.exitCode || Number(exportFile?.hasFailed ?? 0) };
   } finally {
     // The browser is not waited for: Playwright ends it, and removes its profile, as this process exits.
     await launched.catch(() => {});
@@ -108,7 +109,7 @@ export async function drive(
 function onInterrupt(listener: (exitCode: number) => void): Promise<void> {
   let asked = false;
   return new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
       process.on(signal, () => {
         const exitCode = 128 + constants.signals[signal];
         if (asked) process.exit(exitCode);

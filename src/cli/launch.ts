@@ -24,6 +24,7 @@ export async function launchChromium(): Promise<Browser> {
       env,
       handleSIGINT: false,
       handleSIGTERM: false,
+      handleSIGHUP: false,
       args: [
         ...CHROMIUM_FLAGS,
         '--no-proxy-server',

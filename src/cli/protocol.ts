@@ -1,5 +1,6 @@
 import type { Entry, Suggestion } from '../harness/log/entry';
 import type { ApprovalAnswer, ApprovalQuestion } from '../harness/question';
+import type { Bundle } from '../projects/git/new-commits';
 import type { Proof } from '../workshop/prove';
 import type { Problem } from '../workshop/run/problem';
 
@@ -7,6 +8,8 @@ interface CommonJob {
   registry?: string;
   /** Whether the page sends the changed files back. */
   write: boolean;
+  /** The file for the commits that are made in the sandbox. */
+  bundle?: string;
 }
 
 export interface ExecJob extends CommonJob {
@@ -26,7 +29,8 @@ export interface RunJob extends CommonJob {
   maxSteps?: number;
   contextWindow?: number;
   admit: string[];
-  export: boolean;
+  /** The file that the session is exported to. */
+  export?: string;
 }
 
 export interface LinkJob extends CommonJob {
@@ -47,10 +51,17 @@ export interface CheckJob {
 
 export type Job = ExecJob | RunJob | LinkJob | CheckJob;
 
+/** What the sandbox's git has that the folder's will not get. */
+export interface GitWork {
+  /** The paths whose uncommitted work is now only there. */
+  stranded: string[];
+  bundles: Bundle[];
+}
+
 /** What the headless page can ask of the command line. Files go by HTTP instead, which is far faster. */
 export interface Host {
   start(): { job: Job; routes: Routes };
-  /** Settles when the user presses Ctrl-C. */
+  /** Settles on Ctrl-C, SIGTERM or a hang-up. */
   interrupted(): Promise<void>;
   finish(outcome: JobResult): void;
 
@@ -65,6 +76,7 @@ export interface Host {
 
   entries(entries: Entry[]): void;
   withheld(paths: string[]): void;
+  gitWork(work: GitWork): void;
   warn(message: string): void;
   approve(question: ApprovalQuestion & { subagent?: string }): Promise<ApprovalAnswer>;
 }
@@ -73,7 +85,7 @@ export interface Host {
 export interface Routes {
   /** GET gives the folder, packed; POST takes the changes, packed. */
   files: string;
-  /** POST takes the exported session. */
+  /** POST takes more lines of the export, while the run goes on; PUT takes all of it. */
   export: string;
   /** Followed by an encoded URL. */
   relay: string;

@@ -45,7 +45,8 @@ check   Proves that each lesson of a course, in a folder or a zip, rejects its s
 
 run and exec:
   --dir D                   the folder; the current one by default
-  --write                   copy the changes back into the folder
+  --write                   copy the changes back into the folder, after a backup
+  --bundle FILE             save the commits and stashes that are made, for git fetch
   --registry URL            where packages come from; npm's own setting by default
 
 run exits with 0 when the model finished, 1 after a limit or an error, and 2 on bad usage.

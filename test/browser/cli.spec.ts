@@ -66,7 +66,7 @@ test('run --yes --write fixes a project, whose tests then pass in real Node', as
     stdout: 'The dates were swapped.\\u001b]0;owned\\u0007\\u009b2J\n',
   });
   expect(stderr).toMatch(
-    /1 passed, 1 failed.*2 passed, 0 failed.*Not written.*\.env.*Verified.*Wrote src\/days\.js\./s,
+    /1 passed, 1 failed.*2 passed, 0 failed.*Not written.*\.env.*Unverified.*differs from it in \.env.*Wrote src\/days\.js\./s,
   );
   expect(nativeTests(dir)).toBe(0);
   expect(snapshot(dir)).toEqual({

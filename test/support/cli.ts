@@ -6,10 +6,19 @@ export const BIN = resolve('bin/tabwright.js');
 /** Nothing listens here. It keeps a test from ever asking a real registry. */
 const NO_REGISTRY = 'http://127.0.0.1:1/';
 
+/** For backups, which do not belong among the developer's own. */
+const STATE = resolve('.cache/state');
+
 /** Starts a program. Its stdin stays open unless `input` is given, as a careless caller would leave it. */
 export function start(command, args, { input, env } = {}) {
   const child = spawn(command, args, {
-    env: { ...process.env, OPENAI_API_KEY: '', npm_config_registry: NO_REGISTRY, ...env },
+    env: {
+      ...process.env,
+      OPENAI_API_KEY: '',
+      npm_config_registry: NO_REGISTRY,
+      XDG_STATE_HOME: STATE,
+      ...env,
+    },
   });
   if (input !== undefined) child.stdin.on('error', () => {}).end(input);
   const chunks = { stdout: [], stderr: [] };

@@ -1,5 +1,5 @@
 import { quote } from '../../../common/shell-quote';
-import { doInFolder, FOLDER_OPTIONS, folderAt, registryFor } from '../folder/folder-job';
+import { doInFolder, FOLDER_OPTIONS, folderAt, outputFile, registryFor } from '../folder/folder-job';
 import type { ExecJob } from '../protocol';
 import { parse, UsageError } from '../usage';
 
@@ -14,6 +14,7 @@ export async function exec(args: string[]): Promise<number> {
     command,
     stdin: !process.stdin.isTTY,
     write: values.write,
+    bundle: outputFile('--bundle', values.bundle),
     registry: registryFor(values.registry),
   };
 

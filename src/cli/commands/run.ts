@@ -1,9 +1,9 @@
-import { statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { statSync } from 'node:fs';
+import { basename, relative, resolve, sep } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
 import type { Entry, EntryOf } from '../../harness/log/entry';
 import { approve } from '../approve';
-import { doInFolder, FOLDER_OPTIONS, folderAt, registryFor } from '../folder/folder-job';
+import { doInFolder, FOLDER_OPTIONS, folderAt, outputFile, registryFor } from '../folder/folder-job';
 import { showProgress } from '../progress';
 import type { RunJob } from '../protocol';
 import { inert, listed, say } from '../terminal';
@@ -28,7 +28,6 @@ export async function run(args: string[]): Promise<number> {
     throw new UsageError('--url needs an http or https address, such as http://localhost:11434/v1');
   }
   if (!values.model?.trim()) throw new UsageError("run needs --model, with the model's name at that URL.");
-  if (values.export !== undefined) checkExport(values.export);
   const root = folderAt(values.dir);
   const job: RunJob = {
     kind: 'run',
@@ -40,7 +39,8 @@ export async function run(args: string[]): Promise<number> {
     maxSteps: wholeNumber('--max-steps', values['max-steps'], 1),
     contextWindow: wholeNumber('--context-window', values['context-window'], 1),
     admit: (values.admit ?? []).map((path) => admitted(root, path)),
-    export: values.export !== undefined,
+    export: outputFile('--export', values.export),
+    bundle: outputFile('--bundle', values.bundle),
     write: values.write,
     registry: registryFor(values.registry),
     task: await taskOf(positionals),
@@ -62,7 +62,11 @@ export async function run(args: string[]): Promise<number> {
   if (stop?.reason !== 'done') showEarlyEnd(stop, result.unreachable);
   else if (!values.json) process.stdout.write(`${inert(answerIn(log))}\n`);
   const receipt = lastOf(log, 'receipt');
-  if (receipt) showReceipt(receipt);
+  if (receipt)
+    showReceipt(
+      receipt,
+      [...(result.refused ?? []), ...(result.failed ?? [])].map(({ path }) => path),
+    );
 
   if (result.written?.length) say(`Wrote ${listed(result.written)}.`);
   if (result.deleted?.length) say(`Deleted ${listed(result.deleted)}.`);
@@ -72,7 +76,6 @@ export async function run(args: string[]): Promise<number> {
   ) {
     say('The agent changed only its own copy of the files. --write copies its changes back.', 'yellow');
   }
-  if (values.export && result.exported) writeFileSync(values.export, result.exported);
   return result.exitCode;
 }
 
@@ -80,15 +83,6 @@ async function taskOf(words: string[]): Promise<string> {
   const task = words.join(' ') === '-' ? await readText(process.stdin) : words.join(' ');
   if (task.trim()) return task;
   throw new UsageError('run needs a task, such as "fix the failing test".');
-}
-
-/** Found out now, and not after the run has been paid for. */
-function checkExport(file: string): void {
-  const isFolder = (place: string): boolean =>
-    Boolean(statSync(place, { throwIfNoEntry: false })?.isDirectory());
-  if (!isFolder(dirname(resolve(file))) || isFolder(resolve(file))) {
-    throw new UsageError(`--export needs the name of a file in a folder that exists, not "${file}".`);
-  }
 }
 
 function admitted(root: string, path: string): string {
@@ -117,7 +111,12 @@ function showEarlyEnd(stop: EntryOf<'stop'> | undefined, unreachable: string | u
   if (/\b40[13]\b|\bkey\b/i.test(stop?.message ?? '')) say('The key is taken from OPENAI_API_KEY.');
 }
 
-function showReceipt({ verified, reason, changedTests }: EntryOf<'receipt'>): void {
-  say(`${verified ? 'Verified' : 'Unverified'}: ${reason}`, verified ? 'green' : 'yellow');
+function showReceipt({ verified, reason, changedTests }: EntryOf<'receipt'>, unwritten: string[]): void {
+  if (verified && unwritten.length > 0)
+    say(
+      `Unverified: the tests passed in the sandbox, but your folder differs from it in ${listed(unwritten)}.`,
+      'yellow',
+    );
+  else say(`${verified ? 'Verified' : 'Unverified'}: ${reason}`, verified ? 'green' : 'yellow');
   if (changedTests.length > 0) say(`The agent changed tests: ${listed(changedTests)}.`, 'yellow');
 }

@@ -1,18 +1,20 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { FileChange } from '../../sandbox/sandbox';
 import { drive, type Result } from '../drive';
-import type { CheckJob, Host, Job } from '../protocol';
+import type { ExecJob, GitWork, Host, RunJob } from '../protocol';
 import { readFolder } from './read-folder';
 import { listed, say } from '../terminal';
 import { UsageError } from '../usage';
-import { writeBack, type Written } from './write-back';
+import { saveBundles, writeChanges } from './save-work';
+import type { Written } from './write-back';
 
 /** What `run` and `exec` have in common. */
 export const FOLDER_OPTIONS = {
   dir: { type: 'string', default: '.' },
   write: { type: 'boolean', default: false },
+  bundle: { type: 'string' },
   registry: { type: 'string' },
 } as const;
 
@@ -23,6 +25,16 @@ export function folderAt(dir: string): string {
     throw new UsageError(`--dir: there is no folder ${dir}.`);
   }
   throw new UsageError(`--dir: ${dir} is a file, not a folder.`);
+}
+
+/** Found out now, and not after the run has been paid for. */
+export function outputFile(flag: string, file: string | undefined): string | undefined {
+  const isFolder = (place: string): boolean =>
+    Boolean(statSync(place, { throwIfNoEntry: false })?.isDirectory());
+  if (file !== undefined && (!isFolder(dirname(resolve(file))) || isFolder(resolve(file)))) {
+    throw new UsageError(`${flag} needs the name of a file in a folder that exists, not "${file}".`);
+  }
+  return file && resolve(file);
 }
 
 /** The flag, or else the user's own setting for npm. A project's .npmrc does not get to choose a host. */
@@ -46,11 +58,12 @@ function registryIn(npmrc: string): string | undefined {
 /** Does a job on a copy of the folder and, if the job says so, writes its changes back. */
 export async function doInFolder(
   root: string,
-  job: Exclude<Job, CheckJob>,
+  job: ExecJob | RunJob,
   host: Partial<Host>,
 ): Promise<Result & Partial<Written>> {
   let files: FileChange[] = [];
   let withheld: string[] = [];
+  let gitWork: GitWork = { stranded: [], bundles: [] };
   const readFiles = (): FileChange[] => {
     const folder = readFolder(root);
     for (const note of folder.notes) say(`tabwright: ${note}`, 'yellow');
@@ -59,31 +72,20 @@ export async function doInFolder(
   const result = await drive(job, readFiles, {
     ...host,
     warn: (message) => say(message, 'yellow'),
+    gitWork: (work) => void (gitWork = work),
     withheld(paths) {
       withheld = paths;
       say(`Withheld from the agent, as possible secrets: ${listed(paths)}. --admit PATH lets one in.`, 'dim');
     },
   });
-  if (!job.write) return result;
   if (result.interrupted) {
-    say('tabwright: Interrupted, so nothing was written.', 'yellow');
+    if (job.write) say('tabwright: Interrupted, so nothing was written.', 'yellow');
     return result;
   }
+  if (job.write || job.bundle) saveBundles(root, gitWork.bundles, job.bundle);
+  if (!job.write) return result;
 
   const given = files.filter(({ path }) => !withheld.includes(path));
-  const report = writeBack(root, given, result.changes);
-  for (const [reason, paths] of byReason([...report.refused, ...report.failed])) {
-    say(`tabwright: Not written, because ${reason}: ${listed(paths)}`, 'yellow');
-  }
+  const report = writeChanges(root, given, result.changes, gitWork.stranded);
   return { ...result, ...report, exitCode: result.exitCode || (report.failed.length > 0 ? 1 : 0) };
-}
-
-function byReason(problems: Written['refused']): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const { path, reason } of problems) {
-    const paths = groups.get(reason) ?? [];
-    groups.set(reason, paths);
-    paths.push(path);
-  }
-  return groups;
 }

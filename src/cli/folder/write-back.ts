@@ -1,15 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import type { FileChange, FileNode, WORKSPACE } from '../../sandbox/sandbox';
+import { findMoves, type NamedBytes } from '../../../common/moves';
+import type { FileChange, FileNode } from '../../sandbox/sandbox';
 import { sameNode } from '../same-node';
 import { nodeAt } from './read-folder';
-
-const SANDBOX_ROOT: typeof WORKSPACE = '/workspace';
-
-/** `.git` as any file system may read it: in any case, with invisible or trailing marks, or by its short name. */
-const GIT_FOLDER = /^(\.git|git~1)[. ]*(:.*)?$/i;
-const INVISIBLE = /\p{Cf}/gu;
+import { checkFolders, checkName, linkInside, Refusal } from './write-guards';
 
 export interface Written {
   written: string[];
@@ -19,96 +15,166 @@ export interface Written {
   failed: { path: string; reason: string }[];
 }
 
-class Refusal extends Error {}
+/** One thing to do to the folder. It writes `node`, or without one removes what is there. */
+interface Step extends FileChange {
+  /** What was found there. */
+  found?: { node: FileNode; stats: fs.Stats };
+  /** A write that has to wait until something else is out of its way. */
+  waits?: boolean;
+}
 
 /**
- * Applies `changes`, in which each deleted path is listed, to the folder that `given` was read from. A path
- * is touched only while it still is exactly what the sandbox was given.
+ * Applies `changes`, in which each deleted path is listed, to the folder that `given` was read from. A path is
+ * touched only while it still is exactly what the sandbox was given. So that nothing is lost wherever this fails or
+ * is killed, it first hands `backUp` all that it will replace or delete, then writes, and deletes last.
  */
-export function writeBack(root: string, given: FileChange[], changes: FileChange[]): Written {
-  const before = new Map(given.map(({ path, node }) => [path, node ?? undefined]));
+export function writeBack(
+  root: string,
+  given: FileChange[],
+  changes: FileChange[],
+  backUp: (paths: string[]) => void,
+): Written {
   const report: Written = { written: [], deleted: [], refused: [], failed: [] };
-  const sorted = changes.toSorted((a, b) => (a.path < b.path ? -1 : 1));
-  // Children are deleted before their folders, and written after them.
-  const ordered = [...sorted.filter(({ node }) => !node).reverse(), ...sorted.filter(({ node }) => node)];
-
-  for (const { path, node } of ordered) {
+  function attempt(path: string, work: () => void): void {
     try {
-      const was = before.get(path);
-      const changed = applyOne(
-        root,
-        path,
-        was,
-        node?.kind === 'symlink' ? linkInside(path, node.target) : node,
-      );
-      if (changed && (node ?? was)?.kind !== 'folder') report[node ? 'written' : 'deleted'].push(path);
+      work();
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
       if (error instanceof Refusal) report.refused.push({ path, reason: message });
       else report.failed.push({ path, reason: `the system refused (${code ?? message})` });
     }
   }
+
+  const steps = plan(root, given, changes, attempt);
+  // Children are written after their folders, and deleted before them.
+  const [writes, removals] = [steps.filter(({ node }) => node), steps.filter(({ node }) => !node).reverse()];
+  const leaving = filesIn(removals.map(({ path, found }) => ({ path, node: found?.node ?? null })));
+  const moves = findMoves(leaving, filesIn(writes));
+  const modes = movedModes(moves, removals);
+  const endangered = steps.filter(({ found }) => found && found.node.kind !== 'folder');
+  if (endangered.length > 0) backUp(endangered.map(({ path }) => path));
+
+  /** A file that was only edited keeps its mode, however much it looks like one that is deleted. */
+  function modeFor({ path, node, found }: Step): number | undefined {
+    if (found?.node.kind !== 'file') return modes.get(path);
+    const source = moves.has(path)
+      ? removals.find((step) => step.path === moves.get(path))?.found
+      : undefined;
+    return (source && sameNode(source.node, node) ? source : found).stats.mode;
+  }
+
+  function carryOut(step: Step): void {
+    const { path, node, found } = step;
+    checkUntouched(root, step);
+    const place = join(root, path);
+    if (node) write(place, node, modeFor(step));
+    else if (found?.node.kind !== 'folder') fs.unlinkSync(place);
+    else if (fs.readdirSync(place).length > 0) throw new Refusal('it holds files that were not deleted');
+    else fs.rmdirSync(place);
+    if ((node ?? found?.node)?.kind !== 'folder') report[node ? 'written' : 'deleted'].push(path);
+  }
+
+  for (const step of writes.filter(({ waits }) => !waits)) attempt(step.path, () => carryOut(step));
+  const hasFailed = report.failed.length > 0;
+  const refused = new Set(report.refused.map(({ path }) => path));
+  const unfinishedMoves = findMoves(leaving, filesIn(changes.filter(({ path }) => refused.has(path))));
+  const destinations = new Map([...unfinishedMoves].map(([to, from]) => [from, to]));
+  for (const step of [...removals, ...writes.filter(({ waits }) => waits)]) {
+    attempt(step.path, () => {
+      if (hasFailed) throw new Refusal('nothing is deleted after a write has failed');
+      if (!step.node && destinations.has(step.path))
+        throw new Refusal(`it was moved to ${destinations.get(step.path)}, which was not written`);
+      carryOut(step);
+    });
+  }
   return report;
 }
 
-function applyOne(root: string, path: string, was: FileNode | undefined, wanted: FileNode | null): boolean {
-  if (!checkPlace(root, path) && !wanted) return false;
-  const place = join(root, path);
-  const stats = fs.lstatSync(place, { throwIfNoEntry: false });
-  const now = stats && nodeAt(root, path, stats);
-  if (stats && !now) throw new Refusal('it is not a regular file');
-  if (sameNode(now, wanted)) return false;
-  if (!was && now) throw new Refusal('a file that the sandbox was not given is already there');
-  if (!sameNode(now, was)) throw new Refusal('it changed on disk meanwhile');
+/** The steps that may be taken, sorted by path. It changes nothing. */
+function plan(
+  root: string,
+  given: FileChange[],
+  changes: FileChange[],
+  attempt: (path: string, work: () => void) => void,
+): Step[] {
+  const before = new Map(given.map(({ path, node }) => [path, node ?? undefined]));
+  const steps: Step[] = [];
+  const removes = ({ path, node }: FileChange): boolean =>
+    before.has(path) && (!node || (node.kind === 'folder') !== (before.get(path)?.kind === 'folder'));
+  const removed = new Set(changes.filter(removes).map(({ path }) => path));
+  // On macOS and Windows, `Cart.js` is in the way of `cart.js`.
+  const folded = (path: string): string => path.normalize().toLowerCase();
+  const removedInAnyCase = new Set([...removed].map(folded));
+  const isInTheWay = (path: string): boolean =>
+    removed.has(path) ||
+    (removedInAnyCase.has(folded(path)) && !before.has(path) && fs.existsSync(join(root, path)));
 
-  if (now?.kind === 'folder') {
-    if (fs.readdirSync(place).length > 0) throw new Refusal('it holds files that were not deleted');
-    fs.rmdirSync(place);
-  } else if (now && (!wanted || wanted.kind === 'folder')) {
-    fs.unlinkSync(place);
+  for (const { path, node } of changes.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
+    attempt(path, () => {
+      checkName(path);
+      const wanted = node?.kind === 'symlink' ? linkInside(path, node.target) : node;
+      const waits = !!wanted && upwardsFrom(path).some(isInTheWay);
+      if (waits && !removed.has(path)) return void steps.push({ path, node: wanted, waits });
+
+      const found = look(root, path);
+      if (sameNode(found?.node, wanted)) return;
+      if (found && !before.has(path))
+        throw new Refusal('a file that the sandbox was not given is already there');
+      if (!sameNode(found?.node, before.get(path))) throw new Refusal('it changed on disk meanwhile');
+      if (!waits) return void steps.push({ path, node: wanted, found });
+      const inside = found?.node.kind === 'folder' ? fs.readdirSync(join(root, path)) : [];
+      if (inside.some((name) => !removed.has(`${path}/${name}`)))
+        throw new Refusal('it holds files that were not deleted');
+      steps.push({ path, node: null, found }, { path, node: wanted, waits });
+    });
   }
-  if (wanted) write(place, wanted, now?.kind === 'file' ? stats?.mode : undefined);
-  return true;
+  return steps;
 }
 
-/** Refuses a path that leads anywhere but plainly down from the root. Answers whether its folder exists. */
-function checkPlace(root: string, path: string): boolean {
-  const parts = path.split('/');
-  const odd = process.platform === 'win32' ? /^[. ]*$|[\\:\0]/ : /^\.{0,2}$|\0/;
-  if (parts.some((part) => odd.test(part))) throw new Refusal('its name leads outside the folder');
-  if (parts.some((part) => GIT_FOLDER.test(part.replace(INVISIBLE, ''))))
-    throw new Refusal('.git is never written');
-  for (let depth = 1; depth < parts.length; depth++) {
-    const folder = parts.slice(0, depth).join('/');
-    const stats = fs.lstatSync(join(root, folder), { throwIfNoEntry: false });
-    if (!stats) return false;
-    if (!stats.isDirectory())
-      throw new Refusal(`${folder} is ${stats.isSymbolicLink() ? 'a link' : 'not a folder'}`);
-  }
-  return true;
+/** The path, then each folder above it. */
+function upwardsFrom(path: string): string[] {
+  return path === '.' ? [] : [path, ...upwardsFrom(posix.dirname(path))];
 }
 
-/** A link that leaves the folder would lead the next program that writes through it there. */
-function linkInside(path: string, target: string): FileNode {
-  const folder = posix.dirname(posix.join(SANDBOX_ROOT, path));
-  const goal = posix.resolve(folder, target);
-  // After a name, where `..` leads depends on whether that name is a link itself.
-  const climbsLate = target
-    .replace(/^(\.\.?\/+)*/, '')
-    .split(/[\\/]/)
-    .slice(1)
-    .includes('..');
-  const climbs = target.split('/').filter((part) => part === '..').length;
-  if (climbsLate || climbs >= path.split('/').length || !`${goal}/`.startsWith(`${SANDBOX_ROOT}/`)) {
-    throw new Refusal('it is a link that may lead outside the folder');
+function statsAt(root: string, path: string): fs.Stats | undefined {
+  return checkFolders(root, path) ? fs.lstatSync(join(root, path), { throwIfNoEntry: false }) : undefined;
+}
+
+function look(root: string, path: string): Step['found'] {
+  const stats = statsAt(root, path);
+  const node = stats && nodeAt(root, path, stats);
+  if (stats && !node) throw new Refusal('it is not a regular file');
+  return stats && node && { node, stats };
+}
+
+/** A large backup takes a while, and the user may be typing. */
+function checkUntouched(root: string, { path, found }: Step): void {
+  const stamp = (stats?: fs.Stats): string =>
+    !stats ? 'nothing' : stats.isDirectory() ? 'folder' : `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
+  if (stamp(statsAt(root, path)) !== stamp(found?.stats)) throw new Refusal('it changed on disk meanwhile');
+}
+
+function filesIn(changes: FileChange[]): NamedBytes[] {
+  return changes.flatMap(({ path, node }) => (node?.kind === 'file' ? { path, bytes: node.bytes } : []));
+}
+
+/** The sandbox knows only the executable bit. The rest of a mode, which may keep a file private, is on disk. */
+function movedModes(moves: Map<string, string>, removals: Step[]): Map<string, number | undefined> {
+  const removed = new Map(removals.map(({ path, found }) => [path, found?.stats.mode]));
+  const modes = new Map<string, number | undefined>();
+  for (const [to, from] of moves) {
+    const sources = upwardsFrom(from);
+    // Its folders may have moved with it.
+    for (const [depth, path] of upwardsFrom(to).entries())
+      modes.set(path, modes.get(path) ?? removed.get(sources[depth] ?? ''));
   }
-  return { kind: 'symlink', target: posix.isAbsolute(target) ? posix.relative(folder, goal) || '.' : target };
+  return modes;
 }
 
 /** By renaming, so that no file is ever half written, and a hard link's other names are left alone. */
 function write(place: string, node: FileNode, oldMode: number | undefined): void {
-  fs.mkdirSync(node.kind === 'folder' ? place : dirname(place), { recursive: true });
-  if (node.kind === 'folder') return;
+  fs.mkdirSync(dirname(place), { recursive: true });
+  if (node.kind === 'folder') return fs.mkdirSync(place, { mode: oldMode });
   const draft = join(dirname(place), `.tabwright-${randomUUID()}`);
   try {
     if (node.kind === 'symlink') {

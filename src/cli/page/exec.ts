@@ -3,7 +3,7 @@ import { readBytes } from '../../../common/read-bytes';
 import { bootSandbox } from '../../sandbox/boot';
 import type { Process, SandboxHost } from '../../sandbox/sandbox';
 import { foldChanges } from '../../store/layer';
-import { ask, receiveFiles, sendChanges } from './host';
+import { ask, receiveFiles, sendWork } from './host';
 
 export async function exec(job: ExecJob, routes: Routes): Promise<JobResult> {
   const [sandbox, files] = await Promise.all([bootSandbox('embedded'), receiveFiles(routes)]);
@@ -21,8 +21,8 @@ export async function exec(job: ExecJob, routes: Routes): Promise<JobResult> {
 
   const exitCode = await process.wait();
   await output.delivered();
-  if (job.write)
-    await sendChanges(routes, files, foldChanges([...files, ...(await sandbox.files.takeChanges())]));
+  if (job.write || job.bundle)
+    await sendWork(job, routes, files, foldChanges([...files, ...(await sandbox.files.takeChanges())]));
   return { exitCode };
 }
 

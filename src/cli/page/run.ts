@@ -1,5 +1,6 @@
 import type { JobResult, Routes, RunJob } from '../protocol';
 import { messageOf } from '../../../common/errors';
+import type { Entry } from '../../harness/log/entry';
 import { filesOf, loadFiles } from '../../harness/log/files';
 import { lastOf } from '../../harness/log/tree';
 import type { Settings } from '../../harness/settings';
@@ -8,7 +9,7 @@ import { createSession } from '../../projects/new-session';
 import { openStore } from '../../store/open';
 import { openSession } from '../../worker/client';
 import type { Question, Session } from '../../worker/session';
-import { ask, receiveFiles, send, sendChanges } from './host';
+import { ask, receiveFiles, send, sendWork } from './host';
 
 export async function run(job: RunJob, routes: Routes): Promise<JobResult> {
   let endpoint: Endpoint;
@@ -25,39 +26,41 @@ export async function run(job: RunJob, routes: Routes): Promise<JobResult> {
   };
   const [store, files] = await Promise.all([openStore(), receiveFiles(routes)]);
   const { project, admit, registry, key } = job;
-  const { id, withheld } = await createSession(store, { project, origin: 'folder', files, settings, admit });
+  const record = await createSession(store, { project, origin: 'folder', files, settings, admit });
+  const { id, withheld } = record;
   if (withheld.length > 0) await ask('withheld', withheld);
 
   const session = await openSession(id, { endpoint: { endpoint, key }, registry, relay: routes.relay });
-  const reported = report(session, job);
+  const exports = job.export ? await import('../../share/sessions/export-sessions') : undefined;
+  const linesFor = exports?.exportAsItGrows(store, record);
+  // A step is exported before it is shown, so that whatever ends the run, all that the user saw is in the file.
+  const reported = report(
+    session,
+    job,
+    async (entries) => linesFor && send(routes.export, await linesFor(entries)),
+  );
   void ask('interrupted').then(() => session.stop());
   await session.send({ text: job.task });
   await session.idle();
   await reported();
 
   const { history, problem } = session.state;
+  if (exports) await send(routes.export, await exports.exportSessions(store, id), 'PUT');
   if (problem) return { error: problem.message };
-  if (job.write) {
+  if (job.write || job.bundle) {
     const { changes } = await loadFiles(filesOf(history), store.readBlobs);
-    const given = files.filter(({ path }) => !withheld.includes(path) && !isInGit(path));
-    const layer = (await store.readLayer(id)).filter(({ path }) => !isInGit(path));
-    await sendChanges(routes, given, [...changes, ...layer]);
+    const given = files.filter(({ path }) => !withheld.includes(path));
+    await sendWork(job, routes, given, [...changes, ...(await store.readLayer(id))]);
   }
-  if (job.export)
-    await send(
-      routes.export,
-      await (await import('../../share/sessions/export-sessions')).exportSessions(store, id),
-    );
   return { exitCode: lastOf(history, 'stop')?.reason === 'done' ? 0 : 1 };
 }
 
-/** The session's copy has had its credentials taken out, which is no change of the agent's. */
-function isInGit(path: string): boolean {
-  return path.split('/').includes('.git');
-}
-
 /** Tells the command line what happens, in order, and brings back its answers. The result waits for that. */
-function report(session: Session, { yes }: RunJob): () => Promise<unknown> {
+function report(
+  session: Session,
+  { yes }: RunJob,
+  save: (entries: Entry[]) => Promise<unknown>,
+): () => Promise<unknown> {
   let told: Promise<unknown> = Promise.resolve();
   const tell = (message: () => Promise<unknown>): void => void (told = told.then(message));
   const seen = new Set<string>();
@@ -72,7 +75,7 @@ function report(session: Session, { yes }: RunJob): () => Promise<unknown> {
   session.subscribe(({ entries, question, warnings, streaming }) => {
     const fresh = entries.slice(count);
     count = entries.length;
-    if (fresh.length > 0) tell(() => ask('entries', fresh));
+    if (fresh.length > 0) tell(() => save(fresh).then(() => ask('entries', fresh)));
     for (const warning of warnings.filter(isNew)) tell(() => ask('warn', warning));
     const status = streaming?.status;
     if (status?.type === 'retry' && isNew(`${count} ${status.attempt}`)) {

@@ -13,7 +13,7 @@ afterAll(removeFolders);
 function project(files) {
   const root = makeFolder(files);
   const given = readFolder(root).files;
-  return { root, given, write: (...changes) => writeBack(root, given, changes) };
+  return { root, given, write: (...changes) => writeBack(root, given, changes, () => {}) };
 }
 const refusedIn = ({ refused }) => refused.map(({ path }) => path).sort();
 
@@ -98,7 +98,7 @@ describe('--write', () => {
     ]);
     expect(report).toEqual({
       written: ['a', 'dir', 'plain/l'],
-      deleted: ['old/deep/b', 'dir/c'],
+      deleted: ['plain', 'old/deep/b', 'dir/c'],
       refused: [],
       failed: [],
     });
@@ -117,7 +117,7 @@ describe('--write', () => {
     fs.symlinkSync(outside, join(root, 'swapped'));
     const escapes = [`../${outside.split('/').at(-1)}/x`, join(outside, 'x'), 'out/new', 'out/x'];
     const changes = [...escapes, 'leaf', 'hard'].map((path) => file(path, 'evil'));
-    expect(refusedIn(writeBack(root, given, [...changes, gone('swapped/x')]))).toEqual(
+    expect(refusedIn(writeBack(root, given, [...changes, gone('swapped/x')], () => {}))).toEqual(
       [...escapes, 'swapped/x'].sort(),
     );
     expect(snapshot(outside)).toEqual({ x: 'safe', hard: 'safe' });
