@@ -6,6 +6,8 @@ export interface ChildStreams {
   output(stream: Stream, bytes: Uint8Array): void;
   /** More input, after that which the job was started with. */
   input(): Promise<Uint8Array | undefined>;
+  /** It, or a descendant, has opened or closed a port. */
+  port?(port: number, open: boolean): void;
 }
 
 export interface Child {

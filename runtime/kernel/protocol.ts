@@ -138,6 +138,7 @@ export interface WorkerApi {
   run(job: Job, context: JobContext): Promise<boolean>;
   event(event: JobEvent): void;
   childOutput(child: number, stream: Stream, bytes: Uint8Array): void;
+  childPort(child: number, port: number, open: boolean): void;
   childInput(child: number): Promise<Uint8Array | undefined>;
   accepted(address: Address, socket: number): void;
   packet(socket: number, packet: Packet): void;

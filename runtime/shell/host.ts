@@ -57,8 +57,10 @@ export interface ProgramRequest {
   signal: AbortSignal;
   /** Set when stdout and stderr both go straight to a terminal. */
   terminal?: TerminalSize;
-  /** The program, or one that it started, is listening on a port. */
-  onListen?(port: number): void;
+  /** With the program's `process.pid`. */
+  onStart?(pid: number): void;
+  /** The program, or one that it started, has opened or closed a port. */
+  onPort?(port: number, open: boolean): void;
 }
 
 /** What a runtime gives the shell. Programs may be asked for several at once: pipelines and `&` are concurrent. */

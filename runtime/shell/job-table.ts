@@ -6,6 +6,8 @@ export interface ProcessInfo {
   command: string;
   /** The command lines of the programs that it is running, such as Vite's under `npm run dev`. */
   programs: string[];
+  /** What those programs take for their own process ids, and may have written to a file. */
+  aliases: number[];
   ports: number[];
   /** Set once it has ended. */
   status?: number;
@@ -18,7 +20,8 @@ export interface JobCalls {
   /** The signal that some shell sent it, or 0 once it has ended without one. */
   signalled(pid: number): Promise<number>;
   setPrograms(pid: number, programs: string[]): void;
-  listening(pid: number, port: number): void;
+  alias(pid: number, programPid: number): void;
+  setPort(pid: number, port: number, open: boolean): void;
   ended(pid: number, status: number): void;
   list(): ProcessInfo[];
   /** Resolves once it has ended, and so has given up its ports. */
@@ -70,9 +73,10 @@ export class JobTable {
       start: (command, kind) => this.#start(owner, command, kind),
       signalled: async (pid) => this.#rows.get(pid)?.signal.promise ?? 0,
       setPrograms: (pid, programs) => void Object.assign(this.#rows.get(pid)?.info ?? {}, { programs }),
-      listening: (pid, port) => {
+      alias: (pid, programPid) => void this.#rows.get(pid)?.info.aliases.push(programPid),
+      setPort: (pid, port, open) => {
         for (const { info } of this.#rows.values()) info.ports = info.ports.filter((open) => open !== port);
-        this.#rows.get(pid)?.info.ports.push(port);
+        if (open) this.#rows.get(pid)?.info.ports.push(port);
       },
       ended: (pid, status) => this.#end(pid, status),
       list: () => this.rows().map(({ info }) => ({ ...info })),
@@ -92,7 +96,7 @@ export class JobTable {
   }
 
   #start(owner: JobOwner, command: string, kind: 'job' | 'program'): ProcessInfo {
-    const info: ProcessInfo = { pid: this.#nextPid++, command, programs: [], ports: [] };
+    const info: ProcessInfo = { pid: this.#nextPid++, command, programs: [], aliases: [], ports: [] };
     if (kind === 'job') {
       // As in bash, a number is free again once its job has ended. Until it is taken, that job can be looked up.
       const jobs = this.rows().flatMap((row) => (row.info.job ? [row.info] : []));
@@ -106,7 +110,7 @@ export class JobTable {
   #end(pid: number, status: number): void {
     const row = this.#rows.get(pid);
     if (!row || row.info.status !== undefined) return;
-    Object.assign(row.info, { status, programs: [], ports: [] });
+    Object.assign(row.info, { status, programs: [], aliases: [], ports: [] });
     row.signal.resolve(0);
     row.exit.resolve(status);
     if (row.info.job) this.#onChange();

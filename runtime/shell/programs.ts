@@ -29,7 +29,8 @@ function runProgram(
         stdin: call.stdin,
         signal: controller.signal,
         terminal: call.stderr.terminal && call.stdout.terminal,
-        onListen: (port) => void ignoreFailure(processes.table.listening(pid, port)),
+        onStart: (own) => void ignoreFailure(processes.table.alias(pid, own)),
+        onPort: (port, open) => void ignoreFailure(processes.table.setPort(pid, port, open)),
         onOutput(stream, bytes) {
           const written = write(stream, bytes);
           writing.add(written);

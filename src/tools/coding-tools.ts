@@ -21,10 +21,11 @@ export interface CodingToolsOptions extends Partial<Shell> {
 
 /** Every built-in tool, in the order that the model is shown them. */
 export function codingTools({ pastSessions = async () => [], ...given }: CodingToolsOptions = {}): Tool[] {
+  const { jobs = new Jobs() } = given;
   const shell: Shell = {
-    jobs: new Jobs(),
+    jobs,
     hostFor: ({ mayStart }) => ({ mayStart }),
-    isListening: () => false,
+    isListening: (port) => jobs.holds(port),
     ...given,
   };
   return [

@@ -87,6 +87,7 @@ export function diskSandbox() {
       },
       watch: async (listener) => void (onChange = listener),
     },
+    setPorts: (open) => onPorts(open),
     ports: { watch: async (listener) => void (onPorts = listener) },
     async spawn(command, { onOutput, onListen }) {
       this.commands.push(command);

@@ -17,14 +17,14 @@ export async function servedShell(files = {}) {
   }
 
   async function spawn(command, options) {
-    async function runNode({ argv: [, name, given], onOutput, onListen, signal }) {
+    async function runNode({ argv: [, name, given], onOutput, onPort, signal }) {
       const port = Number(given);
       if (servers.has(port)) return (onOutput('stderr', Buffer.from('EADDRINUSE\n')), 1);
       if (port) {
         servers.set(port, name);
         report();
         options.onListen?.(port);
-        onListen(port);
+        onPort(port, true);
         onOutput('stdout', Buffer.from(`${name} is up\n`));
       }
       if (!signal.aborted) await new Promise((resolve) => signal.addEventListener('abort', resolve));

@@ -4,6 +4,7 @@ import type { Exit, JobEvent, Stream } from '../protocol.ts';
 export interface Parent {
   output(stream: Stream, bytes: Uint8Array): void;
   input(): Promise<Uint8Array | undefined>;
+  port?(port: number, open: boolean): void;
 }
 
 /** A process, as its parent holds it. */

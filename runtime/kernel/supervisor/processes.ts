@@ -77,7 +77,11 @@ export class Processes {
     const process = owner && isThread(job) ? owner : { pid: id, mailboxes: new Mailboxes() };
     const runner = pool.take(programOf(job), scriptOf(job));
     const files = openFiles(volume, runner);
-    const sockets = openSockets(loopback, () => runner.link.tell, command.onListen);
+    const onPort = (port: number, open: boolean): void => {
+      if (open) command.onListen(port);
+      parent.port?.(port, open);
+    };
+    const sockets = openSockets(loopback, () => runner.link.tell, onPort);
     const mail = process.mailboxes.open(runner.link.tell.mail);
     // The job table is for the command's own shell, and not for the shells that its programs start.
     const offers = { ...command.offers, jobs: command.offers.jobs && !owner };
@@ -112,7 +116,11 @@ export class Processes {
     this.#running.set(id, running);
 
     const startChild = (child: number, childJob: Job, itsParent: Parent): Running => {
-      const started = this.start(childJob, itsParent, command, child, process);
+      const port: Parent['port'] = (number, open) => {
+        if (isRunning()) runner.link.tell.childPort(child, number, open);
+        parent.port?.(number, open);
+      };
+      const started = this.start(childJob, { ...itsParent, port }, command, child, process);
       children.set(child, started);
       void started.exited.then(() => children.delete(child));
       return started;

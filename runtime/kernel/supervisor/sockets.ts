@@ -8,7 +8,7 @@ type SocketCalls = Pick<SystemCalls, 'listen' | 'unlisten' | 'connect' | 'packet
 export function openSockets(
   loopback: Loopback,
   owner: () => Pick<WorkerApi, 'packet' | 'accepted'>,
-  onListen: (port: number) => void,
+  onPort: (port: number, open: boolean) => void,
 ): { calls: SocketCalls; close(): void } {
   const addresses = new Set<Address>();
   const farEnds = new Map<number, Receiver>();
@@ -28,7 +28,9 @@ export function openSockets(
   }
 
   function unlisten(address: Address): void {
-    if (addresses.delete(address)) loopback.unlisten(address);
+    if (!addresses.delete(address)) return;
+    loopback.unlisten(address);
+    if (typeof address === 'number') onPort(address, false);
   }
 
   return {
@@ -41,7 +43,7 @@ export function openSockets(
           return nearEnd(socket);
         });
         addresses.add(address);
-        if (typeof address === 'number') onListen(address);
+        if (typeof address === 'number') onPort(address, true);
       },
       unlisten,
       connect: (address, socket) => void farEnds.set(socket, loopback.connect(address, nearEnd(socket))),

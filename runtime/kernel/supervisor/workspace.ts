@@ -46,7 +46,7 @@ export class Workspace {
         if (inode.target.startsWith('/')) here = '/';
       }
     }
-    if (isBelow(here, TEMP_FOLDER)) return here;
+    if (isTemporary(here)) return here;
     return here === WORKSPACE || isBelow(here, WORKSPACE) ? relative(here) : undefined;
   }
 
@@ -57,7 +57,7 @@ export class Workspace {
   }
 
   list(folder: string): FileInfo[] {
-    const top = folder === '' ? WORKSPACE : childOf(WORKSPACE, folder);
+    const top = folder === '' ? WORKSPACE : absolute(folder);
     const found: FileInfo[] = [];
     this.volume.walk(top, (path, { kind }) => {
       if (path === top) return true;
@@ -155,10 +155,12 @@ function systemFiles(): Write[] {
   ];
 }
 
-/** A client names the project's files from its root, and those in /tmp by their whole path. */
-const absolute = (path: string): string => (isBelow(path, TEMP_FOLDER) ? path : childOf(WORKSPACE, path));
+const isTemporary = (path: string): boolean => path === TEMP_FOLDER || isBelow(path, TEMP_FOLDER);
 
-const relative = (path: string): string => path.slice(WORKSPACE.length + 1);
+/** A client names the project's files from its root, and those in /tmp by their whole path. */
+const absolute = (path: string): string => (isTemporary(path) ? path : childOf(WORKSPACE, path));
+
+const relative = (path: string): string => (isTemporary(path) ? path : path.slice(WORKSPACE.length + 1));
 
 function writeOf({ path: given, node }: FileChange): Write {
   const path = absolute(given);

@@ -163,6 +163,7 @@ export function serve(port: MessagePort, chunks: Chunks, memory?: SharedMemory):
     run,
     event: (event) => (onEvent ? onEvent(event) : earlyEvents.push(event)),
     childOutput: (child, stream, bytes) => children.get(child)?.output(stream, bytes),
+    childPort: (child, number, open) => children.get(child)?.port?.(number, open),
     childInput: async (child) => children.get(child)?.input(),
     accepted: (address, socket) => listeners.get(address)?.(open(socket)),
     packet(socket, packet) {

@@ -1,17 +1,26 @@
 import { concat } from '../../../common/bytes.ts';
 import type { SandboxHost } from '../../contract.ts';
+import { Killed } from '../../shell/errors.ts';
 import { Pipe, runShell, type Input, type ProgramRequest, type ShellRuntime } from '../../shell/index.ts';
 import { encode, NO_BYTES } from '../bytes.ts';
 import { shellFs } from '../../files/shell-fs.ts';
-import type { Kernel } from '../kernel.ts';
+import type { Child, ChildStreams, Kernel } from '../kernel.ts';
 import type { Environment } from '../../programs/index.ts';
 import { parseNodeArguments } from '../../programs/node/arguments.ts';
 import { withStandIn } from '../../programs/node/stand-in/arguments.ts';
 import { runTestFiles } from '../../programs/node/test/run-files.ts';
-import type { Exit, Launch, NodeJob, ShellJob, TerminalJob } from '../protocol.ts';
+import {
+  killedBy,
+  type Exit,
+  type Launch,
+  type NodeJob,
+  type ShellJob,
+  type TerminalJob,
+} from '../protocol.ts';
 
 /** A program that cannot block can read its input synchronously only as far as it was read for it beforehand. */
 const READ_AHEAD_BYTES = 16 * 2 ** 20;
+const CLOSE_DOWN_MS = 1_000;
 
 export async function run(
   job: ShellJob | TerminalJob,
@@ -78,14 +87,30 @@ async function runNode(request: ProgramRequest, kernel: Kernel): Promise<number>
   if (signal.aborted) return 1;
   const job: NodeJob = { kind: 'node', args, cwd, env, terminal, stdin: ahead };
   const over = new AbortController();
-  const child = kernel.spawn(job, {
+  const pid = kernel.newPid();
+  const streams: ChildStreams = {
     output: (stream, bytes) => stream !== 'message' && onOutput(stream, bytes),
     input: () => stdin.read(over.signal),
-  });
-  signal.addEventListener('abort', () => child.send({ type: 'signal', signal: 'SIGKILL' }), over);
+    port: request.onPort,
+  };
+  const child = kernel.spawn(job, streams, pid);
+  request.onStart?.(pid);
+  signal.addEventListener('abort', () => stop(child, signal.reason), over);
   const exit = await child.exited.finally(() => over.abort());
   if (!exit.readInput) stdin.unread(ahead.bytes);
   return exit.code;
+}
+
+/** A program that handles the signal gets a moment to close down, as a server may want to. */
+function stop(child: Child, reason: unknown): void {
+  const asked = ['SIGTERM', 'SIGINT', 'SIGHUP'].find(
+    (name) => reason instanceof Killed && reason.status === killedBy(name).code,
+  );
+  const kill = (): void => child.send({ type: 'signal', signal: 'SIGKILL' });
+  if (!asked) return kill();
+  child.send({ type: 'signal', signal: asked });
+  const deadline = setTimeout(kill, CLOSE_DOWN_MS);
+  void child.exited.finally(() => clearTimeout(deadline));
 }
 
 async function readAhead(input: Input, signal: AbortSignal): Promise<Launch['stdin']> {

@@ -3,13 +3,14 @@ import type { BootOptions, Sandbox, SandboxInfo } from '../sandbox.ts';
 import { kernelClient, type FrameHolder } from './client.ts';
 import { openFrame, type Frame } from './frame.ts';
 
-const INFO: SandboxInfo = {
-  runtime: 'embedded',
-  network: 'closed',
-  abilities:
-    'The sandbox has bash, git, jq, npm and Node 20 (TypeScript, Jest and Vitest tests run). ' +
-    'It has no network, Python, native addons or bundlers.',
-};
+/** Threads need shared memory, which a browser gives only to an isolated page. */
+function infoFor({ isolated }: Frame): SandboxInfo {
+  const tools = isolated
+    ? 'Vite, Vitest, Jest, tsc and SQLite run'
+    : 'tsc runs, and a stand-in runs Jest and Vitest tests, but Vite 8 and all else that needs threads cannot';
+  const abilities = `The sandbox has bash, git, jq, Node 24 and npm. ${tools}. Installing packages works; there is no other network, and no Python.`;
+  return { runtime: 'embedded', network: 'closed', abilities };
+}
 
 /** Starts the embedded runtime. It needs a document, so it runs on the page's main thread. */
 export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox> {
@@ -23,7 +24,7 @@ export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox
 
   onProgress?.('Starting the embedded runtime');
   let frame: Promise<Frame> = openFrame(restart);
-  await frame;
+  const info = infoFor(await frame);
 
   const holder: FrameHolder = {
     async openPort() {
@@ -36,14 +37,14 @@ export async function bootEmbedded({ onProgress }: BootOptions): Promise<Sandbox
       own.close();
     },
   };
-  const own = kernelClient(INFO, holder);
+  const own = kernelClient(info, holder);
   clients.add(own);
 
   return {
     ...own.sandbox,
-    share(port, info) {
+    share(port, told) {
       own.leaveRecoveryToOthers();
-      const hello = (): object => ({ info, direct: true });
+      const hello = (): object => ({ info: told, direct: true });
       clients.add(connect<{ crashed(): void }>(port, { ...holder, hello }).tell);
     },
   };

@@ -7,7 +7,7 @@ const KILLED = 137;
 export async function spawnCommand(
   shells: Shells,
   command: string,
-  { cwd, env, stdin, mayStart, onOutput, onListen }: SpawnOptions,
+  { cwd, env, stdin, mayStart, jobs, onOutput, onListen }: SpawnOptions,
   afterwards: () => Promise<void>,
 ): Promise<Process> {
   let killed = false;
@@ -15,6 +15,7 @@ export async function spawnCommand(
   const shell = await shells.open({
     output: onOutput,
     mayStart,
+    jobs,
     listening: onListen,
     interrupted(reason) {
       killed = true;
@@ -24,7 +25,7 @@ export async function spawnCommand(
 
   async function run(): Promise<number> {
     const code = await shell.peer
-      .run(command, { cwd, env, stdin, guarded: mayStart !== undefined })
+      .run(command, { cwd, env, stdin, guarded: mayStart !== undefined, sharesJobs: jobs !== undefined })
       .catch((error: Error) => {
         if (!killed) say(error.message);
         return KILLED;

@@ -21,12 +21,17 @@ export interface FileServer extends Omit<SandboxFiles, 'watch' | 'follow'> {
   request(port: number, request: PortRequest): Promise<PortResponse>;
 }
 
-interface CommandSettings {
+/** Which calls the shell's owner answers. */
+export interface Offers {
+  /** Whether to ask `mayStart`. */
+  guarded: boolean;
+  sharesJobs: boolean;
+}
+
+interface CommandSettings extends Offers {
   cwd?: string;
   env?: Record<string, string>;
   stdin?: 'closed' | 'open';
-  /** Whether to ask `mayStart`. */
-  guarded: boolean;
 }
 
 /** A helper that serves one command or one terminal. */
@@ -34,7 +39,7 @@ export interface Shell {
   run(command: string, settings: CommandSettings): Promise<number>;
   write(bytes: Uint8Array): void;
   endInput(): void;
-  openTerminal(size: TerminalSize, guarded: boolean): Promise<void>;
+  openTerminal(size: TerminalSize, offers: Offers): Promise<void>;
   type(keys: string): Promise<void>;
   resize(size: TerminalSize): Promise<void>;
   /** Ends all that it started. */
@@ -53,6 +58,7 @@ export interface Launch {
 export interface ShellOwner {
   output(stream: 'stdout' | 'stderr', bytes: Uint8Array): void;
   mayStart(argv: string[], cwd: string): Promise<string | undefined>;
+  jobs(method: string, args: unknown[]): Promise<unknown>;
   programStarted(): void;
   /** Only the client can give a program a terminal of its own. `cwd` is relative to the working directory. */
   runInTerminal(launch: Launch): Promise<number>;

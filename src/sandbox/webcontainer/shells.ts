@@ -95,6 +95,7 @@ export class Shells {
     const owner: ShellOwner = {
       output: (stream, bytes) => slot.user.output?.(stream, bytes),
       mayStart: async (argv, cwd) => slot.user.mayStart?.(argv, cwd),
+      jobs: async (method, args) => slot.user.jobs?.(method, args),
       programStarted: () => {
         this.#withPrograms.delete(slot);
         this.#withPrograms.add(slot);

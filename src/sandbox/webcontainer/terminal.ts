@@ -20,7 +20,7 @@ interface Foreground {
 export async function openTerminal(
   container: WebContainer,
   shells: Shells,
-  { cols, rows, mayStart, onOutput }: TerminalOptions,
+  { cols, rows, mayStart, jobs, onOutput }: TerminalOptions,
 ): Promise<Terminal> {
   let size: TerminalSize = { cols, rows };
   let foreground: Promise<Foreground> | undefined;
@@ -56,6 +56,7 @@ export async function openTerminal(
     const started = await shells.open({
       output: (_, bytes) => onOutput(decoder.decode(bytes, { stream: true })),
       mayStart,
+      jobs,
       runInTerminal,
       endProgramInTerminal: () => void program().then((running) => running?.process.kill()),
       interrupted(reason) {
@@ -66,7 +67,10 @@ export async function openTerminal(
         shell.catch(() => {});
       },
     });
-    await started.peer.openTerminal(size, mayStart !== undefined);
+    await started.peer.openTerminal(size, {
+      guarded: mayStart !== undefined,
+      sharesJobs: jobs !== undefined,
+    });
     return started;
   }
   let shell = start();

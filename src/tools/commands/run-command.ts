@@ -1,4 +1,5 @@
 import { shortened } from '../../../common/words';
+import type { JobOwner, ProcessInfo } from '../../../runtime/shell/job-table';
 import type { Details } from '../../harness/log/entry';
 import type { ToolContext, ToolOutput } from '../../harness/tool';
 import { sandboxLimitIn, testCountsIn } from '../../harness/verify/test-counts';
@@ -17,6 +18,8 @@ export const DEFAULT_TIMEOUT = 120;
 /** A server has started up once it has been quiet for this long, or has chattered for the longer time. */
 const QUIET_MS = 1_500;
 const START_UP_MS = 8_000;
+/** Time for a last line, once nothing is left of a command but servers that listen. */
+const READY_MS = 300;
 const POLL_MS = 100;
 /** As `timeout` and Ctrl-C report them. */
 const CUT_SHORT_CODES = { timeout: 124, stopped: 130 };
@@ -31,23 +34,36 @@ interface CommandRequest {
   pipefail?: boolean;
 }
 
-/** Runs a command until it ends, times out, is stopped or, if `mayDetach`, turns out to be a server. */
+/**
+ * Runs a command until it ends, times out or is stopped, or until only background jobs are left of it.
+ * With `mayDetach`, a server in the foreground becomes such a job too.
+ */
 export async function runCommand(
   shell: Shell,
   context: ToolContext,
   { line, seconds, mayDetach, pipefail }: CommandRequest,
 ): Promise<ToolOutput> {
+  const { jobs } = shell;
   const ports: number[] = [];
-  const started = Date.now();
-  let lastActive = started;
+  let lastActive = Date.now();
+  let settlingSince: number | undefined;
+  /** Set once the shell has run its last command and left jobs running. */
+  let foregroundCode: number | undefined;
   let inForeground = true;
   let openQuestions = 0;
   const authorize: ToolContext['authorize'] = (action) => {
     openQuestions++;
     return context.authorize(action).finally(() => openQuestions--);
   };
+  const owner: JobOwner = {
+    onIdle(status) {
+      lastActive = Date.now();
+      foregroundCode = status;
+    },
+  };
   const command = await startCommand(context.sandbox, pipefail ? `set -o pipefail; ${line}` : line, {
     ...shell.hostFor({ ...context, authorize }),
+    jobs: jobs.serve(owner),
     onText(text) {
       lastActive = Date.now();
       if (inForeground) context.onOutput(text);
@@ -55,15 +71,29 @@ export async function runCommand(
     onListen(port) {
       lastActive = Date.now();
       ports.push(port);
+      jobs.creditPort(owner, port);
     },
   });
+  Object.assign(owner, { output: command.output, kill: command.kill });
+  // It rejects when the sandbox itself is gone.
+  void command.exit.catch(() => undefined).then((status) => jobs.release(owner, status));
 
-  const endsInAmpersand = /[^&]&$/.test(line.trimEnd());
-  const awake = started + sleepsIn(line);
-  const keepsRunning = (): boolean =>
-    mayDetach &&
-    (endsInAmpersand || ports.some(shell.isListening)) &&
-    (Date.now() > Math.max(awake, lastActive) + QUIET_MS || Date.now() > awake + START_UP_MS);
+  const serves = (process: ProcessInfo): boolean => process.ports.some(shell.isListening);
+  function wouldNotEnd(): boolean {
+    const background = jobs.processesOf(owner).filter(({ job }) => job);
+    if (foregroundCode !== undefined) return mayDetach || background.some(serves);
+    // A server that was started with `&` holds nothing up, unless the shell waits for it.
+    const aside = background.filter(({ pid }) => !owner.awaited?.includes(pid)).flatMap((job) => job.ports);
+    return mayDetach && ports.some((port) => shell.isListening(port) && !aside.includes(port));
+  }
+  function keepsRunning(): boolean {
+    settlingSince = wouldNotEnd() ? (settlingSince ?? Date.now()) : undefined;
+    if (settlingSince === undefined) return false;
+    const ready = foregroundCode !== undefined && jobs.processesOf(owner).every(serves);
+    return (
+      Date.now() > lastActive + (ready ? READY_MS : QUIET_MS) || Date.now() > settlingSince + START_UP_MS
+    );
+  }
   let timeLeft = seconds * 1000;
   const ending = await endingOf(command.exit, context.signal, (elapsed) => {
     // An install that waits for the user's approval is not slow.
@@ -74,13 +104,24 @@ export async function runCommand(
   inForeground = false;
 
   if (ending === 'background') {
-    const job = shell.jobs.add(command);
+    const waitsForJob = jobs.processesOf(owner).some(({ pid }) => owner.awaited?.includes(pid));
+    if (foregroundCode === undefined && !waitsForJob) jobs.adopt(owner, line);
+    jobs.detach(owner);
     // What it writes from now on is still the agent's doing, and needs a receipt like any other change.
     context.workspace.asAgent(() => command.exit).catch(() => {});
-    const open = ports.filter(shell.isListening);
-    const listening = open.length > 0 ? `, listening on port ${open.join(' and ')}` : '';
-    const status = `[Still running as background job ${job}${listening}. Read its output with \`jobs ${job}\`, and end it with \`kill %${job}\`.]`;
-    return { text: withStatus(command.output(), status), details: { command: line, job } };
+    const ids = jobs.processesOf(owner).flatMap(({ job }) => job ?? []);
+    const output = command.output();
+    const exitCode = foregroundCode;
+    const ended = exitCode === undefined ? '' : `\n[exit code ${exitCode}]`;
+    const tested = exitCode !== undefined && {
+      ...(pipefail && { pipefail }),
+      ...testDetailsOf(output, exitCode),
+    };
+    return {
+      text: withStatus(output, stillRunning(ids, [...new Set(ports)].filter(shell.isListening)) + ended),
+      failed: Boolean(exitCode),
+      details: { command: line, job: ids[0], exitCode, ...tested },
+    };
   }
 
   if (typeof ending !== 'number') await command.kill().then(() => command.exit);
@@ -126,11 +167,10 @@ async function endingOf(
   return Promise.race([exit, cutShort]).finally(() => over.abort());
 }
 
-/** `node server.js & sleep 3; curl …` is quiet for a while, and has more to say after that. In milliseconds. */
-function sleepsIn(line: string): number {
-  const detached = line.search(/[^&>]&\s/);
-  const sleeps = detached < 0 ? [] : [...line.slice(detached).matchAll(/\bsleep (\d+(?:\.\d+)?)/g)];
-  return sleeps.reduce((sum, match) => sum + Number(match[1]) * 1000, 0);
+function stillRunning(ids: number[], ports: number[]): string {
+  const jobs = `background job${ids.length > 1 ? 's' : ''} ${ids.join(' and ')}`;
+  const listening = ports.length > 0 ? `, listening on port ${ports.join(' and ')}` : '';
+  return `[Still running as ${jobs}${listening}. Read its output with \`jobs ${ids[0]}\`, and end it with \`kill %${ids[0]}\`.]`;
 }
 
 function reasonFor(ending: Ending, seconds: number): string {

@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { testCountsIn } from '../../../src/harness/verify/test-counts';
 import { file } from '../../support/files';
 import { call, calls, faultIn, hosted, replies } from '../../support/hosted';
+import { servedShell } from '../../support/served-shell';
 
 const bash = (command, timeout) => call('bash', { command, timeout });
 
@@ -30,18 +31,44 @@ test('Stop in the middle of a batch gives every call a result, and the next requ
   expect(session.sandbox.commands).toHaveLength(1);
 });
 
-test('a server goes to the background, and can be listed, read and killed', async () => {
-  const server = 'echo listening on 3000; sleep 600';
-  const session = await hosted({
-    script: replies(bash(server), bash('jobs'), bash('jobs 1'), bash('kill %1')),
-  });
-  expect((await session.run()).reason).toBe('done');
+/** A session whose commands run in the real shell, with `node NAME PORT` for a server. */
+async function served(...commands) {
+  const session = await hosted({ script: replies(...commands.map((command) => bash(command))) });
+  const shell = await servedShell();
+  Object.assign(session.sandbox, { spawn: shell.spawn });
+  shell.onPorts = (open) => session.sandbox.setPorts(open);
+  onTestFinished(() => Promise.all(session.live.jobs.map(({ id }) => session.killJob(id))));
+  await session.run();
+  return session;
+}
+
+const stillRunning = (job) =>
+  `[Still running as background job ${job}, listening on port 3000. Read its output with \`jobs ${job}\`, and end it with \`kill %${job}\`.]`;
+
+test('a server in the foreground becomes a job, which later commands read, replace and replace again', async () => {
+  const restart = (name) =>
+    `kill %1; node ${name} 3000 & until curl -s localhost:3000 2>/dev/null; do sleep 0; done`;
+  const session = await served('node old 3000', 'jobs 1', restart('new'), restart('newest'));
   expect(session.results()).toEqual([
-    expect.stringMatching(/^listening on 3000\n\[Still running as background job 1, listening on port 3000/),
-    `[1] running: ${server}`,
-    `listening on 3000\n[1] running: ${server}`,
-    `[1] ended with exit code 137: ${server}`,
+    `old is up\n${stillRunning(1)}`,
+    'old is up\n[1]+  Running                 node old 3000 &\n[exit code 0]',
+    `new is up\nnew\n${stillRunning(1)}\n[exit code 0]`,
+    `newest is up\nnewest\n${stillRunning(1)}\n[exit code 0]`,
   ]);
+  expect(session.live.jobs).toEqual([{ id: 1, command: 'node newest 3000' }]);
+});
+
+test('a command that leaves a server behind runs to its end, and gives its own exit code', async () => {
+  const session = await served('node old 3000 & s=2; sleep $s; echo late; false');
+  expect(session.last('result')).toMatchObject({
+    status: 'error',
+    text: `old is up\nlate\n${stillRunning(1)}\n[exit code 1]`,
+  });
+});
+
+test('a command that waits for its own server is not waited for', async () => {
+  const session = await served('node old 3000 & wait');
+  expect(session.results()).toEqual([`old is up\n${stillRunning(1)}`]);
 });
 
 test('the model gets no colour codes, and no half characters', async () => {
@@ -75,7 +102,7 @@ test.each([
 
 test("what a background job writes later is the agent's doing", async () => {
   const session = await hosted({
-    script: replies(bash('(until [ -f go ]; do sleep 0; done; touch late.js) &')),
+    script: replies(bash('echo listening on 3000; until [ -f go ]; do sleep 0; done; touch late.js')),
   });
   await session.run();
   await session.sandbox.files.apply([file('go', '')]);

@@ -20,8 +20,10 @@ async function jobsOf({ system, ownJobs }: Shell): Promise<ProcessInfo[]> {
 
 /** By process id, `%1`, `%%`, `%-`, `%start` or `%?part`. */
 async function find(shell: Shell, id: string): Promise<ProcessInfo | undefined> {
-  if (!id.startsWith('%'))
-    return (await shell.system.processes.table.list()).find(({ pid }) => `${pid}` === id);
+  if (!id.startsWith('%')) {
+    const all = await shell.system.processes.table.list();
+    return all.find(({ aliases }) => aliases.includes(Number(id))) ?? all.find(({ pid }) => `${pid}` === id);
+  }
   const jobs = await jobsOf(shell);
   const name = id.slice(1);
   if (/^\d+$/.test(name)) return jobs.find(({ job }) => job === Number(name));

@@ -8,7 +8,7 @@ import {
   type ProgramRequest,
   type ShellRuntime,
 } from '../../../../runtime/shell';
-import type { Launch, Shell, ShellOwner } from '../protocol';
+import type { Launch, Offers, Shell, ShellOwner } from '../protocol';
 import { Outbox } from './outbox';
 import { pathsFor } from './paths';
 import { launchOf, Programs } from './programs';
@@ -51,12 +51,18 @@ export function createShell(root: string, owner: () => Calls<ShellOwner>): Shell
     return owner().mayStart(argv.map(paths.toShell), paths.toShell(cwd));
   }
 
-  const runtime = (guarded: boolean): ShellRuntime => ({
+  function jobs(method: string, args: unknown[]): Promise<unknown> {
+    outbox.flush();
+    return owner().jobs(method, args);
+  }
+
+  const runtime = ({ guarded, sharesJobs }: Offers): ShellRuntime => ({
     fs: shellFs(paths),
     runNode: runProgram,
     runNative: runProgram,
     request: requestLocal,
     ...(guarded && { mayStart }),
+    ...(sharesJobs && { jobs }),
   });
 
   return {
@@ -72,7 +78,7 @@ export function createShell(root: string, owner: () => Calls<ShellOwner>): Shell
         stopping.abort();
       };
       const code = await runShell(command, {
-        ...runtime(settings.guarded),
+        ...runtime(settings),
         cwd: posix.resolve(WORKSPACE, settings.cwd ?? ''),
         env: settings.env,
         stdin: settings.stdin === 'open' ? stdin : undefined,
@@ -85,12 +91,12 @@ export function createShell(root: string, owner: () => Calls<ShellOwner>): Shell
     },
     write: (bytes) => stdin.write(bytes),
     endInput: () => stdin.end(),
-    async openTerminal(size, guarded) {
+    async openTerminal(size, offers) {
       const { openShellTerminal } = await import('../../../../runtime/shell/terminal/terminal');
       const onOutput = (text: string): void => {
         if (outbox.backlog < TERMINAL_BACKLOG) outbox.add('stdout', Buffer.from(text));
       };
-      terminal = openShellTerminal({ ...size, onOutput }, runtime(guarded));
+      terminal = openShellTerminal({ ...size, onOutput }, runtime(offers));
     },
     type: async (keys) => terminal?.write(keys),
     resize: async (size) => terminal?.resize(size),
