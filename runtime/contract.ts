@@ -39,7 +39,8 @@ export interface Followed {
 }
 
 export type PackageRequest = (
-  { kind: 'metadata'; name: string } | { kind: 'tarball'; name: string; version: string; integrity?: string }
+  | { kind: 'metadata'; name: string; full?: boolean }
+  | { kind: 'tarball'; name: string; version: string; integrity?: string }
 ) & {
   /** Answer from the cache, or fail. Nothing leaves the machine, so this needs no approval. */
   cachedOnly?: boolean;

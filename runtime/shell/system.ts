@@ -18,7 +18,7 @@ import { TOOLS } from '../programs/coreutils/index.ts';
 const TOOL_FOLDERS = ['/usr/bin', '/bin', '/usr/local/bin'];
 
 /** What a runtime with `runNative` has besides npm. */
-const NATIVE = ['yarn', 'pnpm', 'python', 'python3'];
+const NATIVE = ['python', 'python3'];
 
 export const DEFAULT_ENV = {
   HOME: '/home/user',
@@ -45,12 +45,16 @@ const toolAt = (path: string): Tool | undefined =>
 /** Starts the interpreter that the file's first line names, or else a shell. */
 async function runFile(call: Call, file: string): Promise<void> {
   const path = call.path(file);
-  if (folderOf(path).endsWith('/node_modules/.bin') && (await ranNatively(call, path))) return;
+  const isProjectBinary = folderOf(path).endsWith('/node_modules/.bin');
+  if (isProjectBinary && (await ranNatively(call, path))) return;
+  if (isProjectBinary && typeof SharedArrayBuffer === 'undefined')
+    await (await import('../programs/npm/substitutes/binaries.ts')).fetchBeforeRunning(call, path);
   let bytes: Uint8Array;
   try {
     const stat = await call.fs.stat(path);
     if (stat.isDirectory) throw systemError('EISDIR');
-    if (!(stat.mode & 0o111)) throw systemError('EACCES');
+    // Files that came from Windows have no such bit.
+    if (!(stat.mode & 0o111) && !isProjectBinary) throw systemError('EACCES');
     bytes = await call.fs.readFileBuffer(path);
   } catch (error) {
     throw new Failure(reasonOf(error), (await orMissing(call.fs.stat(path))) ? 126 : 127);

@@ -5,11 +5,6 @@ import { toBase64 } from '../../common/bytes';
 /** Strongest first. */
 const ALGORITHMS = { sha512, sha384, sha256, sha1 };
 
-/** Old packages have only a SHA-1, in hex. */
-export function integrityOfShasum(shasum: string): string {
-  return `sha1-${toBase64(Uint8Array.from(shasum.match(/../g) ?? [], (pair) => parseInt(pair, 16)))}`;
-}
-
 /** Subresource Integrity: of the hashes listed, those of the strongest algorithm decide. With none, nothing matches. */
 export function matchesIntegrity(bytes: Uint8Array, integrity: string): boolean {
   const listed = integrity.split(/\s+/);

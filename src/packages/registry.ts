@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { readAtMost } from '../../common/read-bytes.ts';
+import { integrityOfShasum } from '../../common/shasum.ts';
 import { formatBytes } from '../../common/words.ts';
 import { LIMITS, type SandboxHost } from '../sandbox/sandbox.ts';
-import { integrityOfShasum, matchesIntegrity } from './integrity.ts';
+import { matchesIntegrity } from './integrity.ts';
 
 interface PackageCache {
   get(key: string): Promise<Uint8Array | undefined>;
@@ -23,7 +24,12 @@ const Name = z
   .max(214)
   .regex(/^(@[a-z\d][\w.-]*\/[\w-]|[a-z\d])[\w.-]*$/i);
 const Request = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('metadata'), name: Name, cachedOnly: z.boolean().optional() }),
+  z.object({
+    kind: z.literal('metadata'),
+    name: Name,
+    full: z.boolean().optional(),
+    cachedOnly: z.boolean().optional(),
+  }),
   z.object({
     kind: z.literal('tarball'),
     name: Name,
@@ -103,16 +109,21 @@ export function createPackageFetcher({
     throw new Unreachable(`${registry} answered ${status} for ${what}.`);
   }
 
-  async function metadata(name: string, cachedOnly: boolean): Promise<Uint8Array> {
+  async function metadata(name: string, cachedOnly: boolean, full = false): Promise<Uint8Array> {
     const path = name.replace('/', '%2f');
+    const key = full ? `${path}#full` : path;
     try {
       if (cachedOnly) throw new Unreachable(`${name} is not in the cache.`);
-      const bytes = await download(path, name, 'application/vnd.npm.install-v1+json, application/json');
+      const bytes = await download(
+        path,
+        name,
+        `${full ? '' : 'application/vnd.npm.install-v1+json, '}application/json`,
+      );
       parseMetadata(bytes, name);
-      await keep(path, bytes);
+      await keep(key, bytes);
       return bytes;
     } catch (error) {
-      const earlier = error instanceof Unreachable && (await recall(path));
+      const earlier = error instanceof Unreachable && (await recall(key));
       if (!earlier) throw error;
       return earlier;
     }
@@ -151,7 +162,7 @@ export function createPackageFetcher({
     const { data: request } = Request.safeParse(untrusted);
     if (!request) throw new Error('That is not a valid package name and version.');
     const { name, cachedOnly = false } = request;
-    if (request.kind === 'metadata') return metadata(name, cachedOnly);
+    if (request.kind === 'metadata') return metadata(name, cachedOnly, request.full);
     const integrity = request.integrity ?? (await publishedIntegrity(name, request.version, cachedOnly));
     return tarball(name, request.version, integrity, cachedOnly);
   };

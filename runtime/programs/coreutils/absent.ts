@@ -15,7 +15,7 @@ const ADVICE: [names: RegExp, advice: string][] = [
     'This sandbox has no system packages. JavaScript packages come from npm install.',
   ],
   [/^(sudo|su|chown|chgrp)$/, 'This sandbox has one user, who owns every file. Leave it out.'],
-  [/^(yarn|pnpm|bun|bunx|deno|corepack|nvm)$/, 'Use npm, npx and node in this sandbox.'],
+  [/^(bun|bunx|deno|corepack|nvm)$/, 'Use node, npm, npx, pnpm or yarn in this sandbox.'],
   [/^(tsx|ts-node)$/, 'node runs TypeScript directly here: node file.ts.'],
   [
     /^(tsc|eslint|prettier|mocha|tape|jest|vitest)$/,

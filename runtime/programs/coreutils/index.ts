@@ -47,5 +47,7 @@ export const TOOLS: Record<string, Tool> = {
   ...lazily(['column', 'expand', 'fold', 'join', 'split', 'strings', 'file', 'expr'], seldom),
   ...lazily(['ps', 'pgrep', 'pkill', 'killall', 'lsof', 'fuser', 'ss', 'netstat'], seldom),
   ...lazily(['git'], async () => (await import('../git/git.ts')).git),
+  ...lazily(['pnpm', 'pnpx'], async (name) => (await import('../npm/managers/pnpm.ts'))[name]),
+  ...lazily(['yarn'], async () => (await import('../npm/managers/yarn.ts')).yarn),
   ...lazily(['jq'], async () => (await import('./jq.ts')).jq),
 };

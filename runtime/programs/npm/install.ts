@@ -1,186 +1,200 @@
 import type { Call } from '../../shell/call.ts';
 import { Failure } from '../../shell/errors.ts';
+import { orMissing } from '../../shell/files.ts';
 import type { Options } from '../../shell/options.ts';
-import { isWithin, joinPath, relativePath } from '../../shell/paths.ts';
-import { plural } from '../../shell/text.ts';
+import { baseName, joinPath, relativePath } from '../../shell/paths.ts';
+import { applyTree, type Installation, reportChanges } from './apply.ts';
+import { type Config, readConfig } from './config.ts';
+import { withFlags } from './graph.ts';
+import { isSameTree, type Lockfile, readLockfile, writeLockfile } from './lockfile.ts';
+import { installLocked, type Manager, managerOf } from './managers/index.ts';
+import { overridesOf } from './overrides.ts';
+import { isForPlatform } from './platform.ts';
 import { findProject, type Project, readManifest, requireProject, writeJson } from './project.ts';
-import { fulfils, Releases, splitSpec, targetOf } from './releases.ts';
-import { resolveTree } from './resolve.ts';
-import { isSilent, workspacesOf } from './scripts.ts';
-import { installSubstitute } from './substitutes/install.ts';
-import {
-  byName,
-  checkName,
-  type Entry,
-  isInstalled,
-  nameAt,
-  readInstalled,
-  readLockfile,
-  slotIn,
-  type Tree,
-  writeLockfile,
-} from './tree.ts';
-import { unpackTree } from './unpack.ts';
-
-const LISTS = ['dependencies', 'devDependencies', 'optionalDependencies'] as const;
+import { Releases } from './releases.ts';
+import { resolveTree, slotOfMember, type Source } from './resolve.ts';
+import { isSilent } from './scripts.ts';
+import { addDependency, removeDependency, settleDependency } from './specs.ts';
+import { type Entry, entryOf, isInstalled, lookUp, nameAt, readInstalled, type Tree } from './tree.ts';
+import { chooseMembers, type Workspace, workspaceAround } from './workspaces.ts';
 
 export type Mode = 'install' | 'ci' | 'uninstall' | 'update';
 
-/** Inside a workspace, the project to install is the one that lists it. */
-async function ownerOf(call: Call, project: Project): Promise<Project> {
-  const above =
-    project.root === '/' ? undefined : await findProject(call.fs, call.path(`${project.root}/..`));
-  return above && (await workspacesOf(call, above)).some(({ root }) => root === project.root)
-    ? above
-    : project;
+interface Job extends Installation {
+  mode: Mode;
+  workspace: Workspace;
+  manager: Manager;
+  /** The projects whose package.json the command is about, and the packages that it names. */
+  edited: Project[];
+  names: string[];
 }
 
-function forget(known: Tree, name: string): void {
-  for (const place of known.keys()) if (isWithin(slotIn('', name), place)) known.delete(place);
-}
-
-/** The name and the range that package.json gets for `npm install SPEC`. */
-async function dependencyFor(
-  call: Call,
-  spec: string,
-  { root, manifest }: Project,
-  releases: Releases,
-  options: Options,
-): Promise<[string, string]> {
-  if (/^(file:|\.{0,2}\/)/.test(spec)) {
-    const folder = call.path(spec.replace(/^file:/, ''));
-    return [(await readManifest(call.fs, folder))?.name ?? '', `file:${relativePath(root, folder)}`];
-  }
-  const { name, range } = splitSpec(spec);
-  const listed = LISTS.map((list) => manifest[list]?.[name]).find(Boolean);
-  const target = /^[^@].*[:/]/.test(name)
-    ? { name, range: spec }
-    : targetOf(checkName(name), range || listed || '');
-  const { version = '' } = await releases.release(target.name, target.range);
-  const isNarrower = /^\s*(~|<|\d+\.\d+(\.x)?$)/.test(target.range);
-  const saved = options.has('E')
-    ? version
-    : isNarrower || (!range && listed === version)
-      ? target.range
-      : `^${version}`;
-  return [name, target.name === name ? saved : `npm:${target.name}@${saved}`];
-}
-
-function setDependency(
-  { manifest }: Project,
-  name: string,
-  spec: string | undefined,
-  options: Options,
-): void {
-  const asked = { D: 'devDependencies', O: 'optionalDependencies', P: 'dependencies' }[
-    options.last('D', 'O', 'P') ?? ''
-  ];
-  const home = asked ?? LISTS.find((list) => manifest[list]?.[name] !== undefined) ?? 'dependencies';
-  for (const list of LISTS) {
-    const entries = Object.entries(manifest[list] ?? {}).filter(([other]) => other !== name);
-    if (list === home && spec !== undefined) entries.push([name, spec]);
-    if (entries.length > 0) manifest[list] = byName(entries);
-    else if (manifest[list]?.[name] !== undefined) manifest[list] = undefined;
-  }
-}
-
-/** An optional package made for one system holds native code, which cannot run here. */
-const isNative = (entry: Entry): boolean =>
-  !!(entry.optional || entry.devOptional) && !!(entry.os ?? entry.cpu);
-
-async function report(
-  call: Call,
-  tree: Tree,
-  { added, removed }: { added: string[]; removed: string[] },
-): Promise<void> {
-  const counts = Object.entries({ added, removed }).flatMap(([verb, places]) =>
-    places.length > 0 ? `${verb} ${plural(places.length, 'package')}` : [],
-  );
-  await call.print(`\n${counts.join(', and ') || 'up to date'}\n`);
-  const scripted = added.filter((place) => tree.get(place)?.hasInstallScript).map(nameAt);
-  if (scripted.length > 0)
-    await call.complain(
-      `warn install scripts never run in this sandbox; these have one: ${scripted.join(', ')}`,
-      0,
+/** `npm ci` may use only what is locked. */
+const NOTHING_NEW: Source = {
+  async entryFor(name, spec) {
+    throw new Failure(
+      `package-lock.json does not match package.json: it lacks ${name}@${spec}. Run npm install.`,
     );
-  const native = added.filter((place) =>
-    Object.keys(tree.get(place)?.optionalDependencies ?? {}).some((name) =>
-      isNative(tree.get(slotIn('', name)) ?? {}),
-    ),
+  },
+};
+
+function omittedBy(call: Call, options: Options, config: Config): string[] {
+  const isProduction = config('production') === 'true' || call.env.NODE_ENV === 'production';
+  const asked = [...options.all('omit'), config('omit') ?? '', isProduction ? 'dev' : ''];
+  return asked.filter((kind) => kind !== '' && !options.all('include').includes(kind));
+}
+
+/** Without a lockfile, what is installed stays where it fits. The registry has the checksums that the folder lacks. */
+async function installedWithChecksums(call: Call, { root, releases }: Job): Promise<Tree> {
+  const installed = await readInstalled(call.fs, root);
+  const entries = [...installed].map(async ([place, entry]): Promise<[string, Entry]> => {
+    const spec = `npm:${entry.name ?? nameAt(place)}@${entry.version}`;
+    return [place, (!entry.link && (await orMissing(releases.entryFor(nameAt(place), spec)))) || entry];
+  });
+  return new Map(await Promise.all(entries));
+}
+
+async function resolveJob(
+  call: Call,
+  job: Job,
+  locked: Lockfile | undefined,
+  writesLock: boolean,
+): Promise<Tree> {
+  const { mode, workspace, manager, edited, names, config, root } = job;
+  const { manifest } = workspace.project;
+  const places = edited.map((project) => relativePath(root, project.root));
+  const known = async (): Promise<Tree> =>
+    locked?.tree ?? (writesLock ? installedWithChecksums(call, job) : readInstalled(call.fs, root));
+  const overrides = {
+    npm: manifest.overrides,
+    pnpm: workspace.overrides ?? Object(manifest.pnpm).overrides,
+    yarn: manifest.resolutions,
+    bun: manifest.overrides,
+  }[manager.name];
+  return resolveTree(call, {
+    ...workspace,
+    source: mode === 'ci' ? NOTHING_NEW : job.releases,
+    known: mode === 'update' && names.length === 0 ? undefined : await known(),
+    overrides: overridesOf(overrides, manifest, workspace.catalogs),
+    ignored: config('legacy-peer-deps') === 'true' ? ['peer', 'optional peer'] : [],
+    isRequested: (from, name) =>
+      names.includes(name) && (mode === 'update' || (mode === 'install' && places.includes(from))),
+  });
+}
+
+/** A registry's short metadata lacks two things that a lockfile records: the licence, and the C library. */
+async function complete(call: Call, { root, releases }: Job, entries: [string, Entry][]): Promise<void> {
+  const lacking = entries.filter(([place, entry]) => isInstalled(place) && !entry.link && !entry.license);
+  await Promise.all(
+    lacking.map(async ([place, entry]) => {
+      const { name = nameAt(place), version = '' } = entry;
+      const present = await orMissing(readManifest(call.fs, joinPath(root, place)));
+      const manifest =
+        present?.version === version ? present : await orMissing(releases.release(name, version, 'full'));
+      const { license, libc } = entryOf(manifest ?? {});
+      Object.assign(entry, { license, libc });
+    }),
   );
-  if (native.length > 0)
-    await call.complain(
-      `warn native code cannot run in this sandbox, so it was left out of: ${native.map(nameAt).join(', ')}`,
-      0,
+}
+
+/** What a package bundles is known only once it is unpacked. */
+async function withBundled(call: Call, { root, workspace }: Job, tree: Tree, added: string[]): Promise<Tree> {
+  const bundlers = added.filter((place) => tree.get(place)?.bundleDependencies);
+  const inside = [...(await readInstalled(call.fs, root, bundlers))].filter(([place]) => !tree.has(place));
+  if (inside.length === 0) return tree;
+  const whole = new Map([
+    ...tree,
+    ...inside.map(([place, entry]) => [place, { ...entry, inBundle: true }] as const),
+  ]);
+  return withFlags(whole, ['', ...workspace.members.map(slotOfMember)]);
+}
+
+/** Follows the setting, or else the lockfile that was made with it. */
+function omitsAddresses(config: Config, locked: Lockfile | undefined): boolean {
+  const packages = [...(locked?.tree.values() ?? [])].filter((entry) => entry.integrity);
+  const isHabit = packages.length > 0 && packages.every((entry) => !entry.resolved);
+  return config('omit-lockfile-registry-resolved') === 'true' || isHabit;
+}
+
+async function installResolved(call: Call, job: Job, options: Options): Promise<void> {
+  const { fs } = call;
+  const { mode, workspace, manager, edited, names, config, root } = job;
+  const usesLock = manager.name === 'npm' && config('package-lock') !== 'false';
+  const lockPath = joinPath(root, manager.lockfile ?? 'package-lock.json');
+  const locked = usesLock ? await readLockfile(fs, lockPath) : undefined;
+  if (mode === 'ci' && !locked)
+    throw new Failure(
+      `a clean install needs a ${manager.name === 'npm' ? 'package-lock.json' : 'lockfile'}. Run ${call.name} install.`,
     );
+  const saves = config('save') !== 'false' && mode !== 'ci';
+
+  let tree = await resolveJob(call, job, locked, usesLock && saves);
+  const fresh = [...tree].filter(([place, { version }]) => locked?.tree.get(place)?.version !== version);
+  await complete(
+    call,
+    job,
+    fresh.filter(([, entry]) => isForPlatform(entry) && (usesLock || config('os'))),
+  );
+  const changes = options.has('package-lock-only')
+    ? { added: [], removed: [] }
+    : await applyTree(call, tree, job);
+
+  for (const { root: folder, manifest } of saves && mode !== 'update' && names.length > 0 ? edited : []) {
+    const place = relativePath(root, folder);
+    for (const name of mode === 'install' ? names : []) {
+      const found = tree.get(lookUp(tree, place, name) ?? '\0');
+      const { version } = (found?.link ? tree.get(found.resolved ?? '') : found) ?? {};
+      if (version) settleDependency(manifest, name, version, config);
+    }
+    tree.set(place, { ...tree.get(place), ...entryOf(manifest) });
+    await writeJson(fs, joinPath(folder, 'package.json'), manifest);
+  }
+  if (usesLock && saves && !(locked && isSameTree(tree, locked.tree))) {
+    await complete(
+      call,
+      job,
+      fresh.filter(([, entry]) => !isForPlatform(entry)),
+    );
+    tree = await withBundled(call, job, tree, changes.added);
+    if (omitsAddresses(config, locked))
+      for (const [, entry] of tree) if (/^https?:/.test(entry.resolved ?? '')) entry.resolved = undefined;
+    await writeLockfile(fs, lockPath, workspace.project, { version: locked?.version ?? 3, tree });
+  }
+  if (isSilent(options)) return;
+  await reportChanges(call, tree, changes);
+  if (manager.name !== 'npm' && !manager.lockfile)
+    await call.complain(`warn no lockfile was written, as this sandbox cannot write ${manager.name}'s`, 0);
 }
 
 export async function install(call: Call, mode: Mode, specs: string[], options: Options): Promise<void> {
-  if (options.has('g'))
-    throw new Failure('this sandbox has no global packages. Use npm install -D, then npx.');
-  const { fs } = call;
+  if (options.has('g')) throw new Failure('this sandbox has no global packages. Use npx, or npm install -D.');
   const folder = call.path(options.get('prefix') ?? '.');
   const nearest =
     specs.length > 0
-      ? ((await findProject(fs, folder)) ?? { root: folder, manifest: {} })
+      ? ((await findProject(call.fs, folder)) ?? { root: folder, manifest: {} })
       : await requireProject(call, folder);
-  const project = await ownerOf(call, nearest);
-  const members = await workspacesOf(call, project);
-  const wanted = options.get('w');
-  const edited = wanted
-    ? members.find(({ root, manifest }) => manifest.name === wanted || root === call.path(wanted))
-    : (members.find(({ root }) => root === nearest.root) ?? project);
-  if (!edited) throw new Failure(`No workspaces found: ${wanted}`);
-  const locked = options.has('no-package-lock') ? undefined : await readLockfile(fs, project.root);
-  if (mode === 'ci' && !locked)
-    throw new Failure('npm ci needs a package-lock.json. Run npm install to make one.');
-  const known =
-    mode === 'update' && specs.length === 0 ? new Map() : (locked ?? (await readInstalled(fs, project.root)));
-  const releases = new Releases(call);
+  const workspace = await workspaceAround(call, nearest);
+  const { project, members } = workspace;
+  const { root } = project;
+  const config = await readConfig(call, root, options);
+  const manager = await managerOf(call, project, baseName(call.name));
+  const installation: Installation = {
+    root,
+    config,
+    releases: new Releases(call),
+    omitted: omittedBy(call, options, config),
+    afresh: mode === 'ci',
+  };
+  if (await installLocked(call, manager, workspace, installation, { mode, specs, options })) return;
 
-  if (mode === 'install') {
-    for (const [name, spec] of await Promise.all(
-      specs.map((spec) => dependencyFor(call, spec, edited, releases, options)),
-    )) {
-      setDependency(edited, name, spec, options);
-      // `npm install a@1.0.0` saves ^1.0.0, but must install 1.0.0.
-      const asked = splitSpec(specs.find((given) => splitSpec(given).name === name) ?? '').range || spec;
-      const entry = spec.startsWith('file:') ? undefined : await releases.entryFor(name, asked);
-      if (entry && fulfils(known.get(slotIn('', name)) ?? {}, name, entry.version ?? '')) continue;
-      forget(known, name);
-      if (entry) known.set(slotIn('', name), entry);
-    }
+  const edited = options.has('w', 'workspaces')
+    ? chooseMembers(call, members, options.all('w'))
+    : [members.find((member) => member.root === nearest.root) ?? project];
+  const names = mode === 'install' ? [] : specs;
+  for (const target of edited) {
+    for (const spec of mode === 'install' ? specs : [])
+      names.push(await addDependency(call, spec, target, options));
+    for (const name of mode === 'uninstall' ? specs : []) removeDependency(target.manifest, name);
   }
-  for (const name of mode === 'uninstall' ? specs : []) setDependency(edited, name, undefined, options);
-  for (const name of mode === 'update' ? specs : []) forget(known, name);
-
-  const installsPeers = !options.has('legacy-peer-deps');
-  const tree = await resolveTree(call, {
-    project,
-    members,
-    known,
-    releases: mode === 'ci' ? undefined : releases,
-    installsPeers,
-  });
-  const omitted =
-    options.has('production') || call.env.NODE_ENV === 'production'
-      ? ['dev', ...options.all('omit')]
-      : options.all('omit');
-  const isOmitted = (entry: Entry): boolean =>
-    omitted.some((kind) => entry[kind] === true && !options.all('include').includes(kind));
-  const chosen = new Map(
-    [...tree].filter(([place, entry]) => !isInstalled(place) || !(isNative(entry) || isOmitted(entry))),
-  );
-  const outcome = options.has('package-lock-only')
-    ? { added: [], removed: [] }
-    : await unpackTree(call, project.root, chosen, releases, mode === 'ci');
-  // This command has its approval already. A substitute that fails here is tried again when it is needed.
-  await Promise.allSettled(
-    outcome.added.map((place) => installSubstitute(call, { name: nameAt(place), ...tree.get(place) })),
-  );
-
-  if (specs.length > 0 && !options.has('no-save'))
-    await writeJson(fs, joinPath(edited.root, 'package.json'), edited.manifest);
-  if (mode !== 'ci' && !options.has('no-save', 'no-package-lock')) await writeLockfile(fs, project, tree);
-  if (!isSilent(options)) await report(call, tree, outcome);
+  await installResolved(call, { ...installation, mode, workspace, manager, edited, names }, options);
 }

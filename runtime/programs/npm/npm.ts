@@ -1,17 +1,9 @@
 import type { Call, Tool } from '../../shell/call.ts';
-import { Failure } from '../../shell/errors.ts';
 import { type Options, parseOptions } from '../../shell/options.ts';
 import { ranNatively } from '../../shell/programs.ts';
-import { adviceFor } from '../coreutils/absent.ts';
-import { pathWithBinaries, requireProject } from './project.ts';
-import { runScript, workspacesOf } from './scripts.ts';
-
-/** The npm whose commands and lockfile this one follows. */
-const VERSION = '10.8.2';
-
-const OPTIONS = `s|silent q|quiet loglevel= prefix|C= if-present ignore-scripts w|workspace= workspaces|ws v|version y|yes
-  D|save-dev P|save-prod O|save-optional E|save-exact S|save no-save no-package-lock package-lock-only production omit= include=
-  g|global f|force legacy-peer-deps no-audit no-fund no-progress no-color audit fund progress verbose prefer-offline offline depth= a|all json`;
+import { NPM_OPTIONS } from './options.ts';
+import { requireProject } from './project.ts';
+import { environmentFor, runScript, VERSIONS } from './scripts.ts';
 
 const RUN = ['run', 'run-script', 'rum', 'urn'];
 const SHORTHANDS: Record<string, string> = {
@@ -26,14 +18,11 @@ const SHORTHANDS: Record<string, string> = {
 async function run(call: Call, words: string[], options: Options): Promise<void> {
   const project = await requireProject(call, call.path(options.get('prefix') ?? '.'));
   if (!options.has('w', 'workspaces')) return runScript(call, project, words, options);
-  const chosen = (await workspacesOf(call, project)).filter(
-    ({ root, manifest }) =>
-      !options.has('w') ||
-      options.all('w').some((wanted) => wanted === manifest.name || call.path(wanted) === root),
-  );
-  if (chosen.length === 0) throw new Failure('No workspaces found');
+  const { chooseMembers, workspaceAround } = await import('./workspaces.ts');
+  const workspace = await workspaceAround(call, project);
+  const chosen = chooseMembers(call, workspace.members, options.all('w'));
   let failure = 0;
-  for (const member of chosen) {
+  for (const member of options.has('include-workspace-root') ? [workspace.project, ...chosen] : chosen) {
     await runScript(call, member, words, options);
     [failure, call.status] = [call.status || failure, 0];
   }
@@ -42,7 +31,7 @@ async function run(call: Call, words: string[], options: Options): Promise<void>
 
 /** npm keeps for itself any flag before `--`, known or not. An unknown one never reaches the script, which deserves a word. */
 async function withoutStrayFlags(call: Call): Promise<string[]> {
-  const known = OPTIONS.split(/[\s|=]+/);
+  const known = NPM_OPTIONS.split(/[\s|=?]+/);
   const own = call.args.slice(0, call.args.indexOf('--') >>> 0);
   const stray = own.filter((arg) => arg.startsWith('-') && !known.includes(arg.replace(/^-+|=.*/gs, '')));
   if (stray.length > 0)
@@ -51,50 +40,33 @@ async function withoutStrayFlags(call: Call): Promise<string[]> {
 }
 
 export const npm: Tool = async (call) => {
+  // People write -ws, which is one option.
+  if (call.args.includes('-ws')) call.args[call.args.indexOf('-ws')] = '--ws';
   const command = call.args.find(
     (arg, index) =>
       !arg.startsWith('-') && !/^(--prefix|-C|-w|--workspace|--loglevel)$/.test(call.args[index - 1] ?? ''),
   );
   const shorthand = SHORTHANDS[command ?? ''];
   if (shorthand || RUN.includes(command ?? '')) {
-    const options = parseOptions(await withoutStrayFlags(call), OPTIONS);
+    const options = parseOptions(await withoutStrayFlags(call), NPM_OPTIONS);
     return run(call, [...(shorthand ? [shorthand] : []), ...options.operands.slice(1)], options);
   }
   if (await ranNatively(call)) return;
-  if (command === 'exec' || command === 'x')
-    return execute(
-      call,
-      call.args
-        .slice(call.args.indexOf(command) + 1)
-        .filter((arg, index, all) => index !== all.indexOf('--')),
+  if (command === 'exec' || command === 'x') {
+    const args = call.args.filter(
+      (_, at) => at !== call.args.indexOf(command) && at !== call.args.indexOf('--'),
     );
-  const options = parseOptions(call.args, OPTIONS);
-  if (command === undefined && options.has('v')) return call.printLines([VERSION]);
+    return (await import('./exec.ts')).execute(call, args);
+  }
+  const isTemplate = command === 'create' || command === 'init';
+  const options = parseOptions(isTemplate ? await withoutStrayFlags(call) : call.args, NPM_OPTIONS);
+  if (command === undefined && options.has('v')) return call.printLines([VERSIONS.npm]);
   await (await import('./packages.ts')).managePackages(call, options);
 };
 
-async function execute(call: Call, args: string[]): Promise<void> {
-  const options = parseOptions(args, 'y|yes no no-install q|quiet p|package= v|version', {
-    stopAtOperand: true,
-  });
-  const [spec, ...rest] = options.operands;
-  if (spec === undefined && options.has('v')) return call.printLines([VERSION]);
-  if (spec === undefined) throw new Failure('name the command to run');
-  const name = spec.replace(/(?<=.)@.*/, '');
-  const env = { ...call.env, PATH: pathWithBinaries(call, call.cwd) };
-  if (!(await call.system.locate(name, { cwd: call.cwd, env }))) {
-    throw new Failure(
-      `${name} is not installed in this project. ${/^(tsx|ts-node)$/.test(name) ? adviceFor(name) : `Install it first: npm install -D ${options.get('p') ?? (name === 'tsc' ? 'typescript' : spec)}`}`,
-      127,
-    );
-  }
-  call.status = await call.spawn([name, ...rest], { env });
-}
-
 export const npx: Tool = async (call) => {
-  const isInstalled = await call.system.locate(call.args[0] ?? '', {
-    cwd: call.cwd,
-    env: { PATH: pathWithBinaries(call, call.cwd) },
-  });
-  if (isInstalled || !(await ranNatively(call))) await execute(call, call.args);
+  const env = environmentFor(call, call.cwd);
+  if (await call.system.locate(call.args[0] ?? '', { cwd: call.cwd, env }))
+    call.status = await call.spawn(call.args, { env });
+  else if (!(await ranNatively(call))) await (await import('./exec.ts')).execute(call, call.args);
 };

@@ -24,9 +24,9 @@ export const Manifest = z.looseObject({
   optionalDependencies: table,
   peerDependencies: table,
   peerDependenciesMeta: lenient(z.record(z.string(), z.looseObject({ optional: z.optional(z.boolean()) }))),
-  workspaces: list,
   os: list,
   cpu: list,
+  libc: list,
 });
 export type Manifest = z.infer<typeof Manifest>;
 
@@ -44,9 +44,9 @@ export async function readJson(fs: ShellFs, path: string): Promise<unknown> {
   }
 }
 
-/** Keeps the indentation and line ends that the file has. */
-export async function writeJson(fs: ShellFs, path: string, value: unknown): Promise<void> {
-  const before = (await readTextIfThere(fs, path)) ?? '';
+/** Keeps the indentation and line ends that the file has. A new file takes those of `model`. */
+export async function writeJson(fs: ShellFs, path: string, value: unknown, model = path): Promise<void> {
+  const before = (await readTextIfThere(fs, path)) ?? (await readTextIfThere(fs, model)) ?? '';
   const json = `${JSON.stringify(value, null, /^[ \t]+(?=")/m.exec(before)?.[0] ?? 2)}\n`;
   const after = before.includes('\r\n') ? json.replaceAll('\n', '\r\n') : json;
   if (after !== before) await fs.writeFile(path, encode(after));

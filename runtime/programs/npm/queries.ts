@@ -4,7 +4,7 @@ import type { Options } from '../../shell/options.ts';
 import { baseName, joinPath } from '../../shell/paths.ts';
 import { readManifest, requireProject, writeJson } from './project.ts';
 import { fulfils, Releases, splitSpec } from './releases.ts';
-import { edgesOf } from './resolve.ts';
+import { edgesOf } from './graph.ts';
 import { entryOf, lookUp, readInstalled } from './tree.ts';
 
 type Query = (call: Call, words: string[], options: Options) => Promise<void>;
@@ -67,9 +67,7 @@ export const list: Query = async (call, names, options) => {
   ]);
 };
 
-export const init: Query = async (call, [initializer]) => {
-  if (initializer)
-    throw new Failure(`project templates are not run in this sandbox. Use npm init -y, and write the files.`);
+export const init: Query = async (call) => {
   const defaults = {
     name: baseName(call.cwd)
       .toLowerCase()
@@ -123,18 +121,15 @@ export const edit: Query = async (call, [action, ...words], options) => {
 export const view: Query = async (call, [spec = '', ...fields], options) => {
   const { name, range } = splitSpec(spec);
   const releases = new Releases(call);
-  const metadata = await releases.metadata(name);
+  const metadata = await releases.metadata(name, 'full');
   const facts = {
-    ...(await releases.release(name, range)),
+    ...(await releases.release(name, range, 'full')),
     'dist-tags': metadata['dist-tags'],
     versions: Object.keys(metadata.versions),
   };
   for (const field of fields.length > 0 ? fields : ['name', 'version', 'dist-tags']) {
     const value = valueAt(facts, field);
-    if (value === undefined)
-      throw new Failure(
-        `${field} is not among the facts that an install needs, which are all that this sandbox fetches`,
-      );
+    if (value === undefined) continue;
     await call.printLines([
       typeof value === 'string' && !options.has('json') ? value : JSON.stringify(value, null, 2),
     ]);

@@ -1,16 +1,18 @@
-import maxSatisfying from 'semver/ranges/max-satisfying.js';
+import rcompare from 'semver/functions/rcompare.js';
 import satisfies from 'semver/functions/satisfies.js';
 import validRange from 'semver/ranges/valid.js';
 import * as z from 'zod/mini';
+import { integrityOfShasum } from '../../../common/shasum.ts';
 import type { PackageRequest } from '../../contract.ts';
 import type { Call } from '../../shell/call.ts';
 import { Failure } from '../../shell/errors.ts';
 import { unlessKilled } from '../../shell/processes.ts';
 import { decode } from '../../shell/text.ts';
+import { NODE_VERSION } from '../node/arguments.ts';
 import { Manifest } from './project.ts';
-import { type Entry, entryOf } from './tree.ts';
+import { type Entry, packageEntry } from './tree.ts';
 
-const AT_ONCE = 8;
+const AT_ONCE = 16;
 const LOOSE = { loose: true };
 
 const Metadata = z.object({
@@ -18,7 +20,7 @@ const Metadata = z.object({
   versions: z.record(z.string(), z.unknown()),
 });
 const Release = z.extend(Manifest, {
-  dist: z.optional(z.object({ tarball: z.optional(z.string()), integrity: z.optional(z.string()) })),
+  dist: z.optional(z.partial(z.object({ tarball: z.string(), integrity: z.string(), shasum: z.string() }))),
 });
 export type Metadata = z.infer<typeof Metadata>;
 
@@ -41,6 +43,30 @@ export function fulfils(entry: Entry, name: string, spec: string): boolean {
     target.range === '*' ||
     validRange(target.range, LOOSE) === null ||
     satisfies(entry.version, target.range, LOOSE)
+  );
+}
+
+export const notInRegistry = (spec: string): Failure =>
+  new Failure(
+    `${spec} is not in a registry. This sandbox installs registry packages and file: folders, not git or URLs.`,
+  );
+
+/** As npm picks: the version tagged latest, or else the highest, preferring one that suits this Node and is not deprecated. */
+function pickVersion({ versions, 'dist-tags': tags = {} }: Metadata, range: string): string | undefined {
+  if (Object.hasOwn(tags, range)) return tags[range];
+  function faults(version: string): number {
+    const { engines, deprecated } = Object(versions[version]) as {
+      engines?: { node?: string };
+      deprecated?: unknown;
+    };
+    return (engines?.node && !satisfies(NODE_VERSION, engines.node, LOOSE) ? 2 : 0) + (deprecated ? 1 : 0);
+  }
+  const { latest = '' } = tags;
+  const isAny = range === '' || range === '*';
+  if (latest in versions && (isAny || satisfies(latest, range, LOOSE)) && faults(latest) === 0) return latest;
+  const fitting = Object.keys(versions).filter((version) => satisfies(version, range, LOOSE));
+  return (
+    fitting.sort((a, b) => faults(a) - faults(b) || rcompare(a, b, LOOSE))[0] ?? (isAny ? latest : undefined)
   );
 }
 
@@ -70,32 +96,26 @@ export class Releases {
     }
   }
 
-  metadata(name: string): Promise<Metadata> {
+  /** The short form has what an install needs, and is a fraction of the size. */
+  metadata(name: string, form: 'short' | 'full' = 'short'): Promise<Metadata> {
     const known =
-      this.#metadata.get(name) ??
-      this.fetch({ kind: 'metadata', name }).then((bytes) => Metadata.parse(JSON.parse(decode(bytes))));
-    this.#metadata.set(name, known);
+      this.#metadata.get(`${name} ${form}`) ??
+      this.fetch({ kind: 'metadata', name, ...(form === 'full' && { full: true }) }).then((bytes) =>
+        Metadata.parse(JSON.parse(decode(bytes))),
+      );
+    this.#metadata.set(`${name} ${form}`, known);
     return known;
   }
 
-  /** As npm picks: the version tagged latest if it fits, and otherwise the highest that does. */
-  async release(name: string, range: string): Promise<z.infer<typeof Release>> {
-    if (/[:/]/.test(range))
-      throw new Failure(
-        `${name}@${range} is not in a registry. This sandbox installs registry packages and file: folders, not git or URLs.`,
-      );
-    const { versions, 'dist-tags': tags = {} } = await this.metadata(name);
-    const latest = tags.latest ?? '';
-    const tagged = Object.hasOwn(tags, range)
-      ? tags[range]
-      : ['', '*'].includes(range) || satisfies(latest, range, LOOSE)
-        ? tags.latest
-        : undefined;
-    const version = tagged ?? maxSatisfying(Object.keys(versions), range, LOOSE) ?? '';
-    const release = Release.safeParse(versions[version]).data;
+  async release(name: string, range: string, form?: 'full'): Promise<z.infer<typeof Release>> {
+    if (/[:/]/.test(range)) throw notInRegistry(`${name}@${range}`);
+    const metadata = await this.metadata(name, form);
+    const version = pickVersion(metadata, range) ?? '';
+    const release = Release.safeParse(metadata.versions[version]).data;
+    const latest = metadata['dist-tags']?.latest;
     if (!release)
       throw new Failure(
-        `No matching version found for ${name}@${range}.${latest && ` The latest is ${latest}.`}`,
+        `No matching version found for ${name}@${range}.${latest ? ` The latest is ${latest}.` : ''}`,
       );
     return { ...release, name, version };
   }
@@ -103,13 +123,7 @@ export class Releases {
   async entryFor(name: string, spec: string): Promise<Entry> {
     const target = targetOf(name, spec);
     const release = await this.release(target.name, target.range);
-    const { version, ...rest } = entryOf({ ...release, devDependencies: undefined, workspaces: undefined });
-    return {
-      ...(target.name !== name && { name: target.name }),
-      version,
-      resolved: release.dist?.tarball,
-      integrity: release.dist?.integrity,
-      ...rest,
-    };
+    const { tarball, shasum, integrity = shasum && integrityOfShasum(shasum) } = release.dist ?? {};
+    return { ...packageEntry(name, release), resolved: tarball, integrity };
   }
 }

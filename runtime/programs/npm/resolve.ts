@@ -1,209 +1,205 @@
 import type { Call } from '../../shell/call.ts';
-import { Failure, reasonOf } from '../../shell/errors.ts';
+import { Failure, reasonOf, throwIfKilled } from '../../shell/errors.ts';
 import { orMissing } from '../../shell/files.ts';
-import { isWithin, relativePath, resolvePath } from '../../shell/paths.ts';
+import { baseName, relativePath, resolvePath } from '../../shell/paths.ts';
+import { type Edge, Graph, isPeer, withFlags } from './graph.ts';
+import { type Overrides, overridesOf } from './overrides.ts';
+import { Placement } from './placement.ts';
 import { type Project, readManifest } from './project.ts';
-import { fulfils, type Releases, targetOf } from './releases.ts';
-
-import { checkName, type Entry, entryOf, isInstalled, lookUp, slotIn, type Tree } from './tree.ts';
+import { checkName, type Entry, entryOf, isInstalled, lookUp, nameAt, slotIn, type Tree } from './tree.ts';
 
 const MAX_NESTING = 20;
+const MAX_VISITS = 20;
 
-export interface Edge {
-  name: string;
-  spec: string;
-  kind: 'regular' | 'dev' | 'optional' | 'peer' | 'optional peer';
-}
-
-/** Where a name is listed twice, the later list wins. */
-export function edgesOf(entry: Entry): Edge[] {
-  const lists = {
-    peer: entry.peerDependencies,
-    dev: entry.devDependencies,
-    regular: entry.dependencies,
-    optional: entry.optionalDependencies,
-  };
-  const edges = new Map<string, Edge>();
-  for (const kind of ['peer', 'dev', 'regular', 'optional'] as const) {
-    for (const [name, spec] of Object.entries(lists[kind] ?? {})) {
-      edges.set(name, {
-        name,
-        spec,
-        kind: kind === 'peer' && entry.peerDependenciesMeta?.[name]?.optional ? 'optional peer' : kind,
-      });
-    }
-  }
-  return [...edges.values()].sort((a, b) => a.name.localeCompare(b.name, 'en'));
+/** Where versions come from: a registry, or a lockfile. */
+export interface Source {
+  entryFor(name: string, spec: string): Promise<Entry>;
 }
 
 export interface Resolution {
   project: Project;
+  source: Source;
   /** Its workspaces. */
-  members: Project[];
+  members?: Project[];
   /** What to keep where it still fits: the lockfile, or else what is installed. */
-  known: Tree;
-  /** Undefined for `npm ci`, which may only use what is locked. */
-  releases: Releases | undefined;
-  installsPeers: boolean;
-  skipsOptional?: boolean;
+  known?: Tree;
+  overrides?: Overrides;
+  /** Kinds of dependency that are not installed. */
+  ignored?: Edge['kind'][];
+  /** Whether this dependency is to get the newest version that fits, whatever it has now. */
+  isRequested?(from: string, name: string): boolean;
 }
 
-/** The places that can be reached without an edge of these kinds. */
-function reachable(tree: Tree, starts: string[], without: Edge['kind'][]): Set<string> {
-  const reached = new Set(starts);
-  for (const place of reached) {
-    const entry = tree.get(place) ?? {};
-    if (entry.link) reached.add(entry.resolved ?? '');
-    for (const { name, kind } of edgesOf(entry)) {
-      const found =
-        kind === 'optional peer' || without.includes(kind) ? undefined : lookUp(tree, place, name);
-      if (found) reached.add(found);
+const depthOf = (place: string): number => place.split('node_modules/').length;
+
+export const slotOfMember = ({ root, manifest }: Project): string =>
+  slotIn('', checkName(manifest.name ?? baseName(root)));
+
+/** Works out which version of each package is needed, and where it goes. */
+export function resolveTree(call: Call, resolution: Resolution): Promise<Tree> {
+  return new Resolver(call, resolution).resolve();
+}
+
+class Resolver {
+  readonly #call: Call;
+  readonly #given: Resolution;
+  readonly #graph: Graph;
+  readonly #placement: Placement;
+  readonly #queue = new Set<string>();
+  readonly #visits = new Map<string, number>();
+  readonly #prefetched = new Set<string>();
+  /** By place: why one of its dependencies could not be had. */
+  readonly #failures = new Map<string, string>();
+
+  constructor(call: Call, given: Resolution) {
+    const { project, known = [], overrides = overridesOf({}, project.manifest), ignored = [] } = given;
+    this.#call = call;
+    this.#given = given;
+    // Links are made anew, from what the manifests say today.
+    const packages = [...known].filter(([place, entry]) => isInstalled(place) && !entry.link);
+    this.#graph = new Graph(new Map(packages), overrides, ignored);
+    this.#placement = new Placement(this.#graph, (place) => this.#queue.add(place));
+  }
+
+  async resolve(): Promise<Tree> {
+    const { project, members = [] } = this.#given;
+    const { tree } = this.#graph;
+    tree.set('', { name: project.manifest.name, ...entryOf(project.manifest) });
+    const links = members.map((member) => this.#link(slotOfMember(member), member));
+    for (const place of tree.keys()) if (!isInstalled(place)) await this.#linkFolders(place);
+
+    // As in npm, the project's own dependencies have the first choice of places.
+    await this.#drain(['']);
+    await this.#drain([...tree.keys()].filter((place) => place !== '' && !isInstalled(place)));
+
+    const resolved = withFlags(tree, ['', ...links]);
+    for (const [place, reason] of this.#failures)
+      if (resolved.has(place) && !resolved.get(place)?.optional)
+        throw new Failure(place ? `${reason} (needed by ${place})` : reason);
+    await this.#reportClashes(resolved);
+    return resolved;
+  }
+
+  #link(place: string, { root, manifest }: Project): string {
+    const resolved = relativePath(this.#given.project.root, root);
+    const folderName = /(@[^/]+\/)?[^/]*$/.exec(root)?.[0];
+    this.#graph.tree.set(place, { resolved, link: true });
+    if (!this.#graph.tree.has(resolved))
+      this.#graph.tree.set(resolved, {
+        name: manifest.name === folderName ? undefined : manifest.name,
+        ...entryOf(manifest),
+      });
+    return place;
+  }
+
+  async #linkFolders(from: string): Promise<void> {
+    const { project, known } = this.#given;
+    for (const { name, spec } of this.#graph.edgesAt(from).values()) {
+      const path = /^(?:file|link):(.*)/s.exec(spec)?.[1];
+      if (path === undefined) continue;
+      const root = resolvePath(resolvePath(project.root, from), path);
+      const manifest = await readManifest(this.#call.fs, root);
+      if (!manifest) throw new Failure(`${name}@${spec}: there is no package.json in ${root}`);
+      const atTop = this.#graph.tree.get(slotIn('', checkName(name)));
+      const isTaken = atTop && atTop.resolved !== relativePath(project.root, root);
+      this.#link(slotIn(isTaken || known?.has(slotIn(from, name)) ? from : '', name), { root, manifest });
     }
   }
-  return reached;
-}
 
-/** Drops what nothing needs, and marks what is needed only in development, optionally, or as a peer. */
-function prune(tree: Tree, starts: string[]): Tree {
-  const without = (...kinds: Edge['kind'][]): Set<string> => reachable(tree, starts, kinds);
-  const [needed, production, required, direct, essential] = [
-    without(),
-    without('dev'),
-    without('optional'),
-    without('peer'),
-    without('dev', 'optional'),
-  ];
-  const marked = [...needed].map((place): [string, Entry] => {
-    const {
-      name,
-      version,
-      resolved,
-      integrity,
-      dev: _dev,
-      optional: _optional,
-      devOptional: _both,
-      peer: _peer,
-      ...rest
-    } = tree.get(place) ?? {};
-    const [dev, optional] = [!production.has(place), !required.has(place)];
-    const flags = {
-      dev,
-      devOptional: !essential.has(place) && !dev && !optional,
-      optional,
-      peer: !direct.has(place),
-    };
-    const details = Object.entries({
-      ...rest,
-      ...Object.fromEntries(Object.entries(flags).filter(([, on]) => on)),
-    });
-    // npm's order: plain values and lists by name, then the objects by name, with dependencies first.
-    const rank = ([key, value]: [string, unknown]): string =>
-      typeof value !== 'object' || Array.isArray(value)
-        ? `a${key}`
-        : key === 'dependencies'
-          ? 'b'
-          : `c${key}`;
-    return [
-      place,
-      {
-        name,
-        version,
-        resolved,
-        integrity,
-        ...Object.fromEntries(details.sort((a, b) => rank(a).localeCompare(rank(b), 'en'))),
-      },
-    ];
-  });
-  return new Map(marked);
-}
-
-/** Works out where each package goes: at the top of node_modules where it can, and inside its dependent where it must. */
-export async function resolveTree(
-  call: Call,
-  { project, members, known, releases, installsPeers, skipsOptional }: Resolution,
-): Promise<Tree> {
-  const { root, manifest } = project;
-  const tree = new Map(known).set('', { name: manifest.name, ...entryOf(manifest) });
-  const overrides = new Map(Object.entries(manifest.overrides ?? {}));
-  const queue = new Set(['']);
-
-  function link(place: string, target: Project): void {
-    const resolved = relativePath(root, target.root);
-    tree
-      .set(place, { resolved, link: true })
-      .set(resolved, { name: target.manifest.name, ...entryOf(target.manifest) });
-    queue.add(resolved);
-  }
-
-  /** The edge as it still has to be met, or undefined if the tree meets it. */
-  function unmet(from: string, edge: Edge): Edge | undefined {
-    const override: unknown = overrides.get(edge.name);
-    const spec = typeof override === 'string' && !override.startsWith('$') ? override : edge.spec;
-    const found = tree.get(lookUp(tree, from, edge.name) ?? '\0');
-    const bundled = tree.get(from)?.bundleDependencies;
-    if (edge.kind === 'optional peer' || (edge.kind === 'peer' && !installsPeers)) return undefined;
-    if (edge.kind === 'optional' && skipsOptional) return undefined;
-    if (isInstalled(from) && (bundled === true || (Array.isArray(bundled) && bundled.includes(edge.name))))
-      return undefined;
-    if (
-      found &&
-      !spec.startsWith('file:') &&
-      (found.link ? queue.has(found.resolved ?? '') : fulfils(found, edge.name, spec))
-    )
-      return undefined;
-    return { ...edge, spec };
-  }
-
-  async function meet(from: string, { name, spec, kind }: Edge): Promise<void> {
-    const found = lookUp(tree, from, checkName(name));
-    if (spec.startsWith('file:') && !isInstalled(from)) {
-      const folder = resolvePath(resolvePath(root, from), spec.slice('file:'.length));
-      const target = await readManifest(call.fs, folder);
-      if (!target) throw new Failure(`${name}@${spec}: there is no package.json in ${folder}`);
-      return link(slotIn(from, name), { root: folder, manifest: target });
-    }
-    if (kind === 'peer' && found && from !== '')
-      return call.complain(
-        `warn ${from} wants the peer ${name}@${spec}, but ${tree.get(found)?.version} is installed`,
-        0,
+  async #drain(starts: string[]): Promise<void> {
+    for (const place of starts) this.#queue.add(place);
+    while (this.#queue.size > 0) {
+      const next = [...this.#queue].reduce((a, b) =>
+        (depthOf(a) - depthOf(b) || a.localeCompare(b, 'en')) <= 0 ? a : b,
       );
-    if (!releases)
-      throw new Failure(
-        `package-lock.json does not match package.json: it lacks ${name}@${spec}. Run npm install.`,
-      );
-    const place = slotIn(found ? from : '', name);
-    if (place.split('node_modules/').length > MAX_NESTING)
-      throw new Failure(`${name} depends on itself in a circle of clashing versions`);
-    const entry = await releases.entryFor(name, spec);
-    for (const inner of tree.keys()) if (isWithin(place, inner)) tree.delete(inner);
-    tree.set(place, entry);
+      this.#queue.delete(next);
+      if (this.#graph.tree.has(next)) await this.#visit(next);
+    }
   }
 
-  const memberPlaces = members.map((member) =>
-    slotIn('', checkName(member.manifest.name ?? relativePath(root, member.root))),
-  );
-  members.forEach((member, index) => link(memberPlaces[index] ?? '', member));
-  const prefetch = (place: string): void => {
-    for (const edge of edgesOf(tree.get(place) ?? {})) {
-      if (releases && unmet(place, edge) && !/^(?!npm:).*[:/]/.test(edge.spec))
-        void orMissing(releases.metadata(targetOf(edge.name, edge.spec).name));
-    }
-  };
-  prefetch('');
-  for (const from of queue) {
-    for (const edge of edgesOf(tree.get(from) ?? {})) {
-      const needed = unmet(from, edge);
+  async #visit(from: string): Promise<void> {
+    const graph = this.#graph;
+    const visits = this.#visits.get(from) ?? 0;
+    if (visits > MAX_VISITS || depthOf(from) > MAX_NESTING)
+      throw new Failure(`${nameAt(from)} depends on itself in a circle of clashing versions`);
+    this.#visits.set(from, visits + 1);
+    this.#failures.delete(from);
+    await this.#call.yieldToEventLoop();
+
+    const isExplicit = (edge: Edge): boolean =>
+      visits === 0 && !!this.#given.isRequested?.(from, edge.name) && !graph.seenFrom(from, edge.name)?.link;
+    const isOpen = (edge: Edge): boolean => this.#isUnmet(from, edge) || isExplicit(edge);
+    const edges = [...graph.edgesAt(from).values()];
+    for (const edge of edges.filter(isOpen)) this.#prefetch(edge);
+    for (const edge of edges) {
+      if (!graph.tree.has(from) || !isOpen(edge)) continue;
       try {
-        if (needed) await meet(from, needed);
+        const entry = await this.#given.source.entryFor(checkName(edge.name), edge.spec);
+        const peers = await this.#peersOf(from, edge.name, entry, new Map([[edge.name, entry]]));
+        this.#placement.place({ from, edge, entry, peers, explicit: isExplicit(edge) });
       } catch (error) {
-        const reason = reasonOf(error);
-        if (edge.kind !== 'optional') throw new Failure(from ? `${reason} (needed by ${from})` : reason);
+        throwIfKilled(this.#call.signal);
+        if (!edge.kind.startsWith('optional') && !this.#failures.has(from))
+          this.#failures.set(from, reasonOf(error));
       }
-      const place = edge.kind === 'optional peer' ? undefined : lookUp(tree, from, edge.name);
-      if (!place || queue.has(place)) continue;
-      queue.add(place);
-      prefetch(place);
+    }
+    for (const { name } of edges) {
+      const to = lookUp(graph.tree, from, name);
+      if (to && !this.#visits.has(to)) this.#queue.add(to);
     }
   }
-  return prune(tree, ['', ...memberPlaces]);
+
+  #isUnmet(from: string, edge: Edge): boolean {
+    const bundled = isInstalled(from) && this.#graph.tree.get(from)?.bundleDependencies;
+    if (bundled === true || (Array.isArray(bundled) && bundled.includes(edge.name))) return false;
+    const present = this.#graph.seenFrom(from, edge.name);
+    return present ? !this.#graph.satisfies(present, edge) : edge.kind !== 'optional peer';
+  }
+
+  /** Chooses versions for a package's peers, such as the place that asks for it would also accept. */
+  async #peersOf(
+    from: string,
+    name: string,
+    entry: Entry,
+    peers: Map<string, Entry>,
+  ): Promise<Map<string, Entry>> {
+    const graph = this.#graph;
+    const pick = (edge: Edge): Promise<Entry | undefined> =>
+      orMissing(this.#given.source.entryFor(edge.name, edge.spec));
+    for (const edge of graph.edgesOf(name, entry).values()) {
+      if (!isPeer(edge) || peers.has(edge.name)) continue;
+      const [own, present] = [graph.edgesAt(from).get(edge.name), graph.seenFrom(from, edge.name)];
+      if (edge.kind === 'optional peer' && !own && !present) continue;
+      const fitsBoth = (peer?: Entry): boolean =>
+        graph.satisfies(peer, edge) && (!own || graph.satisfies(peer, own));
+      let peer = fitsBoth(present) ? present : await pick(own ?? edge);
+      if (own && !fitsBoth(peer)) {
+        const second = await pick(edge);
+        if (fitsBoth(second)) peer = second;
+      }
+      if (peer) await this.#peersOf(from, edge.name, peer, peers.set(checkName(edge.name), peer));
+    }
+    return peers;
+  }
+
+  /** Asks ahead for what will probably be needed, so that the requests overlap. */
+  #prefetch({ name, spec }: Edge): void {
+    if (this.#prefetched.has(`${name}@${spec}`)) return;
+    this.#prefetched.add(`${name}@${spec}`);
+    void orMissing(this.#given.source.entryFor(name, spec)).then((entry) => {
+      for (const edge of this.#graph.edgesOf(name, entry ?? {}).values())
+        if (!entry?.bundleDependencies && this.#isUnmet('', edge)) this.#prefetch(edge);
+    });
+  }
+
+  async #reportClashes(tree: Tree): Promise<void> {
+    for (const place of tree.keys()) {
+      for (const edge of this.#graph.edgesAt(place).values()) {
+        const present = tree.get(lookUp(tree, place, edge.name) ?? '\0');
+        if (!isPeer(edge) || !present || this.#graph.satisfies(present, edge)) continue;
+        const clash = `${place} wants the peer ${edge.name}@${edge.spec}, but ${present.version} is installed`;
+        await this.#call.complain(`warn ${clash}`, 0);
+      }
+    }
+  }
 }

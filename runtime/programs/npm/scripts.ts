@@ -2,28 +2,27 @@ import { quote } from '../../../common/shell-quote.ts';
 import type { Call } from '../../shell/call.ts';
 import { Failure } from '../../shell/errors.ts';
 import { orMissing } from '../../shell/files.ts';
-import { expandGlob } from '../../shell/glob.ts';
 import type { Options } from '../../shell/options.ts';
-import { folderOf, joinPath, resolvePath } from '../../shell/paths.ts';
-import { pathWithBinaries, type Project, readManifest } from './project.ts';
+import { joinPath } from '../../shell/paths.ts';
+import { NODE_VERSION } from '../node/arguments.ts';
+import { pathWithBinaries, type Project } from './project.ts';
+
+/** The releases whose commands and lockfiles these follow. */
+export const VERSIONS = { npm: '11.19.1', pnpm: '10.33.0', yarn: '1.22.22' };
 
 export const isSilent = (options: Options): boolean =>
   options.has('s') || options.get('loglevel') === 'silent';
 
-export async function workspacesOf(call: Call, { root, manifest }: Project): Promise<Project[]> {
-  const projects: Project[] = [];
-  for (const pattern of manifest.workspaces ?? []) {
-    for (const file of await expandGlob(call.fs, root, joinPath(pattern, 'package.json'), {
-      dotglob: false,
-      globstar: true,
-      nocaseglob: false,
-    })) {
-      const folder = resolvePath(root, folderOf(file));
-      const member = file.includes('node_modules/') ? undefined : await readManifest(call.fs, folder);
-      if (member) projects.push({ root: folder, manifest: member });
-    }
-  }
-  return projects;
+/** What a script or a package's binary gets. Templates read the user agent to print the right commands. */
+export function environmentFor(call: Call, folder: string): Record<string, string> {
+  const manager = call.name === 'pnpm' || call.name === 'yarn' ? call.name : 'npm';
+  return {
+    ...call.env,
+    PATH: pathWithBinaries(call, folder),
+    INIT_CWD: call.cwd,
+    npm_execpath: `/usr/bin/${manager}`,
+    npm_config_user_agent: `${manager}/${VERSIONS[manager]} node/v${NODE_VERSION} linux x64`,
+  };
 }
 
 async function runOne(
@@ -39,9 +38,13 @@ async function runOne(
       `\n> ${name && version ? `${name}@${version} ` : ''}${event}\n> ${script.replaceAll('\n', '\n> ')}\n\n`,
     );
   const env = {
-    ...call.env,
-    PATH: pathWithBinaries(call, root),
-    INIT_CWD: call.cwd,
+    ...environmentFor(call, root),
+    ...Object.fromEntries(
+      Object.entries(Object(manifest.config)).map(([key, value]) => [
+        `npm_package_config_${key}`,
+        String(value),
+      ]),
+    ),
     npm_lifecycle_event: event,
     npm_lifecycle_script: script,
     npm_package_json: joinPath(root, 'package.json'),

@@ -3,14 +3,12 @@ import { Failure } from '../../shell/errors.ts';
 import { entriesOf, orMissing } from '../../shell/files.ts';
 import type { ShellFs } from '../../shell/host.ts';
 import { baseName, joinPath, relativePath } from '../../shell/paths.ts';
-import { leadsOutside } from '../../shell/tar.ts';
-
-import { Manifest, type Project, readJson, readManifest, writeJson } from './project.ts';
+import { Manifest, readManifest } from './project.ts';
 
 const flag = z.optional(z.boolean());
 
 /** A package as package-lock.json records it. */
-const Entry = z.extend(Manifest, {
+export const Entry = z.extend(Manifest, {
   resolved: z.optional(z.string()),
   integrity: z.optional(z.string()),
   link: flag,
@@ -26,14 +24,11 @@ export type Entry = z.infer<typeof Entry>;
 /** Packages by their place, such as 'node_modules/a/node_modules/b'. The project itself is ''. */
 export type Tree = Map<string, Entry>;
 
-const OldEntry = z.looseObject({
-  requires: z.optional(z.unknown()),
-  dependencies: z.optional(z.record(z.string(), z.unknown())),
-});
-const Lockfile = z.looseObject({ packages: z.optional(z.record(z.string(), Entry)) });
-
 const RECORDED =
-  'bundleDependencies deprecated hasInstallScript license workspaces dependencies bin devDependencies engines funding optionalDependencies peerDependencies peerDependenciesMeta cpu os';
+  `version dependencies devDependencies optionalDependencies peerDependencies peerDependenciesMeta bundleDependencies
+  acceptDependencies funding engines os cpu libc license hasInstallScript bin deprecated workspaces`.split(
+    /\s+/,
+  );
 const PACKAGE_NAME = /^(@[\w~-][\w.~-]*\/)?[\w~-][\w.~-]*$/;
 
 export function checkName(name: string): string {
@@ -56,65 +51,49 @@ export function byName<T>(entries: Iterable<[string, T]>): Record<string, T> {
   return Object.fromEntries([...entries].sort(([a], [b]) => a.localeCompare(b, 'en')));
 }
 
-/** The fields of a package.json that a lockfile keeps. */
+/** The package or folder whose node_modules is searched next after this place's own. */
+export function parentOf(tree: Tree, place: string): string | undefined {
+  if (place === '') return undefined;
+  const above = place.slice(0, Math.max(0, place.lastIndexOf('/')));
+  return above === '' || tree.has(above) ? above : parentOf(tree, above);
+}
+
+/** The fields of a package.json that a lockfile keeps, in the form that it keeps them. */
 export function entryOf(manifest: Manifest): Entry {
-  const { name = '', version, bin } = manifest;
-  const binaries = Object.entries(typeof bin === 'string' ? { [baseName(name)]: bin } : (bin ?? {}));
+  const {
+    name = '',
+    bin,
+    funding,
+    license,
+    scripts = {},
+    dependencies = {},
+    optionalDependencies = {},
+  } = manifest;
+  const binaries = Object.entries(typeof bin === 'string' ? { [name]: bin } : (bin ?? {}));
+  const bundled = manifest.bundleDependencies ?? manifest.bundledDependencies;
   const all: Manifest = {
     ...manifest,
-    bin: Object.fromEntries(binaries.map(([command, file]) => [command, file.replace(/^\.\//, '')])),
+    bin: Object.fromEntries(
+      binaries.map(([command, file]) => [baseName(command), file.replace(/^\.\//, '')]),
+    ),
+    funding: typeof funding === 'string' ? { url: funding } : funding,
+    license: Object(license).type ?? license,
+    dependencies: byName(
+      Object.entries(dependencies).filter(([other]) => !Object.hasOwn(optionalDependencies, other)),
+    ),
+    bundleDependencies: bundled === true ? Object.keys(dependencies) : bundled,
+    hasInstallScript:
+      manifest.hasInstallScript || !!(scripts.preinstall ?? scripts.install ?? scripts.postinstall),
   };
   const isEmpty = (value: unknown): boolean =>
     !value || (typeof value === 'object' && Object.keys(value).length === 0);
-  const ordered = (value: unknown): unknown =>
-    typeof value === 'object' && value && !Array.isArray(value) ? byName(Object.entries(value)) : value;
-  return {
-    version,
-    ...Object.fromEntries(
-      RECORDED.split(' ').flatMap((key) => (isEmpty(all[key]) ? [] : [[key, ordered(all[key])]])),
-    ),
-  };
+  return Object.fromEntries(RECORDED.map((key) => [key, isEmpty(all[key]) ? undefined : all[key]]));
 }
 
-/** Lockfile version 1 nests its packages, and calls their dependencies `requires`. */
-function flatten(parent: string, dependencies: Record<string, unknown> = {}): [string, Entry][] {
-  return Object.entries(dependencies).flatMap(([name, json]): [string, Entry][] => {
-    const { requires, dependencies: nested, ...rest } = OldEntry.parse(json);
-    return [
-      [slotIn(parent, name), Entry.parse({ ...rest, dependencies: requires })],
-      ...flatten(slotIn(parent, name), nested),
-    ];
-  });
-}
-
-export async function readLockfile(fs: ShellFs, root: string): Promise<Tree | undefined> {
-  const json = await readJson(fs, joinPath(root, 'package-lock.json'));
-  if (json === undefined) return undefined;
-  const lockfile = Lockfile.safeParse(json).data;
-  if (!lockfile) throw new Failure('package-lock.json is not a lockfile. Delete it to make a new one.');
-  // The entries as they were written, so that saving them again moves no key.
-  const written = Object.entries(lockfile.packages ?? {}).map(([place, entry]): [string, Entry] => [
-    place,
-    { ...(json as typeof lockfile).packages?.[place], ...entry },
-  ]);
-  const tree = new Map(lockfile.packages ? written : flatten('', OldEntry.parse(json).dependencies));
-  const escaping = [...tree].find(
-    ([place, entry]) => (isInstalled(place) && leadsOutside(place)) || (!entry.link && place.startsWith('/')),
-  );
-  if (escaping) throw new Failure(`package-lock.json names a place outside the project: ${escaping[0]}`);
-  return tree;
-}
-
-export async function writeLockfile(fs: ShellFs, { root, manifest }: Project, tree: Tree): Promise<void> {
-  const packages = byName(tree);
-  const lockfile = {
-    name: manifest.name ?? baseName(root),
-    version: manifest.version,
-    lockfileVersion: 3,
-    requires: true,
-    packages,
-  };
-  await writeJson(fs, joinPath(root, 'package-lock.json'), lockfile);
+/** A published package as it is recorded under this name, which may be an alias. */
+export function packageEntry(name: string, manifest: Manifest): Entry {
+  const { devDependencies: _dev, ...entry } = entryOf(manifest);
+  return { name: manifest.name === name ? undefined : manifest.name, ...entry };
 }
 
 /** What really lies in node_modules, below each of these places. */
@@ -132,11 +111,7 @@ export async function readInstalled(fs: ShellFs, root: string, places = ['']): P
         });
       else if (name.startsWith('@')) await scan(place);
       else {
-        const manifest = (await orMissing(readManifest(fs, path))) ?? {};
-        tree.set(place, {
-          ...(manifest.name !== nameAt(place) && { name: manifest.name }),
-          ...entryOf({ ...manifest, devDependencies: undefined }),
-        });
+        tree.set(place, packageEntry(nameAt(place), (await orMissing(readManifest(fs, path))) ?? {}));
         await scan(joinPath(place, 'node_modules'));
       }
     }

@@ -29,9 +29,10 @@ const RELEASES = [
     version: '1.0.0',
     hasInstallScript: true,
     scripts: { postinstall: 'touch /workspace/ran' },
-    optionalDependencies: { 'fast-aix': '1' },
+    optionalDependencies: { 'fast-darwin-ppc': '1', 'fast-freebsd-ppc': '1' },
   }),
-  madeRelease({ name: 'fast-aix', version: '1.0.0', os: ['aix'] }),
+  madeRelease({ name: 'fast-darwin-ppc', version: '1.0.0', os: ['darwin'], cpu: ['ppc'] }),
+  madeRelease({ name: 'fast-freebsd-ppc', version: '1.0.0', os: ['freebsd'], cpu: ['ppc'] }),
   madeRelease({ name: 'escape', version: '1.0.0' }, { '../../../keep.txt': 'overwritten' }),
   madeRelease({
     name: 'sly',
@@ -147,9 +148,9 @@ test('package.json keeps its tabs, CRLF and order, and a BOM does no harm', asyn
 test('install scripts and native code are left out, and the output says so', async () => {
   const { sh, ok } = await project({});
   expect((await sh('npm install fast')).stderr).toMatch(
-    /install scripts never run.*fast\n.*native code.*fast\n/,
+    /install scripts never run.*fast\n.*native parts.*fast\n/,
   );
-  expect(await ok('ls . node_modules')).not.toMatch(/ran|aix/);
+  expect(await ok('ls . node_modules')).not.toMatch(/ran|ppc/);
 });
 
 test('workspaces and file: folders are linked, and --omit=dev leaves out the rest', async () => {
@@ -166,9 +167,9 @@ test('workspaces and file: folders are linked, and --omit=dev leaves out the res
   );
   expect(
     await ok(
-      'npm i -s --omit=dev -w a leaf@2; ls node_modules; readlink node_modules/{a,local}; npm run -s where -w a; grep -c leaf packages/a/package.json',
+      'npm i -s --omit=dev -w a leaf@2; ls node_modules; ls packages/a/node_modules; readlink node_modules/{a,local}; npm run -s where -w a; grep -c leaf packages/a/package.json',
     ),
-  ).toBe('a\nleaf\nlocal\n../packages/a\n../vendor/local\n/workspace/packages/a\n1\n');
+  ).toBe('a\nlocal\nleaf\n../packages/a\n../vendor/local\n/workspace/packages/a\n1\n');
 });
 
 test.each([
@@ -178,7 +179,9 @@ test.each([
   ['npm install github:a/b', 'not git or URLs'],
   ['npm install -g leaf', 'no global packages'],
   ['npm ci', 'needs a package-lock.json'],
-  ['npx tool', 'npm install -D tool'],
+  ['npx --no tool', 'npm install -D tool'],
+  ['npx tsc', 'npm install -D typescript'],
+  ['npx leaf', 'could not tell which command of leaf@2.0.0'],
   ['npm publish', 'not available in this sandbox'],
 ])('%s fails, says why, and changes nothing', async (command, message) => {
   const { sh, ok } = await project({});
@@ -201,7 +204,9 @@ test.each([
 
 test("a package's binaries cannot point, or be put, outside their folders", async () => {
   const { ok } = await project({});
-  expect(await ok('npm i -s sly; find . -type l -o -type f -executable')).toBe('');
+  expect(await ok('npm i -s sly; find . -type l -o -type f -executable')).toBe(
+    './node_modules/.bin/sly\n./node_modules/sly/package.json\n',
+  );
 });
 
 test('init, pkg and view', async () => {

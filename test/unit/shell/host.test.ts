@@ -182,7 +182,7 @@ describe('what is not here fails, and says what to use', () => {
     ['/usr/bin/python3 x.py', 127, 'no Python'],
     ['pip install requests', 127, 'no Python'],
     ["perl -pi -e 's/a/b/' keep.txt", 127, 'sed -E -i'],
-    ['yarn test', 127, 'Use npm'],
+    ['bun test', 127, 'Use node, npm'],
     ['sudo ls', 127, 'Leave it out'],
     ['ls --hyperlink', 2, "unsupported option '--hyperlink'\nOptions in this sandbox: -a --all"],
     ['find . -inum 1', 1, 'In this sandbox: -name'],

@@ -5,6 +5,7 @@ import { decode, encode } from '../../../kernel/bytes.ts';
 import {
   cannotRun,
   folderOfSubstitute,
+  hasThreads,
   namesPlatform,
   packageAt,
   type PackageFacts,
@@ -68,7 +69,7 @@ export function create(program: Program): NativePackages {
   }
 
   function fetchSubstitute(native: Installed, { name }: Substitute): void {
-    if (typeof SharedArrayBuffer === 'undefined')
+    if (!hasThreads())
       throw refusal(
         `${native.name} is native code. Run npm rebuild to fetch ${name}, which runs in its place.`,
       );
@@ -97,7 +98,7 @@ export function create(program: Program): NativePackages {
     const [, name = '', subpath] = /^((?:@[^/]+\/)?[^/]+)(.*)$/s.exec(specifier) ?? [];
     const { substitute } = asker;
     if (substitute?.name === name && !substitute.files) {
-      if (substitute.needsThreads && typeof SharedArrayBuffer === 'undefined')
+      if (substitute.needsThreads && !hasThreads())
         throw refusal(
           `${asker.name} needs threads, which the sandbox has only on a cross-origin isolated page.`,
         );

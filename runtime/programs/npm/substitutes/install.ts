@@ -5,8 +5,8 @@ import { Failure, reasonOf, throwIfKilled } from '../../../shell/errors.ts';
 import { isFolder } from '../../../shell/files.ts';
 import { Releases } from '../releases.ts';
 import { resolveTree } from '../resolve.ts';
-import { unpackTree } from '../unpack.ts';
-import { type PackageFacts, rootOf, type Substitute, substituteFor } from './table.ts';
+import { changesBetween, unpackTree } from '../unpack.ts';
+import { hasThreads, type PackageFacts, rootOf, type Substitute, substituteFor } from './table.ts';
 
 /** A binding must match its package exactly. A whole replacement that skipped a release may be the nearest compatible one. */
 async function versionOf({ name, version, files }: Substitute, releases: Releases): Promise<string> {
@@ -25,16 +25,10 @@ async function unpack(call: Call, substitute: Substitute, releases: Releases): P
   const manifest = { dependencies: { [substitute.name]: await versionOf(substitute, releases) } };
   // It gets its name only when it is whole, since other processes may be looking for it, or fetching it too.
   const draft = `${rootOf(substitute)}.${Math.random().toString(36).slice(2)}`;
-  const tree = await resolveTree(call, {
-    project: { root: draft, manifest },
-    members: [],
-    known: new Map(),
-    releases,
-    installsPeers: true,
-    skipsOptional: true,
-  });
+  const project = { root: draft, manifest };
+  const tree = await resolveTree(call, { project, source: releases, ignored: ['optional'] });
   try {
-    await unpackTree(call, draft, tree, releases, false);
+    await unpackTree(call, draft, tree, changesBetween(new Map(), tree), releases);
     await fs.mv(draft, rootOf(substitute));
   } catch (error) {
     await fs.rm(draft, { recursive: true, force: true });
@@ -57,4 +51,14 @@ export async function installSubstitute(call: Call, native: PackageFacts): Promi
       `${native.name} is native code, and ${substitute.name}@${substitute.version}, which runs in its place, could not be fetched: ${reasonOf(error)}`,
     );
   }
+}
+
+/** Fetches ahead what these packages would ask for. One that fails is tried again, and reported, when it is needed. */
+export async function prefetchSubstitutes(call: Call, packages: PackageFacts[]): Promise<void> {
+  const natives = new Map<string, PackageFacts>();
+  for (const native of packages) {
+    const substitute = substituteFor(native);
+    if (substitute && (hasThreads() || !substitute.needsThreads)) natives.set(rootOf(substitute), native);
+  }
+  await Promise.allSettled([...natives.values()].map((native) => installSubstitute(call, native)));
 }

@@ -94,6 +94,9 @@ export function substituteFor(native: PackageFacts): Substitute | undefined {
     : undefined;
 }
 
+/** Shared memory, and so threads and waiting for another process, exist only where the page is isolated. */
+export const hasThreads = (): boolean => typeof SharedArrayBuffer !== 'undefined';
+
 /** The folder that holds a substitute and what it depends on. */
 export const rootOf = ({ name, version }: Substitute): string =>
   `${SUBSTITUTES_FOLDER}/${name.replace('/', '+')}@${version}`;
