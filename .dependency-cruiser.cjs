@@ -46,10 +46,10 @@ module.exports = {
     },
     { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
     {
-      // `cli/page` is the command line's other half, which runs in the browser.
+      // `cli/page` is the command line's other half, which runs in the browser. `cli/node.ts` is a library.
       name: 'cli-imports-only-types-of-the-app',
       severity: 'error',
-      from: { path: '^src/cli/(?!page/)' },
+      from: { path: '^src/cli/(?!page/|node\\.ts)' },
       to: { path: '^src/(?!cli/)', dependencyTypesNot: ['type-only'] },
     },
     {

@@ -12,7 +12,8 @@ const app = {
     'src/sandbox/webcontainer/helper/main.ts',
     'src/offline/service-worker.ts',
     // Public: the npm export, and what lessons import.
-    'src/library/index.ts',
+    'src/library/{index,browser}.ts',
+    'src/cli/node.ts',
     'src/workshop/guest/*.ts',
     'test/pages/*.ts',
     'test/node-cases/record.js',

@@ -5,10 +5,13 @@ export default defineConfig({
   // Only the package's `dependencies` are there when it is installed.
   ssr: { noExternal: ['uqr'] },
   build: {
-    ssr: 'src/cli/main.ts',
+    ssr: true,
     outDir: 'lib/cli',
     target: 'node20',
     // Beside main.js, so that every part is as far from the package's root as its source is.
-    rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } },
+    rolldownOptions: {
+      input: ['src/cli/main.ts', 'src/cli/node.ts'],
+      output: { chunkFileNames: '[name]-[hash].js' },
+    },
   },
 });

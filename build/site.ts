@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { buildSync } from 'esbuild';
 import type { Plugin } from 'vite';
+import { licenses } from './licenses.ts';
 
 /** In a tag, so that it holds on any host. The sandbox's pages have policies of their own, which a header would break. */
 const CONTENT_SECURITY_POLICY = [
@@ -24,9 +25,9 @@ const CONTENT_SECURITY_POLICY = [
 ].join('; ');
 
 /** Read by the host or the command line, or fetched afresh each time. */
-const NOT_KEPT = /^(sw\.js|config\.json|_headers|headless\.html)$|(^|\/)\./;
+const NOT_KEPT = /^(sw\.js|config\.json|_headers|headless\.html|licenses\.txt)$|(^|\/)\./;
 
-/** Finishes the built site: its content security policy, and a service worker that knows every file. */
+/** Finishes the built site: its content security policy, its licences, and a service worker that knows every file. */
 export function site(): Plugin {
   let folder = '';
   return {
@@ -40,7 +41,10 @@ export function site(): Plugin {
             `$&\n    <meta http-equiv="Content-Security-Policy" content="${CONTENT_SECURITY_POLICY}" />`,
           )
         : html,
-    writeBundle: () => writeServiceWorker(folder),
+    writeBundle() {
+      writeFileSync(join(folder, 'licenses.txt'), licenses());
+      writeServiceWorker(folder);
+    },
   };
 }
 

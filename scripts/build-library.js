@@ -1,4 +1,4 @@
-// Builds what `import … from 'tabwright'` gives: lib/harness/index.js, and its types.
+// Builds what `import … from 'tabwright'` gives: lib/harness/index.js. Also the types of all three exports.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
@@ -31,16 +31,19 @@ await build({
 
 const { config } = ts.readConfigFile(join(ROOT, 'tsconfig.json'), ts.sys.readFile);
 const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, ROOT);
-const program = ts.createProgram([ENTRY], {
-  ...options,
-  noEmit: false,
-  noCheck: true,
-  declaration: true,
-  emitDeclarationOnly: true,
-  types: [],
-  rootDir: ROOT,
-  outDir: join(OUT, 'types'),
-});
+const program = ts.createProgram(
+  [ENTRY, join(ROOT, 'src/cli/node.ts'), join(ROOT, 'src/library/browser.ts')],
+  {
+    ...options,
+    noEmit: false,
+    noCheck: true,
+    declaration: true,
+    emitDeclarationOnly: true,
+    types: [],
+    rootDir: ROOT,
+    outDir: join(OUT, 'types'),
+  },
+);
 const { emitSkipped, diagnostics } = program.emit(undefined, (file, text) => {
   // Node's own module resolution wants whole file names.
   const whole = text.replace(/(?<=(?:from |import\()["'])\.\.?\/[^"']*(?=["'])/g, (path) => {

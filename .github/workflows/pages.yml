@@ -1,20 +1,37 @@
-# Publishes the app. In the repository's settings, set the source of Pages to "GitHub Actions".
+# Tests the app, and then publishes it. In the repository's settings, set the source of Pages to "GitHub Actions".
 name: Pages
 
 on:
   push:
     branches: [main]
+  pull_request:
   workflow_dispatch:
 
 permissions:
   contents: read
-  pages: write
-  id-token: write
-
-concurrency: pages
 
 jobs:
+  test:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # A test checks the courses as the first release had them.
+          fetch-depth: 0
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+          cache: npm
+      - run: .ci/run
+
   publish:
+    needs: test
+    if: github.event_name != 'pull_request'
+    permissions:
+      contents: read
+      pages: write
+      id-token: write
+    concurrency: pages
     runs-on: ubuntu-latest
     environment:
       name: github-pages

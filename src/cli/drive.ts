@@ -63,7 +63,9 @@ export async function drive(
   let finish: (outcome: JobResult) => void = () => {};
   const finished = new Promise<JobResult>((resolve) => (finish = resolve));
   let listening = false;
-  const interrupted = onInterrupt((exitCode) => {
+  // A sandbox lives in someone else's program, whose signals and whose exit are its own.
+  const ownsProcess = job.kind !== 'sandbox';
+  const interrupted = (ownsProcess ? onInterrupt : neverInterrupt)((exitCode) => {
     Object.assign(result, { interrupted: true, exitCode });
     setTimeout(() => finish({ exitCode }), listening ? WIND_UP_MS : 0);
   });
@@ -99,11 +101,13 @@ export async function drive(
     if ('error' in outcome) throw outcome.usage ? new UsageError(outcome.error) : new Error(outcome.error);
     return { ...result, exitCode: outcome.exitCode || Number(exportFile?.hasFailed ?? 0) };
   } finally {
-    // The browser is not waited for: Playwright ends it, and removes its profile, as this process exits.
-    await launched.catch(() => {});
+    // The command line does not wait for the browser: Playwright ends it, and removes its profile, at the exit.
+    await launched.then((browser) => (ownsProcess ? undefined : browser.close())).catch(() => {});
     await server.close();
   }
 }
+
+const neverInterrupt: typeof onInterrupt = () => new Promise(() => {});
 
 /** The first signal asks for a tidy end; a second does not wait for it. */
 function onInterrupt(listener: (exitCode: number) => void): Promise<void> {

@@ -8,6 +8,8 @@ import { CHROMIUM_FLAGS, findChromium } from './chromium';
 const GET_ONE =
   'Install Chromium or Chrome, set CHROME_PATH to one, or run `npx playwright-core install chromium`.';
 
+let scratch: string | undefined;
+
 /** A browser that can reach only this process, which makes its requests for it. */
 export async function launchChromium(): Promise<Browser> {
   // `import` would first scan all of this large CommonJS package for its exports.
@@ -16,7 +18,7 @@ export async function launchChromium(): Promise<Browser> {
   if (executablePath && !existsSync(executablePath)) {
     throw new Error(`CHROME_PATH is ${executablePath}, and there is nothing there. ${GET_ONE}`);
   }
-  const env = { ...process.env, OPENAI_API_KEY: undefined, TMPDIR: scratchFolder() };
+  const env = { ...process.env, OPENAI_API_KEY: undefined, TMPDIR: (scratch ??= scratchFolder()) };
   const launch = (chromiumSandbox: boolean): Promise<Browser> =>
     chromium.launch({
       executablePath,

@@ -49,7 +49,12 @@ export interface CheckJob {
   lessons: string[];
 }
 
-export type Job = ExecJob | RunJob | LinkJob | CheckJob;
+export interface SandboxJob extends CommonJob {
+  kind: 'sandbox';
+  admit: string[];
+}
+
+export type Job = ExecJob | RunJob | LinkJob | CheckJob | SandboxJob;
 
 /** What the sandbox's git has that the folder's will not get. */
 export interface GitWork {
@@ -68,6 +73,12 @@ export interface Host {
   output(stream: 'stdout' | 'stderr', bytes: Uint8Array): Promise<void>;
   /** Undefined at the end of the input. */
   input(): Promise<Uint8Array | undefined>;
+
+  /** The two directions of a sandbox's port. `receive` waits until there is a message. */
+  receive(): Promise<unknown[]>;
+  deliver(messages: unknown[]): void;
+  /** Settles when the sandbox is no longer wanted. */
+  released(): Promise<void>;
 
   token(token: string): void;
 

@@ -35,7 +35,14 @@ export function createAgent(options: AgentOptions): Agent {
     if (event.type === 'text' && event.purpose === 'step') partial += event.text;
     if (event.type === 'start' || event.type === 'retry') partial = '';
     if (event.type === 'entry' && (isStep(event.entry) || event.entry.type === 'stop')) partial = '';
-    for (const listener of listeners) listener(event);
+    for (const listener of listeners) {
+      try {
+        listener(event);
+      } catch (error) {
+        // Someone who only watches must not be able to leave an entry half handled.
+        console.error(error);
+      }
+    }
   }
   log.subscribe((entry) => emit({ type: 'entry', entry }));
 

@@ -160,7 +160,7 @@ export class Workspace {
     const changes = [...next]
       .filter(([path, record]) => !sameRecord(this.#files.get(path), record ?? undefined))
       .map(([path, record]) => ({ path, record }));
-    if (changes.length + layer.length === 0 && by !== 'import') return;
+    if (changes.length + layer.length === 0) return;
     applyChanges(this.#files, changes);
     if (changes.some(({ path }) => affectsProject(path))) this.#project = undefined;
     const { id: checkpoint } = this.#log.append(

@@ -14,15 +14,18 @@ export type {
 export type { UserMessage } from '../harness/steering';
 
 export { Log } from '../harness/log/log';
-export { Entry, type History } from '../harness/log/entry';
+export { Entry, type Draft, type EntryOf, type History } from '../harness/log/entry';
+export { allOf, lastOf, since } from '../harness/log/tree';
 export { bodyOf } from '../harness/log/wire-delta';
 export { runLoop } from '../harness/loop';
-export type { Pieces, Section } from '../harness/pieces';
+export type { Pieces, Section, Spent } from '../harness/pieces';
 export type { Action, Decision, Policy } from '../harness/policy/policy';
 export type { User } from '../harness/question';
 export type { Run } from '../harness/run';
 export { Settings } from '../harness/settings';
 export { defineTool, type Tool, type ToolContext, type ToolOutput } from '../harness/tool';
+
+export { codingTools } from './coding-tools';
 
 export { openAiModel } from './open-ai-model';
 export { ModelError, type Message, type Model } from '../model/model';

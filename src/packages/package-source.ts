@@ -2,10 +2,11 @@ import type { ToolContext } from '../harness/tool';
 import type { SandboxHost } from '../sandbox/sandbox';
 import type { Store } from '../store/store';
 
+type PackageStore = Pick<Store, 'readPackage' | 'writePackage'>;
 type FetchPackage = NonNullable<SandboxHost['fetchPackage']>;
 
 /** The installer's side of the network. It is loaded only when something is installed. */
-export function packageSource(store: Store, registry: string, signal?: AbortSignal): FetchPackage {
+export function packageSource(store: PackageStore, registry: string, signal?: AbortSignal): FetchPackage {
   const cache = {
     get: (key: string) => store.readPackage(key),
     put: (key: string, bytes: Uint8Array) => store.writePackage(key, bytes),
@@ -20,7 +21,7 @@ export function packageSource(store: Store, registry: string, signal?: AbortSign
 }
 
 /** Even a package's name can carry data out of a closed sandbox, so each command that installs asks once. */
-export function approvedPackages(store: Store, registry: string, context: ToolContext): FetchPackage {
+export function approvedPackages(store: PackageStore, registry: string, context: ToolContext): FetchPackage {
   const fetchPackage = packageSource(store, registry, context.signal);
   let refusal: Promise<string | undefined> | undefined;
   return async (request) => {

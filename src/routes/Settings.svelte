@@ -27,6 +27,10 @@
     </div>
     <div class="card fields"><SandboxSettings /></div>
   </section>
+
+  <p class="muted">
+    <a href="licenses.txt">Licences</a> of Tabwright, and of the code and fonts that it includes.
+  </p>
 </div>
 
 <style>

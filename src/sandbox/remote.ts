@@ -149,6 +149,7 @@ export async function connectSandbox(port: MessagePort): Promise<Sandbox> {
   };
   const link = connect<SandboxSide & FrameHolder>(port, { ...callbacks, crashed: () => client?.crashed() });
   const { peer } = link;
+  port.addEventListener('close', () => link.close(new Error(CLOSED)));
   const { info, direct } = await peer.hello();
   const client: KernelClient | undefined = direct ? kernelClient(info, peer) : undefined;
   if (client) return client.sandbox;

@@ -93,4 +93,6 @@ export interface BootOptions {
   /** Names each stage of a boot, for the user. */
   onProgress?(stage: string): void;
   webContainerKey?: string;
+  /** Where the embedded runtime finds sandbox.html. By default, beside the page. */
+  frameUrl?: string;
 }

@@ -1,10 +1,10 @@
 import { messageOf } from '../../common/errors';
 import { listOf } from '../../common/words';
-import { filesOf, loadFiles } from '../harness/log/files';
 import type { Log } from '../harness/log/log';
 import { Workspace } from '../harness/workspace';
 import type { Sandbox } from '../sandbox/sandbox';
 import type { Store } from '../store/store';
+import { storedFiles } from '../store/stored-files';
 import { Jobs } from '../tools/commands/jobs';
 import type { Live } from './live';
 import type { Persistence } from './persist';
@@ -24,14 +24,8 @@ export async function mount(
 ): Promise<Mount> {
   const { id, log, store, live, persistence } = session;
   await persistence.flushed();
-  const files = filesOf(log.history);
-  const { changes, missing } = await loadFiles(files, (hashes) => store.readBlobs(hashes));
-  // An imported session's layer is the same on every branch, so it may hold packages of a folder that is not there.
-  const layer = (await store.readLayer(id)).filter(({ path }) => {
-    const home = path.replace(/(^|\/)(node_modules|\.git)(\/.*|$)/s, '');
-    return home === '' || files.get(home)?.kind === 'folder';
-  });
-  await sandbox.files.reset([...changes, ...layer]);
+  const { files, missing } = await storedFiles(store, id, log.history);
+  await sandbox.files.reset(files);
   if (missing.length > 0) live.warn(`The stored contents of these files are gone: ${listOf(missing)}.`);
 
   const workspace = new Workspace(sandbox, log, persistence.onLayer);

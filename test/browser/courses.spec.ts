@@ -1,5 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { cli } from '../support/cli';
 import { filesIn, SAMPLE_COURSE } from '../support/courses';
@@ -14,6 +15,33 @@ for (const [course, count] of Object.entries({ 'build-a-harness': 15, 'break-it'
     expect(code).toBe(0);
   });
 }
+
+const FIRST_RELEASE = '548af76';
+
+test('the lessons that have changed since the first release still work as they were released', async ({}, {
+  outputDir,
+}) => {
+  const git = (...args) => spawnSync('git', args, { encoding: 'utf8' });
+  test.skip(git('cat-file', '-e', FIRST_RELEASE).status !== 0, 'This clone does not hold the first release.');
+  mkdirSync(outputDir, { recursive: true });
+  git('archive', '--output', join(outputDir, 'courses.tar'), FIRST_RELEASE, 'public/courses');
+  spawnSync('tar', ['xf', 'courses.tar'], { cwd: outputDir });
+
+  const changed = git(
+    'diff',
+    '--name-only',
+    '--diff-filter=MD',
+    FIRST_RELEASE,
+    '--',
+    'public/courses',
+  ).stdout;
+  const lessons = new Set(changed.match(/^public\/courses\/[^/]+\/[^/\n]+(?=\/)/gm));
+  expect(lessons.size).toBeGreaterThan(0);
+  for (const lesson of lessons) {
+    const { stdout } = await cli(['check', join(outputDir, dirname(lesson)), '--lesson', basename(lesson)]);
+    expect(stdout, lesson).toMatch(/^1 of 1 lessons? (is|are) sound/m);
+  }
+});
 
 test('check passes the course from the manual, and places each fault in copies of its lessons', async ({}, {
   outputDir,

@@ -5,13 +5,22 @@ import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { start } from '../support/cli';
-import { startEndpoint } from '../support/endpoint';
+import { inTurn, startEndpoint } from '../support/endpoint';
 
 /** npm's own variables would point the inner npm at this checkout. */
 const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(npm_(?!config_registry)|INIT_CWD|NODE_ENV)/.test(name)),
 );
 const run = async (cwd, command, ...args) => (await promisify(execFile)(command, args, { cwd, env })).stdout;
+
+const FAILING_PROJECT = {
+  'package.json': '{ "type": "module", "scripts": { "test": "node --test" } }',
+  'sum.js': 'export const sum = (a, b) => a - b;',
+  'sum.test.js': `import assert from 'node:assert';
+    import test from 'node:test';
+    import { sum } from './sum.js';
+    test('adds', () => assert.equal(sum(1, 2), 3));`,
+};
 
 const SOURCES = {
   'npm pack': async (folder) =>
@@ -56,13 +65,32 @@ test.each(Object.keys(SOURCES))('installed from %s, serve, run and the library w
     ),
   ).toContain('Result: 42');
 
-  // The manual's own example, which also has to pass the type checker.
-  const example = /```js\n(.*?)```/s.exec(readFileSync('docs/library.md', 'utf8'))[1];
-  writeFileSync(
-    join(folder, 'agent.js'),
-    example.replace('http://localhost:11434/v1', endpoint.url).replace('qwen3', endpoint.model),
+  // The manual's own examples, which also have to pass the type checker.
+  const [coding, example] = [...readFileSync('docs/library.md', 'utf8').matchAll(/```js\n(.*?)```/gs)].map(
+    ([, code]) => code,
   );
-  expect(await run(folder, process.execPath, 'agent.js')).toContain('Result: 3');
+  const runExample = (code, { url, model }) => {
+    writeFileSync(
+      join(folder, 'agent.js'),
+      code.replace('http://localhost:11434/v1', url).replace('qwen3', model),
+    );
+    return run(folder, process.execPath, 'agent.js');
+  };
+  expect(await runExample(example, endpoint)).toContain('Result: 3');
+
+  for (const [path, text] of Object.entries(FAILING_PROJECT))
+    writeFileSync(join(folder, 'project', path), text);
+  const fixer = await startEndpoint(
+    inTurn(
+      { calls: [{ name: 'edit_file', arguments: { path: 'sum.js', old_text: 'a - b', new_text: 'a + b' } }] },
+      { calls: [{ name: 'run_tests', arguments: {} }] },
+      { text: 'Fixed.' },
+    ),
+  );
+  onTestFinished(() => fixer.close());
+  expect(await runExample(coding, fixer)).toBe('Verified: true\nFixed.\n');
+  expect(readFileSync(join(folder, 'project/sum.js'), 'utf8')).toBe(FAILING_PROJECT['sum.js']);
+
   const check = () =>
     run(
       folder,
@@ -74,8 +102,12 @@ test.each(Object.keys(SOURCES))('installed from %s, serve, run and the library w
       '--target',
       'es2023',
       'agent.ts',
+      'coding.ts',
+      'released.ts',
     );
   writeFileSync(join(folder, 'agent.ts'), example);
+  writeFileSync(join(folder, 'coding.ts'), coding);
+  writeFileSync(join(folder, 'released.ts'), readFileSync('test/frozen/library-1.ts'));
   await check();
   writeFileSync(join(folder, 'agent.ts'), example.replace('word.split', 'word.nothing'));
   await expect(check()).rejects.toMatchObject({

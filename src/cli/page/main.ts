@@ -7,6 +7,7 @@ async function work(): Promise<JobResult> {
   if (job.kind === 'exec') return (await import('./exec')).exec(job, routes);
   if (job.kind === 'link') return (await import('./link')).link(job, routes);
   if (job.kind === 'check') return (await import('./check')).check(job, routes);
+  if (job.kind === 'sandbox') return (await import('./sandbox')).serveSandbox(job, routes);
   return (await import('./run')).run(job, routes);
 }
 

@@ -33,7 +33,7 @@ function script(name: string): Promise<string> {
 }
 
 /** Starts the supervisor in its isolated frame. `onCrash` is called if the browser later ends the frame's process. */
-export async function openFrame(onCrash: () => void): Promise<Frame> {
+export async function openFrame(onCrash: () => void, url = 'sandbox.html'): Promise<Frame> {
   // All at once, since each script that is asked for only when needed costs a round trip.
   for (const name of withImports(graph, Object.values(FIRST_SCRIPTS).flat())) script(name).catch(() => {});
 
@@ -42,7 +42,7 @@ export async function openFrame(onCrash: () => void): Promise<Frame> {
   // Shared memory, where this page has it.
   iframe.allow = 'cross-origin-isolated *';
   iframe.title = 'Sandbox';
-  iframe.src = new URL('sandbox.html', document.baseURI).href;
+  iframe.src = new URL(url, document.baseURI).href;
   const loaded = new Promise((resolve) => iframe.addEventListener('load', resolve, { once: true }));
   document.body.append(iframe);
 

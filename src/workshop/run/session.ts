@@ -37,7 +37,9 @@ export async function newSession(stage: Stage): Promise<Session> {
 
   const session = connect(stage, { label: `Session ${count + 1}` });
   session.log.append({ type: 'config', settings: scene.settings });
-  return { ...session, workspace: await Workspace.open(sandbox, session.log) };
+  const workspace = await Workspace.open(sandbox, session.log);
+  if (workspace.files.size === 0) session.log.append({ type: 'checkpoint', by: 'import', changes: [] });
+  return { ...session, workspace };
 }
 
 /** Goes on with nothing but what is in the store. */

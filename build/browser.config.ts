@@ -1,0 +1,14 @@
+import { defineConfig } from 'vite';
+import { embeddedScripts } from './embedded-scripts.ts';
+
+// Builds `tabwright/browser`, which carries the embedded runtime's scripts as text.
+export default defineConfig({
+  publicDir: false,
+  plugins: [embeddedScripts()],
+  build: {
+    outDir: 'lib/browser',
+    target: 'es2023',
+    reportCompressedSize: false,
+    lib: { entry: { index: 'src/library/browser.ts' }, formats: ['es'] },
+  },
+});
