@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 
 /** A stand-in sandbox for unit tests: a temporary folder, with this machine's bash and Node. */
-export function diskSandbox() {
-  const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'tabwright-')));
+export function diskSandbox(prefix = 'tabwright-') {
+  const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), prefix)));
   const at = (path) => join(root, path);
   const children = new Set();
   let known = new Map();
@@ -58,6 +58,7 @@ export function diskSandbox() {
 
   return {
     info: { runtime: 'embedded', network: 'closed', abilities: 'The sandbox has bash and Node.' },
+    root,
     /** Every command that was started. */
     commands: [],
     text: (path) => (read(path) ? fs.readFileSync(at(path), 'utf8') : undefined),

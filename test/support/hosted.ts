@@ -49,8 +49,8 @@ export async function reopen({
   countTokens,
   prices = {},
   requests = [],
+  sandbox = diskSandbox(),
 }) {
-  const sandbox = diskSandbox();
   onTestFinished(() => sandbox.dispose());
   const scripted = scriptedModel(script, { contextWindow });
   const model = {
