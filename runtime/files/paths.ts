@@ -12,3 +12,9 @@ export const isBelow = (path: string, folder: string): boolean =>
 
 export const isPlainPath = (path: string): boolean =>
   path.startsWith('/') && !/\/\.{0,2}(\/|$)|\0/.test(path);
+
+/** Installed packages, without the caches that tools keep beside them, such as node_modules/.vite. */
+export const isInPackages = (path: string): boolean =>
+  path.includes('/node_modules') &&
+  /\/node_modules(\/|$)/.test(path) &&
+  !/\/node_modules\/\.(?!pnpm\/)/.test(path);

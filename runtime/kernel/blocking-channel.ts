@@ -20,6 +20,8 @@ export const SIGNAL = {
   listening: 1,
   /** Grows with each change to the files. What a worker has looked up is good until then. */
   filesVersion: 2,
+  /** The same for installed packages alone, which change far less often. */
+  packagesVersion: 3,
 } as const;
 
 const [STATE, LENGTH] = [0, 1];

@@ -1,6 +1,6 @@
 /** The supervisor: it owns the files and starts the workers. It runs nobody else's code, and is never killed. */
 import { connect, type Link } from '../../../common/rpc.ts';
-import { BlockingServer, SIGNAL } from '../blocking-channel.ts';
+import { BlockingServer } from '../blocking-channel.ts';
 import type { ClientApi, FrameApi, PageApi, ScriptGraph } from '../protocol.ts';
 import { withImports } from '../script-graph.ts';
 import { serveClient } from './client.ts';
@@ -8,6 +8,7 @@ import { Loopback } from './loopback.ts';
 import { Pool } from './pool.ts';
 import { Processes } from './processes.ts';
 import { Scripts } from './scripts.ts';
+import { publishVersions } from './versions.ts';
 import { Workspace } from './workspace.ts';
 
 function supervise(port: MessagePort): void {
@@ -16,7 +17,7 @@ function supervise(port: MessagePort): void {
   const workspace = new Workspace(() => clients.forEach(({ tell }) => tell.filesChanged()));
   const { volume } = workspace;
   const blocking = crossOriginIsolated ? new BlockingServer() : undefined;
-  if (blocking) volume.watchers.add(() => Atomics.add(blocking.signals, SIGNAL.filesVersion, 1));
+  if (blocking) publishVersions(volume, blocking.signals);
   let scripts: Scripts;
   let processes: Processes;
 

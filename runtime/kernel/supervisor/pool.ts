@@ -30,6 +30,9 @@ export interface Equipment {
 
 /** Enough for a test runner, its workers and a bundler's threads. */
 const MAX_IDLE = 8;
+/** Fresh workers kept ready, in place of those that programs have used up. */
+const MAX_SPARES = 4;
+const MAX_REMEMBERED_SCRIPTS = 16;
 /** Each of these holds all the files. */
 const MAX_IDLE_COPIES = 3;
 
@@ -40,8 +43,8 @@ export class Runner {
   readonly replica?: Replica;
   /** Set while a job runs. */
   calls?: JobCalls;
-  /** The script that it ran last, whose code it has compiled. */
-  script?: string;
+  /** The scripts that it has run, whose code it has compiled. The latest comes last. */
+  scripts: (string | undefined)[] = [];
   readonly #worker: Worker;
   readonly #link: Link<WorkerApi>;
   readonly #channel?: ReturnType<BlockingServer['open']>;
@@ -80,12 +83,16 @@ export class Runner {
   }
 }
 
+const isFresh = ({ scripts }: Runner): boolean => scripts.length === 0;
+
 /** Keeps workers warm, with their code loaded, so that a command starts at once. */
 export class Pool {
   readonly #equipment: Equipment;
   readonly #all = new Set<Runner>();
   /** The most recently used comes last. */
   #idle: Runner[] = [];
+  /** Scripts whose worker could not be used again, such as a thread that was blocked when its process ended. */
+  readonly #wasteful = new Set<string | undefined>();
 
   constructor(equipment: Equipment) {
     this.#equipment = equipment;
@@ -93,35 +100,52 @@ export class Pool {
     equipment.volume.watchers.add((path) => this.#all.forEach(({ replica }) => replica?.touch(path)));
   }
 
-  /** Resolves once a worker for this program is ready. */
+  /** Adds a fresh worker for this program, and resolves once it is ready. */
   async warm(program: ProgramName): Promise<void> {
-    if (this.#idleFor(program).length > 0) return;
     const runner = this.#create(program);
-    this.#idle.push(runner);
+    this.#idle.unshift(runner);
     await runner.link.peer.prepare(program);
   }
 
-  /** The worker whose code is the most optimized: one that has run this script, or else the most recently used. */
+  /** The worker whose code is the most optimized for this script. A warm one is not spent on a script that wastes it. */
   take(program: ProgramName, script?: string): Runner {
     const idle = this.#idleFor(program);
-    const runner = idle.findLast((each) => each.script === script) ?? idle.at(-1) ?? this.#create(program);
+    const runner =
+      idle.findLast(({ scripts }) => scripts.at(-1) === script && scripts.length > 0) ??
+      idle.findLast(({ scripts }) => scripts.includes(script)) ??
+      (this.#wasteful.has(script) ? idle.findLast(isFresh) : idle.at(-1)) ??
+      this.#create(program);
     this.#idle = this.#idle.filter((other) => other !== runner);
-    runner.script = script;
+    runner.scripts = [...runner.scripts.filter((other) => other !== script), script].slice(
+      -MAX_REMEMBERED_SCRIPTS,
+    );
     return runner;
   }
 
   release(runner: Runner): void {
+    this.#wasteful.delete(runner.scripts.at(-1));
     this.#idle.push(runner);
-    const idle = this.#idleFor(runner.program);
-    if (idle.length > (runner.replica ? MAX_IDLE_COPIES : MAX_IDLE)) this.discard(idle[0] as Runner);
+    const used = this.#idleFor(runner.program).filter((other) => !isFresh(other));
+    if (used.length > (runner.replica ? MAX_IDLE_COPIES : MAX_IDLE)) this.#end(used[0] as Runner);
   }
 
   discard(runner: Runner): void {
+    const { program, replica, scripts } = runner;
+    this.#end(runner);
+    if (!replica && scripts.at(-1) !== undefined) this.#wasteful.add(scripts.at(-1));
+    // After the exit has been reported. If this fails, so will the next job, which then says why.
+    setTimeout(() => {
+      const idle = this.#idleFor(program);
+      const enough =
+        replica || program === 'shell' ? idle.length > 0 : idle.filter(isFresh).length >= MAX_SPARES;
+      if (!enough) this.warm(program).catch(() => {});
+    });
+  }
+
+  #end(runner: Runner): void {
     runner.terminate();
     this.#all.delete(runner);
     this.#idle = this.#idle.filter((other) => other !== runner);
-    // After the exit has been reported. If this fails, so will the next job, which then says why.
-    setTimeout(() => this.warm(runner.program).catch(() => {}));
   }
 
   #idleFor(program: ProgramName): Runner[] {

@@ -18,7 +18,14 @@ export async function prepare(chunks: Chunks): Promise<Engine> {
   const faults = watchFaults();
   const compiler = new Compiler(chunks.instance(), faults.locate);
   chunks.instance().require('process');
-  return (engine = { chunks, world: chunks.world, faults, compiler, realm: new Realm() });
+  return (engine = {
+    chunks,
+    world: chunks.world,
+    faults,
+    compiler,
+    realm: new Realm(),
+    compiledModules: new Map(),
+  });
 }
 
 export async function run(

@@ -1,26 +1,74 @@
-import { orNothing, orThrow, type FileCalls, type Files, type Watcher } from '../../files/files.ts';
+import {
+  orNothing,
+  orThrow,
+  type FileCalls,
+  type Files,
+  type Located,
+  type Miss,
+  type Watcher,
+} from '../../files/files.ts';
+import { isInPackages, parentOf } from '../../files/paths.ts';
 import { SIGNAL } from '../blocking-channel.ts';
 
 const { load } = Atomics;
+const MAX_REMEMBERED = 100_000;
 
-/** The supervisor's files, by blocking calls. Only lookups are remembered, and only until anything changes. */
+/** Lookups that are good for as long as one of the supervisor's counters stands still. */
+class Lookups {
+  readonly #signal: number;
+  readonly #followed = new Map<string, Located | Miss>();
+  readonly #unfollowed = new Map<string, Located | Miss>();
+  #version = -1;
+
+  constructor(signal: number) {
+    this.#signal = signal;
+  }
+
+  current(signals: Int32Array, followLast: boolean): Map<string, Located | Miss> {
+    const known = followLast ? this.#followed : this.#unfollowed;
+    const version = load(signals, this.#signal);
+    if (version !== this.#version || known.size > MAX_REMEMBERED) {
+      this.#followed.clear();
+      this.#unfollowed.clear();
+    }
+    this.#version = version;
+    return known;
+  }
+}
+
+// Finding modules takes thousands of lookups, so those among packages outlast other writes, and the job too.
+const inPackages = new Lookups(SIGNAL.packagesVersion);
+const elsewhere = new Lookups(SIGNAL.filesVersion);
+
+/** The supervisor's files, by blocking calls. Only names and attributes are remembered: each read and write asks. */
 export function remoteFiles(
   calls: FileCalls,
   signals: Int32Array,
   watch: (watcher: Watcher) => () => void,
 ): Files {
-  const [followed, unfollowed] = [new Map(), new Map()] as Map<string, ReturnType<FileCalls['lookUp']>>[];
-  let version = -1;
-
-  const lookUp: FileCalls['lookUp'] = (path, followLast) => {
-    const now = load(signals, SIGNAL.filesVersion);
-    if (now !== version) for (const known of [followed, unfollowed]) known?.clear();
-    version = now;
-    const known = followLast ? followed : unfollowed;
-    const result = known?.get(path) ?? calls.lookUp(path, followLast);
-    known?.set(path, result);
+  function lookUp(path: string, followLast: boolean): Located | Miss {
+    const known =
+      inPackages.current(signals, followLast).get(path) ?? elsewhere.current(signals, followLast).get(path);
+    if (known) return known;
+    const before = load(signals, SIGNAL.filesVersion);
+    const result = calls.lookUp(path, followLast);
+    const memory = (dependsOnPackagesAlone(path, result) ? inPackages : elsewhere).current(
+      signals,
+      followLast,
+    );
+    // Another process may have written since the answer was given.
+    if (load(signals, SIGNAL.filesVersion) === before) memory.set(path, result);
     return result;
-  };
+  }
+
+  function dependsOnPackagesAlone(path: string, result: Located | Miss): boolean {
+    if (!isInPackages(path) || path.includes('/..')) return false;
+    if (typeof result !== 'string')
+      return isInPackages(result.path) && !(result.inode && result.path.endsWith('/node_modules'));
+    // A link to a package of the project's own may lead to the missing folder.
+    const parent = lookUp(parentOf(path), true);
+    return !orNothing(parent) && inPackages.current(signals, true).has(parentOf(path));
+  }
 
   const own: Omit<Files, Exclude<keyof FileCalls, 'lookUp'>> = {
     lookUp,

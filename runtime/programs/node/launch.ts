@@ -18,6 +18,8 @@ export interface Engine {
   faults: Faults;
   compiler: Compiler;
   realm: Realm;
+  /** By their hash: see process/webassembly.ts. */
+  compiledModules: Map<string, WebAssembly.Module>;
   /** Set inside `execSync`, where the browser's own promises cannot run: see blocking/world.ts. */
   blocking?: boolean;
 }
@@ -31,8 +33,19 @@ export interface Surroundings extends Engine {
 
 /** Runs a process on built-in modules of its own. The caller lends it the realm. */
 export function startProcess(job: NodeJob, kernel: Kernel, engine: Engine): Promise<Exit> {
-  const { chunks, world, faults, compiler, realm, blocking } = engine;
+  const { chunks, world, faults, compiler, realm, compiledModules, blocking } = engine;
   const instance = chunks.instance(world);
   const { runProcess } = instance.require<{ runProcess(given: Surroundings): Promise<Exit> }>('process');
-  return runProcess({ chunks, world, faults, compiler, realm, blocking, job, kernel, instance });
+  return runProcess({
+    chunks,
+    world,
+    faults,
+    compiler,
+    realm,
+    compiledModules,
+    blocking,
+    job,
+    kernel,
+    instance,
+  });
 }

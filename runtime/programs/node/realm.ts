@@ -41,6 +41,7 @@ export class Realm {
 
   constructor() {
     hideBrowser();
+    keepGlobalsRemovable();
     this.#clean = snapshot();
   }
 
@@ -86,6 +87,16 @@ function hideBrowser(): void {
   for (const name of ['addEventListener', 'removeEventListener', 'dispatchEvent']) {
     defineProperty(scope, name, { value: undefined, writable: true, configurable: true });
   }
+}
+
+/** Vitest, Jest and undici each add a global that cannot be deleted, which would cost the next run its warm worker. */
+function keepGlobalsRemovable(): void {
+  const scope = globalThis;
+  const define = Object.defineProperty;
+  Object.defineProperty = function defineProperty(target, key, descriptor) {
+    const isNewGlobal = (target as unknown) === scope && !getOwnPropertyDescriptor(scope, key);
+    return define(target, key, isNewGlobal ? { ...descriptor, configurable: true } : descriptor);
+  };
 }
 
 function snapshot(like?: Snapshot[]): Snapshot[] {

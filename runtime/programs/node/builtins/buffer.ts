@@ -44,6 +44,9 @@ Object.assign(Buffer, {
     Buffer.from(asBuffer(view.subarray(offset, offset + length))),
 });
 
+// Packages such as jsdom's decoder take this for the mark of an incomplete Buffer, and refuse to load.
+Reflect.deleteProperty(Buffer, 'TYPED_ARRAY_SUPPORT');
+
 Object.assign(Buffer.prototype, {
   toString(this: Buffer, encoding?: string, start = 0, end = this.length) {
     if (isUtf8(encoding)) {

@@ -141,7 +141,10 @@ export function create({ loop }: Program): object {
     ...constants,
     constants,
     codes: constants,
-    ...lacking('zlib', `${brotli} BrotliCompress BrotliDecompress crc32`),
+    ...lacking(
+      'zlib',
+      `${brotli} BrotliCompress BrotliDecompress crc32 createZstdCompress createZstdDecompress`,
+    ),
   };
   for (const format of Object.keys(FORMATS)) {
     const name = format.replace(/^./, (first) => first.toLowerCase());

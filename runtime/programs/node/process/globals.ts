@@ -5,6 +5,7 @@ import { named, requireFunction } from '../errors.ts';
 import type { Callback, Program } from '../program.ts';
 import { awaitBrowserWork } from './browser-work.ts';
 import { lazily } from './process-object.ts';
+import { keepCompiledModules } from './webassembly.ts';
 
 /** Adds Node's globals to the realm, which takes them away again when the process is over. */
 export function installGlobals(program: Program): void {
@@ -46,6 +47,7 @@ export function installGlobals(program: Program): void {
     return controller.signal;
   };
 
+  keepCompiledModules(program);
   awaitBrowserWork(program);
   showIterators();
 }
