@@ -127,6 +127,45 @@ test('a plan is edited and run, and an untested claim is sent back for its recei
   await expect(app.conversation).toContainText('The sign is wrong.');
 });
 
+test("the file tools and the shell share /tmp, and the agent can end the terminal's server", async ({
+  page,
+  app,
+  connect,
+}) => {
+  const call = (name, input) => ({ calls: [{ name, arguments: input }] });
+  const endpoint = await connect(
+    inTurn(
+      call('write_file', { path: '/tmp/notes/a.txt', content: 'one' }),
+      call('edit_file', { path: '/tmp/notes/a.txt', old_text: 'one', new_text: 'two' }),
+      bash(
+        'until lsof -ti:3000 >/dev/null; do sleep 0.1; done; fuser -sk 3000/tcp; rev /tmp/notes/a.txt > /tmp/b.txt',
+      ),
+      call('read_file', { path: '/tmp/b.txt' }),
+      call('read_file', { path: '/tmp' }),
+      call('search', { pattern: 'two', path: '/tmp' }),
+      { text: 'Shared.' },
+    ),
+  );
+  await app.openProject();
+  await app.setMode('auto');
+  const terminal = await app.pane('Terminal');
+  await terminal.getByRole('textbox').focus();
+  await page.keyboard.insertText(`node -e "http.createServer().listen(3000)"; echo "ended $?"`);
+  await page.keyboard.press('Enter');
+  await app.send('Share it.');
+  await app.finished('Shared.');
+  const results = endpoint.requests.at(-1).messages.filter(({ role }) => role === 'tool');
+  expect(results.map(({ text }) => text.trim())).toEqual([
+    'Wrote /tmp/notes/a.txt.',
+    'Edited /tmp/notes/a.txt.',
+    '[exit code 0]',
+    'owt',
+    '/tmp/b.txt\n/tmp/notes/\n/tmp/notes/a.txt',
+    expect.stringMatching(/^\/tmp\/notes\/a\.txt:1: ?two$/),
+  ]);
+  await expect(terminal).toContainText('ended 137');
+});
+
 test('a limit offers Continue, and jobs and subagents can be looked into', async ({ page, app, connect }) => {
   const serve = `node -e "setInterval(() => {}, 1000); console.log('up' + 'right')" &`;
   const delegate = { calls: [{ name: 'delegate', arguments: { task: 'Find the sum.' } }] };

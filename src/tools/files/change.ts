@@ -27,6 +27,7 @@ export async function applyChange(
 }
 
 function diffOf({ target: { path }, before, after }: Change): string {
-  const [from, to] = [before === undefined ? '/dev/null' : `a/${path}`, `b/${path}`];
+  const name = path.replace(/^\//, '');
+  const [from, to] = [before === undefined ? '/dev/null' : `a/${name}`, `b/${name}`];
   return `--- ${from}\n+++ ${to}\n${hunksOf(before ?? '', after)}`;
 }

@@ -1,18 +1,18 @@
 import type { Workspace } from '../../harness/workspace';
 import { follow } from '../../sandbox/follow';
-import { WORKSPACE, type FileNode, type SandboxFiles } from '../../sandbox/sandbox';
+import { TEMP_FOLDER, WORKSPACE, type FileNode, type SandboxFiles } from '../../sandbox/sandbox';
 
 export interface Located {
-  /** Relative to the workspace, with symlinks followed. */
+  /** Relative to the workspace, or absolute in /tmp, with symlinks followed. */
   path: string;
   /** That path and the one given, where they differ: a rule on either applies. */
   paths: string[];
   node: FileNode | undefined;
 }
 
-/** Finds what a model means by a path, and refuses one that leaves the workspace by any route. */
+/** Finds what a model means by a path, and refuses one that leads anywhere but to the workspace or /tmp. */
 export async function locate(files: SandboxFiles, given: string): Promise<Located> {
-  const named = workspacePath(given);
+  const named = workspacePath(given) ?? temporaryPath(given);
   const found = named === undefined ? undefined : await follow(files, named);
   if (named === undefined || !found) {
     throw new Error(`${given} leads outside the workspace. Use a path relative to ${WORKSPACE}.`);
@@ -39,6 +39,17 @@ async function lookAlike(files: SandboxFiles, path: string): Promise<string | un
 
 /** Relative and without dots, or undefined if it climbs out. */
 export function workspacePath(given: string): string | undefined {
+  const parts = partsOf(given);
+  return `/${parts?.[0]}` === WORKSPACE ? parts?.slice(1).join('/') : undefined;
+}
+
+function temporaryPath(given: string): string | undefined {
+  const parts = partsOf(given);
+  return `/${parts?.[0]}` === TEMP_FOLDER ? `/${parts?.join('/')}` : undefined;
+}
+
+/** The names on the way from the root. */
+function partsOf(given: string): string[] | undefined {
   const slashed = given.replaceAll('\\', '/');
   if (/^(~|[a-z]:)\/|\0/i.test(slashed)) return undefined;
 
@@ -47,7 +58,7 @@ export function workspacePath(given: string): string | undefined {
     if (part === '..') parts.pop();
     else if (part !== '' && part !== '.') parts.push(part);
   }
-  return `/${parts[0]}` === WORKSPACE ? parts.slice(1).join('/') : undefined;
+  return parts;
 }
 
 export async function noSuchFile({ sandbox: { files }, withheld }: Workspace, path: string): Promise<Error> {

@@ -18,14 +18,15 @@ export async function candidatesIn(
   glob: string | undefined,
 ): Promise<string[]> {
   const listing = await files.list(folder);
+  const fits = glob ? pathGlob(glob.includes('/') ? glob : `**/${glob}`, 'matched') : () => true;
   const listed = new Set(listing.map(({ path }) => path));
   // Each read is a round trip, and the listing tells which folders have a .gitignore at all.
   const isIgnored = lazyGitignores(async (parent) => {
     const path = `${parent}.gitignore`;
     return listed.has(path) || folder.startsWith(parent) ? readText(files, path) : undefined;
   });
-  const insisted = folder !== '' && (await isIgnored(`${folder}/`));
-  const fits = glob ? pathGlob(glob.includes('/') ? glob : `**/${glob}`, 'matched') : () => true;
+  // The project's rules say nothing of /tmp.
+  const insisted = folder.startsWith('/') || (folder !== '' && (await isIgnored(`${folder}/`)));
   const verdicts = await Promise.all(
     listing.map(async ({ path, kind }) => kind === 'file' && (insisted || !(await isIgnored(path)))),
   );
