@@ -43,10 +43,16 @@ export async function openSession(id: string, options: SessionOptions = {}): Pro
     async openTerminal(terminal) {
       const worker = await writer.worker();
       await sandboxReady(view);
-      return (await worker.sandbox()).openTerminal({ ...terminal, fetchPackage: worker.calls.fetchPackage });
+      const { fetchPackage, terminalJobs: jobs } = worker.calls;
+      return (await worker.sandbox()).openTerminal({ ...terminal, fetchPackage, jobs });
     },
     requestPort: async (port, request) =>
       (await (await writer.worker()).sandbox()).ports.request(port, request),
+    async connectPort(port, onPacket) {
+      const { ports } = await (await writer.worker()).sandbox();
+      if (!ports.connect) throw new Error(`Port ${port} cannot be reached from this page.`);
+      return ports.connect(port, onPacket);
+    },
     restart: () => writer.restart(),
     async close() {
       unwatch();

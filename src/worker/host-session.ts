@@ -139,7 +139,9 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
   }
 
   async function edit(changes: FileChange[]): Promise<void> {
-    if (changes.length > 0) await (await mounted()).workspace.edit(changes);
+    if (changes.length === 0) return;
+    await (await mounted()).workspace.edit(changes);
+    live.set({ edits: live.state.edits + 1 });
   }
 
   /** Asked anew for each run: the page withholds files too, as they are dropped in or turn up on disk. */
@@ -222,6 +224,7 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
     readJob: async (job) => (await mounted()).jobs.output(job),
     killJob: async (job) => (await mounted()).jobs.kill(job),
     fetchPackage: async (request) => packageSource(store, (await page.preferences()).registry)(request),
+    terminalJobs: async (method, args) => (await mounted()).jobs.terminal(method, args),
     async finish() {
       await agent.stop();
       if (live.state.sandbox.status === 'ready') await (await mounted()).release();

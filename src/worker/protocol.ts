@@ -43,6 +43,8 @@ export interface PageCalls {
 export interface WorkerCalls extends Intents {
   /** For the user's own terminal, where typing the command is the approval. */
   fetchPackage(request: PackageRequest): Promise<Uint8Array>;
+  /** The terminal shares the agent's job table. */
+  terminalJobs(method: string, args: unknown[]): Promise<unknown>;
   /** Stops, and stores what is not yet stored. */
   finish(): Promise<void>;
 }

@@ -12,6 +12,7 @@ import type {
   OpenPort,
   PortRequest,
   PortResponse,
+  SandboxPorts,
   SandboxInfo,
   Terminal,
   TerminalOptions,
@@ -58,6 +59,8 @@ export interface LiveState {
   tools: ToolInfo[];
   ports: OpenPort[];
   jobs: JobInfo[];
+  /** Counts the user's edits. A checkpoint cannot tell those from what a program in their terminal wrote. */
+  edits: number;
   /** Things the user should know that stop nothing, such as an MCP server that did not answer. */
   warnings: string[];
   /** 'quota': nothing more runs until `restart`. 'crash': the worker died and was started again. */
@@ -72,6 +75,7 @@ export const IDLE: LiveState = {
   tools: [],
   ports: [],
   jobs: [],
+  edits: 0,
   warnings: [],
 };
 
@@ -135,6 +139,7 @@ export interface Session extends Intents {
   rename(title: string): Promise<void>;
   openTerminal(options: Pick<TerminalOptions, 'cols' | 'rows' | 'onOutput'>): Promise<Terminal>;
   requestPort(port: number, request: PortRequest): Promise<PortResponse>;
+  connectPort: NonNullable<SandboxPorts['connect']>;
   /** Starts the worker afresh from what is stored. */
   restart(): Promise<void>;
   close(): Promise<void>;

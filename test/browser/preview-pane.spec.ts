@@ -85,6 +85,29 @@ test('links, location, history and storage work, and an edit reloads the page', 
   await expect(frame.getByRole('button')).toHaveText('On');
 });
 
+test('Back within a page keeps its state, and a file that it did not load does not reload it', async ({
+  page,
+}) => {
+  const frame = await showFiles(page, {
+    'index.html': `<input><p></p><svg><use href="icons.svg#dot"/></svg><script>
+      const { location: where } = document.defaultView;
+      history.replaceState('first', '');
+      history.pushState('second', '', '/second');
+      onpopstate = ({ state }) => document.querySelector('p').append(state, where.pathname);</script>`,
+    'icons.svg':
+      '<svg xmlns="http://www.w3.org/2000/svg"><symbol id="dot"><rect width="7" height="7"/></symbol></svg>',
+  });
+  await frame.getByRole('textbox').fill('kept');
+  await page.evaluate(() => {
+    window.files['log.txt'] = 'Written';
+    window.props.revision++;
+  });
+  await page.getByRole('button', { name: 'Back' }).click();
+  await expect(frame.locator('p')).toHaveText('first/index.html');
+  await expect(frame.getByRole('textbox')).toHaveValue('kept');
+  expect(await frame.locator('use').evaluate((use) => use.getBBox().width)).toBe(7);
+});
+
 test("a server's page can post forms, keep cookies, follow redirects and call its server", async ({
   page,
 }) => {

@@ -21,6 +21,7 @@
   const paths = $derived(filePaths(view));
   const ports = $derived(current.ports);
   const checkpoint = $derived(lastOf(history, 'checkpoint'));
+  const lastEdit = $derived(history.findLast((entry) => entry.type === 'result' && entry.details.diff));
 
   async function readFile(path: string): Promise<Uint8Array | undefined> {
     const record = filesOf(history).get(path);
@@ -60,11 +61,13 @@
   <Lazy load={() => import('../preview/PreviewPane.svelte')}>
     {#snippet children(preview)}
       <preview.default
-        ports={view.past ? [] : ports}
+        ports={view.past ? undefined : ports}
         request={session.requestPort}
+        connect={session.connectPort}
         {paths}
         {readFile}
         revision={checkpoint}
+        edit={`${current.edits} ${lastEdit?.id}`}
       />
     {/snippet}
   </Lazy>
