@@ -26,6 +26,8 @@ export type FileNode =
 export interface FileChange {
   path: string;
   node: FileNode | null;
+  /** From `takeChanges`, where a sandbox can tell: the last to write here was a terminal's process. */
+  byTerminal?: true;
 }
 
 export interface FileInfo {
@@ -46,8 +48,20 @@ export type PackageRequest = (
   cachedOnly?: boolean;
 };
 
+/** Denies a command, or else reading or writing what a path pattern matches. Patterns are as in docs/policy.md. */
+export interface DenyRule {
+  command?: string;
+  path?: string;
+  read: boolean;
+  write: boolean;
+  /** For the error that the program gets. */
+  reason: string;
+}
+
 /** What a sandbox asks of whoever started a command. */
 export interface SandboxHost {
+  /** The embedded runtime holds every process of the command to these. Others go by `mayStart` alone. */
+  denyRules?: DenyRule[];
   /** Asked before the shell starts each command, with its words expanded. Answers with a reason to refuse. */
   mayStart?(argv: string[], cwd: string): Promise<string | undefined>;
   /** The registry's JSON or the gzipped tarball. A rejection's message is shown to whoever installs. */

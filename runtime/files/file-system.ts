@@ -37,6 +37,8 @@ interface OpenFile {
 export interface FileHooks {
   /** Sees each write first, and throws to refuse it. */
   check?(write: Write): void;
+  /** Why a file at this real path may not be read, if it may not. */
+  readRefusal?(path: string): string | undefined;
   /** Hears of each write that was made. */
   publish?(write: Write): void;
 }
@@ -69,9 +71,14 @@ export class FileSystem implements Files {
   }
 
   read(path: string): Uint8Array {
-    const { inode } = this.#existing(path);
+    const { path: real, inode } = this.#existing(path);
     if (inode.kind !== 'file') throw systemError('EISDIR');
+    this.#checkRead(real);
     return this.#volume.lend(inode);
+  }
+
+  readDenied(path: string): boolean {
+    return this.#hooks.readRefusal?.(path) !== undefined;
   }
 
   list(path: string): [string, Stat['kind']][] {
@@ -148,6 +155,9 @@ export class FileSystem implements Files {
     if (found.inode ? flags & O_CREAT && flags & O_EXCL : !(flags & O_CREAT))
       throw systemError(found.inode ? 'EEXIST' : 'ENOENT');
     if (writes && found.inode?.kind === 'folder') throw systemError('EISDIR');
+    if (found.inode?.kind === 'file' && !(flags & O_WRONLY)) this.#checkRead(found.path);
+    // An empty write, so that a refusal comes now and not with the first bytes.
+    if (writes) this.#hooks.check?.({ op: 'patch', path: found.path, bytes: NO_BYTES, mtimeMs: 0 });
     if (writes && flags & O_TRUNC) this.write(path, NO_BYTES, newMode);
     else if (!found.inode) {
       // Not as a whole new file, which in a copy would undo what another process has just added to it.
@@ -195,6 +205,11 @@ export class FileSystem implements Files {
   watch(watcher: Watcher): () => void {
     this.#volume.watchers.add(watcher);
     return () => this.#volume.watchers.delete(watcher);
+  }
+
+  #checkRead(path: string): void {
+    const reason = this.#hooks.readRefusal?.(path);
+    if (reason) throw systemError('EACCES', reason);
   }
 
   #commit(write: Write): void {

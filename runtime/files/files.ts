@@ -30,6 +30,8 @@ export interface FileCalls {
   /** Answers a miss with its code, since making an error costs far more than a lookup. */
   lookUp(path: string, followLast: boolean): Located | Miss;
   read(path: string): Uint8Array;
+  /** Whether a deny rule keeps this job from reading a file here, even one that no longer exists. */
+  readDenied(path: string): boolean;
   list(path: string): [string, Stat['kind']][];
   readLink(path: string): string;
   write(path: string, bytes: Uint8Array, newMode?: number): void;

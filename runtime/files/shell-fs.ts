@@ -2,9 +2,11 @@ import type { ShellFs } from '../shell/index.ts';
 import { isSystemError } from '../kernel/system-error.ts';
 import type { Files, Stat } from './files.ts';
 
-export function shellFs(files: Files): ShellFs {
+/** `guarded` says that a rule denies some reading. Without one, git need not ask about each path. */
+export function shellFs(files: Files, guarded = false): ShellFs {
   return {
     readFileBuffer: async (path) => files.read(path),
+    readDenied: guarded ? (path) => files.readDenied(path) : undefined,
     writeFile: async (path, bytes) => files.write(path, new Uint8Array(bytes)),
     appendFile: async (path, bytes) => files.append(path, new Uint8Array(bytes)),
     stat: async (path) => statOf(files.existing(path).inode),

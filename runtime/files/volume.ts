@@ -50,6 +50,8 @@ export class Volume {
   bytes = 0;
   /** They hear of every path that a write changes, those below a moved or removed folder included. */
   readonly watchers = new Set<Watcher>();
+  /** Set while the writer is a terminal's process, for the watchers to see. */
+  terminalWrites = false;
   #lastVersion = 1;
   /** Buffers that we allocated with room to grow, so that appending does not copy the file each time. */
   #growable = new WeakSet<ArrayBufferLike>();

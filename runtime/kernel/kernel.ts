@@ -1,4 +1,4 @@
-import type { Packet, PortRequest, PortResponse } from '../contract.ts';
+import type { DenyRule, Packet, PortRequest, PortResponse } from '../contract.ts';
 import type { Files } from '../files/files.ts';
 import type { Address, Exit, JobEvent, ChildJob, Stream } from './protocol.ts';
 
@@ -49,6 +49,8 @@ export interface Mail {
 export interface Kernel extends ChildStreams {
   pid: number;
   files: Files;
+  /** `files` keeps those on paths. Those on commands are for a shell that has no host to ask. */
+  denyRules?: DenyRule[];
   network: Network;
   /** A number for a child, for a caller that must know it before the child starts. */
   newPid(): number;

@@ -1,4 +1,5 @@
 import type {
+  DenyRule,
   FileChange,
   FileInfo,
   FileNode,
@@ -114,8 +115,8 @@ export interface SupervisorApi extends Pick<SystemCalls, 'request' | 'connect' |
   kill(id: number): void;
 }
 
-/** Which of its optional callbacks a command's host has. */
-export type Offers = Record<'mayStart' | 'jobs', boolean>;
+/** Which of its optional callbacks a command's host has, and its deny rules. */
+export type Offers = Record<'mayStart' | 'jobs', boolean> & { denyRules?: DenyRule[] };
 
 /** What a job is started with, beside its own description. */
 export interface JobContext {

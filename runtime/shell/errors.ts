@@ -53,5 +53,8 @@ export function codeOf(error: unknown): string | undefined {
 /** The C library's words for a file error, or else the error's own. A kill is passed on, not reported. */
 export function reasonOf(error: unknown): string {
   if (error instanceof Killed) throw error;
-  return REASONS[codeOf(error) ?? ''] ?? messageOf(error);
+  const code = codeOf(error) ?? '';
+  // It names the rule that denied it.
+  const detail = code === 'EACCES' ? (/ \(.*\)/.exec(messageOf(error))?.[0] ?? '') : '';
+  return (REASONS[code] ?? messageOf(error)) + detail;
 }

@@ -16,6 +16,8 @@ export interface Stat {
  */
 export interface ShellFs {
   readFileBuffer(path: string): Promise<Uint8Array>;
+  /** Whether a deny rule hides this path, which need not exist. Absent when no rule could. */
+  readDenied?(path: string): boolean;
   writeFile(path: string, bytes: Uint8Array): Promise<void>;
   appendFile(path: string, bytes: Uint8Array): Promise<void>;
   stat(path: string): Promise<Stat>;

@@ -53,7 +53,7 @@ export function runFactory(
 
     // The agent and all its subagents share one policy, one budget and one Stop.
     const { files, info } = workspace.sandbox;
-    const { policy, mayStart } = await createPolicy({
+    const { policy, mayStart, denyRules } = await createPolicy({
       settings,
       network: info.network,
       files,
@@ -77,6 +77,7 @@ export function runFactory(
         user,
         subagent,
         mayStart,
+        denyRules,
         parallelReads,
         tools: offered.filter(({ name }) => !toolsOff.includes(name)),
         callModel: modelCaller({ log, model, meter, signal }, ({ id, purpose }, event) =>

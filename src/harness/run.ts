@@ -37,4 +37,5 @@ export interface Run {
   startSubagent?(request: SubagentRequest): Promise<SubagentReport>;
   /** The policy's second look at each command, as the shell starts it. */
   mayStart?: SandboxHost['mayStart'];
+  denyRules?(): SandboxHost['denyRules'];
 }

@@ -22,6 +22,8 @@ export interface ToolContext {
   allows(action: Action): Promise<boolean>;
   /** For `sandbox.spawn`: it holds each command of a line, and each child process, to the deny rules. */
   mayStart?: SandboxHost['mayStart'];
+  /** For `sandbox.spawn` too: the same rules, to be kept at the files. */
+  denyRules?: SandboxHost['denyRules'];
   model?: ModelInfo;
   /** Runs the loop again with a fresh context, under this agent's policy, budget and Stop. */
   startSubagent?(request: SubagentRequest): Promise<SubagentReport>;

@@ -139,7 +139,12 @@ export class Workspace {
   }
 
   async #record(by: Author, marks?: Marks): Promise<void> {
-    if (!this.#closed) this.#append(by, await this.sandbox.files.takeChanges(), marks);
+    if (this.#closed) return;
+    const touched = await this.sandbox.files.takeChanges();
+    // The terminal is the user's, whatever the agent has running meanwhile.
+    const typed = by === 'agent' ? touched.filter(({ byTerminal }) => byTerminal) : [];
+    this.#append('user', typed);
+    this.#append(by, typed.length > 0 ? touched.filter(({ byTerminal }) => !byTerminal) : touched, marks);
   }
 
   #append(by: Author, touched: FileChange[], marks?: Marks): void {

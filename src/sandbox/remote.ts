@@ -20,7 +20,7 @@ import type {
 
 /** Functions cannot cross a port, so a caller says which it has, and is called back by the job's id. */
 type Offers = Partial<Record<keyof SandboxHost, boolean>>;
-type SpawnSettings = Pick<SpawnOptions, 'cwd' | 'env' | 'stdin'>;
+type SpawnSettings = Pick<SpawnOptions, 'cwd' | 'env' | 'stdin' | 'denyRules'>;
 
 interface SandboxSide extends Required<Omit<SandboxFiles, 'watch'>> {
   /** When it is direct, this side is a FrameHolder, and has none of the other calls. */
@@ -180,7 +180,12 @@ export async function connectSandbox(port: MessagePort): Promise<Sandbox> {
       const id = ++lastId;
       const { cwd, env, stdin } = options;
       commands.set(id, options);
-      const started = peer.spawn(id, command, { cwd, env, stdin }, offersOf(options));
+      const started = peer.spawn(
+        id,
+        command,
+        { cwd, env, stdin, denyRules: options.denyRules },
+        offersOf(options),
+      );
       const exit = started.then(() => peer.wait(id)).finally(() => commands.delete(id));
       notify(exit);
       await started;
@@ -228,6 +233,6 @@ function compact(bytes: Uint8Array): Uint8Array {
   return bytes.byteLength === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
 }
 
-function compactChange({ path, node }: FileChange): FileChange {
-  return { path, node: node?.kind === 'file' ? { ...node, bytes: compact(node.bytes) } : node };
+function compactChange({ node, ...rest }: FileChange): FileChange {
+  return { ...rest, node: node?.kind === 'file' ? { ...node, bytes: compact(node.bytes) } : node };
 }

@@ -24,7 +24,7 @@ export function codingTools({ pastSessions = async () => [], ...given }: CodingT
   const { jobs = new Jobs() } = given;
   const shell: Shell = {
     jobs,
-    hostFor: ({ mayStart }) => ({ mayStart }),
+    hostFor: ({ mayStart, denyRules }) => ({ mayStart, denyRules }),
     isListening: (port) => jobs.holds(port),
     ...given,
   };

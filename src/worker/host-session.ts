@@ -112,6 +112,7 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
         jobs,
         hostFor: (context) => ({
           mayStart: context.mayStart,
+          denyRules: context.denyRules,
           fetchPackage: approvedPackages(store, registry, context),
         }),
         isListening: (port) => live.state.ports.some((open) => open.port === port),

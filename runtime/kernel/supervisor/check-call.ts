@@ -58,6 +58,7 @@ const portRequest = z.object({
 export const FILE_ARGUMENTS: Record<keyof FileCalls, z.ZodMiniType[]> = {
   lookUp: [text, flag],
   read: [text],
+  readDenied: [text],
   list: [text],
   readLink: [text],
   write: [text, bytes, maybeCount],

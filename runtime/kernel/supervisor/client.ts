@@ -37,6 +37,7 @@ export function serveClient(port: MessagePort, computer: Computer): Link<ClientA
 
     const command: Command = {
       offers,
+      inTerminal: job.kind === 'terminal',
       jobs: (method, args) => peer.jobs(id, method, args),
       mayStart: (argv, cwd) => peer.mayStart(id, argv, cwd),
       fetchPackage: (request) => peer.fetchPackage(id, request),

@@ -20,8 +20,9 @@ import type { Scripts } from './scripts.ts';
 import { openSockets } from './sockets.ts';
 
 /** What all the processes of one command share. */
-export interface Command extends Required<SandboxHost> {
+export interface Command extends Required<Omit<SandboxHost, 'denyRules'>> {
   offers: Offers;
+  inTerminal: boolean;
   onListen(port: number): void;
   /** Ends them all, saying why. */
   abort(reason: string): void;
@@ -76,7 +77,7 @@ export class Processes {
 
     const process = owner && isThread(job) ? owner : { pid: id, mailboxes: new Mailboxes() };
     const runner = pool.take(programOf(job), scriptOf(job));
-    const files = openFiles(volume, runner);
+    const files = openFiles(volume, runner, command);
     const onPort = (port: number, open: boolean): void => {
       if (open) command.onListen(port);
       parent.port?.(port, open);

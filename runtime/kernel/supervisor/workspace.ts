@@ -21,6 +21,8 @@ const MAX_LINKS = 40;
 export class Workspace {
   readonly volume = new Volume();
   #changed = new Set<string>();
+  /** Those of them that a terminal's process changed last. */
+  readonly #typed = new Set<string>();
 
   constructor(onFirstChange: () => void) {
     this.reset([]);
@@ -28,6 +30,8 @@ export class Workspace {
       if (!isBelow(path, WORKSPACE)) return;
       if (this.#changed.size === 0) queueMicrotask(() => this.#changed.size > 0 && onFirstChange());
       this.#changed.add(path);
+      if (this.volume.terminalWrites) this.#typed.add(path);
+      else this.#typed.delete(path);
     });
   }
 
@@ -88,6 +92,7 @@ export class Workspace {
   takeChanges(): FileChange[] {
     const changes = this.peekChanges();
     this.#changed = new Set();
+    this.#typed.clear();
     return changes;
   }
 
@@ -95,6 +100,7 @@ export class Workspace {
     return catchUp(this.volume, this.#changed).map((write) => ({
       path: relative(write.path),
       node: write.op === 'put' ? nodeOf(write.entry) : null,
+      ...(this.#typed.has(write.path) && { byTerminal: true }),
     }));
   }
 

@@ -3,7 +3,7 @@ import { connect, methodsOf } from '../../../common/rpc.ts';
 import type { Packet, SandboxHost } from '../../contract.ts';
 import { FileSystem } from '../../files/file-system.ts';
 import type { Files, Watcher } from '../../files/files.ts';
-import { refuseRuntimeFolder } from '../../files/read-only.ts';
+import { guardsFor } from '../../files/guards.ts';
 import { Volume } from '../../files/volume.ts';
 import { PROGRAMS } from '../../programs/index.ts';
 import { blockingCaller, type SharedMemory } from '../blocking-channel.ts';
@@ -17,6 +17,7 @@ import {
   type Job,
   type JobContext,
   type JobEvent,
+  type Offers,
   type SystemCalls,
   type WorkerApi,
 } from '../protocol.ts';
@@ -62,10 +63,9 @@ export function serve(port: MessagePort, chunks: Chunks, memory?: SharedMemory):
     request: (listening, request) => peer.request(listening, request),
   };
 
-  function filesFor(job: Job): Files {
+  function filesFor(job: Job, { denyRules }: Offers): Files {
     if (!memory || !blocking) {
-      const check = programOf(job) === 'shell' ? undefined : refuseRuntimeFolder;
-      return new FileSystem(copy, { check, publish: tell.copyWrite });
+      return new FileSystem(copy, { ...guardsFor(programOf(job), copy, denyRules), publish: tell.copyWrite });
     }
     return remoteFiles(blocking, memory.signals, (watcher: Watcher) => {
       // Blocking, so that no change made after this returns can be missed.
@@ -74,11 +74,18 @@ export function serve(port: MessagePort, chunks: Chunks, memory?: SharedMemory):
     });
   }
 
-  function kernelFor(job: Job, { pid, firstChildPid }: JobContext): Kernel {
+  function kernelFor(job: Job, { pid, firstChildPid, offers }: JobContext): Kernel {
     let childCount = 0;
     const newPid = (): number => firstChildPid + (childCount++ % CHILD_PIDS);
     return {
-      ...{ pid, newPid, network, files: filesFor(job), output: output.write },
+      ...{
+        pid,
+        newPid,
+        network,
+        files: filesFor(job, offers),
+        denyRules: offers.denyRules,
+        output: output.write,
+      },
       input: () => peer.input(),
       traps: (signals) => tell.traps(signals),
       kill: (target, signal) =>

@@ -26,7 +26,7 @@ export function needOf({ args, stdin }: NodeJob, files: Files): Need {
     for (const [name, kind] of files.list(folder)) {
       const path = childOf(folder, name);
       if (kind === 'folder') folders.push(path);
-      if (kind !== 'file' || /\.(md|txt)$/.test(path)) continue;
+      if (kind !== 'file' || /\.(md|txt)$/.test(path) || files.readDenied(path)) continue;
       const bytes = files.read(path);
       if ((room -= bytes.length) < 0) return 'all';
       const need = searched.get(bytes) ?? needOfText(decode(bytes));

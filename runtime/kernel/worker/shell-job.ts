@@ -1,5 +1,6 @@
 import { concat } from '../../../common/bytes.ts';
 import type { SandboxHost } from '../../contract.ts';
+import { mayStartBy } from '../../shell/deny-rules.ts';
 import { Killed } from '../../shell/errors.ts';
 import { Pipe, runShell, type Input, type ProgramRequest, type ShellRuntime } from '../../shell/index.ts';
 import { encode, NO_BYTES } from '../bytes.ts';
@@ -38,7 +39,11 @@ export async function runShellJob(
 ): Promise<Exit> {
   const runtime: ShellRuntime = {
     ...host,
-    fs: shellFs(kernel.files),
+    mayStart: host.mayStart ?? mayStartBy(kernel.denyRules),
+    fs: shellFs(
+      kernel.files,
+      kernel.denyRules?.some(({ path, read }) => path && read),
+    ),
     runNode: (request) => runNode(request, kernel),
     request: kernel.network.request,
   };

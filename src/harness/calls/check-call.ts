@@ -73,6 +73,7 @@ function contextFor(run: Run, callId: string, limit: number): ToolContext {
     signal,
     limit,
     mayStart,
+    denyRules: run.denyRules?.(),
     startSubagent,
     model: run.model.info,
     onOutput: (text) => run.onOutput(callId, text),

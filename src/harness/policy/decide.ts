@@ -1,9 +1,9 @@
+import { wildcard } from '../../../common/command-pattern';
 import { shortened } from '../../../common/words';
 import { grantFor } from './grant';
 import { catches, permits } from './match';
 import { byMode, type Network } from './modes';
 import type { Part } from './parts';
-import { wildcard } from './patterns';
 import type { Action, Decision } from './policy';
 import { describeRule, type Mode, type Rule } from './rule';
 

@@ -1,9 +1,9 @@
-import type { SandboxFiles, SandboxHost } from '../../sandbox/sandbox';
+import type { DenyRule, SandboxFiles, SandboxHost } from '../../sandbox/sandbox';
 import type { Log } from '../log/log';
 import type { Settings } from '../settings';
 import { decide } from './decide';
 import { failClosed } from './fail-closed';
-import { createMayStart, holdsInShell } from './may-start';
+import { createMayStart, denyRulesOf, holdsInShell } from './may-start';
 import type { Network } from './modes';
 import { partsOf } from './parts';
 import type { Policy } from './policy';
@@ -25,6 +25,8 @@ export interface Guards {
   policy: Policy;
   /** Undefined when no rule needs it, since it costs a message for each command. */
   mayStart: SandboxHost['mayStart'];
+  /** As they stand now. */
+  denyRules(): DenyRule[];
 }
 
 /** The policy of one run. */
@@ -32,7 +34,7 @@ export async function createPolicy({ settings, network, files, log }: PolicyOpti
   const project = await projectRules(files, log);
   if ('problem' in project) {
     const reason = project.problem;
-    return { policy: () => ({ verdict: 'deny', reason }), mayStart: async () => reason };
+    return { policy: () => ({ verdict: 'deny', reason }), mayStart: async () => reason, denyRules: () => [] };
   }
 
   const rules = (): Rule[] => [...project.rules, ...settings().rules];
@@ -49,5 +51,5 @@ export async function createPolicy({ settings, network, files, log }: PolicyOpti
       rechecked,
     });
   };
-  return { policy: failClosed(policy), mayStart };
+  return { policy: failClosed(policy), mayStart, denyRules: () => denyRulesOf(rules()) };
 }

@@ -1,5 +1,7 @@
+import { wildcard } from '../../../common/command-pattern';
+import { pathMatcher } from '../../../common/path-pattern';
 import type { Part } from './parts';
-import { matchesLoosely, matchesStrictly, pathMatcher, wildcard, type Match } from './patterns';
+import { matchesLoosely, matchesStrictly, type Match } from './patterns';
 import type { Rule } from './rule';
 import type { Touch } from './touches';
 

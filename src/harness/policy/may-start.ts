@@ -1,10 +1,10 @@
+import { wildcard } from '../../../common/command-pattern';
 import { messageOf } from '../../../common/errors';
-import type { SandboxFiles, SandboxHost } from '../../sandbox/sandbox';
+import type { DenyRule, SandboxFiles, SandboxHost } from '../../sandbox/sandbox';
 import { byRule } from './decide';
 import { catches } from './match';
 import { partsOfSteps, type Part } from './parts';
-import { wildcard } from './patterns';
-import type { Rule } from './rule';
+import { describeRule, type Rule } from './rule';
 import { stepsOfCommand } from './shell/steps';
 import { literal, textOf } from './shell/word';
 
@@ -16,6 +16,19 @@ export function holdsInShell({ effect, tool = '*', command, path }: Rule): boole
   return path
     ? wildcard(tool, SHELL_TOOL) || tool.endsWith('_file')
     : !!command && wildcard(tool, SHELL_TOOL);
+}
+
+/** The deny rules, for a sandbox that can hold every program to them at the files. */
+export function denyRulesOf(rules: Rule[]): DenyRule[] {
+  return rules.filter(holdsInShell).map((rule) => {
+    const { tool = '*', path, command } = rule;
+    const names = (...tools: string[]): boolean =>
+      [SHELL_TOOL, ...tools].some((each) => wildcard(tool.trim(), each));
+    const reason = [`denied by the rule “${describeRule(rule)}”`, rule.reason?.trim()]
+      .filter(Boolean)
+      .join(': ');
+    return { path, command, read: names('read_file'), write: names('write_file', 'edit_file'), reason };
+  });
 }
 
 /** The second look at deny rules: as each command starts, with its words expanded, whoever started it. */

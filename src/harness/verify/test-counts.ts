@@ -40,7 +40,7 @@ export function testCountsIn(output: string): TestCounts | undefined {
 }
 
 /** The runtime's own words for what it cannot do. */
-const SANDBOX_LIMIT = /\b(this sandbox|the embedded runtime|which the sandbox)\b/i;
+const SANDBOX_LIMIT = /\b(this sandbox|the embedded runtime|which the sandbox|denied by the rule)\b/i;
 
 /** The line in which the sandbox says that it, and not the code, is why a command failed. */
 export function sandboxLimitIn(output: string): string | undefined {

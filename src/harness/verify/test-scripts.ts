@@ -1,8 +1,8 @@
 import path from 'path-browserify';
 import * as z from 'zod';
+import { wildcard } from '../../../common/command-pattern';
 import { MAX_JSON_DEPTH, readJson } from '../../../common/json';
 import type { SandboxFiles } from '../../sandbox/sandbox';
-import { wildcard } from '../policy/patterns';
 import { stepsOf } from '../policy/shell/steps';
 import { isOption, programOf, type ParsedCommand } from '../policy/shell/word';
 import { readText } from '../project/text';

@@ -104,7 +104,7 @@ export function kernelClient(info: SandboxInfo, holder: FrameHolder): KernelClie
     const id = ++lastId;
     jobs.set(id, options);
     const exited = supervisor.peer
-      .run(id, job, { mayStart: !!options.mayStart, jobs: !!options.jobs })
+      .run(id, job, { mayStart: !!options.mayStart, jobs: !!options.jobs, denyRules: options.denyRules })
       .then(async (exit) => {
         // Before the exit is told, or a crash could undo the work of a command that has succeeded.
         if (changesWaiting && recovers) untaken = [await supervisor.peer.peekChanges()];

@@ -1,7 +1,7 @@
 // Skills, instructions, policies and courses of the kinds that `npm run fuzz` found fault with.
 import { expect, test } from 'vitest';
 import { readableText } from '../../../common/encodings';
-import { pathMatcher } from '../../../src/harness/policy/patterns';
+import { pathMatcher } from '../../../common/path-pattern';
 import { parsePolicyFile } from '../../../src/harness/policy/policy-file';
 import { readProject } from '../../../src/harness/project';
 import { parseSkill } from '../../../src/harness/project/skill';

@@ -9,6 +9,7 @@ import { createBlockingWorld } from './world.ts';
 export interface Caller {
   engine: Engine;
   files: Kernel['files'];
+  denyRules: Kernel['denyRules'];
   pid: number;
   output: Kernel['output'];
   /** By `performance.now()`. It is checked between callbacks, so it cannot stop a busy loop. */
@@ -19,7 +20,7 @@ const MAX_NESTED = 16;
 
 /** Runs a child inside its caller, and returns when it has ended. What the child starts runs the same way. */
 export function runToEnd(job: NodeJob | ShellJob, caller: Caller): Exit & { late?: boolean } {
-  const { engine, files, output, deadline } = caller;
+  const { engine, files, denyRules, output, deadline } = caller;
   const { world, faults, run } = createBlockingWorld(engine.chunks.world);
   const fail = (reason: string): Exit => {
     output('stderr', encode(`${reason}\n`));
@@ -34,7 +35,7 @@ export function runToEnd(job: NodeJob | ShellJob, caller: Caller): Exit & { late
     world.Promise.reject(unavailable('Using a port from within execSync or spawnSync (exec and spawn can)'));
   const network: Network = { listen: noNetwork, connect: noNetwork, request: noNetwork, unlisten() {} };
   const kernel: Kernel = {
-    ...{ pid, files, output, network, exit() {}, traps() {}, onEvent() {} },
+    ...{ pid, files, denyRules, output, network, exit() {}, traps() {}, onEvent() {} },
     newPid: () => ++lastPid,
     kill: () => false,
     input: () => world.Promise.resolve(undefined),

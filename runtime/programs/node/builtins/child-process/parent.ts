@@ -16,7 +16,7 @@ export interface Parent {
 }
 
 export function asParent(program: Program): Parent {
-  const { files, pid, spawnSync } = program.kernel;
+  const { files, denyRules, pid, spawnSync } = program.kernel;
   return {
     program,
     fs: program.builtin('fs'),
@@ -26,7 +26,7 @@ export function asParent(program: Program): Parent {
       ((job, { output, timeout }) => {
         const deadline = performance.now() + (timeout?.milliseconds ?? Infinity);
         const closed = { ...job, stdin: { ...job.stdin, ended: true } };
-        return runToEnd(closed, { engine: program, files, pid, output, deadline });
+        return runToEnd(closed, { engine: program, files, denyRules, pid, output, deadline });
       }),
   };
 }
@@ -47,7 +47,12 @@ export function jobOf(
     (stdin: Launch['stdin']): ShellJob => ({ kind: 'shell', command, cwd, env, stdin });
   if (kernel.files.find(cwd)?.inode.kind !== 'folder') return undefined;
   if (options.shell) return shell(commandLine(request));
-  if ((file === 'node' || file === process.execPath) && !args.includes('--test')) {
+  // Only a shell asks whether a command may start, and a shell cannot pass a channel on.
+  const isGuarded = kernel.denyRules?.some(({ command }) => /^\s*(\S*node\b|\*)/.test(command ?? ''));
+  const isNode = file === 'node' || file === process.execPath;
+  if (isNode && isGuarded && !options.stdio?.includes('ipc'))
+    return shell(['node', ...args].map(quote).join(' '));
+  if (isNode && !args.includes('--test')) {
     const channel = options.serialization === 'advanced' ? 'ipc-advanced' : 'ipc';
     const messages = options.stdio?.includes('ipc') ? channel : undefined;
     return (stdin) => ({ kind: 'node', args, cwd, env, stdin, messages });
