@@ -16,6 +16,8 @@ export function showProgress(entry: Entry): void {
       return say(`  ${outcomeOf(entry)}`, entry.status === 'ok' ? 'dim' : 'yellow');
     case 'notice':
       return say(`harness: ${oneLine(entry.text)}`, 'dim');
+    case 'warning':
+      return say(`harness: ${entry.text}`, 'yellow');
     case 'compaction':
       return say(`harness: Summarized the conversation at ${entry.tokensBefore} tokens.`, 'dim');
     default:

@@ -3,6 +3,7 @@ import type { ApprovalAnswer, ApprovalQuestion } from '../harness/question';
 import type { Bundle } from '../projects/git/new-commits';
 import type { Proof } from '../workshop/prove';
 import type { Problem } from '../workshop/run/problem';
+import type { Api } from '../model/api';
 
 interface CommonJob {
   registry?: string;
@@ -24,6 +25,7 @@ export interface RunJob extends CommonJob {
   project: string;
   url: string;
   model: string;
+  api?: Api;
   key?: string;
   yes: boolean;
   maxSteps?: number;

@@ -1,4 +1,5 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
+import { API_IDS, type Api } from '../model/api';
 
 export const DEFAULT_PORT = 4178;
 
@@ -15,6 +16,7 @@ serve   Serves the app and prints its URL.
   --upstream URL            lend that endpoint to those who have the printed link.
                             Its key comes from OPENAI_API_KEY, and stays here. With it:
     --model M               the one model they may use; the first listed by default
+    --api NAME              the API that the room starts with, as for run
     --context-window TOKENS that model's window
     --slots N               requests at a time: 1 for a local endpoint, else 8
     --token TEXT            keep the same link from day to day
@@ -24,6 +26,7 @@ run     Gives the agent a task on a copy of a folder, and prints its answer.
         The key comes from OPENAI_API_KEY. A task of - is read from stdin.
   --url BASE                an OpenAI-compatible endpoint, such as http://localhost:11434/v1
   --model M                 the model's name there
+  --api NAME                chat, responses or messages; by default, what suits the endpoint
   --yes                     allow whatever would ask
   --json                    print the log as JSONL in place of the answer
   --max-steps N             stop after this many steps
@@ -80,4 +83,10 @@ export function wholeNumber(
   if (text === undefined) return undefined;
   if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
   throw new UsageError(`${flag} needs a whole number from ${least} to ${most}, not "${text}".`);
+}
+
+export function apiNamed(name: string | undefined): Api | undefined {
+  const api = API_IDS.find((id) => id === name?.toLowerCase());
+  if (api || name === undefined) return api;
+  throw new UsageError(`--api needs chat, responses or messages, not "${name}".`);
 }

@@ -52,8 +52,10 @@ export function modelCaller(
   // A client that has learnt how this server wants it writes another body, and that one is logged too.
   const call: CallModel = (purpose, request) =>
     callOnce(purpose, request).catch((error: unknown) => {
-      if (error instanceof ModelError && error.adapted) return call(purpose, request);
-      throw error;
+      if (!(error instanceof ModelError && error.adapted)) throw error;
+      const { notice } = error.details;
+      if (notice) log.append({ type: 'warning', text: `${notice} ${error.message}` });
+      return call(purpose, request);
     });
   return call;
 }
@@ -69,7 +71,7 @@ export async function generateText(
     { role: 'system', text: instruction },
     { role: 'user', text },
   ];
-  const reply = await callModel(purpose, { messages, tools: [], ...options });
+  const reply = await callModel(purpose, { messages, tools: [], standalone: true, ...options });
   return (reply.finish === 'stop' && reply.text.trim()) || undefined;
 }
 
@@ -91,12 +93,12 @@ function recordRequest(
     sectionHashes.set(sections, blob.hash);
     blobs.push(blob);
   }
-  const { name, provider, url, local, contextWindow } = model.info;
+  const { name, provider, url, api, local, contextWindow } = model.info;
   const entry = log.append(
     {
       type: 'request',
       purpose,
-      model: { name, provider, url, local, contextWindow },
+      model: { name, provider, url, api, local, contextWindow },
       body: delta,
       tokens: tokensByRole(request),
       sections: sections && sectionHashes.get(sections),

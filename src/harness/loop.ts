@@ -1,4 +1,4 @@
-import { ModelError, type ToolCall } from '../model/model';
+import type { ToolCall } from '../model/model';
 import { authorize } from './calls/authorize';
 import { batchesOf } from './calls/batches';
 import { outcomeOfError, recordOutcome, type CallOutcome } from './calls/outcome';
@@ -6,6 +6,7 @@ import { checkCall } from './calls/check-call';
 import { resultLimit } from './context/budget';
 import { buildRequest } from './context/build-request';
 import { unfinishedNotice } from './context/notices';
+import { shrinkAfter } from './context/overflow';
 import type { Draft, EntryOf } from './log/entry';
 import type { Run } from './run';
 
@@ -50,11 +51,7 @@ async function askModel(run: Run): Promise<EntryOf<'assistant'>> {
   try {
     return await run.callModel('step', request);
   } catch (error) {
-    // Our count of tokens is an estimate. The server has the last word.
-    if (!(error instanceof ModelError) || error.kind !== 'overflow') throw error;
-    const smaller = await buildRequest(run, 'overflow');
-    if (smaller.tokens >= request.tokens) throw error;
-    return run.callModel('step', smaller);
+    return run.callModel('step', await shrinkAfter(error, run, request.tokens));
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Usage } from '../model/model';
+import { writtenTokens, type Usage } from '../model/model';
 import type { EntryOf } from './log/entry';
 import type { Spent } from './pieces';
 
@@ -25,7 +25,7 @@ export class Meter {
   countUsage(model: EntryOf<'request'>['model'], usage: Usage): void {
     const { spent } = this;
     const cost = this.#priceOf(model, usage);
-    spent.tokens += usage.input + usage.output;
+    spent.tokens += usage.input + writtenTokens(usage);
     spent.cost = spent.cost === undefined || cost === undefined ? undefined : spent.cost + cost;
   }
 

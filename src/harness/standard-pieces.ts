@@ -27,7 +27,7 @@ export function standardPieces(run: Omit<Run, 'pieces'>, policy: Policy, setting
         : undefined,
     policy,
     clamp: ({ text }, limit) => clamp(text, limit),
-    stop: stopEarly(settings, callModel),
+    stop: stopEarly(settings, callModel, log),
     verify: verify ? requireReceipt(testFactsOf(log, workspace)) : () => undefined,
   };
   if (context === 'full') return pieces;

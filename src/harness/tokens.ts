@@ -10,7 +10,7 @@ export const SUMMARY_HEADING = '[Summary of the earlier work]';
 
 export const messageTokens = memoize((message: Message): number => {
   const calls = message.role === 'assistant' ? message.calls : [];
-  const images = message.role === 'user' ? (message.images?.length ?? 0) : 0;
+  const images = 'images' in message ? (message.images?.length ?? 0) : 0;
   const text = message.text + calls.map((call) => call.id + call.name + call.arguments).join('');
   return estimateTokens(text) + MESSAGE_OVERHEAD * (1 + calls.length) + IMAGE_TOKENS * images;
 });

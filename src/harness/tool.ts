@@ -45,6 +45,8 @@ export interface SubagentReport {
 export interface ToolOutput {
   /** For the model. */
   text: string;
+  /** Pictures for the model: PNG, JPEG, GIF or WebP. */
+  images?: { bytes: Uint8Array; mediaType: string }[];
   /** For the interface. */
   details?: Details;
   failed?: boolean;

@@ -1,4 +1,5 @@
 import { estimateTokens, IMAGE_TOKENS } from '../../common/tokens';
+import { itemsOf, textOf } from './body';
 import { asObjects, asText } from './json';
 import type { Json, JsonObject, WireBody } from './model';
 import { memoize } from './memoize';
@@ -8,9 +9,11 @@ const TOKENS_PER_MESSAGE = 3;
 
 function sizeOf(value: Json | undefined, ofText: (text: string) => number, ofImage: number): number {
   if (typeof value !== 'object' || value === null) return ofText(asText(value));
-  if ('image_url' in value) return ofImage;
+  const type = Array.isArray(value) ? '' : asText(value.type);
+  if ('image_url' in value || type === 'image') return ofImage;
   // Most chat templates leave past reasoning out.
-  const parts = Object.entries(value).filter(([field]) => !field.startsWith('reasoning'));
+  if (/reasoning|thinking/.test(type)) return 0;
+  const parts = Object.entries(value).filter(([field]) => !/^(reasoning|call_id|tool_use_id)/.test(field));
   return parts.reduce((sum, [, part]) => sum + sizeOf(part, ofText, ofImage), 0);
 }
 
@@ -20,7 +23,14 @@ type Size = (part: JsonObject) => number;
 function measure(ofMessage: Size, ofTool: Size): (body: WireBody) => number {
   const [message, tool] = [memoize(ofMessage), memoize(ofTool)];
   const total = (parts: JsonObject[], size: Size): number => parts.reduce((sum, part) => sum + size(part), 0);
-  return (body) => total(body.messages, message) + total(asObjects(body.tools), tool);
+  return (body) => {
+    const prompt = textOf(body.instructions ?? body.system);
+    return (
+      (prompt ? ofMessage({ prompt }) : 0) +
+      total(itemsOf(body), message) +
+      total(asObjects(body.tools), tool)
+    );
+  };
 }
 
 export const estimateRequest = measure(

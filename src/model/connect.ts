@@ -1,8 +1,10 @@
 import { isLocal } from '../../common/addresses';
-import { ChatModel } from './client/chat-model';
+import { Dialect } from './client/dialect';
+import { ModelClient } from './client/model-client';
 import type { Endpoint } from './endpoint';
 import type { Model, ModelInfo } from './model';
 import { PRESETS } from './presets';
+import type { Quirks } from './request/quirks';
 import { PATIENCE, type Patience } from './client/retry';
 import { cleanKey, secretsOf } from './server/headers';
 import { findObstacle } from './server/reach';
@@ -20,8 +22,9 @@ export async function connectModel(
   if (endpoint.preset !== 'tab') return connectServer(endpoint, cleanKey(key), patience);
   const { tabTransport } = await import('./tab/transport');
   const info = { ...describe(endpoint), local: true };
-  return new ChatModel({
-    endpoint: { ...endpoint, images: false },
+  return new ModelClient({
+    endpoint,
+    dialect: await Dialect.of({ ...endpoint, images: false }),
     info,
     transport: tabTransport(endpoint.baseUrl, info.contextWindow),
     patience,
@@ -34,7 +37,7 @@ async function connectServer(saved: Endpoint, key: string | undefined, patience:
   const access = (): Access => ({ endpoint: saved, key, signal: AbortSignal.timeout(timeout) });
   const [{ httpTransport }, first] = await Promise.all([import('./server/http'), survey(access())]);
 
-  function modelFor(found: Survey): Model {
+  async function modelFor(found: Survey): Promise<Model> {
     const preset = found.server ?? saved.preset;
     const endpoint: Endpoint = {
       ...saved,
@@ -44,9 +47,11 @@ async function connectServer(saved: Endpoint, key: string | undefined, patience:
       toolProtocol: found.tools === false ? 'text' : saved.toolProtocol,
     };
     const loadsOnDemand = preset === 'ollama' || preset === 'lmstudio';
-    return new ChatModel({
+    const info = describe(endpoint, found.window);
+    return new ModelClient({
       endpoint,
-      info: { ...describe(endpoint, found.window), url: endpoint.baseUrl.replace(/\?.*/, ''), local },
+      dialect: await Dialect.of(endpoint, quirksFrom(found, info.contextWindow)),
+      info: { ...info, url: endpoint.baseUrl.replace(/\?.*/, ''), local },
       transport: httpTransport(endpoint, key),
       secrets: secretsOf(endpoint, key),
       patience,
@@ -55,7 +60,7 @@ async function connectServer(saved: Endpoint, key: string | undefined, patience:
     });
   }
 
-  let [known, model] = [first, modelFor(first)];
+  let [known, model] = [first, await modelFor(first)];
   return {
     get info() {
       return model.info;
@@ -68,8 +73,17 @@ async function connectServer(saved: Endpoint, key: string | undefined, patience:
       const hasChanged =
         (found.window && found.window !== known.window) ||
         (found.server && (found.server !== known.server || found.tools !== known.tools));
-      if (hasChanged) [known, model] = [found, modelFor(found)];
+      if (hasChanged) [known, model] = [found, await modelFor(found)];
     },
+  };
+}
+
+function quirksFrom({ maxOutputTokens, thinksAdaptively }: Survey, window: number): Partial<Quirks> {
+  return {
+    // Some servers refuse a request that would not fit the window together with its longest reply.
+    defaultOutputTokens: Math.floor(window > 200_000 ? 64_000 : Math.min(window / 4, 16_000)),
+    ...(maxOutputTokens && { maxOutputTokens }),
+    ...(thinksAdaptively !== undefined && { thinking: thinksAdaptively ? 'adaptive' : 'enabled' }),
   };
 }
 

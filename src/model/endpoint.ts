@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { randomId } from '../../common/id';
+import { API_IDS, type Api } from './api';
 import { PRESET_IDS, PRESETS } from './presets';
-import { normalizeUrl, presetFor } from './url';
+import { apiIn, normalizeUrl, presetFor } from './url';
 
-export const REASONING_EFFORTS = ['none', 'minimal', 'low', 'medium', 'high'] as const;
+export const REASONING_EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
 
 const tokens = z.int().positive();
 
@@ -14,6 +15,8 @@ export const Endpoint = z.object({
   preset: z.enum(PRESET_IDS),
   /** For the 'tab' preset, where the GGUF file came from. */
   baseUrl: z.url(),
+  /** Set by the user, and used instead of the preset's. */
+  api: z.enum(API_IDS).optional(),
   model: z.string(),
   /** The server's list, when it was last fetched. */
   models: z.array(z.string()).default([]),
@@ -37,14 +40,18 @@ export const Endpoint = z.object({
 
 export type Endpoint = z.infer<typeof Endpoint>;
 
+export function apiOf({ api, preset }: Pick<Endpoint, 'api' | 'preset'>): Api {
+  return preset === 'tab' ? 'chat' : (api ?? PRESETS[preset].api ?? 'chat');
+}
+
 export function protocolOf({ toolProtocol, textOnly, model }: Endpoint): Endpoint['toolProtocol'] {
   return textOnly.includes(model) ? 'text' : toolProtocol;
 }
 
 /** Throws an error that says what a URL should look like, if this is none. */
-export function endpointFromUrl(url: string, model: string): Endpoint {
+export function endpointFromUrl(url: string, model: string, api = apiIn(url)): Endpoint {
   const baseUrl = normalizeUrl(url);
   const preset = presetFor(baseUrl);
   const label = preset === 'custom' ? new URL(baseUrl).host : PRESETS[preset].label;
-  return Endpoint.parse({ id: randomId(), label, preset, baseUrl, model: model.trim() });
+  return Endpoint.parse({ id: randomId(), label, preset, baseUrl, ...(api && { api }), model: model.trim() });
 }

@@ -19,12 +19,11 @@ export class ServerFailure extends Error {
 
 const MAX_REFUSAL = 2 ** 20;
 
-export async function failureOf(response: Response): Promise<ServerFailure> {
-  const body = new TextDecoder().decode(await readAtMost(response, MAX_REFUSAL).catch(() => undefined));
-  return new ServerFailure({ status: response.status, body, retryAfter: retryAfter(response.headers) });
+export async function refusalText(response: Response): Promise<string> {
+  return new TextDecoder().decode(await readAtMost(response, MAX_REFUSAL).catch(() => undefined));
 }
 
-function retryAfter(headers: Headers): number | undefined {
+export function retryAfter(headers: Headers): number | undefined {
   const exact = Number.parseFloat(headers.get('retry-after-ms') ?? '');
   const told = headers.get('retry-after') ?? '';
   const wait =
@@ -57,7 +56,12 @@ const inWords = (value: Json | undefined): string =>
 export function redact(text: string, secrets: string[]): string {
   const forms = secrets
     .filter((secret) => secret.length >= 4)
-    .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)]);
+    .flatMap((secret) => [
+      secret,
+      encodeURIComponent(secret),
+      JSON.stringify(secret).slice(1, -1),
+      secret.replaceAll('/', '\\/'),
+    ]);
   return forms
     .reduce((rest, form) => rest.replaceAll(form, '[hidden]'), text)
     .replace(/[\w-]{0,24}(?<!\*)\*{4,}[\w-]{2,}/g, '[hidden]');

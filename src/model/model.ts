@@ -1,3 +1,5 @@
+import type { Api } from './api';
+
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 export type JsonObject = Record<string, Json>;
 
@@ -33,7 +35,7 @@ export type Message =
   | { role: 'system'; text: string }
   | { role: 'user'; text: string; /** `data:` URLs. */ images?: string[] }
   | AssistantMessage
-  | { role: 'tool'; callId: string; name: string; text: string };
+  | { role: 'tool'; callId: string; name: string; text: string; images?: string[] };
 
 export interface ModelRequest {
   messages: Message[];
@@ -42,21 +44,34 @@ export interface ModelRequest {
   maxOutputTokens?: number;
   /** Asks for JSON of this shape, where the server can enforce one. */
   replySchema?: JsonObject;
+  /** No later request will start with this one, so it is not worth caching. */
+  standalone?: boolean;
 }
 
-/** The body of a chat completions request, exactly as it is sent. */
-export type WireBody = JsonObject & { messages: JsonObject[] };
+/** The body of a request, exactly as it is sent. The Responses API has `input` in place of `messages`. */
+export type WireBody = JsonObject & ({ messages: JsonObject[] } | { input: JsonObject[]; messages: never });
 
 export interface Usage {
-  /** Includes the cached tokens. */
+  /** Includes the tokens that were read from the cache, and those written to it. */
   input: number;
   output: number;
   cached?: number;
+  cacheWrite?: number;
+  /** Reasoning that the server lists apart from `output`. Most servers include it there. */
+  extraReasoning?: number;
 }
 
+/** All the tokens that a model wrote, and that are paid for as output. */
+export const writtenTokens = ({ output, extraReasoning = 0 }: Usage): number => output + extraReasoning;
+
 export interface Reply extends Omit<AssistantMessage, 'role'> {
-  /** 'length': the token limit ended it. 'runaway': the client did, as it repeated itself or reasoned on and on. */
-  finish: 'stop' | 'length' | 'runaway';
+  /**
+   * 'length': the token limit ended it. 'runaway': the client did, as it repeated itself or reasoned on and on.
+   * 'malformed': it tried to call a tool, in a way that neither the server nor the client could read.
+   */
+  finish: 'stop' | 'length' | 'runaway' | 'malformed';
+  /** What the server said of a malformed call. */
+  problem?: string;
   /** Absent when the server did not say. */
   usage?: Usage;
 }
@@ -81,10 +96,14 @@ export interface ModelInfo {
   provider: string;
   /** The endpoint's base URL, without credentials. */
   url?: string;
+  /** The protocol in which requests are now written. Chat Completions, unless it says otherwise. */
+  api?: Api;
   /** Runs on the user's own machine or network: it costs nothing, and takes one request at a time. */
   local: boolean;
   /** In tokens. */
   contextWindow: number;
+  /** False for a model that is sent no pictures. */
+  images?: boolean;
   /** The endpoint's own output limit, where the user set one. */
   maxOutputTokens?: number;
 }
@@ -113,6 +132,8 @@ export type FailureKind =
   | 'cut'
   | 'stalled'
   | 'bad-request'
+  /** The server could not parse a call that the model wrote. */
+  | 'bad-call'
   | 'server';
 
 /** The message names the cause, and `fix` what to do about it. Neither ever holds a key. */
@@ -125,6 +146,12 @@ export class ModelError extends Error {
     readonly fix: string,
     /** The client now writes its requests differently because of this failure: prepare and send again. */
     readonly adapted = false,
+    readonly details: {
+      /** What the client changed, when the user should know. */
+      notice?: string;
+      /** A refusal that the client does not know. Servers word an overflow in endless ways. */
+      isUnexplained?: boolean;
+    } = {},
   ) {
     super(message);
   }

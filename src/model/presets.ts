@@ -1,3 +1,5 @@
+import type { Api } from './api';
+
 export const PRESET_IDS = [
   'ollama',
   'lmstudio',
@@ -23,6 +25,8 @@ export interface Preset {
   urls: string[];
   /** Assumed until the server tells the real one. */
   window: number;
+  /** The protocol that suits it best, where that is not Chat Completions. */
+  api?: Api;
   /** Where a user gets a key. */
   keyPage?: string;
 }
@@ -47,13 +51,15 @@ export const PRESETS: Record<PresetId, Preset> = {
   lmstudio: local('LM Studio', 4096, 1234),
   llamacpp: local('llama.cpp', 32_768, 8080, 9931),
   vllm: local('vLLM', 32_768, 8000),
-  openai: hosted('OpenAI', 'https://api.openai.com/v1', 'https://platform.openai.com/api-keys'),
+  openai: {
+    ...hosted('OpenAI', 'https://api.openai.com/v1', 'https://platform.openai.com/api-keys'),
+    api: 'responses',
+  },
   openrouter: hosted('OpenRouter', 'https://openrouter.ai/api/v1', 'https://openrouter.ai/keys'),
-  anthropic: hosted(
-    'Anthropic',
-    'https://api.anthropic.com/v1',
-    'https://console.anthropic.com/settings/keys',
-  ),
+  anthropic: {
+    ...hosted('Anthropic', 'https://api.anthropic.com/v1', 'https://console.anthropic.com/settings/keys'),
+    api: 'messages',
+  },
   gemini: hosted(
     'Gemini',
     'https://generativelanguage.googleapis.com/v1beta/openai',

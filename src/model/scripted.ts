@@ -5,7 +5,8 @@ import { ModelError, type Model, type Reply, type SendOptions, type ToolCall } f
 import { STANDARD } from './request/quirks';
 import { sleep, untilAborted } from './waiting';
 import { estimateRequest } from './body-tokens';
-import { createWriter } from './request/writer';
+import { createWriter } from './chat/request';
+import { writerFor } from './request/writer';
 
 export type { Conversation };
 
@@ -31,7 +32,7 @@ export function scriptedModel(script: Script, options: ScriptedOptions = {}): Mo
   const { name = 'scripted', contextWindow = 32_768, charactersPerSecond } = options;
   return {
     info: { name, provider: 'scripted', local: true, contextWindow },
-    prepare: createWriter({ model: name }, STANDARD),
+    prepare: writerFor({ createWriter }, { model: name }, STANDARD),
     async send(body, sending) {
       sending.signal.throwIfAborted();
       const input = estimateRequest(body);

@@ -1,8 +1,11 @@
+import type { Api } from './api';
 import type { JsonObject, StreamEvent, WireBody } from './model';
 
 export interface Exchange {
+  api: Api;
   signal: AbortSignal;
-  onChunk(chunk: JsonObject): void;
+  /** Answers true when this was the stream's last event. */
+  onChunk(chunk: JsonObject): boolean;
   /** Any sign of life, a comment too. */
   onActivity(): void;
   onEvent?(event: StreamEvent): void;

@@ -1,9 +1,9 @@
 import { isLocal } from '../../common/addresses';
+import { API_IDS, APIS, type Api } from './api';
 import { PRESET_IDS, PRESETS, type PresetId } from './presets';
 
-export const CHAT_ROUTE = '/chat/completions';
-
-const ROUTE = /\/(chat\/completions|completions|responses|models|api\/(chat|generate|tags))$/i;
+const API_ROUTE = /\/(chat\/completions|responses|messages)$/;
+const ROUTE = /\/(chat\/completions|completions|responses|messages|models|api\/(chat|generate|tags))$/i;
 const LOOKS_LIKE_A_KEY = /^[\w-]{30,}$/;
 /** Such as `ollama serve`, which without its space would pass for a host. */
 const WORDS = /^\s*[\w-]+ +[\w-]/;
@@ -23,7 +23,13 @@ export function normalizeUrl(pasted: string): string {
   const [usual] = known.urls;
   if (known.kind === 'hosted' && usual && /^(\/api|\/openai)?(\/v1(beta)?)?$/.test(path)) return usual;
   // An API at the very root keeps its route, or it would be given a `/v1` the next time it is read.
-  return `${url.origin}${path || (typed === CHAT_ROUTE ? typed : '/v1')}${url.search}`;
+  return `${url.origin}${path || (API_ROUTE.test(typed) ? typed : '/v1')}${url.search}`;
+}
+
+/** The API whose route ends what was pasted. */
+export function apiIn(pasted: string): Api | undefined {
+  const path = parse(pasted).pathname.toLowerCase().replace(/\/+$/, '');
+  return API_IDS.find((api) => path.endsWith(APIS[api].route));
 }
 
 function parse(pasted: string): URL {
@@ -54,11 +60,11 @@ export function presetFor(url: string): PresetId {
 /** A route under the base, keeping a query such as Azure's `api-version`. */
 export function apiUrl(baseUrl: string, route: string): string {
   const { origin, pathname, search } = new URL(baseUrl);
-  return `${origin}${pathname.replace(/(\/chat\/completions|\/)$/, '')}${route}${search}`;
+  return `${origin}${pathname.replace(API_ROUTE, '').replace(/\/$/, '')}${route}${search}`;
 }
 
 /** A route of the server's own API, which lies beside `/v1`. */
 export function nativeUrl(baseUrl: string, route: string): string {
   const { origin, pathname } = new URL(baseUrl);
-  return `${origin}${pathname.replace(/(\/v1|\/chat\/completions)?\/?$/, '')}${route}`;
+  return `${origin}${pathname.replace(API_ROUTE, '').replace(/(\/v1)?\/?$/, '')}${route}`;
 }

@@ -4,6 +4,10 @@ import { text as readText } from 'node:stream/consumers';
 import { estimateTokens } from '../../common/tokens';
 import { readConversation, type Conversation } from '../../src/model/conversation';
 import { estimateRequest } from '../../src/model/body-tokens';
+import { API_IDS, APIS, type Api } from '../../src/model/api';
+import { loadProtocol } from '../../src/model/protocol';
+import { messagesEvents, messagesFault, promptCache } from './messages-api';
+import { responsesEvents, responsesFault } from './responses-api';
 
 export interface EndpointReply {
   text?: string;
@@ -38,6 +42,8 @@ export interface EndpointOptions {
   /** JSON for other paths, such as `/props`. */
   routes?: Record<string, object | (() => object | Promise<object>)>;
   port?: number;
+  /** The APIs that it has. All three by default. */
+  apis?: Api[];
 }
 
 export interface SeenRequest {
@@ -47,29 +53,41 @@ export interface SeenRequest {
   raw: string;
 }
 
+const ALLOWED_HEADERS =
+  'authorization, content-type, anthropic-version, anthropic-dangerous-direct-browser-access';
+
 /** A script that gives these replies in turn, and repeats the last. */
 export function inTurn(...replies: EndpointReply[]): EndpointScript {
   let next = 0;
   return () => replies[Math.min(next++, replies.length - 1)]!;
 }
 
-/** A loopback server that speaks the streaming chat protocol, and is as strict as the strictest provider. */
+/** A loopback server that speaks all three protocols, and is as strict as the strictest provider. */
 export async function startEndpoint(script: EndpointScript, options: EndpointOptions = {}) {
-  const { models = ['test-model'], key, contextWindow, cors = true, routes = {}, port = 0 } = options;
+  const {
+    models = ['test-model'],
+    key,
+    contextWindow,
+    cors = true,
+    routes = {},
+    port = 0,
+    apis = API_IDS,
+  } = options;
   /** Every request, preflights included. */
   const seen: SeenRequest[] = [];
   /** The chat requests. */
-  const requests: (SeenRequest & Conversation & { closed: Promise<void> })[] = [];
+  const requests: (SeenRequest & Conversation & { api: Api; closed: Promise<void> })[] = [];
   /** Why requests were refused as malformed. A test can expect this to stay empty. */
   const rejected: string[] = [];
   let callCount = 0;
+  const cache = promptCache();
 
-  async function chat(request: SeenRequest, response: ServerResponse) {
+  async function chat(api: Api, request: SeenRequest, response: ServerResponse) {
     const body = JSON.parse(request.raw);
-    const conversation = readConversation(body);
+    const conversation = readConversation(body, await loadProtocol(api));
     const closed = new Promise<void>((resolve) => response.once('close', resolve));
-    requests.push({ ...request, ...conversation, closed });
-    const fault = historyFault(body);
+    requests.push({ ...request, ...conversation, api, closed });
+    const fault = { chat: historyFault, responses: responsesFault, messages: messagesFault }[api](body);
     if (fault) {
       rejected.push(fault);
       return fail(response, 400, fault);
@@ -84,7 +102,23 @@ export async function startEndpoint(script: EndpointScript, options: EndpointOpt
     if (reply.status) return fail(response, reply.status, reply.error ?? `Scripted ${reply.status}`);
     response.writeHead(200, { 'Content-Type': 'text/event-stream' });
     if (reply.raw !== undefined) return response.end(reply.raw);
-    await streamReply(response, reply, input, () => `call_${++callCount}`);
+    const newId = () => `call_${++callCount}`;
+    const inPieces = {
+      ...reply,
+      text: pieces(reply.text),
+      reasoning: pieces(reply.reasoning),
+      calls: (reply.calls ?? []).map(({ id = newId(), name, arguments: args = {} }) => ({
+        id,
+        name,
+        pieces: pieces(typeof args === 'string' ? args : JSON.stringify(args)),
+      })),
+    };
+    const output = estimateTokens(
+      (reply.reasoning ?? '') + (reply.text ?? '') + JSON.stringify(reply.calls ?? []),
+    );
+    const usage = { input, output, cache: api === 'messages' && cache(body) };
+    const events = { chat: chatEvents, responses: responsesEvents, messages: messagesEvents }[api];
+    await stream(response, reply, events(inPieces, usage, body));
   }
 
   async function route(request: SeenRequest, response: ServerResponse) {
@@ -100,7 +134,8 @@ export async function startEndpoint(script: EndpointScript, options: EndpointOpt
         `Incorrect API key provided: ${request.headers.authorization?.slice(7) ?? ''}`,
       );
     }
-    if (request.method === 'POST' && path === '/v1/chat/completions') return chat(request, response);
+    const api = apis.find((id) => path === `/v1${APIS[id].route}`);
+    if (request.method === 'POST' && api) return chat(api, request, response);
     if (path !== '/v1/models') return fail(response, 404, 'Not found');
     const data = models.map((id) => ({ id, object: 'model', max_model_len: contextWindow }));
     return json(response, 200, { object: 'list', data });
@@ -113,7 +148,7 @@ export async function startEndpoint(script: EndpointScript, options: EndpointOpt
       seen.push(request);
       if (cors) {
         response.setHeader('Access-Control-Allow-Origin', '*');
-        response.setHeader('Access-Control-Allow-Headers', 'authorization, content-type');
+        response.setHeader('Access-Control-Allow-Headers', ALLOWED_HEADERS);
         response.setHeader('Access-Control-Expose-Headers', 'retry-after');
         response.setHeader('Access-Control-Max-Age', '600');
       }
@@ -158,37 +193,40 @@ function pieces(text = '') {
   return [0, 1, 2].map((part) => characters.slice(part * size, (part + 1) * size).join('')).filter(Boolean);
 }
 
-async function streamReply(
-  response: ServerResponse,
-  reply: EndpointReply,
-  input: number,
-  newId: () => string,
-) {
-  const send = (chunk: object) =>
-    response.write(`data: ${JSON.stringify({ object: 'chat.completion.chunk', ...chunk })}\n\n`);
-  const delta = (delta: object, finish: string | null = null) =>
-    send({ choices: [{ index: 0, delta, finish_reason: finish }] });
-  const { text = '', reasoning = '', calls = [] } = reply;
-
-  delta({ role: 'assistant', content: '' });
-  for (const piece of pieces(reasoning)) delta({ reasoning_content: piece });
-  for (const piece of pieces(text)) delta({ content: piece });
-  for (const [index, { id = newId(), name, arguments: args = {} }] of calls.entries()) {
-    delta({ tool_calls: [{ index, id, type: 'function', function: { name, arguments: '' } }] });
-    for (const piece of pieces(typeof args === 'string' ? args : JSON.stringify(args))) {
-      delta({ tool_calls: [{ index, function: { arguments: piece } }] });
+/** The event 'end' stands before those that close the reply, which is where a fault strikes. */
+async function stream(response: ServerResponse, reply: EndpointReply, events: Iterable<object | string>) {
+  for (const event of events) {
+    if (event !== 'end') {
+      const name = event.type ? `event: ${event.type}\n` : '';
+      response.write(`${name}data: ${event === '[DONE]' ? event : JSON.stringify(event)}\n\n`);
+      continue;
     }
+    await reply.hold;
+    if (reply.fault === 'stall') return;
+    if (reply.fault === 'cut') return response.end();
+    if (reply.fault === 'reset') return response.write('\n', () => response.destroy());
   }
-  await reply.hold;
-  if (reply.fault === 'stall') return;
-  if (reply.fault === 'cut') return response.end();
-  if (reply.fault === 'reset') return response.write('\n', () => response.destroy());
+  response.end();
+}
 
-  delta({}, reply.finish ?? (calls.length > 0 ? 'tool_calls' : 'stop'));
-  const output = estimateTokens(reasoning + text + JSON.stringify(calls));
-  const usage = reply.usage ?? { prompt_tokens: input, completion_tokens: output };
-  if (usage) send({ choices: [], usage });
-  response.end('data: [DONE]\n\n');
+function* chatEvents({ text, reasoning, calls, finish, usage }, { input, output }) {
+  const object = 'chat.completion.chunk';
+  const delta = (delta: object, finish: string | null = null) => ({
+    object,
+    choices: [{ index: 0, delta, finish_reason: finish }],
+  });
+  yield delta({ role: 'assistant', content: '' });
+  for (const piece of reasoning) yield delta({ reasoning_content: piece });
+  for (const piece of text) yield delta({ content: piece });
+  for (const [index, { id, name, pieces }] of calls.entries()) {
+    yield delta({ tool_calls: [{ index, id, type: 'function', function: { name, arguments: '' } }] });
+    for (const piece of pieces) yield delta({ tool_calls: [{ index, function: { arguments: piece } }] });
+  }
+  yield 'end';
+  yield delta({}, finish ?? (calls.length > 0 ? 'tool_calls' : 'stop'));
+  if (usage !== false)
+    yield { object, choices: [], usage: usage ?? { prompt_tokens: input, completion_tokens: output } };
+  yield '[DONE]';
 }
 
 /** What a strict provider would refuse in this request, if anything. */

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { expect, onTestFinished, test } from 'vitest';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { FairQueue } from '../../src/cli/room/fair-queue';
+import { hideKey } from '../../src/cli/room/hide-key';
 import { roomRoutes } from '../../src/cli/room/room';
 import { upstreamAt } from '../../src/cli/room/upstream';
 import { ISOLATION_HEADERS, serveFolder } from '../../src/cli/static-server';
@@ -22,13 +24,13 @@ async function startRoom(script, key = KEY) {
   });
   const server = await serveFolder({ root: 'public', port: 0, intercept });
   onTestFinished(() => Promise.all([server.close(), endpoint.close()]));
-  const ask = (path, { token = TOKEN, method = 'POST', model = endpoint.model } = {}) =>
+  const ask = (path, { token = TOKEN, method = 'POST', model = endpoint.model, body = {} } = {}) =>
     fetch(server.url + path, {
       method,
       headers: token ? { authorization: `Bearer ${token}` } : {},
       body:
         method === 'POST'
-          ? JSON.stringify({ model, stream: true, messages: [{ role: 'user', content: 'Hi' }] })
+          ? JSON.stringify({ model, stream: true, messages: [{ role: 'user', content: 'Hi' }], ...body })
           : undefined,
     });
   return { endpoint, url: server.url, ask };
@@ -95,12 +97,104 @@ test('an error that quotes the key reaches the room without it', async () => {
     '7',
     null,
   ]);
-  expect(await response.text()).toContain('Slow down, [key].');
+  expect(await response.text()).toContain('Slow down, [hidden].');
 
   const wrongKey = await startRoom(() => ({}), 'a-wrong-key');
   expect(await (await wrongKey.ask('v1/chat/completions')).text()).toContain(
     "The room's own key was refused",
   );
+});
+
+test.each([
+  `data: {"error":{"message":"Bad key ${KEY}"}}\n\n`,
+  `event: error\ndata: {"message":"Bad key ${KEY.slice(0, 7)}*****${KEY.slice(-4)}"}\n\n`,
+  `{\n"error": {\n"message": "Bad key ${KEY}"}}`,
+])('so does %j inside a reply that began well, wherever it is split', async (error) => {
+  const start = 'data: {"choices":[{"delta":{"content":"é ****bold"}}]}\n\n';
+  const { ask } = await startRoom(() => ({ raw: start + error }));
+  const relayed = await (await ask('v1/chat/completions')).text();
+  expect(relayed).toContain('Bad key [hidden]"');
+  expect(relayed).toContain(start);
+  const pieces = [...Buffer.from(start + error)].map((byte) => Uint8Array.of(byte));
+  expect(await text(hideKey(pieces, KEY))).toBe(relayed);
+});
+
+test('a key that is an ordinary word is left in replies', async () => {
+  const reply = 'data: {"error":null,"content":"Run ollama serve"}\n\n';
+  expect(await text(hideKey([Buffer.from(reply)], 'ollama'))).toBe(reply);
+});
+
+test.each(['chat', 'responses', 'messages'])(
+  'the relay passes on all that a run sends over %s',
+  async (api) => {
+    const { endpoint, url } = await startRoom(({ step }) =>
+      step === 0 ? { reasoning: 'Hm', text: 'Looking', calls: [{ name: 'look' }] } : { text: 'Done' },
+    );
+    const images = [{ bytes: Uint8Array.of(1), mediaType: 'image/png' }];
+    const look = defineTool({
+      name: 'look',
+      description: 'Looks.',
+      input: z.object({}),
+      effect: 'read',
+      run: async () => ({ text: 'A cat', images }),
+    });
+    const model = await openAiModel({ url: `${url}v1`, model: endpoint.model, key: TOKEN, api });
+    const send = vi.spyOn(model, 'send');
+    expect((await createAgent({ model, tools: [look] }).run('Look')).answer).toBe('Done');
+    expect(endpoint.requests.map(({ body }) => body)).toEqual(send.mock.calls.map(([body]) => body));
+  },
+);
+
+const user = (...content) => [{ role: 'user', content }];
+
+test.each([
+  ['chat/completions', { tools: [{ type: 'openrouter:web_search' }] }],
+  ['chat/completions', { messages: user({ type: 'file', file: { file_id: 'file-1' } }) }],
+  [
+    'chat/completions',
+    { messages: user({ type: 'image_url', image_url: { url: 'http://127.0.0.1/a.png' } }) },
+  ],
+  ['responses', { input: 'Hi', tools: [{ type: 'file_search', vector_store_ids: ['vs_1'] }] }],
+  ['responses', { input: 'Hi', tool_choice: { type: 'web_search' } }],
+  ['responses', { input: [{ type: 'item_reference', id: 'msg_1' }] }],
+  ['responses', { input: [{ id: 'msg_1' }] }],
+  ['responses', { input: user({ type: 'input_image', file_id: 'file-1' }) }],
+  [
+    'responses',
+    {
+      input: [
+        { type: 'function_call_output', call_id: 'a', output: [{ type: 'input_file', file_id: 'file-1' }] },
+      ],
+    },
+  ],
+  ['messages', { tools: [{ type: 'code_execution_20250825', name: 'code_execution' }] }],
+  [
+    'messages',
+    {
+      messages: user({
+        type: 'tool_result',
+        tool_use_id: 'a',
+        content: [{ type: 'image', source: { type: 'file', file_id: 'f' } }],
+      }),
+    },
+  ],
+])('the relay refuses %s with %j', async (route, body) => {
+  const { endpoint, ask } = await startRoom(() => ({ text: 'Hello' }));
+  expect((await ask(`v1/${route}`, { body })).status).toBe(400);
+  expect(endpoint.seen).toEqual([]);
+});
+
+test('the relay drops the fields that reach stored things, hosted tools or other models', async () => {
+  const { endpoint, ask } = await startRoom(() => ({ text: 'Hello' }));
+  const names =
+    'previous_response_id conversation prompt background container mcp_servers models plugins web_search_options n';
+  const body = {
+    ...Object.fromEntries(names.split(' ').map((name) => [name, 'theirs'])),
+    input: [{ type: 'reasoning', id: 'theirs', summary: [] }],
+    store: true,
+  };
+  for (const route of ['chat/completions', 'responses', 'messages']) await ask(`v1/${route}`, { body });
+  expect(endpoint.seen.map(({ raw }) => /theirs|"store":true/.test(raw))).toEqual([false, false, false]);
 });
 
 test('clients take turns, and an abandoned request gives up its place', async () => {

@@ -7,12 +7,13 @@ import { doInFolder, FOLDER_OPTIONS, folderAt, outputFile, registryFor } from '.
 import { showProgress } from '../progress';
 import type { RunJob } from '../protocol';
 import { inert, listed, say } from '../terminal';
-import { parse, UsageError, wholeNumber } from '../usage';
+import { apiNamed, parse, UsageError, wholeNumber } from '../usage';
 
 const OPTIONS = {
   ...FOLDER_OPTIONS,
   url: { type: 'string' },
   model: { type: 'string' },
+  api: { type: 'string' },
   yes: { type: 'boolean', short: 'y', default: false },
   json: { type: 'boolean', default: false },
   'max-steps': { type: 'string' },
@@ -34,6 +35,7 @@ export async function run(args: string[]): Promise<number> {
     project: basename(root) || 'project',
     url: values.url,
     model: values.model,
+    api: apiNamed(values.api),
     key: process.env.OPENAI_API_KEY?.trim() || undefined,
     yes: values.yes,
     maxSteps: wholeNumber('--max-steps', values['max-steps'], 1),

@@ -5,13 +5,14 @@ import { builtApp } from '../installation';
 import type { Room } from '../room/room';
 import { serveFolder } from '../static-server';
 import { listed, say } from '../terminal';
-import { DEFAULT_PORT, parse, UsageError, wholeNumber } from '../usage';
+import { apiNamed, DEFAULT_PORT, parse, UsageError, wholeNumber } from '../usage';
 
 const OPTIONS = {
   port: { type: 'string' },
   host: { type: 'string' },
   upstream: { type: 'string' },
   model: { type: 'string' },
+  api: { type: 'string' },
   'context-window': { type: 'string' },
   slots: { type: 'string' },
   token: { type: 'string' },
@@ -67,7 +68,7 @@ async function roomFor(values: Values): Promise<Room | undefined> {
   const slots = wholeNumber('--slots', values.slots, 1, 1000);
 
   const { upstreamAt, isOnThisNetwork, modelsOf } = await import('../room/upstream');
-  const upstream = upstreamAt(values.upstream, process.env.OPENAI_API_KEY);
+  const upstream = upstreamAt(values.upstream, process.env.OPENAI_API_KEY, apiNamed(values.api));
   const [model, ...others] = values.model ? [values.model] : await modelsOf(upstream);
   if (others.length > 0) say(`Using ${model}. --model chooses another: ${listed(others)}.`, 'yellow');
   return {

@@ -1,6 +1,7 @@
 import type { LinkJob, JobResult, Routes } from '../protocol';
 import { listOf } from '../../../common/words';
 import { endpointFromUrl } from '../../model/endpoint';
+import { apiIn } from '../../model/url';
 import { makeLink } from '../../share/link/make-link';
 import { createSession } from '../../projects/new-session';
 import { memoryTables } from '../../store/memory';
@@ -20,6 +21,7 @@ export async function link(job: LinkJob, routes: Routes): Promise<JobResult> {
     suggestion: suggestion && {
       ...suggestion,
       url: endpointFromUrl(suggestion.url, suggestion.model).baseUrl,
+      api: apiIn(suggestion.url),
     },
     secrets: includeSecrets ? 'include' : 'leave-out',
   });

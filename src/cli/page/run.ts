@@ -14,7 +14,7 @@ import { ask, receiveFiles, send, sendWork } from './host';
 export async function run(job: RunJob, routes: Routes): Promise<JobResult> {
   let endpoint: Endpoint;
   try {
-    endpoint = { ...endpointFromUrl(job.url, job.model), contextWindow: job.contextWindow };
+    endpoint = { ...endpointFromUrl(job.url, job.model, job.api), contextWindow: job.contextWindow };
   } catch (error) {
     return { error: `--url: ${messageOf(error)}`, usage: true };
   }

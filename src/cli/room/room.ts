@@ -1,14 +1,16 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import * as z from 'zod';
+import { MAX_JSON_DEPTH, readJson } from '../../../common/json';
+import { API_IDS, APIS } from '../../model/api';
+import { redact } from '../../model/failure';
 import { FairQueue } from './fair-queue';
+import { hideKey } from './hide-key';
+import { RELAYED_REQUESTS } from './relayed-request';
 import { askUpstream, type Upstream } from './upstream';
 
 const MAX_REQUEST = 16 * 2 ** 20;
 const MAX_WAITING_FROM_ONE = 64;
-
-const ChatRequest = z.looseObject({ model: z.string(), messages: z.array(z.unknown()) });
 
 export interface Room {
   upstream: Upstream;
@@ -25,11 +27,18 @@ type Intercept = (request: IncomingMessage, response: ServerResponse) => Promise
 /** Lends one endpoint to those who hold the room's token, on the app's own origin. They never get its key. */
 export function roomRoutes(room: Room): Intercept {
   const { model, contextWindow, course } = room;
+  const firstApi = room.upstream.api;
   const queue = new FairQueue(room.slots);
 
   async function answer(route: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (route === 'GET /config.json')
-      return send(response, 200, { endpoint: './v1', model, contextWindow, course });
+      return send(response, 200, {
+        endpoint: './v1',
+        model,
+        ...(firstApi !== 'chat' && { api: firstApi }),
+        contextWindow,
+        course,
+      });
     if (!sameSecret(request.headers.authorization ?? '', `Bearer ${room.token}`)) {
       return refuse(
         response,
@@ -43,13 +52,21 @@ export function roomRoutes(room: Room): Intercept {
         data: [{ id: model, object: 'model', context_length: contextWindow }],
       });
     }
-    if (route !== 'POST /v1/chat/completions')
-      return refuse(response, 404, 'Only chat and the model list are relayed.');
+    const api = API_IDS.find((id) => route === `POST /v1${APIS[id].route}`);
+    if (!api) return refuse(response, 404, 'Only requests to the model, and the model list, are relayed.');
 
     const body = await bodyOf(request);
     if (!body) return refuse(response, 413, `A request may be ${MAX_REQUEST / 2 ** 20} MB at most.`);
-    const chat = parsed(body);
-    if (!chat) return refuse(response, 400, 'That is not a chat request.');
+    const { data: chat, error } = RELAYED_REQUESTS[api].safeParse(readJson(body, MAX_JSON_DEPTH.inLog));
+    if (!chat) {
+      const place = error.issues[0]?.path.join('.') || 'it';
+      const rule = 'Only text, inline images, reasoning and function tools are relayed';
+      return refuse(
+        response,
+        400,
+        `The room does not take this request. ${rule}, and ${place} is something else.`,
+      );
+    }
     if (chat.model !== model)
       return refuse(response, 404, `The model ${chat.model} does not exist in this room. Use ${model}.`);
 
@@ -58,9 +75,9 @@ export function roomRoutes(room: Room): Intercept {
       return refuse(response, 429, 'Too many of your requests are waiting.');
     const abandoned = new AbortController();
     response.once('close', () => abandoned.abort());
-    // Written out again, so that the upstream reads the very `model` that was checked.
+    // Written out again, so that the upstream reads only what was checked.
     await queue.run(client, abandoned.signal, () =>
-      forward(room.upstream, JSON.stringify(chat), response, abandoned.signal),
+      forward(room.upstream, APIS[api].route, JSON.stringify(chat), response, abandoned.signal),
     );
   }
 
@@ -73,11 +90,12 @@ export function roomRoutes(room: Room): Intercept {
 
 async function forward(
   upstream: Upstream,
+  route: string,
   body: string,
   response: ServerResponse,
   signal: AbortSignal,
 ): Promise<void> {
-  const answer = await askUpstream(upstream, '/chat/completions', { body, signal }).catch(() => undefined);
+  const answer = await askUpstream(upstream, route, { body, signal }).catch(() => undefined);
   if (!answer) return refuse(response, 502, "The room's model did not answer. Tell whoever runs the room.");
 
   const { statusCode, headers } = answer;
@@ -86,7 +104,7 @@ async function forward(
   );
   if (statusCode === 200) {
     response.writeHead(200, { ...passedOn, 'cache-control': 'no-store' }).flushHeaders();
-    return pipeline(answer.body, response);
+    return pipeline(upstream.key ? hideKey(answer.body, upstream.key) : answer.body, response);
   }
   // Servers quote the key in their errors, whole or in part.
   const text = await answer.body.text();
@@ -94,7 +112,7 @@ async function forward(
     return refuse(response, 403, "The room's own key was refused. Tell whoever runs the room.");
   }
   response.writeHead(statusCode < 400 ? 502 : statusCode, passedOn);
-  response.end(upstream.key ? text.replaceAll(upstream.key, '[key]') : text);
+  response.end(redact(text, [upstream.key ?? '']));
 }
 
 /** Undefined past the limit. */
@@ -107,15 +125,6 @@ async function bodyOf(request: IncomingMessage): Promise<string | undefined> {
     chunks.push(chunk);
   }
   return Buffer.concat(chunks).toString();
-}
-
-function parsed(body: string): z.infer<typeof ChatRequest> | undefined {
-  try {
-    const json = JSON.parse(body);
-    return ChatRequest.safeParse(json).success ? json : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 function sameSecret(given: string, wanted: string): boolean {

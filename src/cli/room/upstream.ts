@@ -1,5 +1,8 @@
 import { request, type Dispatcher } from 'undici';
 import * as z from 'zod';
+import { ANTHROPIC_VERSION, APIS, type Api } from '../../model/api';
+import { PRESETS } from '../../model/presets';
+import { apiIn, apiUrl, presetFor } from '../../model/url';
 import { dispatcherFor } from '../relay';
 import { UsageError } from '../usage';
 
@@ -7,17 +10,21 @@ export interface Upstream {
   /** With no slash at its end. */
   baseUrl: string;
   key?: string;
+  /** The one that learners start with. A refusal may send them to another. */
+  api: Api;
 }
 
 const ModelList = z.object({ data: z.array(z.object({ id: z.string() })) });
 
-export function upstreamAt(address: string, key: string | undefined): Upstream {
+export function upstreamAt(address: string, key: string | undefined, api?: Api): Upstream {
   const whole = /^https?:\/\//i.test(address.trim()) ? address.trim() : `http://${address.trim()}`;
   if (!URL.canParse(whole))
     throw new UsageError('--upstream needs an address such as http://localhost:11434/v1.');
   const { origin, pathname } = new URL(whole);
+  const base = apiUrl(origin + pathname.replace(/\/+$/, ''), '');
   return {
-    baseUrl: origin + (pathname.replace(/(\/chat\/completions)?\/*$/, '') || '/v1'),
+    baseUrl: base === origin ? `${origin}/v1` : base,
+    api: api ?? apiIn(whole) ?? PRESETS[presetFor(whole)].api ?? 'chat',
     key: key?.trim() || undefined,
   };
 }
@@ -30,14 +37,16 @@ export function isOnThisNetwork({ baseUrl }: Upstream): boolean {
 
 /** Nothing of the client's own request goes along, and no redirect is followed: the key goes to this address alone. */
 export function askUpstream(
-  { baseUrl, key }: Upstream,
+  { baseUrl, key, api }: Upstream,
   route: string,
   { body, signal }: { body?: string; signal: AbortSignal },
 ): Promise<Dispatcher.ResponseData> {
   const url = new URL(baseUrl + route);
+  const isMessages = body ? route === APIS.messages.route : api === 'messages';
   const headers = {
     'user-agent': 'tabwright',
     ...(body && { 'content-type': 'application/json' }),
+    ...(isMessages && { 'anthropic-version': ANTHROPIC_VERSION }),
     ...(key && { authorization: `Bearer ${key}` }),
   };
   return request(url, {

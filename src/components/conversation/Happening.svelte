@@ -19,6 +19,7 @@
     verify: 'The harness sent the model back to test its work',
     loop: 'The harness told the model that it is repeating itself',
     'cut-off': 'The harness told the model that its reply was cut off',
+    malformed: 'The harness told the model to write its call again',
     edits: 'The harness told the model about your edits',
     plan: 'The harness told the model where the plan stands',
     continue: 'The harness told the model to go on',
@@ -32,6 +33,8 @@
 
 {#if entry.type === 'notice'}
   <Aside icon={CornerDownRight} text={NOTICES[entry.source]}><Markdown text={entry.text} /></Aside>
+{:else if entry.type === 'warning'}
+  <Aside icon={CircleAlert} text={entry.text} />
 {:else if entry.type === 'compaction'}
   <Aside icon={FoldVertical} text="Compacted the context, {TRIGGERS[entry.trigger]}">
     <Markdown text={entry.summary} />

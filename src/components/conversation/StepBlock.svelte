@@ -26,6 +26,7 @@
   const ENDINGS = {
     length: 'The reply reached the output limit, and was cut off',
     runaway: 'The reply went on and on, so the harness ended it',
+    malformed: 'The reply held a tool call that could not be read, so nothing was run',
   };
 
   const { request, reply } = $derived(row.step);

@@ -19,7 +19,7 @@ export interface StepRow {
 }
 
 export type Happening = EntryOf<
-  'notice' | 'compaction' | 'checkpoint' | 'note' | 'rewind' | 'link' | 'damaged'
+  'notice' | 'warning' | 'compaction' | 'checkpoint' | 'note' | 'rewind' | 'link' | 'damaged'
 >;
 
 /** One block of the conversation. A step keeps its key from its first token to its last result. */

@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { REASONING_EFFORTS } from '../../model/endpoint';
+  import { API_IDS, APIS } from '../../model/api';
+  import { apiOf, REASONING_EFFORTS } from '../../model/endpoint';
   import { PRESETS } from '../../model/presets';
   import Field from '../kit/Field.svelte';
   import Switch from '../kit/Switch.svelte';
@@ -31,7 +32,13 @@
       <Field label="Output limit" error={errors.maxOutputTokens}>
         <input placeholder="Default" bind:value={draft.maxOutputTokens} />
       </Field>
-      <Field label="Temperature" error={errors.temperature}>
+      <Field
+        label="Temperature"
+        hint={draft.preset === 'anthropic' && draft.temperature
+          ? 'Not sent: Anthropic’s API takes none.'
+          : undefined}
+        error={errors.temperature}
+      >
         <input inputmode="decimal" placeholder="Default" bind:value={draft.temperature} />
       </Field>
       <Field label="Reasoning effort">
@@ -40,6 +47,14 @@
           {#each REASONING_EFFORTS as effort (effort)}<option>{effort}</option>{/each}
         </select>
       </Field>
+      {#if !inTab}
+        <Field label="API">
+          <select bind:value={draft.api}>
+            <option value="">Default ({APIS[apiOf({ preset: draft.preset })].label})</option>
+            {#each API_IDS as api (api)}<option value={api}>{APIS[api].label}</option>{/each}
+          </select>
+        </Field>
+      {/if}
       <Field label="Tool calls">
         <select bind:value={draft.toolProtocol}>
           <option value="native">Native where they work</option>

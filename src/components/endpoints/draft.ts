@@ -3,9 +3,10 @@ import { randomId } from '../../../common/id';
 import { Endpoint } from '../../model/endpoint';
 import { isObject, parseJson } from '../../model/json';
 import { PRESETS, type PresetId } from '../../model/presets';
+import { RESERVED_FIELDS } from '../../model/request/fields';
 import { KEY_PLACEHOLDER } from '../../model/server/headers';
 import { fileName } from '../../model/tab/files';
-import { normalizeUrl, presetFor } from '../../model/url';
+import { apiIn, normalizeUrl, presetFor } from '../../model/url';
 
 /** An endpoint as its form holds it: as typed, and perhaps not yet valid. */
 export interface Draft extends Pick<
@@ -18,6 +19,7 @@ export interface Draft extends Pick<
   maxOutputTokens: string;
   temperature: string;
   reasoningEffort: NonNullable<Endpoint['reasoningEffort']> | '';
+  api: NonNullable<Endpoint['api']> | '';
   extraHeaders: string;
   extraBody: string;
 }
@@ -37,6 +39,7 @@ export function draftOf(endpoint: Partial<Endpoint> & Pick<Endpoint, 'preset'>):
     maxOutputTokens: String(endpoint.maxOutputTokens ?? ''),
     temperature: String(endpoint.temperature ?? ''),
     reasoningEffort: endpoint.reasoningEffort ?? '',
+    api: endpoint.api ?? '',
     extraHeaders: Object.entries(extraHeaders)
       .map(([name, value]) => `${name}: ${value}`)
       .join('\n'),
@@ -77,6 +80,7 @@ export function readDraft(draft: Draft): { endpoint?: Endpoint; errors: DraftErr
     label: draft.label.trim() || (preset === 'custom' ? new URL(baseUrl).host : PRESETS[preset].label),
     model: inTab ? fileName(baseUrl).replace(/(-\d{5}-of-\d{5})?\.gguf$/i, '') : draft.model.trim(),
     reasoningEffort: draft.reasoningEffort || undefined,
+    api: inTab ? undefined : draft.api || apiIn(draft.address),
   });
   return { endpoint, errors };
 }
@@ -129,7 +133,7 @@ function readHeaders(text: string): Record<string, string> {
 function readBody(text: string): Endpoint['extraBody'] {
   const body = parseJson(text || '{}');
   if (!isObject(body)) throw new Error('Enter one JSON object, such as {"top_k": 20}.');
-  const reserved = ['model', 'messages', 'tools'].find((name) => name in body);
+  const reserved = RESERVED_FIELDS.find((name) => name in body);
   if (reserved) throw new Error(`Remove "${reserved}": the harness writes that field.`);
   return body;
 }

@@ -2,6 +2,7 @@
   import ScanSearch from '@lucide/svelte/icons/scan-search';
   import { untrack } from 'svelte';
   import { messageOf } from '../../../common/errors';
+  import { APIS } from '../../model/api';
   import Banner from '../kit/Banner.svelte';
   import CopyButton from '../kit/CopyButton.svelte';
   import Empty from '../kit/Empty.svelte';
@@ -97,10 +98,12 @@
   </section>
   <div class="foot row wrap">
     <span class="note muted small">
-      Exactly as sent. Token {counted ? 'shares' : 'counts'} are estimates.
+      Exactly as sent{model.api && model.api !== 'chat' ? `, to the ${APIS[model.api].label} API` : ''}. Token {counted
+        ? 'shares'
+        : 'counts'} are estimates.
     </span>
     <CopyButton text={() => JSON.stringify(body)}>Copy JSON</CopyButton>
-    <CopyButton text={() => curlOf(model.url, body)}>Copy as curl</CopyButton>
+    <CopyButton text={() => curlOf(model, body)}>Copy as curl</CopyButton>
   </div>
 {:else if problem && wanted}
   <div class="body"><Banner tone="danger" title="This request cannot be shown.">{problem}</Banner></div>

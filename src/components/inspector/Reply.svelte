@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { EntryOf } from '../../harness/log/entry';
+  import { writtenTokens } from '../../model/model';
   import { prettyArguments } from '../conversation/words';
   import { formatCount, formatDuration } from '../kit/format';
   import { revealed } from '../kit/inert';
@@ -7,14 +8,20 @@
 
   let { reply }: { reply: EntryOf<'assistant'> } = $props();
 
-  const ENDINGS = { stop: 'the model', length: 'the output limit', runaway: 'the harness' };
+  const ENDINGS = {
+    stop: 'the model',
+    length: 'the output limit',
+    runaway: 'the harness',
+    malformed: 'a malformed call',
+  };
 
   const { usage, firstTokenMs, durationMs } = $derived(reply);
   const tokens = (count: number): string => (usage.estimated ? '≈' : '') + formatCount(count);
   const facts = $derived({
     'Tokens in': tokens(usage.input),
     Cached: usage.cached !== undefined && tokens(usage.cached),
-    'Tokens out': tokens(usage.output),
+    'Written to cache': usage.cacheWrite && tokens(usage.cacheWrite),
+    'Tokens out': tokens(writtenTokens(usage)),
     'First token': firstTokenMs !== undefined && formatDuration(firstTokenMs),
     'In all': formatDuration(durationMs),
     'Ended by': ENDINGS[reply.finish],
@@ -22,6 +29,7 @@
   const blocks = $derived([
     { title: 'Reasoning', text: reply.reasoning },
     { title: 'Text', text: reply.text },
+    { title: 'The server said', text: reply.problem },
     ...reply.calls.map((call) => ({ title: `Call: ${call.name}`, text: prettyArguments(call) || ' ' })),
   ]);
 </script>

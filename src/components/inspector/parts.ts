@@ -1,9 +1,11 @@
 import { estimateTokens } from '../../../common/tokens';
 import type { Role } from '../../harness/log/entry';
 import { messageTokens, SUMMARY_HEADING } from '../../harness/tokens';
+import { toolsOf } from '../../model/body';
 import { readConversation } from '../../model/conversation';
-import { asObject, asObjects, asText } from '../../model/json';
+import { asObjects, asText } from '../../model/json';
 import type { Json, JsonObject, Message, WireBody } from '../../model/model';
+import type { Protocol } from '../../model/protocol';
 import { scaled, type Step } from '../ribbon/steps';
 
 /** A piece of a request: a section of the system prompt, a tool's schema or a message. */
@@ -18,14 +20,14 @@ export interface Part {
 }
 
 /** Everything here is read from the body that was sent. `sections` only says where to cut the system prompt. */
-export function partsOf(body: WireBody, sections: Json | undefined): Part[] {
-  const parts = readConversation(body).messages.flatMap((message) =>
+export function partsOf(body: WireBody, sections: Json | undefined, protocol?: Protocol): Part[] {
+  const parts = readConversation(body, protocol).messages.flatMap((message) =>
     message.role === 'system' ? promptParts(message.text, sections) : [messagePart(message)],
   );
   const isPrompt = ({ role }: Part): boolean => role === 'system';
   return [
     ...parts.filter(isPrompt),
-    ...asObjects(body.tools).map(toolPart),
+    ...toolsOf(body).map(toolPart),
     ...parts.filter((part) => !isPrompt(part)),
   ];
 }
@@ -50,8 +52,7 @@ function promptParts(prompt: string, sections: Json | undefined): Part[] {
   return parts.map((part) => ({ ...part, tokens: part.tokens * share }));
 }
 
-function toolPart(tool: JsonObject): Part {
-  const schema = asObject(tool.function);
+function toolPart(schema: JsonObject): Part {
   const tokens = estimateTokens(JSON.stringify(schema));
   const part = textPart('tools', asText(schema.name), JSON.stringify(schema, null, 2), tokens);
   return { ...part, preview: asText(schema.description) };
@@ -59,14 +60,14 @@ function toolPart(tool: JsonObject): Part {
 
 function messagePart(message: Message): Part {
   const tokens = messageTokens(message);
-  if (message.role === 'tool') return textPart('results', `${message.name} result`, message.text, tokens);
+  const text = message.text + '\n[image]'.repeat(('images' in message && message.images?.length) || 0);
+  if (message.role === 'tool') return textPart('results', `${message.name} result`, text, tokens);
   if (message.role === 'assistant') {
     const calls = message.calls.map((call) => `${call.name}(${call.arguments})`);
     return textPart('assistant', 'assistant', [message.text, ...calls].filter(Boolean).join('\n\n'), tokens);
   }
   const role = message.text.startsWith(SUMMARY_HEADING) ? 'summary' : 'user';
-  const images = message.role === 'user' ? (message.images ?? []).map(() => '\n[image]') : [];
-  return textPart(role, role, message.text + images.join(''), tokens);
+  return textPart(role, role, text, tokens);
 }
 
 export interface Difference {
@@ -98,8 +99,8 @@ export function differenceBetween(before: Part[], after: Part[]): Difference {
   return { added: without(fresh, old), dropped: without(old.toReversed(), fresh).reverse(), samePrefix };
 }
 
-/** The body's fields other than messages and tools, such as the model and the temperature. */
-export function optionsOf({ messages, tools, ...options }: WireBody): string[] {
+/** The body's fields other than the prompt, messages and tools, such as the model and the temperature. */
+export function optionsOf({ system, instructions, messages, input, tools, ...options }: WireBody): string[] {
   return Object.entries(options).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
 }
 

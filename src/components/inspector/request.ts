@@ -3,6 +3,7 @@ import type { Entry } from '../../harness/log/entry';
 import { bodyOf } from '../../harness/log/wire-delta';
 import { parseJson } from '../../model/json';
 import type { WireBody } from '../../model/model';
+import { loadProtocol } from '../../model/protocol';
 import type { Step } from '../ribbon/steps';
 import { differenceBetween, optionsOf, partsOf, type Difference, type Part } from './parts';
 
@@ -23,7 +24,7 @@ export async function inspect(
   async function read({ request }: Step): Promise<Inspected> {
     const body = await bodyOf(request, entries, readBlob);
     const sections = request.sections ? parseJson(await readBlobText(readBlob, request.sections)) : undefined;
-    return { id: request.id, body, parts: partsOf(body, sections) };
+    return { id: request.id, body, parts: partsOf(body, sections, await loadProtocol(request.model.api)) };
   }
 
   const earlier = steps

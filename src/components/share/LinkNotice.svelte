@@ -24,8 +24,8 @@
     view.session.configure({ model: { kind: 'endpoint', endpoint, name } });
 
   /** A saved endpoint is used only at the very same address. Any other starts with no key. */
-  async function accept({ url, model }: Suggestion): Promise<void> {
-    const suggested = endpointFromUrl(url, model);
+  async function accept({ url, model, api }: Suggestion): Promise<void> {
+    const suggested = endpointFromUrl(url, model, api);
     const known = saved.all.find(({ baseUrl }) => baseUrl === suggested.baseUrl);
     if (known) await choose(known.id, model);
     else connecting = suggested;

@@ -49,7 +49,9 @@
   function modelInUse(): Suggestion | undefined {
     const { model } = view;
     const endpoint = model?.kind === 'endpoint' && saved.all.find(({ id }) => id === model.endpoint);
-    return endpoint && endpoint.preset !== 'tab' ? { url: endpoint.baseUrl, model: model.name } : undefined;
+    return endpoint && endpoint.preset !== 'tab'
+      ? { url: endpoint.baseUrl, model: model.name, api: endpoint.api }
+      : undefined;
   }
 
   $effect(() => {

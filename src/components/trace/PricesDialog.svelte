@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { DEFAULT_PRICES, priceOf, Prices, type Price } from '../../harness/trace/cost';
+  import { CACHE_WRITE_RATE, DEFAULT_PRICES, priceOf, Prices, type Price } from '../../harness/trace/cost';
   import { flatten, type Span } from '../../harness/trace/spans';
   import { loadPrices, savePrices } from '../../store/settings/prices';
   import Button from '../kit/Button.svelte';
@@ -19,6 +19,7 @@
   const COLUMNS = [
     ['input', 'Input'],
     ['cached', 'Cached'],
+    ['cacheWrite', 'Cache write'],
     ['output', 'Output'],
   ] as const;
 
@@ -42,9 +43,9 @@
     event.preventDefault();
     const filled = rows
       .filter(isFilled)
-      .map(({ name, input, output, cached }) => [
+      .map(({ name, input, output, cached, cacheWrite }) => [
         name.trim(),
-        { input, output, cached: cached ?? undefined },
+        { input, output, cached: cached ?? undefined, cacheWrite: cacheWrite ?? undefined },
       ]);
     if (!(await attempt(() => savePrices(Prices.parse(Object.fromEntries(filled)))))) return;
     onchange(loadPrices());
@@ -56,7 +57,7 @@
   <form id={form} class="stack" onsubmit={save}>
     <p class="muted small">
       US dollars for a million tokens, kept in this browser. List prices go out of date, so check yours. A
-      local model costs nothing.
+      local model costs nothing. Left empty, a cache write costs {CACHE_WRITE_RATE} times the input.
     </p>
     <div class="row">
       <Button size="sm" onclick={() => rows.unshift({ name: '' })}>Add a model</Button>
@@ -89,7 +90,7 @@
                   min="0"
                   step="any"
                   aria-label="{heading} price of {row.name}"
-                  required={key !== 'cached' && isFilled(row)}
+                  required={(key === 'input' || key === 'output') && isFilled(row)}
                   bind:value={row[key]}
                 />
               </td>

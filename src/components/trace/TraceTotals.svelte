@@ -9,12 +9,13 @@
 
   const totals = $derived(totalsOf(runs, prices));
   const about = $derived(totals.estimated ? '≈' : '');
+  const share = $derived(totals.cached ? ` (${Math.round((100 * totals.cached) / totals.input)}%)` : '');
   const figures = $derived([
     ['Model calls', formatCount(totals.modelCalls)],
     ['Tool calls', formatCount(totals.toolCalls)],
     ['Time', formatDuration(runs.reduce((sum, run) => sum + run.end - run.start, 0))],
     ['Tokens in', about + formatCompact(totals.input)],
-    ['Cached', formatCompact(totals.cached)],
+    ['Cached', formatCompact(totals.cached) + share],
     ['Tokens out', about + formatCompact(totals.output)],
     ['Cost', (totals.cost ? about : '') + formatCost(totals.cost)],
   ]);

@@ -5,11 +5,13 @@ import { messageOf } from '../../../common/errors';
 import { blobOf } from '../log/blob';
 import type { Details, EntryOf } from '../log/entry';
 import type { Run } from '../run';
+import type { ToolOutput } from '../tool';
 
 /** How a call ended, before its text is cut to size. */
 export interface CallOutcome {
   status: EntryOf<'result'>['status'];
   text: string;
+  images?: ToolOutput['images'];
   verbatim?: boolean;
   details?: Details;
   durationMs?: number;
@@ -39,6 +41,7 @@ export async function recordOutcome(
   if (whole && run.tools.some(({ name }) => name === 'read_file')) {
     text += `\n[All of it is in ${outputPath(whole.hash)}: use read_file with offset and limit.]`;
   }
+  const images = (outcome.images ?? []).map(({ bytes, mediaType }) => ({ ...blobOf(bytes), mediaType }));
   run.log.append(
     {
       type: 'result',
@@ -47,9 +50,10 @@ export async function recordOutcome(
       status,
       text,
       whole: whole?.hash,
+      ...(images.length > 0 && { images: images.map(({ hash, mediaType }) => ({ hash, mediaType })) }),
       details,
       durationMs,
     },
-    whole ? [whole] : [],
+    [...(whole ? [whole] : []), ...images.map(({ hash, bytes }) => ({ hash, bytes }))],
   );
 }

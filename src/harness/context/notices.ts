@@ -2,13 +2,18 @@ import { listOf } from '../../../common/words';
 import type { Draft, EntryOf, History } from '../log/entry';
 import { allOf, isStep, since } from '../log/tree';
 
-/** A reply that was cut short, or is empty, is no answer. */
+/** A reply that was cut short, is empty or holds a call that nobody could read is no answer. */
 export function unfinishedNotice(reply: EntryOf<'assistant'>): Draft<'notice'> | undefined {
   const notice = (text: string): Draft<'notice'> => ({ type: 'notice', source: 'cut-off', text });
   if (reply.finish === 'runaway') {
     return notice(
       'Your reply was cut off because it went on without getting anywhere. Take the next step now.',
     );
+  }
+  if (reply.finish === 'malformed') {
+    const problem = reply.problem ? ` The server said: ${reply.problem}` : '';
+    const text = `Your tool call could not be read, so nothing was run. Call the tool again in the proper format, with valid JSON as its arguments.${problem}`;
+    return { ...notice(text), source: 'malformed' };
   }
   if (reply.calls.length > 0) return undefined;
   if (reply.finish === 'length')

@@ -2,7 +2,7 @@ import { toBase64 } from '../../../common/bytes';
 import { wellFormed } from '../../../common/encodings';
 import type { Message, ToolCall } from '../../model/model';
 import type { ReadBlob } from '../log/blob';
-import type { Entry, EntryOf, History } from '../log/entry';
+import type { Entry, EntryOf, History, StoredImage } from '../log/entry';
 import { isStep } from '../log/tree';
 import { messageTokens } from '../tokens';
 import { clamp } from './clamp';
@@ -29,6 +29,7 @@ export async function turnsOf(history: History, readBlob: ReadBlob): Promise<Tur
   for (const entry of history.toReversed()) {
     if (entry.type === 'result') {
       results.set(entry.callId, entry);
+      if (entry.images && !pictures.has(entry)) pictures.set(entry, await dataUrls(entry.images, readBlob));
     } else if (entry.type === 'user') {
       const message = messages.get(entry) ?? (await userMessage(entry, readBlob));
       turns.push({ entry, messages: [cachedMessage(entry, () => message)] });
@@ -66,6 +67,8 @@ export function transcriptOf(turn: Pick<Turn, 'messages'>): string {
 // the wire format and the stored delta all skip what they have seen before.
 const messages = new WeakMap<object, Message>();
 
+const pictures = new WeakMap<object, string[]>();
+
 export function cachedMessage(source: object, build: () => Message): Message {
   const message = messages.get(source) ?? build();
   messages.set(source, message);
@@ -76,13 +79,18 @@ async function userMessage(entry: EntryOf<'user'>, readBlob: ReadBlob): Promise<
   const files = (entry.attachments ?? []).map(
     ({ path, text }) => `<file path=${JSON.stringify(path)}>\n${text}\n</file>`,
   );
-  const images: string[] = [];
-  for (const { hash, mediaType } of entry.images ?? []) {
-    const bytes = await readBlob(hash);
-    if (bytes) images.push(`data:${mediaType};base64,${toBase64(bytes)}`);
-  }
+  const images = await dataUrls(entry.images ?? [], readBlob);
   const text = wellFormed([entry.text, ...files].join('\n\n'));
   return { role: 'user', text, ...(images.length > 0 && { images }) };
+}
+
+async function dataUrls(images: StoredImage[], readBlob: ReadBlob): Promise<string[]> {
+  const urls: string[] = [];
+  for (const { hash, mediaType } of images) {
+    const bytes = await readBlob(hash);
+    if (bytes) urls.push(`data:${mediaType};base64,${toBase64(bytes)}`);
+  }
+  return urls;
 }
 
 function replyMessage({ text, reasoning, calls, extras, finish }: EntryOf<'assistant'>): Message {
@@ -97,5 +105,6 @@ function resultMessage(call: ToolCall, result: EntryOf<'result'> | undefined): M
     callId: call.id,
     name: call.name,
     text: result?.text ?? INTERRUPTED,
+    ...(result?.images && { images: pictures.get(result) }),
   }));
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { API_IDS } from '../../model/api';
 import type { Json } from '../../model/model';
 import { Settings } from '../settings';
 
@@ -41,6 +42,9 @@ export const WireDelta = z.object({
   ),
 });
 export type WireDelta = z.infer<typeof WireDelta>;
+
+const StoredImage = z.object({ hash: Hash, mediaType: z.string() });
+export type StoredImage = z.infer<typeof StoredImage>;
 
 export const TestCounts = z.object({ passed: z.int(), failed: z.int() });
 export type TestCounts = z.infer<typeof TestCounts>;
@@ -93,7 +97,7 @@ export const StopReason = z.enum([
 export type StopReason = z.infer<typeof StopReason>;
 
 /** The model that a link's sender used. Nothing connects to it until the recipient says so. */
-export const Suggestion = z.object({ url: z.string(), model: z.string() });
+export const Suggestion = z.object({ url: z.string(), model: z.string(), api: z.enum(API_IDS).optional() });
 export type Suggestion = z.infer<typeof Suggestion>;
 
 function entry<Type extends string, Shape extends z.ZodRawShape>(
@@ -109,7 +113,7 @@ function entry<Type extends string, Shape extends z.ZodRawShape>(
 const message = {
   text: z.string(),
   attachments: z.array(z.object({ path: z.string(), text: z.string(), seen: Hash.optional() })).optional(),
-  images: z.array(z.object({ hash: Hash, mediaType: z.string() })).optional(),
+  images: z.array(StoredImage).optional(),
   /** The user asked for a plan first. */
   plan: z.boolean().optional(),
 };
@@ -131,9 +135,12 @@ export const Entry = z.discriminatedUnion('type', [
 
   /** The harness speaks to the model. */
   entry('notice', {
-    source: z.enum(['verify', 'loop', 'cut-off', 'edits', 'plan', 'continue']),
+    source: z.enum(['verify', 'loop', 'cut-off', 'edits', 'plan', 'continue', 'malformed']),
     text: z.string(),
   }),
+
+  /** The harness speaks to the user. The model is not sent it. */
+  entry('warning', { text: z.string() }),
 
   /** A model call, stored before it leaves. A reply names it; one that failed has none. */
   entry('request', {
@@ -142,6 +149,8 @@ export const Entry = z.discriminatedUnion('type', [
       name: z.string(),
       provider: z.string(),
       url: z.string().optional(),
+      /** Chat Completions, unless it says otherwise. */
+      api: z.enum(API_IDS).optional(),
       local: z.boolean(),
       contextWindow: z.number(),
     }),
@@ -167,11 +176,15 @@ export const Entry = z.discriminatedUnion('type', [
       }),
     ),
     extras: JsonObject.optional(),
-    finish: z.enum(['stop', 'length', 'runaway']),
+    finish: z.enum(['stop', 'length', 'runaway', 'malformed']),
+    /** What the server said of a malformed call. */
+    problem: z.string().optional(),
     usage: z.object({
       input: z.number(),
       output: z.number(),
       cached: z.number().optional(),
+      cacheWrite: z.number().optional(),
+      extraReasoning: z.number().optional(),
       /** The server gave no figures. */
       estimated: z.boolean().optional(),
     }),
@@ -199,6 +212,8 @@ export const Entry = z.discriminatedUnion('type', [
     text: z.string(),
     /** A blob with all of the output, where `text` is only a part or a summary of it. */
     whole: Hash.optional(),
+    /** Pictures that go to the model with the text. */
+    images: z.array(StoredImage).optional(),
     details: Details,
     /** Running time, without the wait for an approval. */
     durationMs: Milliseconds,
@@ -300,7 +315,7 @@ export function blobsOf(entry: Entry): string[] {
         ...(entry.sections ? [entry.sections] : []),
       ];
     case 'result':
-      return entry.whole ? [entry.whole] : [];
+      return [...(entry.whole ? [entry.whole] : []), ...(entry.images ?? []).map((image) => image.hash)];
     case 'checkpoint':
       return entry.changes.flatMap(({ record }) => (record?.kind === 'file' ? [record.hash] : []));
     default:

@@ -1,3 +1,4 @@
+import { itemsOf, withItems } from '../../model/body';
 import { isObject } from '../../model/json';
 import { MAX_JSON_DEPTH, readJson } from '../../../common/json';
 import type { JsonObject, WireBody } from '../../model/model';
@@ -28,13 +29,12 @@ export function encodeBody(
     return blob.hash;
   };
 
-  // The emptied key keeps its place, so the body comes back byte for byte.
-  const json = JSON.stringify({ ...body, messages: [] });
+  const json = JSON.stringify(withItems(body, []));
   const frame = json === previous?.frame.json ? previous.frame : { json, hash: store(json) };
 
-  const earlier = previous?.body.messages ?? [];
+  const earlier = previous ? itemsOf(previous.body) : [];
   const parts: WireDelta['messages'] = [];
-  for (const message of body.messages) {
+  for (const message of itemsOf(body)) {
     const run = parts.at(-1);
     if (run && 'from' in run && earlier[run.from + run.count] === message) {
       run.count++;
@@ -68,7 +68,7 @@ export async function bodyOf(
   for (const part of partsOf(request.body, entries)) {
     messages.push('blob' in part ? await readPart(part.blob) : part.message);
   }
-  return { ...(await readPart(request.body.frame)), messages };
+  return withItems(await readPart(request.body.frame), messages);
 }
 
 type Written = Exclude<WireDelta['messages'][number], { from: number }>;

@@ -36,6 +36,7 @@ export async function proposePlan(run: Run): Promise<string[]> {
     const reply = await run.callModel('plan', {
       messages: [...messages],
       tools: [],
+      standalone: true,
       replySchema: parametersOf(Plan),
     });
     const plan = readJsonReply(reply.text, Plan);

@@ -33,7 +33,17 @@ export function neverFinishing(thisRun: History): Draft<'stop'> | undefined {
   const unfinished = (reply: EntryOf<'assistant'>): boolean =>
     reply.calls.every((call) => call.cut) && (reply.finish !== 'stop' || reply.text.trim() === '');
   const lastFinished = thisRun.findLastIndex((entry) => isStep(entry) && !unfinished(entry));
-  if (thisRun.slice(lastFinished + 1).filter(isStep).length < MAX_UNFINISHED) return undefined;
+  const replies = thisRun.slice(lastFinished + 1).filter(isStep);
+  if (replies.length < MAX_UNFINISHED) return undefined;
+  const { finish, problem } = replies.at(-1) ?? {};
+  if (finish === 'malformed') {
+    return {
+      type: 'stop',
+      reason: 'error',
+      message: `The model keeps writing tool calls that cannot be read, so none of them was run.${problem ? ` The server said: ${problem}` : ''}`,
+      fix: "Set the server's tool-call parser for this model, choose the text protocol in the endpoint's settings, or switch to another model.",
+    };
+  }
   return {
     type: 'stop',
     reason: 'error',

@@ -1,4 +1,5 @@
 import type { CallModel } from '../call-model';
+import type { Log } from '../log/log';
 import { since, taskOf } from '../log/tree';
 import type { Pieces } from '../pieces';
 import type { Settings } from '../settings';
@@ -7,7 +8,7 @@ import { overLimit } from './limits';
 import { looping, neverFinishing } from './looping';
 
 /** The reasons to stop early, cheapest first. */
-export function stopEarly(settings: () => Settings, callModel: CallModel): Pieces['stop'] {
+export function stopEarly(settings: () => Settings, callModel: CallModel, log: Log): Pieces['stop'] {
   return async (history, spent) => {
     const { loopGuard, driftGuard, ...limits } = settings();
     const thisRun = since(history, ({ type }) => type === 'stop');
@@ -15,7 +16,7 @@ export function stopEarly(settings: () => Settings, callModel: CallModel): Piece
       overLimit(spent, limits) ??
       neverFinishing(thisRun) ??
       (loopGuard ? looping(thisRun) : undefined) ??
-      (driftGuard ? await drifting(callModel, taskOf(history)?.text ?? '', thisRun) : undefined)
+      (driftGuard ? await drifting(callModel, taskOf(history)?.text ?? '', thisRun, log) : undefined)
     );
   };
 }

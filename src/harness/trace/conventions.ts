@@ -1,3 +1,4 @@
+import { writtenTokens } from '../../model/model';
 import type { EntryOf } from '../log/entry';
 import { costOf, type Prices } from './cost';
 import type { Span } from './spans';
@@ -106,8 +107,9 @@ function modelAttributes({ name, provider }: EntryOf<'request'>['model']): Attri
 function usageAttributes(usage: EntryOf<'assistant'>['usage'], cost: number | undefined): Attributes {
   return {
     'gen_ai.usage.input_tokens': usage.input,
-    'gen_ai.usage.output_tokens': usage.output,
+    'gen_ai.usage.output_tokens': writtenTokens(usage),
     'gen_ai.usage.cache_read.input_tokens': usage.cached,
+    'gen_ai.usage.cache_creation.input_tokens': usage.cacheWrite,
     'tabwright.cost.usd': cost,
   };
 }

@@ -1,3 +1,4 @@
+import { writtenTokens } from '../../model/model';
 import { costOf, type Prices } from './cost';
 import { flatten, type Span } from './spans';
 
@@ -32,7 +33,7 @@ export function totalsOf(spans: Span[], prices: Prices): Totals {
     const { usage } = span.reply;
     const cost = costOf(span.request.model, usage, prices);
     totals.input += usage.input;
-    totals.output += usage.output;
+    totals.output += writtenTokens(usage);
     totals.cached += usage.cached ?? 0;
     totals.estimated ||= usage.estimated ?? false;
     totals.cost = cost === undefined || totals.cost === undefined ? undefined : totals.cost + cost;

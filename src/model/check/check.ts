@@ -1,5 +1,6 @@
 import { connectModel } from '../connect';
-import type { Endpoint } from '../endpoint';
+import { APIS } from '../api';
+import { apiOf, type Endpoint } from '../endpoint';
 import { modelFix, toolsFix, windowFix } from '../client/fixes';
 import { ModelError, type Model, type ModelRequest, type Reply, type SendOptions } from '../model';
 import { PRESETS } from '../presets';
@@ -39,6 +40,7 @@ const PROBE: ModelRequest = {
     },
   ],
   maxOutputTokens: 400,
+  standalone: true,
 };
 
 /** Tries an endpoint from the first connection to a real tool call, and stops at the first failure. */
@@ -80,7 +82,11 @@ export async function checkConnection(
     const others = draft.textOnly.filter((name) => name !== draft.model);
     const trial = await tryTools(learn({ textOnly: others }), key, { signal, onEvent });
     if (trial.protocol !== draft.toolProtocol) learn({ textOnly: [...others, draft.model] });
-    note({ status: 'ok', message: `${draft.model} answers.` });
+    const api = trial.model.info.api ?? 'chat';
+    if (api !== apiOf(result.endpoint)) learn({ api });
+    const how = api === 'chat' ? '' : ` over the ${APIS[api].label} API`;
+    note({ status: 'ok', message: `${draft.model} answers${how}.` });
+    for (const finding of trial.changes) note(finding);
     note(toolFinding(result.endpoint, trial.reply));
   } catch (error) {
     signal.throwIfAborted();
@@ -99,6 +105,9 @@ function noModel(endpoint: Endpoint): Finding {
 }
 
 interface Trial {
+  model: Model;
+  /** What the server's refusals made the client change. */
+  changes: Finding[];
   reply: Reply;
   protocol: Endpoint['toolProtocol'];
 }
@@ -115,13 +124,24 @@ async function tryTools(endpoint: Endpoint, key: string | undefined, options: Se
   return second.reply.calls.length > 0 ? second : first;
 }
 
-async function probe(model: Model, options: SendOptions): Promise<Trial> {
+async function probe(model: Model, options: SendOptions, changes: Finding[] = []): Promise<Trial> {
   const body = model.prepare(PROBE);
   try {
-    return { reply: await model.send(body, options), protocol: body.tools ? 'native' : 'text' };
+    return {
+      model,
+      changes,
+      reply: await model.send(body, options),
+      protocol: body.tools ? 'native' : 'text',
+    };
   } catch (error) {
-    if (error instanceof ModelError && error.adapted) return probe(model, options);
-    throw error;
+    if (!(error instanceof ModelError && error.adapted)) throw error;
+    const { kind, message, details } = error;
+    // The finding about tools says more of the text protocol.
+    if (!details.notice || kind === 'no-tools') return probe(model, options, changes);
+    return probe(model, options, [
+      ...changes,
+      { status: 'warning', problem: kind, message, fix: details.notice },
+    ]);
   }
 }
 

@@ -1,19 +1,24 @@
-import type { Endpoint } from '../endpoint';
+import { APIS } from '../api';
+import { apiOf, type Endpoint } from '../endpoint';
 import { readRefusal, redact, type ServerFailure } from '../failure';
 import { keyFix, modelFix, startFix, toolsFix, windowFix } from './fixes';
 import type { FailureKind } from '../model';
-import { NO_TOOLS } from '../request/quirks';
+import { apisNamedIn, NO_TOOLS } from './lessons';
 
 export interface Explanation {
   kind: FailureKind;
   message: string;
   fix: string;
   /** How long waiting might help. 'never' for what cannot succeed. */
-  retry: 'never' | 'briefly' | 'patiently' | 'while-loading';
+  retry: 'never' | 'once' | 'briefly' | 'patiently' | 'while-loading';
   /** The wait that the server asked for, in milliseconds. */
   retryAfter?: number;
   /** The window, when a refusal tells it. */
   window?: number;
+  /** What the server said, without secrets. */
+  words?: string;
+  /** A refusal of the request that none of the known wordings fits. */
+  isUnexplained?: boolean;
 }
 
 export interface Circumstances {
@@ -23,17 +28,20 @@ export interface Circumstances {
 }
 
 const OVERFLOW =
-  /context[ _](length|size|window)|prompt is too long|reduce the length of the messages|too large for model with|input token count.*exceeds the maximum|maximum prompt length|exceeded model token limit|request too large/i;
+  /context[ _](length|size|window)|prompt is too long|reduce the length of the messages|too large for model with|input token count.*exceeds the maximum|maximum prompt length|exceeded model token limit|request[ _]too[ _]large|range of input length|input (is )?too (long|large)|too many (input )?tokens|exceed context limit/i;
 const WINDOW =
-  /(?:"n_ctx":|maximum (?:context|prompt) length is|context size \(|context length of only|context length \(|for model with|tokens >|tokens allowed \(|\(TPM\): Limit)\s*(\d{3,})/i;
+  /(?:"n_ctx":|maximum (?:context|prompt) length is|context size \(|context length of only|context length \(|for model with|tokens >|tokens allowed \(|\(I?TPM\): Limit|input length should be \[1,)\s*(\d{3,})/i;
 const BAD_KEY =
   /api[ _-]?key.*(invalid|not valid|incorrect|expired)|(invalid|incorrect|pass a valid).*api[ _-]?key/i;
 const NO_CREDIT = /insufficient[ _](quota|credits|balance|funds)|credit balance|exceeded your current quota/i;
 const NO_MODEL =
   /model.*(not found|not exist|decommissioned|not a valid)|(invalid|unknown|no such|valid)[ _]model|model_not_found|no models loaded/i;
 /** A sampled call that the server itself could not parse. Another sample may do. */
-const BAD_SAMPLE = /tool_use_failed|tool call validation failed|error parsing tool call/i;
+const BAD_SAMPLE =
+  /tool_use_failed|output_parse_failed|tool call validation failed|(error parsing|(failed|unable) to parse) (the )?(tool[ _]call|function call|input at pos)|malformed_function_call|invalid tool call arguments|schema_enforcement_failed/i;
 
+/** A smaller limit counts requests, not tokens. */
+const MIN_WINDOW = 1000;
 const MAX_WORDS = 600;
 const TRY_AGAIN = 'Try again. If it keeps happening, look at the server’s log or status page.';
 
@@ -71,7 +79,7 @@ export function explain({ seen }: ServerFailure, circumstances: Circumstances): 
   const words = redact(refusal.words, secrets).replace(/\s+/g, ' ').slice(0, MAX_WORDS);
   const code = status && status >= 400 && endpoint.preset !== 'tab' ? ` (HTTP ${status})` : '';
   const message = `${server} ${cause}${code}${words ? `: ${words}` : '.'}`;
-  return { ...verdict, message, retryAfter };
+  return { ...verdict, message, words, retryAfter };
 }
 
 /** A browser hides Retry-After unless the server exposes it, but several say it in the body too. */
@@ -109,21 +117,34 @@ function judge(
       'Add credit, or switch to another model.',
     );
   }
-  if (status === 429) {
+  // A request that is larger than a whole minute's allowance never gets through, however long it waits.
+  const allowance = /\bLimit:? ([\d,]*\d),.*?Requested:? ([\d,]*\d)/i.exec(body);
+  const [limit = 0, requested = 0] =
+    allowance?.slice(1).map((count) => Number(count.replaceAll(',', ''))) ?? [];
+  if (limit >= MIN_WINDOW && requested > limit) {
+    const fix =
+      'Compact the conversation, or start a new session. For larger requests, raise the account’s rate limit.';
+    return { ...final('overflow', 'takes no request this large from this account', fix), window: limit };
+  }
+  if (status === 429 && !/request too large/i.test(body)) {
     const fix = 'Wait a little and try again, or switch to another model.';
     return { kind: 'rate-limit', cause: 'is limiting the rate of requests', fix, retry: 'patiently' };
+  }
+  // Before the other wordings, as it may quote whatever the model wrote.
+  if (BAD_SAMPLE.test(body)) {
+    return { kind: 'bad-call', cause: 'could not parse the model’s call', fix: TRY_AGAIN, retry: 'once' };
   }
   if (status === 413 || OVERFLOW.test(body)) {
     const window = Number(WINDOW.exec(body)?.[1]) || undefined;
     const fix = `Compact the conversation, or start a new session. ${windowFix(endpoint, window ?? assumed)}`;
     return { ...final('overflow', 'cannot fit the request in the model’s context window', fix), window };
   }
-  if (/function tools with reasoning_effort/i.test(body)) {
-    return final(
-      'bad-request',
-      'refused tools with reasoning',
-      'Set Reasoning effort to none for this endpoint.',
-    );
+  const api = apiOf(endpoint);
+  const [wanted] = status && status < 500 ? apisNamedIn(body, api) : [];
+  if (wanted) {
+    // The client switches by itself, so this shows only when that API has failed too.
+    const fix = `Use an address that serves the ${APIS[wanted].label} API for this model, or choose another model.`;
+    return final('bad-request', `refused the request on its ${APIS[api].label} API`, fix);
   }
   if (NO_TOOLS.test(body)) return final('no-tools', 'has no tool calls for this model', toolsFix(endpoint));
   if (NO_MODEL.test(body))
@@ -138,11 +159,18 @@ function judge(
     };
   }
   if (status === 404 || status === 405 || (status === 200 && !/"error"/.test(body))) {
-    const fix =
-      'Correct the address. It should be the base of an OpenAI-compatible API, and usually ends in /v1.';
-    return final('bad-request', 'has no chat API at this address, and answered', fix);
+    const address = 'It should be the base of an OpenAI-compatible API, and usually ends in /v1.';
+    if (api === 'chat') {
+      return final(
+        'bad-request',
+        'has no chat API at this address, and answered',
+        `Correct the address. ${address}`,
+      );
+    }
+    const fix = `Choose another API in the endpoint’s settings, or with \`--api\`. Or correct the address. ${address}`;
+    return final('bad-request', `has no ${APIS[api].label} API at this address, and answered`, fix);
   }
-  if (/content_filter/.test(body)) {
+  if (/content_filter|reason "refusal"/.test(body)) {
     return final(
       'bad-request',
       'stopped at its content filter',
@@ -157,9 +185,9 @@ function judge(
     );
   }
   const isOurs = status !== undefined && status >= 400 && status < 500 && status !== 408 && status !== 409;
-  if (isOurs && !BAD_SAMPLE.test(body)) {
+  if (isOurs || (status === undefined && /invalid_request_error|invalid_prompt/.test(body))) {
     const fix = 'Check the output limit, reasoning effort and extra body in the endpoint’s settings.';
-    return final('bad-request', 'refused the request', fix);
+    return { ...final('bad-request', 'refused the request', fix), isUnexplained: true };
   }
   return { kind: 'server', cause: 'failed', fix: TRY_AGAIN, retry: 'briefly' };
 }

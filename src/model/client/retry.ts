@@ -15,6 +15,7 @@ export interface Patience {
 export const PATIENCE: Patience = {
   waits: {
     never: [],
+    once: [0],
     briefly: [400, 1200],
     patiently: [1000, 2000, 4000, 8000],
     'while-loading': Array.from({ length: 150 }, () => 2000),

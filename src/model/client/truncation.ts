@@ -1,3 +1,4 @@
+import { itemsOf } from '../body';
 import type { WireBody } from '../model';
 import { estimateRequest, fewestTokens } from '../body-tokens';
 
@@ -26,7 +27,7 @@ export class TruncationWatch {
 }
 
 function isStartOf(earlier: WireBody, later: WireBody): boolean {
-  return earlier.messages.every((message, index) => message === later.messages[index]);
+  return itemsOf(earlier).every((item, index) => item === itemsOf(later)[index]);
 }
 
 /** For any other server, where a false alarm would cost a compaction, the count must be plainly wrong. */

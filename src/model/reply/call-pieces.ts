@@ -1,6 +1,9 @@
-import { asCount, asObject, asText, isObject, parseJson } from '../json';
-import type { Json, JsonObject } from '../model';
+import { parseJson } from '../json';
+import type { Json } from '../model';
 import { ARGUMENTS, LoopingText } from './repetition';
+
+/** Part of a call. Any field may be empty. */
+export type CallPiece = Omit<StreamedCall, 'arguments'> & { arguments: string };
 
 export interface StreamedCall {
   id: string;
@@ -23,10 +26,7 @@ export class CallPieces {
 
   constructor(private readonly tools: () => string[]) {}
 
-  add(piece: JsonObject): StreamedCall {
-    const called = asObject(piece.function);
-    const args = isObject(called.arguments) ? JSON.stringify(called.arguments) : asText(called.arguments);
-    const [id, name, index] = [asText(piece.id), asText(called.name), asCount(piece.index)];
+  add({ id, index, name, arguments: args, extra }: CallPiece): StreamedCall {
     let call = this.openCall(id, index, name);
     if (!call || this.startsAnother(call, id, name, args)) {
       call = {
@@ -38,7 +38,7 @@ export class CallPieces {
       this.calls.push(call);
     } else if (name !== call.name) call.name += name;
     call.id ||= id;
-    call.extra = piece.extra_content ?? call.extra;
+    call.extra = extra ?? call.extra;
     if (replaces(args, call.arguments.text)) call.arguments.text = '';
     call.arguments.add(args);
     return call;

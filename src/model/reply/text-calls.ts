@@ -2,24 +2,24 @@
 import { MAX_CALLS } from './call-pieces';
 import { asObject, asText, isObject, parseJson } from '../json';
 import { endOfJson, tidyJson } from './loose-json';
-import type { Json, ToolCall } from '../model';
+import {
+  MARKUP_OPENER,
+  readMarkupCall,
+  withJsonArguments,
+  type Found,
+  type WrittenCall,
+} from './markup-calls';
+import type { Json } from '../model';
 import { RESULT_TAG } from '../request/text-protocol';
-
-type WrittenCall = Pick<ToolCall, 'name' | 'arguments' | 'cut'>;
-
-interface Found {
-  calls: WrittenCall[];
-  /** The length of the text that they took up. */
-  length: number;
-}
 
 /** In characters, over all tries, each of which may read to the end of the text. */
 const MAX_READ = 5_000_000;
 
-const TAG = String.raw`<(?:tool_call|tools|function_call)>|<\|python_tag\|>|\[TOOL_CALLS\]`;
+const TAG = String.raw`<(?:tool_call|tools|function_call|TOOLCALL)>|<\|(?:python_tag|tool_call)\|>|\[TOOL_CALLS\]`;
 const FENCE = '```(?:json|tool_call|tool_code|tool|xml)?[ \\t]*\\r?\\n?';
 const OPENER = new RegExp(
   [
+    `(?:${FENCE})?(?=${MARKUP_OPENER})`,
     `(?:${FENCE})?(?:${TAG})\\s*(?:${FENCE})?`,
     `(?:${FENCE})?(?=<function=)`,
     `${FENCE}\\s*(?=[{[])`,
@@ -28,7 +28,7 @@ const OPENER = new RegExp(
   'gi',
 );
 const FENCED_CLOSER = /^(?:\s*<\/\w+>)*(?:\s*```)?(?:\s*<\/tool_call>)?/;
-const CLOSER = /^(?:\s*<\/(?:function|tool_call|tools|function_call)>)*/;
+const CLOSER = /^(?:\s*<\/(?:function|tool_call|tools|function_call|TOOLCALL)>)*/;
 
 /** Takes the calls to `tools` out of a reply's text. With `anyName`, a tagged call counts whatever it names. */
 export function recoverCalls(
@@ -46,7 +46,7 @@ export function recoverCalls(
     // What follows a result that the model made up rests on that fiction.
     if (calls.length > 0 && text.slice(done, index).includes(RESULT_TAG)) break;
     const rest = text.slice(index + opener.length);
-    const found = readFunctionTag(rest) ?? readJsonCalls(rest) ?? readNamedCall(rest);
+    const found = readMarkupCall(rest) ?? readFunctionTag(rest) ?? readJsonCalls(rest) ?? readNamedCall(rest);
     const isAllowed = ({ name }: WrittenCall): boolean =>
       tools.includes(name) || (anyName && opener.includes('<'));
     // Between backticks, a call is being quoted.
@@ -58,6 +58,26 @@ export function recoverCalls(
   }
   if (calls.length === 0) return { text, calls };
   return { text: (prose + text.slice(done).split(RESULT_TAG)[0]).trim(), calls: calls.slice(0, MAX_CALLS) };
+}
+
+/** Tokens such as `<|call|>`, `<｜tool▁sep｜>` and `[TOOL_CALLS]`, and tags such as `<function_call>`. */
+const CONTROL_TOKEN =
+  /<\/?[|｜‖][^<>\n]{1,60}>|<[\w:-]{1,40}[|｜]>|\[\/?(?:END_)?TOOL_\w+\]|<\/?[\w:-]{0,20}(?:tool|function|invoke|action)[\w:-]{0,20}(?:[\s=][^<>\n]{0,80})?>/gi;
+/** How far from such a token a tool's name counts, in characters. */
+const NEARBY = 80;
+
+/** Whether text in which no call could be read was meant as one, in some markup that is unknown here. */
+export function hasUnreadCall(text: string, tools: string[]): boolean {
+  // Code is being quoted.
+  const prose = text.replace(/```[^]*?```|`[^`\n]*`/g, '');
+  const namesTool = (part: string): boolean => part.split(/[^\w-]+/).some((word) => tools.includes(word));
+  for (const { index, 0: token } of prose.matchAll(CONTROL_TOKEN)) {
+    if (namesTool(prose.slice(Math.max(index - NEARBY / 4, 0), index + token.length + NEARBY))) return true;
+  }
+  // Or the name is itself the tag: `<read_file><path>…`.
+  return [...prose.matchAll(/<([\w-]+)>\s*[<{]/g)].some(
+    ([, tag = '']) => tools.includes(tag) && prose.includes(`</${tag}>`),
+  );
 }
 
 /** Hermes and most others: `{"name": …, "arguments": …}`, a list of these, or several in a row. */
@@ -113,12 +133,6 @@ function readNamedCall(text: string): Found | undefined {
   if (text[head[0].length] === '{') return withJsonArguments(head[1], text, head[0].length);
   const pair = /\s*<arg_key>([\w.-]+)<\/arg_key>\s*<arg_value>([^]*?)<\/arg_value>/y;
   return withTaggedArguments(head[1], text, head[0].length, pair);
-}
-
-function withJsonArguments(name: string, text: string, start: number): Found {
-  const end = endOfJson(text, start);
-  if (end < 0) return { calls: [{ name, arguments: text.slice(start), cut: true }], length: text.length };
-  return { calls: [{ name, arguments: text.slice(start, end) }], length: end };
 }
 
 /** Every value stays a string here. `parseArguments` knows the schema, and gives each its type. */

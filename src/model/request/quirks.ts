@@ -1,87 +1,97 @@
+import type { Api } from '../api';
+import type { Endpoint } from '../endpoint';
 import type { PresetId } from '../presets';
 
-/** The ways in which "OpenAI-compatible" servers differ in what they accept. */
+/** The ways in which servers differ in what they accept. */
 export interface Quirks {
+  api: Api;
+  /** Call ids of another shape are replaced. */
+  callId: RegExp;
+  /** Body fields that the server refuses. */
+  omit: string[];
+  /** Tools whose schema the server refuses. */
+  refusedTools: string[];
+  tools: 'native' | 'text';
+  images: boolean;
+  /** How to ask for prompt caching: Claude's mark on the request or on its blocks, or OpenAI's key. */
+  cache: 'none' | 'automatic' | 'blocks' | 'keyed';
+
+  // Chat Completions
   /** The field in which past reasoning goes back. 'as-received' uses the one it came in. */
   reasoning: 'none' | 'as-received' | 'reasoning' | 'reasoning_content';
   /** Every past call needs a thought signature. */
   signatures: boolean;
-  /** Call ids of another shape are replaced. */
-  callId: RegExp;
   /** A user message may follow neither a tool result nor another user message. */
   alternate: boolean;
   /** False for chat templates that have no system role. */
   systemRole: boolean;
   outputLimit: 'max_tokens' | 'max_completion_tokens';
-  /** Body fields that the server refuses. */
-  omit: string[];
   /** What `reasoning_effort` must be when there are tools. */
   effortWithTools?: 'none';
-  tools: 'native' | 'text';
-  images: boolean;
+
+  // Messages
+  /** 'enabled' is the older kind, which takes a budget. */
+  thinking: 'adaptive' | 'enabled';
+  canDisableThinking: boolean;
+  /** What `max_tokens` is when nobody has set it, and the most that the model takes. */
+  defaultOutputTokens: number;
+  maxOutputTokens: number;
 }
 
 export const STANDARD: Quirks = {
+  api: 'chat',
+  callId: /./,
+  omit: [],
+  refusedTools: [],
+  tools: 'native',
+  images: true,
+  cache: 'none',
   reasoning: 'as-received',
   signatures: false,
-  callId: /./,
   alternate: false,
   systemRole: true,
   outputLimit: 'max_tokens',
-  omit: [],
-  tools: 'native',
-  images: true,
+  thinking: 'enabled',
+  canDisableThinking: true,
+  defaultOutputTokens: 32_000,
+  maxOutputTokens: Infinity,
 };
 
-const NINE_CHARACTERS = /^[a-zA-Z\d]{9}$/;
+export const NINE_CHARACTERS = /^[a-zA-Z\d]{9}$/;
+const PLAIN_ID = /^[\w-]{1,64}$/;
 
-const QUIRKS: Partial<Record<PresetId, Partial<Quirks>>> = {
+const BY_PRESET: Partial<Record<PresetId, Partial<Quirks>>> = {
   ollama: { reasoning: 'reasoning' },
   llamacpp: { reasoning: 'reasoning_content' },
-  openai: { reasoning: 'none', callId: /^.{1,40}$/, outputLimit: 'max_completion_tokens' },
-  anthropic: { reasoning: 'none', callId: /^[\w-]+$/ },
+  openai: {
+    reasoning: 'none',
+    callId: /^[\w-]{1,40}$/,
+    outputLimit: 'max_completion_tokens',
+    cache: 'keyed',
+  },
+  // Its current version of the API has no temperature.
+  anthropic: { reasoning: 'none', callId: PLAIN_ID, omit: ['temperature', 'response_format'] },
   gemini: { reasoning: 'none', signatures: true },
   groq: { reasoning: 'none' },
   deepseek: { reasoning: 'reasoning_content', images: false },
   mistral: { reasoning: 'none', callId: NINE_CHARACTERS, alternate: true, omit: ['stream_options'] },
 };
 
-export function quirksOf(preset: PresetId): Quirks {
-  return { ...STANDARD, ...QUIRKS[preset] };
-}
+/** Claude 4.5 and earlier. */
+const BUDGETED_CLAUDE = /claude-(3|\w+-4([-.][015])?([-@:](\d{8}|latest).*)?$)/;
 
-export const NO_TOOLS =
-  /not support (tools|tool (use|call)|function call)|(tools?|tool use|(tool|function) calling)\W+(is |are )?(not supported|unsupported|not enabled)|enable-auto-tool-choice|requires --jinja|that support tool use/i;
-
-/** What a server's refusal says about its quirks. This covers proxies and servers that have no preset. */
-const LESSONS: [RegExp, Partial<Quirks>][] = [
-  [/function tools with reasoning_effort are not supported/i, { effortWithTools: 'none' }],
-  [NO_TOOLS, { tools: 'text' }],
-  [/max_tokens.*max_completion_tokens/i, { outputLimit: 'max_completion_tokens' }],
-  [
-    /reasoning_content.*(must be passed back|is missing)|missing.*reasoning_content/i,
-    { reasoning: 'reasoning_content' },
-  ],
-  [/reasoning(_content|_details)?\b.*(unsupported|not permitted)/i, { reasoning: 'none' }],
-  [/thought_signature/i, { signatures: true }],
-  [/tool call id.*(length of 9|length 9)/i, { callId: NINE_CHARACTERS }],
-  [/unexpected role 'user' after role 'tool'|roles must alternate/i, { alternate: true }],
-  [/system role not supported|developer instruction is not enabled/i, { systemRole: false }],
-  [
-    /image.*(not supported|only supported)|(not support|that support).*image|not a multimodal/i,
-    { images: false },
-  ],
-];
-
-const OPTIONAL_FIELDS = ['stream_options', 'response_format', 'reasoning_effort', 'temperature', 'stop'];
-const REFUSAL =
-  /unsupported|not support|unrecognized|unknown|not permitted|not allowed|unavailable|extra_forbidden/i;
-
-/** Sets of quirks that might have avoided this refusal, the likeliest first. */
-export function learnFrom(refusal: string, quirks: Quirks): Quirks[] {
-  const omitted = REFUSAL.test(refusal) ? OPTIONAL_FIELDS.filter((field) => refusal.includes(field)) : [];
-  return [
-    ...LESSONS.filter(([wording]) => wording.test(refusal)).map(([, lesson]) => lesson),
-    ...omitted.map((field) => ({ omit: [...quirks.omit, field] })),
-  ].map((lesson) => ({ ...quirks, ...lesson }));
+/** What is assumed until the server says otherwise. */
+export function quirksOf({ preset, model }: Pick<Endpoint, 'preset' | 'model'>, api: Api = 'chat'): Quirks {
+  const isClaude = /claude/i.test(model);
+  // OpenRouter's names, which a room that relays to it has too.
+  const isRoutedClaude = /^~?anthropic\//.test(model) || (preset === 'openrouter' && isClaude);
+  const isAdaptive = (isClaude || preset === 'anthropic') && !BUDGETED_CLAUDE.test(model);
+  return {
+    ...STANDARD,
+    api,
+    ...(api !== 'chat' && { callId: PLAIN_ID }),
+    ...BY_PRESET[preset],
+    ...((api === 'messages' || isRoutedClaude) && { cache: 'automatic' }),
+    ...(isAdaptive && { thinking: 'adaptive' }),
+  };
 }

@@ -1,3 +1,4 @@
+import { itemsField, itemsOf } from '../body';
 import type { JsonObject, WireBody } from '../model';
 
 const encoder = new TextEncoder();
@@ -17,14 +18,15 @@ export class BodyEncoder {
   /** The result holds only until the next call. */
   encode(body: WireBody): Uint8Array {
     const { opening, closing } = aroundMessages(body);
-    const changed = this.#written.findIndex(({ message }, index) => message !== body.messages[index]);
+    const messages = itemsOf(body);
+    const changed = this.#written.findIndex(({ message }, index) => message !== messages[index]);
     if (opening !== this.#opening) this.#written.length = 0;
     else if (changed >= 0) this.#written.length = changed;
     this.#opening = opening;
 
     this.#length = this.#written.at(-1)?.end ?? 0;
     if (this.#length === 0) this.#append(opening);
-    for (const message of body.messages.slice(this.#written.length)) {
+    for (const message of messages.slice(this.#written.length)) {
       this.#append((this.#written.length > 0 ? ',' : '') + JSON.stringify(message));
       this.#written.push({ message, end: this.#length });
     }
@@ -45,8 +47,8 @@ export class BodyEncoder {
 
 function aroundMessages(body: WireBody): { opening: string; closing: string } {
   const fields = Object.entries(body);
-  const at = fields.findIndex(([name]) => name === 'messages');
-  const before = JSON.stringify(Object.fromEntries([...fields.slice(0, at), ['messages', []]]));
+  const at = fields.findIndex(([name]) => name === itemsField(body));
+  const before = JSON.stringify(Object.fromEntries([...fields.slice(0, at), [itemsField(body), []]]));
   const after = JSON.stringify(Object.fromEntries(fields.slice(at + 1)));
   return { opening: before.slice(0, -']}'.length), closing: after === '{}' ? ']}' : `],${after.slice(1)}` };
 }

@@ -1,81 +1,93 @@
-// The openai package's own reader hides `[DONE]`, `error:` lines and an unterminated last event, so with it
-// a cut stream looks like a finished one.
+// The openai package splits the stream into events. Its `Stream`, one layer above, would not do: it hides
+// `[DONE]`, which is Snowflake's only sign that a reply is whole, and GPUStack's `error:` lines.
+import { _iterSSEMessages, type ServerSentEvent } from 'openai/core/streaming';
 import { ServerFailure } from '../failure';
 import { isObject, parseJson } from '../json';
-import type { JsonObject } from '../model';
+import type { Exchange } from '../transport';
 
-/** In characters. A plain JSON reply is one event. */
+/** In bytes. A plain JSON reply is one event. */
 const MAX_EVENT = 8_000_000;
-/** An event is parsed again at each of its lines. This bounds the characters of all those tries together. */
-const MAX_PARSED = 16_000_000;
 
-const NOT_JSON = 'Part of the stream was not valid JSON.';
+/** Put after the server's last byte. It ends an unterminated event, and brings out the lines that were in none. */
+const END = 'end-of-body';
 
-/** Reads server-sent events, or one plain JSON reply, from text that may be split anywhere. */
-export class EventReader {
-  /** The server said that this is all. */
-  isDone = false;
-  private rest = '';
-  private data = '';
-  private parsed = 0;
-  private isError = false;
-  private hasEvents = false;
-  /** The lines so far, while this may yet be a plain reply. */
-  private plain = '';
+/** Reads server-sent events, or one plain JSON reply. */
+export async function readEvents(response: Response, exchange: Exchange): Promise<'done' | 'cut'> {
+  const reading = new AbortController();
+  let unread = 0;
+  let hasEvents = false;
+  let isBroken = false;
+  const watch = new TransformStream<Uint8Array, Uint8Array>({
+    transform(bytes, stream) {
+      if ((unread += bytes.length) > MAX_EVENT) {
+        throw new ServerFailure({
+          body: `It sent over ${MAX_EVENT.toLocaleString('en')} bytes in one piece.`,
+        });
+      }
+      exchange.onActivity();
+      stream.enqueue(bytes);
+    },
+    flush: (stream) => stream.enqueue(new TextEncoder().encode(`\n\nevent: ${END}\n\n`)),
+  });
+  if (!response.body) return 'cut';
+  const watched = new Response(response.body.pipeThrough(watch, { signal: reading.signal }));
+  const events = _iterSSEMessages(watched, reading);
+  const next = (): Promise<ServerSentEvent | void> =>
+    events.next().then(({ value }) => value, endOfConnection);
 
-  constructor(private readonly onChunk: (chunk: JsonObject) => void) {}
+  /** True at the end of the reply. */
+  function readData(data: string): boolean {
+    // Broken JSON in the last event is a cut. With more after it, part of the reply is missing.
+    if (isBroken) throw new ServerFailure({ body: 'Part of the stream was not valid JSON.' });
+    const chunk = parseJson(data);
+    if (isObject(chunk)) return exchange.onChunk(chunk);
+    // Some servers leave out the blank line between events.
+    if (data.includes('\n')) return data.split('\n').some(readData);
+    // Other text is a keep-alive, such as `data: ping`.
+    isBroken = data.trimStart().startsWith('{');
+    return data.trim() === '[DONE]';
+  }
 
-  add(text: string): void {
-    const lines = text.split(/\r\n?|\n/);
-    lines[0] = this.rest + lines[0];
-    this.rest = lines.pop() ?? '';
-    for (const line of lines) this.readLine(line);
-    if (this.rest.length + this.data.length + this.plain.length > MAX_EVENT) {
-      const limit = MAX_EVENT.toLocaleString('en');
-      throw new ServerFailure({ body: `It sent over ${limit} characters in one piece.` });
+  let isDone = false;
+  try {
+    for (let event; !isDone && !exchange.signal.aborted && (event = await next()); hasEvents = true) {
+      unread = 0;
+      throwIfError(event);
+      if (event.event === END) isDone = !hasEvents && readPlainReply(event.raw, exchange);
+      else isDone = readData(event.data);
     }
+    return isDone ? 'done' : 'cut';
+  } finally {
+    // Cancelling closes the connection, so a finished stream gets a moment to end and leave it for reuse.
+    const timer = setTimeout(() => reading.abort(), isDone ? 1000 : 0);
+    void next().then((last) => last?.event === END && clearTimeout(timer), ignore);
   }
+}
 
-  end(): void {
-    this.readLine(this.rest);
-    if (this.hasEvents || !this.plain.trim()) return;
-    const reply = parseJson(this.plain);
-    // Broken JSON is a cut reply.
-    if (reply === undefined && this.plain.trimStart().startsWith('{')) return;
-    if (!isObject(reply) || !reply.choices) throw new ServerFailure({ status: 200, body: this.plain });
-    this.onChunk(reply);
-    this.isDone = true;
-  }
+const ignore = (): void => {};
 
-  private readLine(line: string): void {
-    if (this.isDone || line === '') return;
-    const colon = line.indexOf(':');
-    const field = line.slice(0, Math.max(colon, 0));
-    const value = line.slice(colon + 1).trim();
-    if (field === 'error') throw new ServerFailure({ body: value });
-    if (field === 'data') this.readData(value);
-    else if (field === 'event') this.isError = value === 'error';
-    else if (colon !== 0 && !this.hasEvents) this.plain += `${line}\n`;
-  }
+/** A connection that breaks gives a TypeError. */
+function endOfConnection(error: unknown): void {
+  if (error instanceof ServerFailure) throw error;
+}
 
-  /** An event ends when its JSON is whole, because some servers leave out the blank line. */
-  private readData(value: string): void {
-    this.hasEvents = true;
-    if (this.isError) throw new ServerFailure({ body: value });
-    // Keep-alives such as `data: ping`.
-    if (!this.data && !value.startsWith('{') && value !== '[DONE]') return;
-    if (value === '[DONE]') {
-      // Left-over data is a chunk that never became JSON, so part of the reply is missing.
-      if (this.data) throw new ServerFailure({ body: NOT_JSON });
-      this.isDone = true;
-      return;
-    }
-    this.data += value;
-    if ((this.parsed += this.data.length) > MAX_PARSED) throw new ServerFailure({ body: NOT_JSON });
-    const chunk = parseJson(this.data);
-    if (!isObject(chunk)) return;
-    this.data = '';
-    this.parsed = 0;
-    this.onChunk(chunk);
+function throwIfError({ event, data, raw }: ServerSentEvent): void {
+  const line = raw.find((one) => one.startsWith('error:'));
+  if (line || event === 'error')
+    throw new ServerFailure({ body: line?.slice('error:'.length).trim() ?? data });
+}
+
+function readPlainReply(lines: string[], exchange: Exchange): boolean {
+  const text = lines
+    .slice(0, -1)
+    .filter((line) => !line.startsWith(':'))
+    .join('\n');
+  const reply = parseJson(text);
+  // Nothing, or broken JSON, is a cut reply.
+  if (reply === undefined && /^\s*(\{|$)/.test(text)) return false;
+  if (!isObject(reply) || !(reply.choices || reply.output || reply.content)) {
+    throw new ServerFailure({ status: 200, body: text });
   }
+  exchange.onChunk(reply);
+  return true;
 }

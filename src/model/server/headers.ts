@@ -1,4 +1,5 @@
-import type { Endpoint } from '../endpoint';
+import { ANTHROPIC_VERSION } from '../api';
+import { apiOf, type Endpoint } from '../endpoint';
 import { keyFix } from '../client/fixes';
 import { ModelError } from '../model';
 import { PRESETS } from '../presets';
@@ -12,7 +13,11 @@ export function cleanKey(pasted: string | undefined): string | undefined {
 }
 
 /** How every request to an endpoint is made. Any other header could fail the browser's preflight. */
-export function requestInit(endpoint: Endpoint, key: string | undefined): RequestInit & { headers: Headers } {
+export function requestInit(
+  endpoint: Endpoint,
+  key: string | undefined,
+  api = apiOf(endpoint),
+): RequestInit & { headers: Headers } {
   if (key && /[^!-~]/.test(key)) {
     throw new ModelError(
       'auth',
@@ -29,10 +34,10 @@ export function requestInit(endpoint: Endpoint, key: string | undefined): Reques
   if (key && !extra.some(([, value]) => value.includes(KEY_PLACEHOLDER))) {
     headers.set('Authorization', `Bearer ${key}`);
   }
-  if (endpoint.preset === 'anthropic') {
+  // An unknown server with this API may be a proxy for Anthropic. The known ones' CORS rules lack these headers.
+  if (endpoint.preset === 'anthropic' || (endpoint.preset === 'custom' && api === 'messages')) {
     headers.set('anthropic-dangerous-direct-browser-access', 'true');
-    headers.set('anthropic-version', '2023-06-01');
-    if (key) headers.set('x-api-key', key);
+    headers.set('anthropic-version', ANTHROPIC_VERSION);
   }
   for (const [name, value] of extra) headers.set(name, value.split(KEY_PLACEHOLDER).join(key ?? ''));
   // A redirect to another origin drops Authorization, but would carry any other header along.

@@ -1,86 +1,68 @@
 import { APIConnectionError, APIError, OpenAI } from 'openai';
+import { APIS, type Api } from '../api';
 import type { Endpoint } from '../endpoint';
-import { failureOf, ServerFailure } from '../failure';
-import { ModelError } from '../model';
-import type { Exchange, Transport } from '../transport';
-import { apiUrl, CHAT_ROUTE } from '../url';
+import { refusalText, retryAfter, ServerFailure } from '../failure';
+import { asObject, asText } from '../json';
+import type { Transport } from '../transport';
+import { apiUrl } from '../url';
 import { BodyEncoder } from './body';
-import { EventReader } from './events';
+import { readEvents } from './events';
 import { requestInit } from './headers';
 
 /** The longest that a timer can wait. Silence is for the stall timer to judge. */
 const NO_TIMEOUT = 2 ** 31 - 1;
 
 export function httpTransport(endpoint: Endpoint, key: string | undefined): Transport {
-  const url = apiUrl(endpoint.baseUrl, CHAT_ROUTE);
-  const refusals = new WeakMap<Headers, ServerFailure>();
-
-  // The package's `x-stainless-*` headers fail several servers' preflights, and its errors drop most bodies.
-  async function plainFetch(_: unknown, { method, body, signal }: RequestInit = {}): Promise<Response> {
-    const init = requestInit(endpoint, key);
-    init.headers.set('Content-Type', 'application/json');
-    const response = await fetch(url, { ...init, method, body, signal });
-    if (response.ok) return response;
-    // With no body, since the package would read one of any length.
-    const refused = new Response(null, { status: 400 });
-    refusals.set(refused.headers, await failureOf(response));
-    return refused;
-  }
-
-  const client = new OpenAI({
-    baseURL: endpoint.baseUrl,
-    apiKey: 'set in plainFetch',
-    fetch: plainFetch,
-    dangerouslyAllowBrowser: true,
-    maxRetries: 0,
-    timeout: NO_TIMEOUT,
-  });
-
+  const clients: Partial<Record<Api, OpenAI>> = {};
   // Requests that are under way together, as those of subagents are, each need an encoder of their own.
   const idle: BodyEncoder[] = [];
 
   return async (body, exchange) => {
+    const { api, signal } = exchange;
+    const client = (clients[api] ??= createClient(endpoint, key, api));
     const encoder = idle.pop() ?? new BodyEncoder();
     const response = await client
-      .post('/chat/completions', { body: encoder.encode(body), signal: exchange.signal })
+      .post(APIS[api].route, { body: encoder.encode(body), signal })
       .asResponse()
       .finally(() => idle.push(encoder))
-      .catch((error: unknown) => {
-        if (error instanceof APIConnectionError) {
-          throw error.cause instanceof ModelError ? error.cause : new ServerFailure('no-answer');
-        }
-        throw (error instanceof APIError && refusals.get(error.headers)) || error;
-      });
-    return readStream(response, exchange);
+      .catch(asFailure);
+    return readEvents(response, exchange);
   };
 }
 
-async function readStream(response: Response, exchange: Exchange): Promise<'done' | 'cut'> {
-  const reader = response.body?.getReader();
-  if (!reader) return 'cut';
-  const decoder = new TextDecoder();
-  const events = new EventReader(exchange.onChunk);
-  try {
-    while (!events.isDone) {
-      const read = await reader.read().catch(() => undefined);
-      if (!read || exchange.signal.aborted) return 'cut';
-      if (read.done) break;
-      events.add(decoder.decode(read.value, { stream: true }));
-      exchange.onActivity();
-    }
-    events.end();
-    return events.isDone ? 'done' : 'cut';
-  } finally {
-    void release(reader, events.isDone);
-  }
+function createClient(endpoint: Endpoint, key: string | undefined, api: Api): OpenAI {
+  const base = new URL(apiUrl(endpoint.baseUrl, ''));
+  const { headers, redirect, credentials, referrerPolicy } = requestInit(endpoint, key, api);
+  headers.set('Content-Type', 'application/json');
+  return new OpenAI({
+    baseURL: base.origin + base.pathname,
+    defaultQuery: Object.fromEntries(base.searchParams),
+    // It insists on a key, even for a server that takes none. The null keeps that one from being sent.
+    apiKey: key ?? 'none',
+    defaultHeaders: { authorization: null, ...Object.fromEntries(headers) },
+    fetchOptions: { redirect, credentials, referrerPolicy },
+    fetch: fetchWithOnly(headers),
+    dangerouslyAllowBrowser: true,
+    // Retries are ours, since the user sees them count down and a stream can fail halfway.
+    maxRetries: 0,
+    timeout: NO_TIMEOUT,
+  });
 }
 
-/** Cancelling closes the connection, so a finished stream gets a moment to end and leave it for reuse. */
-async function release(reader: ReadableStreamDefaultReader, isDone: boolean): Promise<void> {
-  const cancel = (): void => void reader.cancel().catch(() => {});
-  if (!isDone) return cancel();
-  const timer = setTimeout(cancel, 1000);
-  await reader.read().catch(() => {});
-  clearTimeout(timer);
-  cancel();
+/** The package's own headers, such as `x-stainless-os`, fail several servers' preflights. */
+function fetchWithOnly(allowed: Headers): typeof fetch {
+  return async (url, init) => {
+    const headers = [...new Headers(init?.headers)].filter(([name]) => allowed.has(name));
+    const response = await fetch(url, { ...init, headers });
+    if (response.ok) return response;
+    // It would read an error of any length, and keep only its `error` key, which Mistral's and Gemini's lack.
+    return Response.json({ error: { message: await refusalText(response) } }, response);
+  };
+}
+
+function asFailure(error: unknown): never {
+  if (error instanceof APIConnectionError) throw new ServerFailure('no-answer');
+  if (!(error instanceof APIError) || !error.headers) throw error;
+  const body = asText(asObject(error.error).message);
+  throw new ServerFailure({ status: error.status, body, retryAfter: retryAfter(error.headers) });
 }

@@ -2,7 +2,7 @@
 import { isLocal } from '../../../common/addresses';
 import { readAtMost } from '../../../common/read-bytes';
 import type { Endpoint } from '../endpoint';
-import { failureOf, ServerFailure } from '../failure';
+import { refusalText, ServerFailure } from '../failure';
 import { asCount, asObject, asObjects, asText, parseJson } from '../json';
 import type { Json, JsonObject } from '../model';
 import type { PresetId } from '../presets';
@@ -19,9 +19,12 @@ export interface ListedModel {
   name: string;
   window?: number;
   owner?: string;
+  /** What Anthropic's list tells. */
+  maxOutputTokens?: number;
+  thinksAdaptively?: boolean;
 }
 
-export interface Survey {
+export interface Survey extends Pick<ListedModel, 'maxOutputTokens' | 'thinksAdaptively'> {
   /** The kind of server, where it shows. */
   server?: PresetId;
   window?: number;
@@ -34,12 +37,13 @@ const MAX_ANSWER = 32 * 2 ** 20;
 
 /** Rejects with a `ServerFailure`. */
 export async function getJson(url: string, { endpoint, key, signal }: Access): Promise<Json> {
-  const init = requestInit(endpoint, key);
+  // The server is not yet known, and may be one whose CORS rules refuse the headers of the Messages API.
+  const init = requestInit(endpoint, key, 'chat');
   const noAnswer = (): never => {
     throw new ServerFailure('no-answer');
   };
   const response = await fetch(url, { ...init, signal, cache: 'no-store' }).catch(noAnswer);
-  if (!response.ok) throw await failureOf(response);
+  if (!response.ok) throw new ServerFailure({ status: response.status, body: await refusalText(response) });
   const body = new TextDecoder().decode(await readAtMost(response, MAX_ANSWER).catch(noAnswer));
   const value = parseJson(body);
   if (value === undefined) throw new ServerFailure({ status: response.status, body });
@@ -56,9 +60,15 @@ const WINDOW_FIELDS = [
 
 const NOT_FOR_CHAT = /embed|rerank|whisper|\btts\b|dall-e|moderation/i;
 
+const adaptiveThinking = ({ capabilities }: JsonObject): JsonObject =>
+  asObject(asObject(asObject(asObject(capabilities).thinking).types).adaptive);
+
 /** Rejects with a `ServerFailure`. */
 export async function listModels(access: Access): Promise<ListedModel[]> {
-  const list = await getJson(apiUrl(access.endpoint.baseUrl, '/models'), access);
+  const url = new URL(apiUrl(access.endpoint.baseUrl, '/models'));
+  // It lists twenty unless asked for more.
+  if (access.endpoint.preset === 'anthropic') url.searchParams.set('limit', '1000');
+  const list = await getJson(url.href, access);
   return asObjects(asObject(list).data ?? list)
     .map((entry) => ({
       // Gemini lists "models/gemini-…", and takes the name with or without that.
@@ -66,6 +76,8 @@ export async function listModels(access: Access): Promise<ListedModel[]> {
         access.endpoint.preset === 'gemini' ? asText(entry.id).replace(/^models\//, '') : asText(entry.id),
       window: WINDOW_FIELDS.map((field) => asCount(entry[field])).find(Boolean),
       owner: asText(entry.owned_by),
+      maxOutputTokens: asCount(entry.max_tokens) || undefined,
+      thinksAdaptively: flag(adaptiveThinking(entry).supported),
     }))
     .filter((model) => model.name && !NOT_FOR_CHAT.test(model.name));
 }
@@ -136,5 +148,6 @@ export async function survey(access: Access): Promise<Survey> {
   const native = answers.find((answer) => answer.server);
   const listed = models.find((model) => isSameModel(model.name, name));
   const server = native?.server ?? (models[0]?.owner === 'vllm' ? 'vllm' : undefined);
-  return { ...native, server, window: native?.window ?? listed?.window };
+  const { maxOutputTokens, thinksAdaptively } = listed ?? {};
+  return { ...native, server, window: native?.window ?? listed?.window, maxOutputTokens, thinksAdaptively };
 }

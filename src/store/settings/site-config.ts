@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { withoutBom } from '../../../common/encodings';
+import { API_IDS } from '../../model/api';
 import { endpointFromUrl } from '../../model/endpoint';
 import { saveEndpoint, setDefaultEndpoint } from './endpoints';
 
@@ -11,6 +12,7 @@ const SiteConfig = z.strictObject({
   /** May be relative to the app. */
   endpoint: z.string().trim().min(1).optional(),
   model: z.string().trim().min(1).optional(),
+  api: z.enum(API_IDS).optional(),
   contextWindow: z.coerce.number().int().positive().optional(),
   /** The name of a built-in course, or the address of one. */
   course: z.string().trim().min(1).optional(),
@@ -32,7 +34,7 @@ export function parseSiteConfig(text: string): SiteConfig {
   }
   if (data) return data;
   throw new Error(
-    `This site's config.json was ignored. It takes endpoint, model, contextWindow and course. ${z.prettifyError(error)}`,
+    `This site's config.json was ignored. It takes endpoint, model, api, contextWindow and course. ${z.prettifyError(error)}`,
   );
 }
 
@@ -40,13 +42,16 @@ export function parseSiteConfig(text: string): SiteConfig {
  * Saves the site's endpoint as the default, once for each change to it, so that a user's own choice holds.
  * `roomToken` is its key. Nothing is contacted.
  */
-export function applySiteConfig({ endpoint, model, contextWindow }: SiteConfig, roomToken?: string): void {
+export function applySiteConfig(
+  { endpoint, model, api, contextWindow }: SiteConfig,
+  roomToken?: string,
+): void {
   if (!endpoint || !model) return;
   const url = /^[./]/.test(endpoint) ? new URL(endpoint, location.href).href : endpoint;
-  const wanted = JSON.stringify([url, model, contextWindow]);
+  const wanted = JSON.stringify([url, model, contextWindow, ...(api ? [api] : [])]);
   if (!roomToken && applied() === wanted) return;
 
-  const saved = { ...endpointFromUrl(url, model), id: ENDPOINT_ID, label: 'This site', contextWindow };
+  const saved = { ...endpointFromUrl(url, model, api), id: ENDPOINT_ID, label: 'This site', contextWindow };
   saveEndpoint(saved, roomToken ? { key: roomToken, remember: true } : undefined);
   setDefaultEndpoint(ENDPOINT_ID);
   applied(wanted);

@@ -30,7 +30,7 @@ export interface Attachment {
 /** The harness speaks to the model. */
 export interface Notice {
   type: 'notice';
-  source: 'verify' | 'loop' | 'cut-off' | 'edits' | 'plan' | 'continue';
+  source: 'verify' | 'loop' | 'cut-off' | 'edits' | 'plan' | 'continue' | 'malformed';
   text: string;
 }
 

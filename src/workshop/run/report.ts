@@ -3,6 +3,7 @@ import { allOf, isStep, lastOf } from '../../harness/log/tree';
 import { bodyOf } from '../../harness/log/wire-delta';
 import { totalOf } from '../../harness/tokens';
 import { readConversation, type Conversation } from '../../model/conversation';
+import { loadProtocol } from '../../model/protocol';
 import { asObject, parseJson } from '../../model/json';
 import type { Call, Report, Request } from '../guest/lesson';
 import type * as Guest from '../guest/types';
@@ -37,7 +38,7 @@ export async function reportOf(
   for (const request of allOf(fresh, 'request')) {
     const body = await bodyOf(request, fresh, async (hash) => recording.blobs.get(hash));
     requests.push({
-      ...requestOf(readConversation(body)),
+      ...requestOf(readConversation(body, await loadProtocol(request.model.api))),
       purpose: request.purpose,
       subagent: !conversation.includes(request),
       tokens: replies.find((reply) => reply.request === request.id)?.usage.input ?? totalOf(request.tokens),

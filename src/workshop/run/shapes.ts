@@ -76,7 +76,7 @@ const Message = z.discriminatedUnion('role', [
 ]);
 const Notice = z.object({
   type: z.literal('notice'),
-  source: z.enum(['verify', 'loop', 'cut-off', 'edits', 'plan', 'continue']),
+  source: z.enum(['verify', 'loop', 'cut-off', 'edits', 'plan', 'continue', 'malformed']),
   text,
 });
 const Stop = z.object({

@@ -4,14 +4,18 @@ import { endpointFromUrl } from '../../../src/model/endpoint';
 import { explain } from '../../../src/model/client/explain';
 import { ServerFailure } from '../../../src/model/failure';
 import { Assembler } from '../../../src/model/reply/assembler';
-import { EventReader } from '../../../src/model/server/events';
+import { readEvents } from '../../../src/model/server/events';
+import { API_IDS, type Api } from '../../../src/model/api';
+import { loadProtocol } from '../../../src/model/protocol';
+import { messagesEvents } from '../../support/messages-api';
+import { responsesEvents } from '../../support/responses-api';
 import { mutateJson, mutateList, mutateText, several } from '../mutate';
 import { JSON_WORDS } from '../syntax';
 import { Refusal, type Target } from '../target';
 
 const delta = (delta: object, finish?: string) => ({ choices: [{ index: 0, delta, finish_reason: finish }] });
 const call = (name: string, args: string | object) => ({ index: 0, function: { name, arguments: args } });
-const SAMPLES = [
+const CHAT = [
   [
     delta({ content: '<think>Hm.</think>' }),
     delta({ content: 'Looking.', tool_calls: [{ id: 'call_1', ...call('bash', '{"comm') }] }),
@@ -28,7 +32,18 @@ const SAMPLES = [
   ],
   [delta({ content: 'Half' }), { error: { code: 429, message: 'Rate limit. Please try again in 1.5s.' } }],
   [{ choices: [{ message: { content: 'Plain.', function_call: { name: 'bash', arguments: '{}' } } }] }],
-].map((chunks) => chunks.map((chunk) => JSON.stringify(chunk)));
+];
+const REPLY = {
+  reasoning: ['H', 'm.'],
+  text: ['Looking.'],
+  calls: [{ id: 'a', name: 'bash', pieces: ['{"comm', 'and":"ls"}'] }],
+};
+const USAGE = { input: 9, output: 5, cache: { input_tokens: 9 } };
+const SAMPLES = {
+  chat: CHAT,
+  responses: [[...responsesEvents(REPLY, USAGE)]],
+  messages: [[...messagesEvents(REPLY, USAGE, { messages: [] })]],
+};
 const WORDS = [
   ...JSON_WORDS,
   'data: ',
@@ -48,20 +63,28 @@ const CIRCUMSTANCES = {
 export default {
   make(random) {
     const change = (chunk: string) => mutateJson(random, chunk, WORDS);
-    const chunks = several(random, random.pick(SAMPLES), (chunks) => mutateList(random, chunks, change));
+    const api = random.pick([...API_IDS]);
+    const sample = random.pick(SAMPLES[api]).map((chunk) => JSON.stringify(chunk));
+    const chunks = several(random, sample, (chunks) => mutateList(random, chunks, change));
     const whole =
       chunks.length === 1 ? chunks[0]! : [...chunks, '[DONE]'].map((data) => `data: ${data}\n\n`).join('');
     return {
       text: random.oneIn(2) ? whole : mutateText(random, whole, WORDS),
+      api,
       step: random.pick([7, 100, 2 ** 16]),
     };
   },
-  read({ text, step }) {
+  async read({ text, api, step }) {
     const assembler = new Assembler({ tools: () => ['bash'], textProtocol: false, reasoningLimit: 16_000 });
-    const events = new EventReader((chunk) => assembler.isRunaway || assembler.add(chunk));
+    const reader = (await loadProtocol(api)).createReader(assembler);
+    const bytes = Buffer.from(text);
+    const pieces = Array.from({ length: Math.ceil(bytes.length / step) }, (_, at) =>
+      bytes.subarray(at * step, (at + 1) * step),
+    );
+    const onChunk = (chunk) => assembler.isRunaway || (reader.add(chunk), Boolean(reader.isOver));
     try {
-      for (let at = 0; at < text.length; at += step) events.add(text.slice(at, at + step));
-      events.end();
+      const { signal } = new AbortController();
+      await readEvents(new Response(ReadableStream.from(pieces)), { api, signal, onChunk, onActivity() {} });
     } catch (error) {
       throw error instanceof ServerFailure ? new Refusal(explain(error, CIRCUMSTANCES).message) : error;
     }
@@ -74,7 +97,12 @@ export default {
       purpose: 'step',
       durationMs: 0,
     };
-    const row = JSON.stringify({ ...head, usage: { input: 0, output: 0 }, ...assembler.reply() });
+    const row = JSON.stringify({
+      ...head,
+      usage: { input: 0, output: 0 },
+      ...assembler.reply(),
+      extras: reader.extras(),
+    });
     assert(Entry.safeParse(JSON.parse(row)).success, 'the reply could not be read back from the log');
   },
-} satisfies Target<{ text: string; step: number }>;
+} satisfies Target<{ text: string; api: Api; step: number }>;

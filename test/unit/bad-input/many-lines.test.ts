@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { blockReader } from '../../../src/components/markdown/blocks';
-import { EventReader } from '../../../src/model/server/events';
 import { readExport } from '../../../src/share/sessions/read-export';
 import { readProse } from '../../../src/workshop/course/prose';
+import { DONE, replyTo } from '../model/support';
 
 test('an export survives some stray lines, and is refused for a flood of them', async () => {
   const sample = readFileSync('test/frozen/export-v1.jsonl', 'utf8');
@@ -19,13 +19,10 @@ test('a lesson of too many lines is refused', () => {
   expect(() => readProse('lesson.md', lesson(5_001), 1)).toThrow(/over 5,000 lines/);
 });
 
-test('an event may come in many lines, but a long one is not parsed again for ever', () => {
-  const chunks = [];
-  const events = new EventReader((chunk) => chunks.push(chunk));
-  const event = (text) => `data: {"a":["${text}"\n${'data: ,{}\n'.repeat(900)}data: ]}\n\n`;
-  for (let count = 0; count < 20; count++) events.add(event('short'));
-  expect(chunks.map(({ a }) => a.length)).toEqual(Array(20).fill(901));
-  expect(() => events.add(event('x'.repeat(100_000)))).toThrow();
+test('an event may come in many lines', async () => {
+  const lines = 'data: ,{}\n'.repeat(900);
+  const event = `data: {"choices":[{"delta":{"content":"${'x'.repeat(100_000)}"}}\n${lines}data: ]}\n\n`;
+  expect((await replyTo([event, DONE])).text).toHaveLength(100_000);
 });
 
 test('a reply of quotes within quotes is shown as it was written', () => {

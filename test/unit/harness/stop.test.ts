@@ -91,6 +91,7 @@ test.each([
   const session = await hosted({ settings: { driftGuard: true, maxSteps: 6 }, script });
   expect((await session.run()).reason).toBe(reason);
   expect(session.all('request').filter(({ purpose }) => purpose === 'drift')).toHaveLength(1);
+  expect(session.all('warning')).toHaveLength(text.includes('"drift"') ? 0 : 1);
 });
 
 test('the same call in another layout is still a loop', async () => {

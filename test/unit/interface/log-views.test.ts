@@ -192,7 +192,7 @@ describe('the inspector', () => {
 
   test('gives a curl command that a shell reads back as the same body, and as nothing else', () => {
     const body = { messages: [{ role: 'user', content: `'"$(echo ran) \`echo ran\`\nJSON\n\\ \x9b é` }] };
-    const command = curlOf(`http://127.0.0.1:1/v1/it's$(echo ran)?api-version=2`, body);
+    const command = curlOf({ url: `http://127.0.0.1:1/v1/it's$(echo ran)?api-version=2` }, body);
     const printArguments = `curl() { printf '%s\\n' "$@"; cat; }`;
     const output = execFileSync('sh', ['-c', `${printArguments}\n${command}`], {
       env: { OPENAI_API_KEY: 'k' },

@@ -39,7 +39,7 @@ test('requests that are under way together each arrive as they were', async () =
   });
   onTestFinished(() => vi.unstubAllGlobals());
   const send = httpTransport(endpointFromUrl('http://localhost:1/v1', 'm'), undefined);
-  const exchange = { signal: new AbortController().signal, onChunk() {}, onActivity() {} };
+  const exchange = { api: 'chat', signal: new AbortController().signal, onChunk() {}, onActivity() {} };
   await Promise.all(bodies.map((body) => send(body, exchange)));
   expect(arrived).toEqual(bodies);
 });

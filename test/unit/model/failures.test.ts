@@ -88,6 +88,15 @@ test.each([
     ],
     1_048_575,
   ],
+  [
+    'OpenAI, by the minute',
+    429,
+    'Request too large for gpt-4o in organization org-1 on tokens per min (TPM): Limit 30000, Requested 37313. The input or output tokens must be reduced.',
+    30_000,
+  ],
+  ['a proxy, by the minute', 429, 'Rate limit exceeded: Limit 12,000, Used 0, Requested 12,400', 12_000],
+  ['Alibaba', 400, 'InternalError.Algo.InvalidParameter: Range of input length should be [1, 5000]', 5000],
+  ['Bedrock', 400, 'Input is too long for requested model.', 32_768],
   ['Anthropic', 400, 'prompt is too long: 213462 tokens > 200000 maximum', 200_000],
 ])('an overflow at %s is not retried, and teaches the window', async (_, status, error, window) => {
   expect(await refuse(status, error)).toMatchObject({ thrown: { kind: 'overflow' }, attempts: 1, window });
@@ -101,6 +110,12 @@ test.each([
   [429, { error: { message: 'You exceeded your current quota', code: 'insufficient_quota' } }, 'quota', 1],
   [429, 'You exceeded your current quota. Please retry in 0.001s.', 'rate-limit', 5],
   [429, 'Rate limit reached for tokens per min. Reduce the prompt, or the context length.', 'rate-limit', 5],
+  [
+    429,
+    'Rate limit reached on tokens per min (TPM): Limit 30000, Used 20000, Requested 15000.',
+    'rate-limit',
+    5,
+  ],
   [429, 'Rate limit reached. Please try again in 7m12.5s.', 'rate-limit', 1],
   [404, "model 'nope' not found", 'unknown-model', 1],
   [404, 'The model `nope` does not exist or you do not have access to it.', 'unknown-model', 1],
@@ -113,7 +128,7 @@ test.each([
   [400, "property 'reasoning_content' is unsupported", 'bad-request', 1],
   [400, { object: 'error', message: "Unexpected role 'user' after role 'tool'" }, 'bad-request', 1],
   [422, { detail: [{ msg: 'Field required' }] }, 'bad-request', 1],
-  [400, { error: { message: 'Failed to call a function.', code: 'tool_use_failed' } }, 'server', 3],
+  [400, { error: { message: 'Failed to call a function.', code: 'tool_use_failed' } }, 'bad-call', 2],
   [500, 'model requires more system memory (9 GiB) than is available', 'server', 1],
   [500, 'Internal error', 'server', 3],
   [529, 'Overloaded', 'server', 3],

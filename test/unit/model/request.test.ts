@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { quirksOf } from '../../../src/model/request/quirks';
-import { createWriter } from '../../../src/model/request/writer';
+import { protocol } from '../../../src/model/chat';
+import { writerFor } from '../../../src/model/request/writer';
 import { historyFault, inTurn } from '../../support/endpoint';
 import { ask, DONE, event, serve, signal, task, tools } from './support';
 
@@ -19,7 +20,7 @@ const history = [
   { role: 'user', text: 'Hurry', images: ['data:image/png;base64,AA'] },
 ];
 const write = (preset, settings = {}, messages = history) =>
-  createWriter({ model: 'm', ...settings }, quirksOf(preset))({ messages, tools });
+  writerFor(protocol, { model: 'm', ...settings }, quirksOf({ preset, model: 'm' }))({ messages, tools });
 
 test.each([
   ['deepseek', ['reasoning_content']],
@@ -93,7 +94,11 @@ test('cut calls, empty replies, half an emoji and a late system message still ma
 test.each([{}, { alternate: true }, { tools: 'text' }, { systemRole: false }])(
   'with %j a longer request starts with the very same objects',
   (quirks) => {
-    const prepare = createWriter({ model: 'm' }, { ...quirksOf('custom'), ...quirks });
+    const prepare = writerFor(
+      protocol,
+      { model: 'm' },
+      { ...quirksOf({ preset: 'custom', model: 'm' }), ...quirks },
+    );
     const before = prepare({ messages: history, tools }).messages;
     const after = prepare({
       messages: [...history, { role: 'assistant', text: 'Done', calls: [] }, task],

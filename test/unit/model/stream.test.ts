@@ -166,6 +166,25 @@ test.each([
 });
 
 test.each([
+  [{ completion_tokens: 12, total_tokens: 100 }, { output: 91 }],
+  [
+    { completion_tokens: 12, total_tokens: 100, completion_tokens_details: { reasoning_tokens: 79 } },
+    { output: 12, extraReasoning: 79 },
+  ],
+  [
+    { completion_tokens: 91, total_tokens: 100, completion_tokens_details: { reasoning_tokens: 79 } },
+    { output: 91 },
+  ],
+  [
+    { completion_tokens: 2, prompt_tokens_details: { cache_write_tokens: 7 } },
+    { output: 2, cacheWrite: 7 },
+  ],
+])('every token of %j is counted once', async (counts, expected) => {
+  const usage = `data: ${JSON.stringify({ usage: { prompt_tokens: 9, ...counts } })}\n\n`;
+  expect((await replyTo([event({ content: 'Hi' }), usage, end()])).usage).toEqual({ input: 9, ...expected });
+});
+
+test.each([
   ['\n<think>Is 1 < 2?</think>\n\nYes', 'Is 1 < 2?', 'Yes'],
   ['[THINK]Hm[/THINK]Yes', 'Hm', 'Yes'],
   ['<think>\n\n</think>\n\nYes', undefined, 'Yes'],

@@ -39,14 +39,14 @@ export async function serve(script, { settings = {}, key, patience = HASTY, ...o
 }
 
 /** The reply to a response that arrives in exactly these pieces, which a socket would not keep apart. */
-export async function replyTo(pieces, settings = {}) {
+export async function replyTo(pieces, settings = {}, messages = [task]) {
   const body = () => ReadableStream.from(pieces.map((piece) => Buffer.from(piece)));
   vi.stubGlobal('fetch', async (_, { method }) =>
     method === 'POST' ? new Response(body()) : new Response('', { status: 404 }),
   );
   try {
     const endpoint = { ...endpointFromUrl('https://models.example/v1', 'm'), ...settings };
-    return await ask(await connectModel(endpoint, undefined, HASTY));
+    return await ask(await connectModel(endpoint, undefined, HASTY), messages);
   } finally {
     vi.unstubAllGlobals();
   }

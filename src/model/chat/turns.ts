@@ -1,7 +1,7 @@
 import { asObjects } from '../json';
 import type { Json, JsonObject } from '../model';
 import { memoize } from '../memoize';
-import type { Quirks } from './quirks';
+import type { Quirks } from '../request/quirks';
 
 const ACKNOWLEDGEMENT = { role: 'assistant', content: 'I have the results.' };
 

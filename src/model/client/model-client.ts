@@ -1,5 +1,7 @@
 import { attempt } from './attempt';
-import { protocolOf, type Endpoint } from '../endpoint';
+import { itemsOf, toolNames } from '../body';
+import type { Dialect } from './dialect';
+import type { Endpoint } from '../endpoint';
 import { explain, type Explanation } from './explain';
 import { ServerFailure } from '../failure';
 import { windowFix } from './fixes';
@@ -15,16 +17,15 @@ import {
   type WireBody,
 } from '../model';
 import { Assembler } from '../reply/assembler';
-import { learnFrom, quirksOf, type Quirks } from '../request/quirks';
-import { offeredTools } from '../request/text-protocol';
-import { createWriter } from '../request/writer';
+import { describedTools } from '../request/text-protocol';
 import { PATIENCE, waitBeforeRetry, type Patience } from './retry';
 import type { Transport } from '../transport';
 import { nextPowerOfTwo, TruncationWatch } from './truncation';
 import { sleep, untilAborted } from '../waiting';
 
-export interface ChatModelParts {
+export interface ClientOptions {
   endpoint: Endpoint;
+  dialect: Dialect;
   info: ModelInfo;
   transport: Transport;
   secrets?: string[];
@@ -35,28 +36,19 @@ export interface ChatModelParts {
   diagnose?(): Promise<{ message: string; fix: string }>;
 }
 
-/** A model that speaks chat completions, over any transport. */
-export class ChatModel implements Model {
+/** A model behind any protocol and any transport. */
+export class ModelClient implements Model {
   readonly info: ModelInfo;
-  private quirks: Quirks;
-  private write: Model['prepare'];
-  private readonly requests = new WeakMap<WireBody, ModelRequest>();
   private readonly callIds = new Set<string>();
-  private readonly tried = new Set<string>();
   private readonly truncation = new TruncationWatch();
 
-  constructor(private readonly parts: ChatModelParts) {
-    const { endpoint, info } = parts;
-    const usual = quirksOf(endpoint.preset);
-    this.info = info;
-    this.quirks = { ...usual, tools: protocolOf(endpoint), images: usual.images && endpoint.images };
-    this.write = createWriter(endpoint, this.quirks);
+  constructor(private readonly options: ClientOptions) {
+    this.info = { ...options.info };
+    this.describeDialect();
   }
 
   prepare(request: ModelRequest): WireBody {
-    const body = this.write(request);
-    this.requests.set(body, request);
-    return body;
+    return this.options.dialect.write(request);
   }
 
   async send(body: WireBody, options: SendOptions): Promise<Reply> {
@@ -67,17 +59,27 @@ export class ChatModel implements Model {
   }
 
   private async withRetries(body: WireBody, options: SendOptions): Promise<Reply> {
-    const { endpoint, transport, secrets = [], patience = PATIENCE } = this.parts;
+    const { endpoint, dialect, transport, secrets = [], patience = PATIENCE } = this.options;
+    const writing = dialect.writingOf(body);
     const failures: Explanation['retry'][] = [];
     for (;;) {
       try {
-        return await attempt(transport, body, this.assembler(body, options), options, patience);
+        return await attempt(transport, body, writing, this.assembler(body, options), options, patience);
       } catch (error) {
         if (!(error instanceof ServerFailure)) throw error;
-        const why = explain(error, { endpoint, secrets, window: this.info.contextWindow });
-        if (this.adapt(body, error, why)) throw new ModelError(why.kind, why.message, why.fix, true);
+        const { api } = writing.quirks;
+        const why = explain(error, {
+          endpoint: { ...endpoint, api },
+          secrets,
+          window: this.info.contextWindow,
+        });
+        await this.throwIfAdapted(body, error, why);
         failures.push(why.retry);
         const wait = waitBeforeRetry(why, failures.filter((retry) => retry === why.retry).length, patience);
+        // The model may do better once it knows, so this becomes a reply that the harness answers.
+        if (wait === undefined && why.kind === 'bad-call' && body.tools) {
+          return { text: '', calls: [], finish: 'malformed', problem: why.words };
+        }
         if (wait === undefined) throw await untilAborted(this.giveUp(why), options.signal);
         const at = Math.round(Date.now() + wait);
         options.onEvent?.({ type: 'retry', attempt: failures.length, at, reason: why.message });
@@ -87,45 +89,46 @@ export class ChatModel implements Model {
   }
 
   private assembler(body: WireBody, { onEvent }: SendOptions): Assembler {
-    const allowance = this.parts.endpoint.reasoningEffort === 'high' ? 2 : 1;
+    const { endpoint, dialect } = this.options;
+    const allowance = ['high', 'xhigh', 'max'].includes(endpoint.reasoningEffort ?? '') ? 2 : 1;
     const reasoningTokens = Math.min(Math.max(this.info.contextWindow / 2, 2048), 32_768) * allowance;
+    const prompt = (): string => dialect.writingOf(body).protocol.readBody(body)[0]?.text ?? '';
     return new Assembler({
-      tools: () => offeredTools(body),
+      tools: () => (body.tools ? toolNames(body) : describedTools(prompt())),
       textProtocol: !body.tools,
       reasoningLimit: reasoningTokens * 4,
       onEvent,
     });
   }
 
-  /** Takes up a quirk that a refusal reveals, provided that it changes the refused request. */
-  private adapt(body: WireBody, { seen }: ServerFailure, { kind }: Explanation): boolean {
-    const request = this.requests.get(body);
-    if (!request || typeof seen === 'string' || !['bad-request', 'no-tools', 'server'].includes(kind))
-      return false;
-    const refused = JSON.stringify(body);
-    // Another request, sent at the same time, has already taught it.
-    if (JSON.stringify(this.write(request)) !== refused) return true;
-    for (const quirks of learnFrom(seen.body.slice(0, 8000), this.quirks)) {
-      const write = createWriter(this.parts.endpoint, quirks);
-      const lesson = JSON.stringify(quirks);
-      if (this.tried.has(lesson) || JSON.stringify(write(request)) === refused) continue;
-      this.tried.add(lesson);
-      [this.quirks, this.write] = [quirks, write];
-      return true;
-    }
-    return false;
+  private async throwIfAdapted(body: WireBody, { seen }: ServerFailure, why: Explanation): Promise<void> {
+    if (typeof seen === 'string') return;
+    const { dialect } = this.options;
+    const lesson = await dialect.learn(body, {
+      kind: why.kind,
+      status: seen.status,
+      body: seen.body.slice(0, 8000),
+    });
+    if (!lesson) return;
+    this.describeDialect();
+    throw new ModelError(why.kind, why.message, why.fix, true, lesson);
+  }
+
+  private describeDialect(): void {
+    const { api, images } = this.options.dialect.current.quirks;
+    Object.assign(this.info, { api, images });
   }
 
   private async giveUp(why: Explanation): Promise<ModelError> {
     if (why.window) this.learnWindow(why.window);
-    const { message, fix } = (why.kind === 'unreachable' && (await this.parts.diagnose?.())) || why;
+    const { message, fix } = (why.kind === 'unreachable' && (await this.options.diagnose?.())) || why;
     const wait = why.retryAfter ? ` It asks for a wait of ${Math.ceil(why.retryAfter / 1000)} s.` : '';
-    return new ModelError(why.kind, message + wait, fix);
+    return new ModelError(why.kind, message + wait, fix, false, { isUnexplained: why.isUnexplained });
   }
 
   /** A reply to half a request is not an answer: the half that was dropped may have been the task. */
   private async checkWindow(body: WireBody, { usage }: Reply): Promise<void> {
-    const { endpoint, readWindow } = this.parts;
+    const { endpoint, readWindow } = this.options;
     // The model is loaded now, perhaps anew and with another window.
     const told = await readWindow?.();
     if (told) this.learnWindow(told);
@@ -140,12 +143,15 @@ export class ChatModel implements Model {
 
   /** The user may ask for less than the server has, but not for more. */
   private learnWindow(window: number): void {
-    this.info.contextWindow = Math.min(window, this.parts.endpoint.contextWindow ?? Infinity);
+    this.info.contextWindow = Math.min(window, this.options.endpoint.contextWindow ?? Infinity);
   }
 
   private makeIdsUnique(body: WireBody, { calls }: Reply): void {
     const isPast = (id: string): boolean =>
-      body.messages.some((message) => asObjects(message.tool_calls).some((call) => call.id === id));
+      itemsOf(body).some(
+        (item) =>
+          item.call_id === id || asObjects(item.tool_calls ?? item.content).some((call) => call.id === id),
+      );
     for (const call of calls) {
       if (!call.id || this.callIds.has(call.id) || isPast(call.id)) call.id = randomCallId();
       this.callIds.add(call.id);
