@@ -1,11 +1,16 @@
 import type { Program } from '../program.ts';
 import { esbuildProcesses } from './esbuild.ts';
+import { jestResolver } from './jest-resolver.ts';
 
 /** Answers a `require` made by the package in `folder`, or leaves it to the usual rules. */
 type Provider = (request: string, folder: string, program: Program) => unknown;
 
 /** By package name: the modules that the runtime supplies to that package alone. */
 export const PROVIDED: Record<string, Provider> = {
+  'jest-resolve': (request, _, program) =>
+    request === 'unrs-resolver' && typeof SharedArrayBuffer === 'undefined'
+      ? jestResolver(program)
+      : undefined,
   'esbuild-wasm'(request, folder, program) {
     if (request === 'child_process') return esbuildProcesses(program, folder);
     // Without threads, esbuild makes its synchronous calls through `execFileSync`.

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch/posix';
 import * as z from 'zod/mini';
 import { path } from '../builtins/path.ts';
-import { type Context, type Exports, Refusal } from './context.ts';
+import { type Context, type Exports, NEEDS_THREADS, Refusal } from './context.ts';
 import { Modules } from './modules.ts';
 
 const flag = z.optional(z.boolean());
@@ -18,28 +18,12 @@ const aliases = z.optional(
     z.array(z.object({ find: z.union([z.string(), z.instanceof(RegExp)]), replacement: z.string() })),
   ]),
 );
-const shared = {
+
+const VitestConfig = z.looseObject({
   testTimeout: z.optional(z.number()),
   setupFiles: list,
   clearMocks: flag,
   restoreMocks: flag,
-};
-
-const JestConfig = z.looseObject({
-  ...shared,
-  rootDir: text,
-  roots: list,
-  testMatch: list,
-  testRegex: list,
-  testPathIgnorePatterns: list,
-  setupFilesAfterEnv: list,
-  moduleNameMapper: z.optional(z.record(z.string(), z.string())),
-  resetMocks: flag,
-  testEnvironment: text,
-  verbose: flag,
-});
-const VitestConfig = z.looseObject({
-  ...shared,
   include: list,
   exclude: list,
   globals: flag,
@@ -60,8 +44,7 @@ const VITEST_DEFAULTS = {
   exclude: ['**/node_modules/**', '**/.git/**'],
 };
 /** Settings for compiling, which the stand-in does in its own way, and for coverage, which it is asked for separately. */
-const NEEDLESS =
-  /^(preset|transform.*|extensionsToTreatAsEsm|moduleFileExtensions|collectCoverageFrom|coverage.*|watch.*|reporters|pool.*)$/;
+const NEEDLESS = /^(transform.*|coverage.*|watch.*|reporters|pool.*)$/;
 
 export interface Config {
   root: string;
@@ -70,9 +53,8 @@ export interface Config {
   setupFiles: string[];
   timeout: number;
   globals: boolean;
-  verbose?: boolean;
   env?: Record<string, string>;
-  /** The methods of `jest` or `vi` to call before each test. */
+  /** The methods of `vi` to call before each test. */
   beforeEach: string[];
 }
 
@@ -102,7 +84,7 @@ async function loadFile(context: Context, file: string): Promise<unknown> {
     defaultExclude: VITEST_DEFAULTS.exclude,
   };
   const supplied = (specifier: string): unknown =>
-    /^(vite|vitest\/config|jest)$/.test(specifier)
+    /^(vite|vitest\/config)$/.test(specifier)
       ? helpers
       : /^[^.].*(plugin|vite)|^vite-/.test(specifier)
         ? inert
@@ -115,21 +97,16 @@ async function loadFile(context: Context, file: string): Promise<unknown> {
   return typeof config === 'function' ? config({ mode: 'test', command: 'serve' }) : config;
 }
 
-function checked<Schema extends z.ZodMiniObject>(
-  context: Context,
-  schema: Schema,
-  config: unknown,
-): z.infer<Schema> {
-  const result = schema.safeParse(config ?? {});
+function checked(context: Context, config: unknown): z.infer<typeof VitestConfig> {
+  const result = VitestConfig.safeParse(config ?? {});
   if (!result.success)
     throw new Refusal(`The stand-in cannot read this setting: ${result.error.issues[0]?.path.join('.')}`);
-  const { environment = 'node', testEnvironment = environment, projects } = result.data as Exports;
-  if (!/node$/.test(String(testEnvironment)))
-    throw new Refusal(
-      `The test environment "${testEnvironment}" needs the real ${context.runner}. Run it in WebContainer.`,
-    );
+  const { environment = 'node', projects } = result.data;
+  if (environment !== 'node') throw new Refusal(`The test environment "${environment}" ${NEEDS_THREADS}`);
   if (projects) throw new Refusal('The stand-in runs one project at a time. Run it in the folder of each.');
-  const unused = Object.keys(result.data).filter((key) => !(key in schema.shape) && !NEEDLESS.test(key));
+  const unused = Object.keys(result.data).filter(
+    (key) => !(key in VitestConfig.shape) && !NEEDLESS.test(key),
+  );
   if (unused.length > 0) context.notes.add(`These settings were not used: ${unused.join(', ')}.`);
   return result.data;
 }
@@ -137,47 +114,9 @@ function checked<Schema extends z.ZodMiniObject>(
 const chosen = (methods: Record<string, boolean | undefined>): string[] =>
   Object.keys(methods).filter((method) => methods[method]);
 
-function forJest(context: Context, folder: string, given: unknown): Config {
-  const config = checked(context, JestConfig, given);
-  const root = path.resolve(folder, config.rootDir ?? '.');
-  const rooted = (value: string): string => value.replaceAll('<rootDir>', root);
-  const anyMatches = (patterns: string[], file: string): boolean =>
-    patterns.some((pattern) => new RegExp(rooted(pattern)).test(file));
-  const globs = (config.testMatch ?? [`**/__tests__/**/*.${SCRIPT}`, `**/?(*.)+(spec|test).${SCRIPT}`]).map(
-    rooted,
-  );
-  const matches = picomatch(
-    globs.filter((glob) => !glob.startsWith('!')),
-    { dot: true, ignore: globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)) },
-  );
-  const roots = (config.roots ?? ['.']).map((one) => `${path.resolve(root, rooted(one))}/`);
-  return {
-    root,
-    isTestFile: (file) =>
-      roots.some((one) => file.startsWith(one)) &&
-      (config.testRegex ? anyMatches(config.testRegex, file) : matches(file)) &&
-      !anyMatches(config.testPathIgnorePatterns ?? [], file),
-    rename(specifier) {
-      const [pattern = '(?!)', target = ''] =
-        Object.entries(config.moduleNameMapper ?? {}).find(([key]) => new RegExp(key).test(specifier)) ?? [];
-      const match = new RegExp(pattern).exec(specifier);
-      return match ? rooted(target).replace(/\$(\d)/g, (_, group) => match[Number(group)] ?? '') : specifier;
-    },
-    setupFiles: [...(config.setupFiles ?? []), ...(config.setupFilesAfterEnv ?? [])].map(rooted),
-    timeout: config.testTimeout ?? 5000,
-    globals: true,
-    verbose: config.verbose,
-    beforeEach: chosen({
-      clearAllMocks: config.clearMocks,
-      resetAllMocks: config.resetMocks,
-      restoreAllMocks: config.restoreMocks,
-    }),
-  };
-}
-
-function forVitest(context: Context, root: string, given: unknown): Config {
+function configOf(context: Context, root: string, given: unknown): Config {
   const vite = ViteConfig.safeParse(given ?? {}).data;
-  const config = checked(context, VitestConfig, vite ? vite.test : (given as Exports).test);
+  const config = checked(context, vite ? vite.test : (given as Exports).test);
   if (vite?.plugins?.length) context.notes.add('Vite plugins were not run.');
   const matches = picomatch(config.include ?? VITEST_DEFAULTS.include, {
     dot: true,
@@ -214,23 +153,16 @@ function forVitest(context: Context, root: string, given: unknown): Config {
 }
 
 export async function loadConfig(context: Context, named: string | undefined): Promise<Config> {
-  const { fs, runner, process } = context;
+  const { fs, process } = context;
   let root = process.cwd();
   while (root !== '/' && !fs.existsSync(path.join(root, 'package.json'))) root = path.dirname(root);
-  const stems = runner === 'jest' ? ['jest'] : ['vitest', 'vite'];
-  const usual = stems.flatMap((stem) =>
+  const usual = ['vitest', 'vite'].flatMap((stem) =>
     ['js', 'ts', 'mjs', 'mts', 'cjs', 'cts', 'json'].map((extension) =>
       path.join(root, `${stem}.config.${extension}`),
     ),
   );
   const file = named ? path.resolve(process.cwd(), named) : usual.find((one) => fs.existsSync(one));
-  if (runner === 'vitest') return forVitest(context, root, file && (await loadFile(context, file)));
-  const manifest = (await loadFile(context, path.join(root, 'package.json'))) as Exports;
-  return forJest(
-    context,
-    file ? path.dirname(file) : root,
-    file ? await loadFile(context, file) : manifest.jest,
-  );
+  return configOf(context, root, file && (await loadFile(context, file)));
 }
 
 export function findTestFiles(context: Context, config: Config, folder = config.root): string[] {

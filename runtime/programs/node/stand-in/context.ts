@@ -1,13 +1,11 @@
 import type { Loader } from '../modules/loader.ts';
 import type { Program } from '../program.ts';
 
-export type Runner = 'jest' | 'vitest';
 export type AnyFunction = (...args: unknown[]) => unknown;
 export type Exports = Record<string, unknown>;
 
 /** What every part of the stand-in works with: the Node program that it runs in, and the run's remarks. */
 export interface Context {
-  runner: Runner;
   loader: Loader;
   fs: typeof import('node:fs');
   util: typeof import('node:util');
@@ -19,12 +17,14 @@ export interface Context {
   notes: Set<string>;
 }
 
+export const NEEDS_THREADS =
+  'needs the real Vitest, which runs in the embedded runtime only on a cross-origin isolated page.';
+
 /** Ends the run with a message, and without a stack. */
 export class Refusal extends Error {}
 
-export function createContext(runner: Runner, program: Program, loader: Loader): Context {
+export function createContext(program: Program, loader: Loader): Context {
   return {
-    runner,
     loader,
     fs: program.builtin('fs'),
     util: program.builtin('util'),

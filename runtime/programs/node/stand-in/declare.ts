@@ -1,4 +1,4 @@
-import type { AnyFunction, Context, Exports } from './context.ts';
+import { type AnyFunction, type Context, type Exports, NEEDS_THREADS } from './context.ts';
 
 export interface Marks {
   skip?: boolean;
@@ -39,7 +39,6 @@ const MODIFIERS: Record<string, Marks> = {
   only: { only: true },
   todo: { todo: true },
   fails: { fails: true },
-  failing: { fails: true },
   concurrent: {},
   sequential: {},
 };
@@ -61,30 +60,20 @@ export class Declarations {
   readonly root = createSuite('');
   readonly api: Exports;
   readonly #context: Context;
-  readonly #show: (value: unknown) => string;
   #current: Suite | undefined = this.root;
 
-  /** `show` writes a value into a test's title. */
-  constructor(context: Context, show: (value: unknown) => string) {
+  constructor(context: Context) {
     this.#context = context;
-    this.#show = show;
     const [test, describe] = [this.#chain('test', {}), this.#chain('suite', {})];
     const hook =
       (kind: (typeof HOOKS)[number]): unknown =>
       (body: AnyFunction, timeout?: number) =>
         void this.#open().hooks[kind].push({ body, timeout });
-    const jestOnly = {
-      xit: test.skip,
-      xtest: test.skip,
-      fit: test.only,
-      xdescribe: describe.skip,
-      fdescribe: describe.only,
-    };
     this.api = {
       test,
       it: test,
       describe,
-      ...(context.runner === 'jest' ? jestOnly : { suite: describe }),
+      suite: describe,
       ...Object.fromEntries(HOOKS.map((kind) => [kind, hook(kind)])),
     };
   }
@@ -114,16 +103,12 @@ export class Declarations {
     const all: Marks = { ...marks, ...(typeof options === 'number' ? { timeout: options } : options) };
     const [name, body] = [typeof title === 'function' ? title.name : String(title), given && wrap(given)];
     if (kind === 'test') return void parent.children.push({ ...all, name, body, todo: all.todo || !body });
-    const suite = createSuite(name, all);
-    parent.children.push(suite);
-    if (this.#context.runner === 'vitest') return void (suite.pending = body);
-    this.#current = suite;
-    body?.();
-    this.#current = parent;
+    parent.children.push({ ...createSuite(name, all), pending: body });
   }
 
   #titleFor(template: string, args: unknown[], index: number): string {
     const { util } = this.#context;
+    const show = (value: unknown): string => util.inspect(value, { breakLength: Infinity });
     const rest = [...args];
     const [first] = args;
     return template.replace(/%[sdifjoOp#$%]|\$#|\$\w+(\.\w+)*/g, (token) => {
@@ -133,14 +118,14 @@ export class Declarations {
         return rest.length === 0
           ? token
           : token === '%p'
-            ? this.#show(rest.shift())
+            ? show(rest.shift())
             : util.format(token, rest.shift());
       if (typeof first !== 'object' || !first) return token;
       const value = token
         .slice(1)
         .split('.')
         .reduce<unknown>((object, key) => (object as Exports | undefined)?.[key], first);
-      return typeof value === 'string' && this.#context.runner === 'jest' ? value : this.#show(value);
+      return show(value);
     });
   }
 
@@ -153,11 +138,9 @@ export class Declarations {
         for (const [index, row] of rows.entries()) {
           const args = rows.every(Array.isArray) ? (row as unknown[]) : [row];
           const given = spreads ? args : [row];
-          // A parameter beyond the row's is Jest's `done`, or the context of Vitest's `for`.
+          // A parameter beyond the row's is the test's context, which `for` passes.
           const wrap = (body: AnyFunction): AnyFunction =>
-            body.length > given.length && (!spreads || this.#context.runner === 'jest')
-              ? (extra) => body(...given, extra)
-              : () => body(...given);
+            body.length > given.length && !spreads ? (extra) => body(...given, extra) : () => body(...given);
           this.#add(kind, marks, [this.#titleFor(String(title), args, index), ...rest], wrap);
         }
       };
@@ -167,7 +150,7 @@ export class Declarations {
       skipIf: (condition: unknown) => this.#chain(kind, condition ? { ...marks, skip: true } : marks),
       runIf: (condition: unknown) => this.#chain(kind, condition ? marks : { ...marks, skip: true }),
       extend() {
-        throw new Error('test.extend needs the real Vitest. Run it in WebContainer.');
+        throw new Error(`test.extend ${NEEDS_THREADS}`);
       },
     });
     for (const [name, more] of Object.entries(MODIFIERS))

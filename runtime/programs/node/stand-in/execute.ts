@@ -17,7 +17,7 @@ export interface Running {
   interrupt?(error: unknown): void;
 }
 
-/** What differs between Jest and Vitest around one test. */
+/** What `expect` and `vi` need done around one test. */
 export interface Lifecycle {
   /** Returns the argument that Vitest gives tests and hooks. */
   beforeTest(running: Running): Exports | undefined;
@@ -77,7 +77,7 @@ export class Execution {
     kind: 'Test' | 'Hook',
     timeout = this.#rules.timeout,
   ): Promise<unknown> {
-    const { timers, runner } = this.#context;
+    const { timers } = this.#context;
     let timer: NodeJS.Timeout | undefined;
     return new Promise((resolve, reject) => {
       const late = new Error(
@@ -85,25 +85,23 @@ export class Execution {
       );
       if (timeout > 0 && timeout < 2 ** 31) timer = timers.setTimeout(() => reject(late), timeout);
       this.running.interrupt = reject;
-      if (runner === 'jest' && body.length > 0)
-        body((error: unknown) => (error ? reject(error) : resolve(undefined)));
-      else Promise.resolve(body(argument)).then(resolve, reject);
+      Promise.resolve(body(argument)).then(resolve, reject);
     }).finally(() => {
       timers.clearTimeout(timer);
       this.running.interrupt = undefined;
     });
   }
 
-  /** In Vitest, a function that a `before` hook returns is its cleanup, and `after` hooks run last first. */
+  /** A function that a `before` hook returns is its cleanup, and `after` hooks run last first. */
   async #runHooks(
     suites: Suite[],
     kind: keyof Suite['hooks'],
     argument: unknown,
     cleanups: AnyFunction[],
   ): Promise<unknown[]> {
-    const [isAfter, isVitest] = [kind.startsWith('after'), this.#context.runner === 'vitest'];
+    const isAfter = kind.startsWith('after');
     const hooks = (isAfter ? suites.toReversed() : suites).flatMap((suite) =>
-      isAfter && isVitest ? suite.hooks[kind].toReversed() : suite.hooks[kind],
+      isAfter ? suite.hooks[kind].toReversed() : suite.hooks[kind],
     );
     const errors: unknown[] = [];
     for (const { body, timeout } of isAfter
@@ -111,7 +109,7 @@ export class Execution {
       : hooks) {
       try {
         const result = await this.#call(body, argument, 'Hook', timeout);
-        if (isVitest && !isAfter && typeof result === 'function') cleanups.push(result as AnyFunction);
+        if (!isAfter && typeof result === 'function') cleanups.push(result as AnyFunction);
       } catch (error) {
         errors.push(error);
         if (!isAfter) break;
@@ -125,20 +123,14 @@ export class Execution {
     const cleanups: AnyFunction[] = [];
     const active = !suite.skip && setUpErrors.length === 0;
     const errors = active ? await this.#runHooks([suite], 'beforeAll', undefined, cleanups) : setUpErrors;
-    // Jest fails each test of a suite that could not be set up. Vitest skips them, and fails the suite.
-    const skipsAll = errors.length > 0 && this.#context.runner === 'vitest';
-    const stray = active && skipsAll ? [...errors] : [];
+    // A suite that could not be set up fails, and its tests are skipped.
+    const stray = active ? [...errors] : [];
     for (const child of suite.children) {
       const names = [...suites.slice(1), child].map(({ name }) => name);
       if (isSuite(child)) stray.push(...(await this.#runSuite([...suites, child], errors)));
-      else if (child.skip || child.todo || skipsAll)
+      else if (child.skip || child.todo || errors.length > 0)
         this.results.push({ names, status: child.todo && !child.skip ? 'todo' : 'skipped', errors: [] });
-      else
-        this.results.push(
-          errors.length > 0
-            ? { names, status: 'failed', errors }
-            : await this.#runTest(suites, child, names, child.retry ?? this.#rules.retry),
-        );
+      else this.results.push(await this.#runTest(suites, child, names, child.retry ?? this.#rules.retry));
     }
     return active ? [...stray, ...(await this.#runHooks([suite], 'afterAll', undefined, cleanups))] : stray;
   }

@@ -1,26 +1,23 @@
 /**
- * Runs Jest and Vitest suites. The real runners need native code and worker pools, which this runtime lacks. So this
- * one finds, loads and runs the tests itself, with the assertions, mocks and fake timers of the project's own packages.
+ * Runs Vitest suites where there are no threads, without which the real Vitest cannot start. It finds, loads and runs
+ * the tests itself, with the assertions, mocks and fake timers of the project's own Vitest.
  */
 import { type Options, parseOptions } from '../../../shell/options.ts';
 import { path } from '../builtins/path.ts';
 import type { Loader } from '../modules/loader.ts';
 import type { Program } from '../program.ts';
 import { type Config, findTestFiles, loadConfig } from './config.ts';
-import { type Context, createContext, Refusal, type Runner } from './context.ts';
+import { type Context, createContext, Refusal } from './context.ts';
 import { Declarations } from './declare.ts';
 import { Execution } from './execute.ts';
-import type { Flavour } from './flavour.ts';
-import { loadJest } from './jest.ts';
 import { describeError, describeFile, type FileResult, hasFailed, summarize, toJson } from './report.ts';
 import { Snapshots } from './snapshots.ts';
-import { loadVitest } from './vitest.ts';
+import { loadVitest, type Vitest } from './vitest.ts';
 
-const OPTIONS = `t|testNamePattern= testPathPattern|testPathPatterns= c|config= u|update|updateSnapshot ci verbose reporter= json silent testTimeout=
-  globals passWithNoTests listTests coverage v|version bail=? run watch watchAll i|runInBand runTestsByPath forceExit detectOpenHandles
-  no-coverage no-cache no-color|no-colors color|colors maxWorkers= no-file-parallelism`;
+const OPTIONS = `t|testNamePattern= c|config= u|update reporter= silent testTimeout= globals passWithNoTests coverage
+  v|version bail=? run watch no-coverage no-cache no-color color maxWorkers= no-file-parallelism`;
 
-/** Puts back the globals and the environment, which files would not share under the real runners. */
+/** Puts back the globals and the environment, which files would not share under the real runner. */
 function preserve(object: object): () => void {
   const before = Object.getOwnPropertyDescriptors(object);
   return () => {
@@ -32,28 +29,28 @@ function preserve(object: object): () => void {
 
 async function runFile(
   context: Context,
-  flavour: Flavour,
+  vitest: Vitest,
   config: Config,
   options: Options,
   file: string,
 ): Promise<FileResult> {
-  const { process, runner } = context;
+  const { process } = context;
   const restorers = [globalThis, process.env, console].map(preserve);
   const { exit, env, argv } = process;
-  const declarations = new Declarations(context, flavour.show);
+  const declarations = new Declarations(context);
   const snapshots = new Snapshots(
     context,
-    flavour.pretty,
+    vitest.pretty,
     file,
-    options.has('u') ? 'all' : options.has('ci') || env.CI ? 'none' : 'new',
+    options.has('u') ? 'all' : env.CI ? 'none' : 'new',
   );
   const pattern = options.get('t');
   const rules = {
     timeout: options.integer('testTimeout') ?? config.timeout,
     retry: 0,
-    namePattern: pattern ? new RegExp(pattern, runner === 'jest' ? 'i' : '') : undefined,
+    namePattern: pattern ? new RegExp(pattern) : undefined,
   };
-  const api = flavour.forFile({ file, config, declarations: declarations.api, snapshots, rules });
+  const api = vitest.forFile({ file, config, declarations: declarations.api, snapshots, rules });
   const execution = new Execution(context, api, rules);
   const errors: unknown[] = [];
   const uncaught = (error: unknown): unknown =>
@@ -88,77 +85,62 @@ async function runFile(
 function chooseFiles(context: Context, config: Config, filters: string[]): string[] {
   const fits = (file: string, filter: string): boolean =>
     file.startsWith(path.resolve(context.process.cwd(), filter)) ||
-    (context.runner === 'jest'
-      ? new RegExp(filter, 'i').test(file)
-      : file.toLowerCase().includes(filter.toLowerCase()));
+    file.toLowerCase().includes(filter.toLowerCase());
   return findTestFiles(context, config)
     .filter((file) => filters.length === 0 || filters.some((filter) => fits(file, filter)))
     .sort();
 }
 
 async function run(context: Context, args: string[]): Promise<number> {
-  const { process, runner, notes } = context;
+  const { process, notes } = context;
   const options = parseOptions(
     args.filter((arg) => !arg.endsWith('=false')),
     OPTIONS,
   );
-  const json = options.has('json') || options.get('reporter') === 'json';
-  const say = (text: string): unknown =>
-    (runner === 'jest' || json ? process.stderr : process.stdout).write(text);
-  const manifest = context.requireFrom(path.join(process.cwd(), '_')).resolve(`${runner}/package.json`);
+  const json = options.get('reporter') === 'json';
+  const say = (text: string): unknown => (json ? process.stderr : process.stdout).write(text);
+  const manifest = context.requireFrom(path.join(process.cwd(), '_')).resolve('vitest/package.json');
   const { version } = JSON.parse(context.fs.readFileSync(manifest, 'utf8')) as { version: string };
   if (options.has('v')) return Number(!process.stdout.write(`${version}\n`));
 
-  Object.assign(
-    process.env,
-    { NODE_ENV: process.env.NODE_ENV ?? 'test' },
-    runner === 'jest' ? { JEST_WORKER_ID: '1' } : { VITEST: 'true', MODE: 'test' },
-  );
+  Object.assign(process.env, { NODE_ENV: process.env.NODE_ENV ?? 'test', VITEST: 'true', MODE: 'test' });
   const config = await loadConfig(context, options.get('c'));
   config.globals ||= options.has('globals');
   Object.assign(process.env, config.env);
-  const filters = options.operands.slice(
-    runner === 'vitest' && /^(run|watch|dev)$/.test(options.operands[0] ?? '') ? 1 : 0,
-  );
-  const files = chooseFiles(context, config, [...filters, ...options.all('testPathPattern')]);
-  if (options.has('listTests'))
-    return Number(!process.stdout.write(files.map((file) => `${file}\n`).join('')));
+  const filters = options.operands.slice(/^(run|watch|dev)$/.test(options.operands[0] ?? '') ? 1 : 0);
+  const files = chooseFiles(context, config, filters);
   if (files.length === 0 && !options.has('passWithNoTests'))
     throw new Refusal(`No test files found${filters.length > 0 ? ` for ${filters.join(', ')}` : ''}.`);
 
-  const flavour = await (runner === 'jest' ? loadJest : loadVitest)(context, manifest);
+  const vitest = await loadVitest(context, manifest);
   say(
-    `Tabwright's test runner is standing in for ${runner} ${version}, with that package's own ${flavour.builtOn}.\n\n`,
+    `Tabwright's test runner is standing in for vitest ${version}, which needs threads that this page lacks. It uses that package's own expect and vi.\n\n`,
   );
   if (options.has('coverage')) notes.add('Coverage was not measured.');
-  if (options.has('watch', 'watchAll')) notes.add('The tests ran once: the stand-in does not watch.');
-  const verbose =
-    options.has('verbose') ||
-    options.get('reporter') === 'verbose' ||
-    !!config.verbose ||
-    (runner === 'jest' && files.length === 1);
-  const describe = (error: unknown): string => describeError(context, flavour.pretty, config.root, error);
+  if (options.has('watch')) notes.add('The tests ran once: the stand-in does not watch.');
+  const verbose = options.get('reporter') === 'verbose';
+  const describe = (error: unknown): string => describeError(context, vitest.pretty, config.root, error);
   const results: FileResult[] = [];
   for (const file of files) {
-    const result = await runFile(context, flavour, config, options, file);
+    const result = await runFile(context, vitest, config, options, file);
     results.push(result);
     say(describeFile(result, config.root, verbose, describe));
     if (options.has('bail') && hasFailed(result)) break;
   }
-  say(summarize(context, results) + [...notes].map((note) => `Note: ${note}\n`).join(''));
-  if (json) process.stdout.write(`${toJson(context, results, describe)}\n`);
+  say(summarize(results) + [...notes].map((note) => `Note: ${note}\n`).join(''));
+  if (json) process.stdout.write(`${toJson(results, describe)}\n`);
   return results.some(hasFailed) ? 1 : 0;
 }
 
 export function create(program: Program, loader: Loader): { main(): Promise<void> } {
   return {
     async main() {
-      const [runner, ...args] = program.process.argv.slice(1);
-      const context = createContext(runner as Runner, program, loader);
+      const args = program.process.argv.slice(1);
+      const context = createContext(program, loader);
       const code = await run(context, args).catch((error: unknown) => {
         const isPlain = error instanceof Refusal || 'status' in Object(error);
         program.process.stderr.write(
-          `${runner} (Tabwright's stand-in): ${isPlain ? (error as Error).message : context.util.inspect(error)}\n`,
+          `vitest (Tabwright's stand-in): ${isPlain ? (error as Error).message : context.util.inspect(error)}\n`,
         );
         return 1;
       });

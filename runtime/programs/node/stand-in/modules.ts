@@ -8,11 +8,11 @@ const EXTENSIONS = ['', '.js', '.mjs', '.cjs', '.jsx', '.ts', '.mts', '.cts', '.
 const PARAMETERS = ['exports', 'require', 'module', '__filename', '__dirname', LOAD, IMPORT];
 
 export interface ModuleRules {
-  /** Applies `moduleNameMapper` or `alias`. */
+  /** Applies `alias`. */
   rename(specifier: string): string;
   /** Modules that the stand-in supplies, such as 'vitest'. */
   supplied(specifier: string, from: string): unknown;
-  /** Values in scope in each file, as `jest` is. */
+  /** Values in scope in each file, as `vi` is. */
   scope?(file: string): Exports;
 }
 
@@ -27,10 +27,10 @@ interface Loaded {
  * on and reset, and may leave out extensions. Packages and built-in modules are left to Node.
  */
 export class Modules {
-  /** By resolved name. A factory's result is kept until a reset. */
+  /** By resolved name. */
   readonly mocks = new Map<string, () => unknown>();
   #loaded = new Map<string, Loaded>();
-  #mocked = new Map<string, unknown>();
+  readonly #mocked = new Map<string, unknown>();
   /** Who waits for whom, so that a circle of imports does not wait for itself. */
   readonly #waitsFor = new Map<string, string>();
   readonly #context: Context;
@@ -41,13 +41,9 @@ export class Modules {
     this.#rules = rules;
   }
 
-  /** Forgets every module. Returns the way back. */
-  reset(): () => void {
-    const [loaded, mocked] = [this.#loaded, this.#mocked];
+  /** Forgets every module, and keeps the mocks. */
+  reset(): void {
     this.#loaded = new Map();
-    // Vitest keeps its mocks.
-    if (this.#context.runner === 'jest') this.#mocked = new Map();
-    return () => ([this.#loaded, this.#mocked] = [loaded, mocked]);
   }
 
   mock(id: string, factory: (() => unknown) | undefined): void {
@@ -104,13 +100,11 @@ export class Modules {
     const supplied = this.#rules.supplied(specifier, from);
     if (supplied) return supplied;
     const id = this.resolve(specifier, from);
-    // In Vitest, only imports are mocked.
-    return this.#context.runner === 'jest' && this.mocks.has(id)
-      ? this.mocked(id)
-      : this.requireActual(id, from);
+    // Only imports are mocked.
+    return this.#requireActual(id, from);
   }
 
-  requireActual(id: string, from: string): unknown {
+  #requireActual(id: string, from: string): unknown {
     return this.#isOwn(id) ? this.#run(id, false).exports : this.#context.requireFrom(from)(id);
   }
 
@@ -123,19 +117,16 @@ export class Modules {
     this.#waitsFor.set(`mock ${id}`, id);
     try {
       const exports = (await this.mocked(id)) as Exports;
-      const isNamespace = this.#context.runner === 'vitest' || 'default' in exports;
-      return isNamespace && !exports.__esModule
-        ? Object.defineProperty(exports, '__esModule', { value: true })
-        : exports;
+      return !exports.__esModule ? Object.defineProperty(exports, '__esModule', { value: true }) : exports;
     } finally {
       this.#waitsFor.delete(`mock ${id}`);
     }
   }
 
   async importActual(id: string, from: string): Promise<unknown> {
-    const { runner, loader } = this.#context;
+    const { loader } = this.#context;
     if (!this.#isOwn(id)) {
-      if (runner === 'jest' || id.endsWith('.json')) return this.requireActual(id, from);
+      if (id.endsWith('.json')) return this.#requireActual(id, from);
       const namespace = (await loader.import(id, from)) as Exports;
       const inner = Object(namespace.default) as Exports;
       return Object.defineProperty(
@@ -146,7 +137,7 @@ export class Modules {
     }
     this.#waitsFor.set(from, id);
     try {
-      const module = this.#run(id, runner === 'vitest');
+      const module = this.#run(id, true);
       let waiter = this.#waitsFor.get(id);
       for (let steps = this.#waitsFor.size; waiter && waiter !== from && steps > 0; steps--)
         waiter = this.#waitsFor.get(waiter);

@@ -18,7 +18,7 @@ export const hasFailed = ({ results, errors }: FileResult): boolean =>
 
 /** The message, the difference if the message lacks it, and the project's own lines of the stack. */
 export function describeError(
-  { fs, util, runner }: Context,
+  { fs, util }: Context,
   pretty: PrettyFormat,
   root: string,
   error: unknown,
@@ -38,11 +38,10 @@ export function describeError(
   const [, file, line] = frames[0] ?? [];
   const source = file && `> ${line} | ${lineAt(file, line)}`;
   const difference =
-    runner === 'vitest' &&
-    (diff ??
-      (showDiff !== false &&
-        (actual !== undefined || expected !== undefined) &&
-        showDifference(show(expected), show(actual))));
+    diff ??
+    (showDiff !== false &&
+      (actual !== undefined || expected !== undefined) &&
+      showDifference(show(expected), show(actual)));
   const heading = 'matcherResult' in error ? message : `${name}: ${message}`;
   return [heading, difference, source, [...new Set(places)].join('\n')].filter(Boolean).join('\n\n');
 }
@@ -67,35 +66,24 @@ export function describeFile(
 }
 
 /** The closing lines, as the real runner words them. */
-export function summarize({ runner }: Context, files: FileResult[]): string {
+export function summarize(files: FileResult[]): string {
   function tally(statuses: string[]): string {
-    const order =
-      runner === 'jest' ? ['failed', 'skipped', 'todo', 'passed'] : ['failed', 'passed', 'skipped', 'todo'];
+    const order = ['failed', 'passed', 'skipped', 'todo'];
     const parts = order.flatMap((wanted) =>
       statuses.includes(wanted) ? `${statuses.filter((status) => status === wanted).length} ${wanted}` : [],
     );
-    return runner === 'jest'
-      ? [...parts, `${statuses.length} total`].join(', ')
-      : `${parts.join(' | ') || 'no tests'} (${statuses.length})`;
+    return `${parts.join(' | ') || 'no tests'} (${statuses.length})`;
   }
   const [suites, tests] = [
     tally(files.map((file) => (hasFailed(file) ? 'failed' : 'passed'))),
     tally(files.flatMap(({ results }) => results.map(({ status }) => status))),
   ];
   const written = files.reduce((sum, file) => sum + file.snapshotsWritten, 0);
-  const [first, second, third] =
-    runner === 'jest'
-      ? ['Test Suites: ', 'Tests:       ', 'Snapshots:   ']
-      : [' Test Files  ', '      Tests  ', '  Snapshots  '];
-  return `\n${first}${suites}\n${second}${tests}\n${written > 0 ? `${third}${written} written\n` : ''}`;
+  return `\n Test Files  ${suites}\n      Tests  ${tests}\n${written > 0 ? `  Snapshots  ${written} written\n` : ''}`;
 }
 
-/** The core of the JSON report that both runners give. */
-export function toJson(
-  { runner }: Context,
-  files: FileResult[],
-  describe: (error: unknown) => string,
-): string {
+/** The core of the JSON report that Vitest gives. */
+export function toJson(files: FileResult[], describe: (error: unknown) => string): string {
   const count = (wanted?: string): number =>
     files.flatMap(({ results }) => results).filter(({ status }) => status === (wanted ?? status)).length;
   return JSON.stringify({
@@ -109,15 +97,11 @@ export function toJson(
     },
     testResults: files.map((file) => ({
       name: file.file,
-      status: hasFailed(file)
-        ? 'failed'
-        : runner === 'jest' && file.results.some(({ status }) => status === 'skipped')
-          ? 'focused'
-          : 'passed',
+      status: hasFailed(file) ? 'failed' : 'passed',
       message: file.errors.map(describe).join('\n'),
       assertionResults: file.results.map(({ names, status, errors }) => ({
         ...{ ancestorTitles: names.slice(0, -1), title: names.at(-1), fullName: names.join(' ') },
-        status: status === 'skipped' && runner === 'jest' ? 'pending' : status,
+        status,
         failureMessages: errors.map(describe),
       })),
     })),

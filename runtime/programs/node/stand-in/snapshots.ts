@@ -13,10 +13,7 @@ interface MatcherContext {
   equals(a: unknown, b: unknown): boolean;
 }
 
-const HEADERS = {
-  jest: '// Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing',
-  vitest: '// Vitest Snapshot v1, https://vitest.dev/guide/snapshot.html',
-};
+const HEADER = '// Vitest Snapshot v1, https://vitest.dev/guide/snapshot.html';
 
 export function showDifference(expected: string, received: string): string {
   const [before, after] = [expected.split('\n'), received.split('\n')];
@@ -77,17 +74,17 @@ export class Snapshots {
   }
 
   save(): void {
-    const { fs, runner } = this.#context;
+    const { fs } = this.#context;
     if (this.written === 0) return;
     const quoted = (text = ''): string => `\`${text.replace(/`|\\|\$\{/g, '\\$&')}\``;
-    // The runners' order: punctuation, then numbers by value, then letters.
+    // Vitest's order: punctuation, then numbers by value, then letters.
     const natural = (key: string): string =>
       key.replace(/\d+|[a-z-]/gi, (run) => `\x7f${/\d/.test(run) ? run.padStart(9, '0') : run}`);
     const keys = Object.keys(this.#stored).sort((a, b) => (natural(a) < natural(b) ? -1 : 1));
     fs.mkdirSync(path.dirname(this.#file), { recursive: true });
     fs.writeFileSync(
       this.#file,
-      `${[HEADERS[runner], ...keys.map((key) => `exports[${quoted(key)}] = ${quoted(this.#stored[key])};`)].join('\n\n')}\n`,
+      `${[HEADER, ...keys.map((key) => `exports[${quoted(key)}] = ${quoted(this.#stored[key])};`)].join('\n\n')}\n`,
     );
   }
 
@@ -106,10 +103,7 @@ export class Snapshots {
 
   /** The problem, if there is one. */
   #compareToStored(value: string, names: string[], hint: string | undefined): string | undefined {
-    const title =
-      this.#context.runner === 'jest'
-        ? names.join(' ') + (hint ? `: ${hint}` : '')
-        : [...names, ...(hint ? [hint] : [])].join(' > ');
+    const title = [...names, ...(hint ? [hint] : [])].join(' > ');
     const key = `${title} ${this.#counts.set(title, (this.#counts.get(title) ?? 0) + 1).get(title)}`;
     const stored = this.#stored[key]?.replace(/^\n([^]*)\n$/, '$1');
     if (stored === value) return undefined;
@@ -129,7 +123,6 @@ export class Snapshots {
   }
 
   matchers(currentNames: () => string[]): Exports {
-    const { runner } = this.#context;
     const check = (
       state: MatcherContext,
       place: 'file' | 'inline',
@@ -161,7 +154,7 @@ export class Snapshots {
         error = thrown;
       }
       if (error === undefined) throw new Error('The function did not throw.');
-      return runner === 'jest' ? (error as Error).message : error;
+      return error;
     }
     const matcher = (place: 'file' | 'inline', of: 'value' | 'error'): unknown =>
       function (this: MatcherContext, received: unknown, ...args: unknown[]) {

@@ -6,7 +6,7 @@ import { applyEdits, type Edit, insert, overwrite } from '../compile/edits.ts';
 /** Each is as long as what it replaces, so that columns stay put. */
 export const [LOAD, IMPORT] = ['_$load_', '_$dyn_'];
 
-const HOISTED = /^(\w+\.)?(jest|vi|vitest)\.(mock|unmock|hoisted)$/;
+const HOISTED = /^(\w+\.)?(vi|vitest)\.(mock|unmock|hoisted)$/;
 
 function calleeOf(code: string, node: AnyNode | null | undefined): string {
   const call = node?.type === 'AwaitExpression' ? node.argument : node;
@@ -14,7 +14,7 @@ function calleeOf(code: string, node: AnyNode | null | undefined): string {
 }
 
 /**
- * Turns a module into the body of a CommonJS function, with every line where it was. Calls of `jest.mock`, `vi.mock`
+ * Turns a module into the body of a CommonJS function, with every line where it was. Calls of `vi.mock`
  * and `vi.hoisted` become functions in place, and are called first. If `awaits` is set, so is each static import.
  */
 export function toFunctionBody(
@@ -86,7 +86,7 @@ export function toFunctionBody(
       );
     } else if (
       callee === 'require' &&
-      /^require\(['"](vitest|@jest\/globals)['"]\)$/.test(code.slice(value.start, value.end))
+      /^require\(['"]vitest['"]\)$/.test(code.slice(value.start, value.end))
     ) {
       first = `${name ? `var ${name} = ` : ''}${code.slice(value.start, value.end)};${first}`;
       edits.push(overwrite(code, statement.start, statement.end, ';'));

@@ -1,9 +1,32 @@
 import { path } from '../builtins/path.ts';
-import { type AnyFunction, type Context, type Exports, Refusal } from './context.ts';
-import { type Running, Skipped } from './execute.ts';
-import { complete, type FileApi, type FileSetting, type Flavour } from './flavour.ts';
+import { type AnyFunction, type Context, type Exports, NEEDS_THREADS, Refusal } from './context.ts';
+import type { Config } from './config.ts';
+import { type Lifecycle, type Rules, type Running, Skipped } from './execute.ts';
 import { Modules } from './modules.ts';
-import type { PrettyFormat } from './snapshots.ts';
+import type { PrettyFormat, Snapshots } from './snapshots.ts';
+
+interface FileSetting {
+  file: string;
+  config: Config;
+  /** describe, test and the hooks. */
+  declarations: Exports;
+  snapshots: Snapshots;
+  rules: Rules;
+}
+
+/** Vitest's API, set up for one test file. */
+interface FileApi extends Lifecycle {
+  modules: Modules;
+  globals: Exports;
+  /** Undoes the file's spies, stubs and fake timers. */
+  tearDown(): void;
+}
+
+/** What the stand-in takes from the project's own Vitest. */
+export interface Vitest {
+  pretty: PrettyFormat;
+  forFile(setting: FileSetting): FileApi;
+}
 
 interface ExpectState {
   assertionCalls: number;
@@ -27,6 +50,17 @@ const TIMERS = [
   'performance',
   'hrtime',
 ];
+
+/** Names what is missing when it is used, where `undefined` would only puzzle. */
+function complete(api: Exports): Exports {
+  return new Proxy(api, {
+    get(target, key) {
+      if (key in target || typeof key === 'symbol' || /^(then|__esModule|default|toJSON)$/.test(key))
+        return Reflect.get(target, key);
+      throw new Error(`vitest.${key} ${NEEDS_THREADS}`);
+    },
+  });
+}
 
 /** Every function becomes a spy, which with `keeps` still does what it did. */
 function automock(
@@ -94,8 +128,7 @@ function forFile(
   };
   const modules: Modules = new Modules(context, {
     rename: config.rename,
-    supplied: (specifier, from) =>
-      specifier === 'vitest' && complete('vitest', { ...apiFor(from), __esModule: true }),
+    supplied: (specifier, from) => specifier === 'vitest' && complete({ ...apiFor(from), __esModule: true }),
     scope: (from) => (config.globals ? { vi: viFor(from) } : {}),
   });
 
@@ -121,7 +154,7 @@ function forFile(
       ...{ mock, doMock: mock, unmock, doUnmock: unmock, importActual },
       importMock: (specifier: string) => standIn(specifier, false),
       mockObject: (value: unknown) => automock(library, value, false),
-      resetModules: () => void modules.reset(),
+      resetModules: () => modules.reset(),
       setConfig: ({ testTimeout = rules.timeout }) => (rules.timeout = testTimeout),
     };
   }
@@ -189,10 +222,10 @@ async function loadPrettyFormat({ fs, loader }: Context, manifest: string): Prom
     const chunk = format && plugins && ((await loader.import(path.join(chunks, name), manifest)) as Exports);
     if (chunk) return { format: chunk[format], plugins: chunk[plugins] } as PrettyFormat;
   }
-  throw new Refusal('The stand-in does not know this version of Vitest. Run it in WebContainer.');
+  throw new Refusal(`This version ${NEEDS_THREADS}`);
 }
 
-export async function loadVitest(context: Context, manifest: string): Promise<Flavour> {
+export async function loadVitest(context: Context, manifest: string): Promise<Vitest> {
   const config = {
     fakeTimers: { loopLimit: 10_000, shouldClearNativeTimers: true, toFake: TIMERS },
     expect: {},
@@ -211,9 +244,7 @@ export async function loadVitest(context: Context, manifest: string): Promise<Fl
   });
   const library = (await context.loader.import('vitest', manifest)) as Library;
   return {
-    builtOn: 'expect and vi',
     pretty: await loadPrettyFormat(context, manifest),
-    show: (value) => context.util.inspect(value, { breakLength: Infinity }),
     forFile: (setting) => forFile(context, library, setting),
   };
 }
