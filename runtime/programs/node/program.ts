@@ -32,6 +32,8 @@ export interface Program extends Surroundings {
   process: Process;
   stdin: StandardInput;
   cwd: string;
+  /** Set once the program has asked for it, to hear of each `spawnSync`. */
+  spawnSyncBinding?: { spawn(launch: object): void };
   /** While source maps are switched on: the text of each module that names one, by its path or URL. */
   mappedSources?: Map<string, string>;
   /** A built-in module, by its name without `node:`. */

@@ -209,7 +209,8 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
     const require = (request: string): unknown => module.require(request);
     const resolve = (request: string, options?: { paths?: string[] }): string =>
       resolveThroughHooks(request, module, false, options);
-    resolve.paths = (request: string) => (links.isBuiltin(request) ? null : module.paths);
+    resolve.paths = (request: string) =>
+      links.isBuiltin(request) ? null : api._resolveLookupPaths(request, module);
     return Object.assign(require, {
       resolve,
       main: program.process.mainModule,

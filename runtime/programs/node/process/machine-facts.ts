@@ -28,8 +28,9 @@ export function machineFacts(program: Program): object {
   const memory = (): number =>
     (globalThis.performance as { memory?: { usedJSHeapSize: number } }).memory?.usedJSHeapSize ?? 0;
 
-  /** Node's private bindings. Packages still read these two. */
+  /** Node's private bindings. Packages still use these. */
   function binding(name: string): object {
+    if (name === 'spawn_sync') return (program.spawnSyncBinding ??= { spawn() {} });
     if (name === 'natives') {
       const { builtinModules } = program.builtin<typeof import('node:module')>('module');
       return Object.fromEntries(builtinModules.map((module) => [module, '']));

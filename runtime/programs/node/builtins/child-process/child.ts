@@ -10,7 +10,7 @@ import type { Program } from '../../program.ts';
 import { Buffer } from '../buffer.ts';
 import { EventEmitter } from '../events.ts';
 import { jobOf, type Parent } from './parent.ts';
-import { signalNamed, spawnError, stdioOf, type Options, type Request } from './request.ts';
+import { announced, signalNamed, spawnError, stdioOf, type Options, type Request } from './request.ts';
 
 export class ChildProcess extends EventEmitter {
   pid?: number;
@@ -57,7 +57,7 @@ export class ChildProcess extends EventEmitter {
     else if (typeof input === 'number' && (input !== 0 || program.stdin.ended))
       this.#input.push(fs.readFileSync(input), null);
 
-    const makeJob = jobOf(parent, request);
+    const makeJob = jobOf(parent, announced(request, program.process.env, this));
     if (makeJob) this.pid = kernel.newPid();
     const receive = options.stdio?.includes('ipc')
       ? addChannel(this, program, options.serialization === 'advanced', (bytes) =>
@@ -95,6 +95,9 @@ export class ChildProcess extends EventEmitter {
     });
     this.#limit(options);
   }
+
+  /** Only there to be wrapped: see `announced`. */
+  spawn(): void {}
 
   kill(given: string | number = 'SIGTERM'): boolean {
     if (this.exitCode !== null || this.signalCode !== null) return false;

@@ -45,6 +45,22 @@ export function requestOf([file, ...rest]: unknown[], defaults?: Options): Reque
   };
 }
 
+/** Node starts each child through a `spawn` method, which nyc wraps to add to the child's environment. */
+export function announced(
+  request: Request,
+  inherited: object,
+  starter?: { spawn(launch: object): void },
+): Request {
+  const { file, args, options } = request;
+  const variables = Object.entries(options.env ?? inherited).filter(([, value]) => value !== undefined);
+  const envPairs = variables.map(([name, value]) => `${name}=${value}`);
+  const launch = { file, args: [file, ...args], cwd: options.cwd, envPairs };
+  starter?.spawn(launch);
+  if (launch.envPairs === envPairs) return request;
+  const env = Object.fromEntries(launch.envPairs.map((pair) => pair.split(/=(.*)/s)));
+  return { ...request, options: { ...options, env } };
+}
+
 /** For each of the three streams: a pipe, nothing, or one of the parent's descriptors. */
 export function stdioOf({ stdio }: Options): ('pipe' | 'ignore' | number)[] {
   return [0, 1, 2].map((fd) => {

@@ -4,6 +4,7 @@ import type { Stream } from '../../../../kernel/protocol.ts';
 import { bytesOf } from '../buffer.ts';
 import { jobOf, type Parent } from './parent.ts';
 import {
+  announced,
   commandLine,
   decoded,
   MAX_BUFFER,
@@ -17,7 +18,7 @@ export function spawnSync(parent: Parent, request: Request): Record<string, unkn
   const { program, fs } = parent;
   const { options } = request;
   const [input, ...targets] = stdioOf(options);
-  const makeJob = jobOf(parent, request);
+  const makeJob = jobOf(parent, announced(request, program.process.env, program.spawnSyncBinding));
   if (!makeJob) {
     return {
       error: spawnError('ENOENT', 'spawnSync', request),
