@@ -3,8 +3,8 @@ import { dirname, join, resolve } from 'node:path';
 
 /** Bundled by the build's own doing, so that no import names them. */
 const ADDED_BY_THE_BUILD = ['@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono', 'unenv'];
-/** Named in the source, but loaded from the user's own installation. */
-const NOT_BUNDLED = ['playwright-core', 'vitest'];
+/** Tools of the build, and packages that are loaded from the user's own installation. */
+const NOT_BUNDLED = ['esbuild', 'vite', 'subset-font', 'playwright-core', 'vitest'];
 const IMPORT = /(?:\bfrom |\bimport ?\(?|\brequire\()['"]((?:@[\w.-]+\/)?\w[\w.-]*)(?=[/'"])/g;
 
 interface Manifest {
@@ -25,7 +25,7 @@ const manifestIn = (folder: string): Manifest =>
 export function licenses(): string {
   const { dependencies, devDependencies } = manifestIn('.');
   const declared = { ...dependencies, ...devDependencies };
-  const imported = ['src', 'runtime', 'common']
+  const imported = ['src', 'runtime', 'common', 'build']
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, String(path))))
     .filter((path) => /\.(ts|c?js|svelte|css)$/.test(path))
     .flatMap((path) => [...readFileSync(path, 'utf8').matchAll(IMPORT)].map(([, name = '']) => name))

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { blobOf, type HashedBytes } from './log/blob';
 import type { Draft, EntryOf, History } from './log/entry';
 import type { Log } from './log/log';
-import { allOf, since } from './log/tree';
+import { allOf, lastOf, since } from './log/tree';
 
 export interface UserMessage {
   text: string;
@@ -50,6 +50,8 @@ export function deliverWaiting(log: Log, { steering }: { steering: boolean }): b
 
 /** A rewind to before a message's delivery takes that message back. */
 function waitingIn(history: History): EntryOf<'queued'>[] {
+  const newest = lastOf(history, 'queued');
+  if (!newest || lastOf(history, 'user')?.queued === newest.id) return [];
   const recent = since(history, ({ type }) => type === 'rewind');
   const delivered = new Set(allOf(recent, 'user').map(({ queued }) => queued));
   return allOf(recent, 'queued').filter(({ id }) => !delivered.has(id));

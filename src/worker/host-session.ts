@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { messageOf } from '../../common/errors';
 import { createAgent } from '../harness/agent';
+import { sameRecord, type RecordChange } from '../harness/log/files';
 import { Log } from '../harness/log/log';
 import { lastOf, settingsOf } from '../harness/log/tree';
 import { rewindKeepingGuards, undoMessage } from '../harness/rewind';
@@ -139,9 +140,15 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
     return done;
   }
 
-  async function edit(changes: FileChange[]): Promise<void> {
+  async function edit(changes: FileChange[], expected: RecordChange[] = []): Promise<void> {
     if (changes.length === 0) return;
-    await (await mounted()).workspace.edit(changes);
+    const { workspace } = await mounted();
+    if (expected.length > 0) await workspace.checkpoint();
+    const stale = expected.find(
+      ({ path, record }) => !sameRecord(workspace.files.get(path), record ?? undefined),
+    );
+    if (stale) throw new Error(`${stale.path} has just changed, so your edit was not saved over it.`);
+    await workspace.edit(changes);
     live.set({ edits: live.state.edits + 1 });
   }
 
@@ -199,7 +206,7 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
         else await move(append);
         if (change.mcpServers) void mcpTools(new AbortController().signal);
       }),
-    editFiles: (changes) => inTurn(() => edit(changes)),
+    editFiles: (changes, expected) => inTurn(() => edit(changes, expected)),
     admit: (paths) =>
       inTurn(async () => {
         const [files, { workspace }] = await Promise.all([store.readWithheld(id, paths), mounted()]);

@@ -1,6 +1,7 @@
 import { messageOf } from '../../common/errors';
 import type { ReadBlob } from '../harness/log/blob';
 import type { Entry, History, Purpose } from '../harness/log/entry';
+import type { RecordChange } from '../harness/log/files';
 import type { Project } from '../harness/project/project';
 import type { ApprovalAnswer, ApprovalQuestion, PlanAnswer, PlanQuestion } from '../harness/question';
 import type { KeptWork } from '../harness/rewind';
@@ -118,8 +119,11 @@ export interface Intents {
   compact(): Promise<void>;
   /** A new `runtime` moves the session's files there. */
   configure(change: Partial<Settings>): Promise<void>;
-  /** The user's own changes to files. They are checkpointed, and the agent is told. */
-  editFiles(changes: FileChange[]): Promise<void>;
+  /**
+   * The user's own changes to files. They are checkpointed, and the agent is told.
+   * With `expected`, nothing is changed unless those paths are as it says.
+   */
+  editFiles(changes: FileChange[], expected?: RecordChange[]): Promise<void>;
   admit(paths: string[]): Promise<void>;
   /** Goes back to an entry, or over to another branch's tip: files, conversation and all settings but the guards. */
   rewind(entryId: string): Promise<void>;

@@ -2,12 +2,13 @@
   import Binary from '@lucide/svelte/icons/binary';
   import Download from '@lucide/svelte/icons/download';
   import FileSymlink from '@lucide/svelte/icons/file-symlink';
-  import { encodeText, hasUnreadableBytes } from '../../../common/encode-text';
-  import { bytesOf, decodeText } from '../../../common/encodings';
+  import { hasUnreadableBytes } from '../../../common/encode-text';
+  import { decodeText } from '../../../common/encodings';
   import { formatBytes } from '../../../common/words';
   import { hashOf } from '../../harness/log/blob';
   import type { FileRecord } from '../../harness/log/entry';
   import { hunksOf } from '../../tools/files/hunks';
+  import { conflicts, saveDraft } from '../../projects/draft';
   import { nameOf } from '../../projects/paths';
   import type { Session } from '../../worker/session';
   import Banner from '../kit/Banner.svelte';
@@ -22,7 +23,7 @@
   import type { Drafts } from './drafts.svelte';
   import EncodingChoice from './EncodingChoice.svelte';
   import Picture, { isPicture } from './Picture.svelte';
-  import { forEditor, forSaving } from './text-file';
+  import { forEditor, forSaving } from '../../projects/line-endings';
 
   interface Props {
     session: Session;
@@ -36,7 +37,6 @@
   let { session, path, record, drafts, readonly }: Props = $props();
 
   const MAX_EDITED = 8 * 2 ** 20;
-  const HOW_TO_CHOOSE = 'Undo your edit, and choose the encoding under the editor.';
   const loadEditor = (): Promise<typeof import('./Editor.svelte')> => import('./Editor.svelte');
 
   /** It lags `record` while the new contents are read, so that the editor never blinks. */
@@ -55,7 +55,7 @@
   );
   const text = $derived(draft?.text ?? (file && stored?.text));
   const editing = $derived(text === undefined ? undefined : forEditor(text));
-  const conflict = $derived(draft !== undefined && draft.base !== hash && !saving);
+  const conflict = $derived(draft !== undefined && conflicts(draft, file) && !saving);
 
   $effect(() => {
     const wanted = hash;
@@ -82,10 +82,7 @@
     if (!saved || saving || (conflict && !over)) return;
     saving = true;
     await attempt(async () => {
-      const bytes = stored ? await encodeText(stored, saved.text, HOW_TO_CHOOSE) : bytesOf(saved.text);
-      await session.editFiles([
-        { path, node: { kind: 'file', bytes, executable: file?.executable ?? false } },
-      ]);
+      const bytes = await saveDraft(session, path, saved, { file, text: stored });
       loaded = { hash: hashOf(bytes), bytes };
       chosenEncoding = saved.encoding;
       const typedSince = drafts.get(path);

@@ -1,15 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity';
 import * as z from 'zod';
-
-const Draft = z.object({
-  /** The whole file's text, with its line endings. */
-  text: z.string(),
-  /** The encoding that the user chose for the file. */
-  encoding: z.string().optional(),
-  /** The hash of the version that the user began from. */
-  base: z.string(),
-});
-export type Draft = z.infer<typeof Draft>;
+import { Draft } from '../../projects/draft';
 
 /** A session's unsaved edits, by path. They outlast the pane and, through localStorage, the page. */
 export class Drafts extends SvelteMap<string, Draft> {

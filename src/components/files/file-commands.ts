@@ -1,14 +1,13 @@
 import { counted } from '../../../common/words';
-import { changesBetween, type FileTable } from '../../harness/log/files';
+import { type FileTable } from '../../harness/log/files';
 import type { FileChange } from '../../sandbox/sandbox';
-import { isSecret } from '../../projects/new-session';
-import { foldersAbove, joinPath } from '../../projects/paths';
+import { joinPath } from '../../projects/paths';
 import type { SourceFolder } from '../../projects/source';
 import { openStore } from '../../store/open';
 import type { Session } from '../../worker/session';
 import { revealed } from '../kit/inert';
 import { toast } from '../kit/toast.svelte';
-import { copyOf, freePath, moved } from './file-edits';
+import { additionsOf, checkUndo, copyOf, freePath, moved } from '../../projects/file-edits';
 import { filesAt } from './workspace';
 
 const present = (session: Session): FileTable => filesAt(session.state.history);
@@ -46,14 +45,7 @@ export async function addFiles(session: Session, source: SourceFolder, folder: s
     survey.found.map((found) => ({ ...found, path: joinPath(folder, found.path) })),
   );
   const before = present(session);
-  const clash = files.find(({ path, node }) => (before.get(path)?.kind ?? node?.kind) !== node?.kind);
-  if (clash)
-    throw new Error(`${revealed(clash.path)} is already there, as another kind of thing. Nothing was added.`);
-
-  const secrets = files.filter((file) => isSecret(file) && !before.has(file.path));
-  const added = files.filter(
-    (file) => !secrets.includes(file) && !(file.node?.kind === 'folder' && before.has(file.path)),
-  );
+  const { added, secrets } = additionsOf(files, before);
   if (secrets.length > 0) await (await openStore()).withhold(session.state.record.id, secrets);
 
   const counts = {
@@ -73,7 +65,6 @@ export async function addFiles(session: Session, source: SourceFolder, folder: s
   else toast(said.join(' ') || 'There was nothing to add.');
 }
 
-/** Undoing is refused once any of these paths has changed again, since it would lose that change. */
 export async function editWithUndo(session: Session, changes: FileChange[], message: string): Promise<void> {
   const before = present(session);
   const paths = [...new Set(changes.map(({ path }) => path))];
@@ -83,12 +74,7 @@ export async function editWithUndo(session: Session, changes: FileChange[], mess
 
   const after = present(session);
   async function run(): Promise<void> {
-    const touched = new Set(paths);
-    const later = changesBetween(after, present(session)).find(({ path }) =>
-      [path, ...foldersAbove(path)].some((part) => touched.has(part)),
-    );
-    if (later)
-      throw new Error(`${revealed(later.path)} has changed since. Rewind to get the earlier state back.`);
+    checkUndo(paths, after, present(session));
     await session.editFiles(undo);
   }
   toast(message, { action: { label: 'Undo', run } });

@@ -1,4 +1,5 @@
 import { messageOf } from '../../../common/errors';
+import { revealed } from './inert';
 import type { Tone } from './tone';
 
 export interface Toast {
@@ -32,7 +33,7 @@ export async function attempt(work: () => unknown): Promise<boolean> {
     await work();
     return true;
   } catch (error) {
-    toast(messageOf(error), { tone: 'danger' });
+    toast(revealed(messageOf(error)), { tone: 'danger' });
     return false;
   }
 }

@@ -21,7 +21,7 @@ export async function buildRequest(
 
   const assemble = async (): Promise<StepRequest & { tokens: number }> => {
     const conversation = await pieces.context(log.history, space);
-    const request = { ...opening, messages: [...opening.messages, ...conversation] };
+    const request = { ...opening, messages: opening.messages.concat(conversation) };
     return { ...request, sections, tokens: totalOf(tokensByRole(request)) };
   };
 

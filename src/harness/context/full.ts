@@ -2,8 +2,8 @@ import { wellFormed } from '../../../common/encodings';
 import { CHARS_PER_TOKEN } from '../../../common/tokens';
 import type { Message } from '../../model/model';
 import type { ReadBlob } from '../log/blob';
-import type { EntryOf, History } from '../log/entry';
-import { lastOf, taskOf } from '../log/tree';
+import type { Entry, EntryOf, History } from '../log/entry';
+import { isStep, lastOf, taskOf } from '../log/tree';
 import type { Pieces } from '../pieces';
 import { SUMMARY_HEADING } from '../tokens';
 import { clamp } from './clamp';
@@ -16,9 +16,26 @@ const NOTES_SHARE = 0.1;
 
 /** The whole conversation, or all of it since the last compaction. Between compactions it only grows. */
 export function fullContext(readBlob: ReadBlob): Pieces['context'] {
+  const messagesOf = async (entries: History): Promise<Message[]> =>
+    (await turnsOf(entries, readBlob)).flatMap((turn) => turn.messages);
+  /** What came before the newest call can no longer change, so a step converts only what follows it. */
+  let settled: { first?: Entry; length: number; next?: Entry; messages: Message[] } = {
+    length: 0,
+    messages: [],
+  };
+
   return async (history, { limit, fixed }) => {
     const { compaction, dropped, kept } = splitAtCompaction(history);
-    const recent = (await turnsOf(kept, readBlob)).flatMap((turn) => turn.messages);
+    const holds = kept[0] === settled.first && kept[settled.length] === settled.next;
+    const known = holds ? settled : { length: 0, messages: [] };
+    const length = Math.max(
+      known.length,
+      kept.findLastIndex((entry) => isStep(entry) && entry.calls.length > 0),
+    );
+    const messages = known.messages.concat(await messagesOf(kept.slice(known.length, length)));
+    settled = { first: kept[0], length, next: kept[length], messages };
+
+    const recent = messages.concat(await messagesOf(kept.slice(length)));
     if (!compaction) return recent;
 
     const summary = cachedMessage(compaction, () => {

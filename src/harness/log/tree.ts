@@ -21,8 +21,18 @@ export function leavesOf(entries: readonly Entry[]): Entry[] {
   return entries.filter((entry) => !parents.has(entry.id));
 }
 
+/** How far each history has been searched for each type. The loop asks at every step, and a history only grows. */
+const searched = new WeakMap<History, Map<string, { length: number; end?: Entry; found?: Entry }>>();
+
 export function lastOf<Type extends Entry['type']>(history: History, type: Type): EntryOf<Type> | undefined {
-  return history.findLast((entry): entry is EntryOf<Type> => entry.type === type);
+  const byType = searched.get(history) ?? new Map();
+  const known = byType.get(type);
+  const from = known && history[known.length - 1] === known.end ? known.length : 0;
+  let index = history.length - 1;
+  while (index >= from && history[index]?.type !== type) index--;
+  const found = index >= from ? history[index] : from > 0 ? known?.found : undefined;
+  searched.set(history, byType.set(type, { length: history.length, end: history.at(-1), found }));
+  return found;
 }
 
 export function allOf<Type extends Entry['type']>(history: History, type: Type): EntryOf<Type>[] {

@@ -1,10 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { copyOf, freePath, moved } from '../../../src/components/files/file-edits';
-import { forEditor, forSaving } from '../../../src/components/files/text-file';
+import { saveDraft } from '../../../src/projects/draft';
+import { copyOf, freePath, moved } from '../../../src/projects/file-edits';
+import { forEditor, forSaving } from '../../../src/projects/line-endings';
 import { filtered, firstMatch, rowsOf, treeOf } from '../../../src/components/files/tree-rows';
 import { filesOf } from '../../../src/harness/log/files';
 import { filesFrom, textsOf } from '../../support/files';
+import { hosted } from '../../support/hosted';
 import { storedSession } from '../../support/stored-session';
 
 test('any text comes out of the editor exactly as it went in', () => {
@@ -55,4 +57,20 @@ test('a folder moves with its packages, and not into itself', async () => {
   const copy = await copyOf('src', table, store, id);
   expect(textsOf(moved(copy, 'src', 'lib'))).toEqual({ 'lib/Cart.js': 'c', 'lib/node_modules/x.js': 'x' });
   expect(() => moved(copy, 'src', 'src/inner')).toThrow('into itself');
+});
+
+test('a save is refused if the file changed before the page heard of it', async () => {
+  const session = await hosted({ files: { 'a.txt': 'old' } });
+  await session.editFiles(filesFrom({ 'b.txt': '' }));
+  const fileNow = () => filesOf(session.entries).get('a.txt');
+  const file = fileNow();
+  const draft = { text: 'mine', base: file.hash };
+
+  await session.sandbox.files.apply(filesFrom({ 'a.txt': 'theirs' }));
+  await expect(saveDraft(session, 'a.txt', draft, { file })).rejects.toThrow('a.txt has just changed');
+  expect(session.sandbox.text('a.txt')).toBe('theirs');
+
+  await session.editFiles([]);
+  await saveDraft(session, 'a.txt', draft, { file: fileNow() });
+  expect(session.sandbox.text('a.txt')).toBe('mine');
 });

@@ -1,7 +1,8 @@
-import { isLayerPath, loadFiles, type FileTable } from '../../harness/log/files';
-import type { FileChange } from '../../sandbox/sandbox';
-import { foldersAbove, isPlainPath, isWithin } from '../../projects/paths';
-import type { Store } from '../../store/store';
+import { changesBetween, isLayerPath, loadFiles, type FileTable } from '../harness/log/files';
+import type { FileChange } from '../sandbox/sandbox';
+import { isSecret } from './new-session';
+import { foldersAbove, isPlainPath, isWithin } from './paths';
+import type { Store } from '../store/store';
 
 /** The path that the user meant by what they typed. Throws if nothing new can be put there. */
 export function freePath(typed: string, files: FileTable): string {
@@ -36,4 +37,27 @@ export function moved(copy: FileChange[], from: string, to: string): FileChange[
     { path: from, node: null },
     ...copy.map(({ path, node }) => ({ path: to + path.slice(from.length), node })),
   ];
+}
+
+/** Of files that the user brings in: those that change the project, and the new secrets, which are withheld. */
+export function additionsOf(
+  files: FileChange[],
+  before: FileTable,
+): { added: FileChange[]; secrets: FileChange[] } {
+  const clash = files.find(({ path, node }) => (before.get(path)?.kind ?? node?.kind) !== node?.kind);
+  if (clash) throw new Error(`${clash.path} is already there, as another kind of thing. Nothing was added.`);
+  const secrets = files.filter((file) => isSecret(file) && !before.has(file.path));
+  const added = files.filter(
+    (file) => !secrets.includes(file) && !(file.node?.kind === 'folder' && before.has(file.path)),
+  );
+  return { added, secrets };
+}
+
+/** Refuses to undo an edit once any of its paths has changed again, since that change would be lost. */
+export function checkUndo(paths: string[], afterEdit: FileTable, now: FileTable): void {
+  const touched = new Set(paths);
+  const later = changesBetween(afterEdit, now).find(({ path }) =>
+    [path, ...foldersAbove(path)].some((part) => touched.has(part)),
+  );
+  if (later) throw new Error(`${later.path} has changed since. Rewind to get the earlier state back.`);
 }
