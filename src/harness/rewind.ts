@@ -64,6 +64,12 @@ export function undoMessage(
   const roots = ['.git', 'node_modules'].filter(isKept).map((path) => ({ path, node: null }));
   if (changes.length + roots.length === 0) return { kept, layer: [] };
 
+  // What was admitted is part of the project as it came, and no change to it.
+  const admitted = theirs
+    .flatMap((entry) => (entry.admitted ? entry.changes : []))
+    .filter(({ path }) => changes.some((change) => change.path === path && change.record));
+  if (admitted.length > 0) log.append({ type: 'checkpoint', by: 'user', changes: admitted, admitted: true });
+
   const carried = [...roots, ...layer.filter(({ path }) => isKept(path))];
   const checkpoint = log.append({ type: 'checkpoint', by: 'user', ...layerSummaryOf(carried), changes }).id;
   return { kept, layer: carried.map((change) => ({ ...change, checkpoint })) };

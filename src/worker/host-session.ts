@@ -166,7 +166,10 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
     const old = await mounting?.catch(() => undefined);
     await old?.release().catch((error) => live.warn(messageOf(error)));
     try {
-      return await change();
+      const result = await change();
+      if (log.entries.some((entry) => entry.type === 'checkpoint' && entry.admitted))
+        await (await import('./admission')).withholdAsOnBranch(store, id, log);
+      return result;
     } finally {
       await remount(settings().runtime === runtime ? old?.workspace.sandbox : undefined);
     }
@@ -210,7 +213,7 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
     admit: (paths) =>
       inTurn(async () => {
         const [files, { workspace }] = await Promise.all([store.readWithheld(id, paths), mounted()]);
-        const { admitToGit } = await import('./admit-to-git');
+        const { admitToGit } = await import('./admission');
         await workspace.edit([...files, ...(await admitToGit(files, workspace.sandbox.files))], {
           admitted: true,
         });

@@ -34,16 +34,23 @@ export function looseObject(object: GitObject): Uint8Array {
   return zlibSync(concat([headerOf(object), object.bytes]));
 }
 
-export function parseTree(bytes: Uint8Array): TreeEntry[] {
+/** Given a similar tree that is `known`, it leaves out the entries at the start and the end that both have. */
+export function parseTree(bytes: Uint8Array, known: Uint8Array = new Uint8Array()): TreeEntry[] {
+  let [first, last] = [0, bytes.length];
+  while (first < last && bytes[first] === known[first]) first++;
+  while (last > first && bytes[last - 1] === known[known.length - bytes.length + last - 1]) last--;
+
   const entries: TreeEntry[] = [];
-  for (let at = 0; at < bytes.length;) {
+  // The entry that begins where the common end does is read too: in `known`, those bytes may end a longer one.
+  for (let at = 0; at <= last && at < bytes.length;) {
     let mode = 0;
     for (; at < bytes.length && bytes[at] !== 0x20; at++) mode = mode * 8 + (bytes[at] ?? 0) - 0x30;
-    const nameEnd = bytes.indexOf(0, at);
+    const [nameStart, nameEnd] = [at + 1, bytes.indexOf(0, at)];
     if (nameEnd < 0) throw new Error('a tree is cut short');
-    const name = decode(bytes.subarray(at + 1, nameEnd));
     at = nameEnd + 1 + HASH_BYTES;
-    entries.push({ name, mode, oid: bytesToHex(bytes.subarray(nameEnd + 1, at)) });
+    if (at <= first) continue;
+    const oid = bytesToHex(bytes.subarray(nameEnd + 1, at));
+    entries.push({ name: decode(bytes.subarray(nameStart, nameEnd)), mode, oid });
   }
   return entries;
 }

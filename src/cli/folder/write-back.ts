@@ -174,7 +174,7 @@ function movedModes(moves: Map<string, string>, removals: Step[]): Map<string, n
 /** By renaming, so that no file is ever half written, and a hard link's other names are left alone. */
 function write(place: string, node: FileNode, oldMode: number | undefined): void {
   fs.mkdirSync(dirname(place), { recursive: true });
-  if (node.kind === 'folder') return fs.mkdirSync(place, { mode: oldMode });
+  if (node.kind === 'folder') return fs.mkdirSync(place, { mode: (oldMode ?? 0o777) | 0o700 });
   const draft = join(dirname(place), `.tabwright-${randomUUID()}`);
   try {
     if (node.kind === 'symlink') {

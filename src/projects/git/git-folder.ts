@@ -27,7 +27,7 @@ export class GitFolder {
 
   constructor(prefix: string) {
     this.prefix = prefix;
-    this.root = prefix.replace(/\.git\/$/, '').replace(/(?<=^|\/)\.git\/modules\//, '');
+    this.root = prefix.replace(/(?<=^|\/)\.git\/$/, '').replace(/(?<=^|\/)\.git\/modules\//, '');
   }
 
   text(path: string): string {
@@ -105,7 +105,10 @@ export class GitFolder {
 /** The repositories among these files: the project's, nested ones, and those of submodules. */
 export function gitFoldersIn(files: readonly FileChange[]): GitFolder[] {
   const submodules = files
-    .flatMap(({ path }) => /^((?:.*\/)?\.git\/modules\/.+\/)objects\//.exec(path)?.[1] ?? [])
+    .flatMap(
+      ({ path }) =>
+        /^((?:.*\/)?\.git\/modules\/.+\/)objects\/(pack\/pack-[^/]+|\w\w\/\w{38})$/.exec(path)?.[1] ?? [],
+    )
     .filter((prefix, at, all) => prefix !== all[at - 1])
     .sort((a, b) => b.length - a.length);
   const folders = new Map<string, GitFolder>();

@@ -5,7 +5,7 @@ import { parseIndex } from '../../../runtime/programs/git/index-file';
 import { OWN_FILES, sharedVersion } from '../../../runtime/programs/git/own-files';
 import type { FileChange } from '../../sandbox/sandbox';
 import { gitFoldersIn, LOOSE_OBJECT, type GitFolder } from './git-folder';
-import { blobId, SUBMODULE, SYMLINK, TREE } from '../../../runtime/programs/git/objects';
+import { blobId, parseTree, SUBMODULE, SYMLINK, TREE } from '../../../runtime/programs/git/objects';
 import { wholeEntry, writePack } from './write-pack';
 
 type IsWithheld = (path: string) => boolean;
@@ -108,12 +108,17 @@ async function searchHistory(git: GitFolder, isWithheld: IsWithheld): Promise<Fi
   const found: Findings = { blobs: new Set(), named: new Set(), staged: new Set(), versions: new Map() };
   const verdicts = new Map<string, boolean>();
   const visited = new Set<string>();
+  // Most of a folder is the same from one commit to the next.
+  const lastVersions = new Map<string, Uint8Array>();
 
   /** Answers whether it is an ordinary file. A folder's path is empty, or ends with a slash. */
   function visit(path: string, mode: number, oid: string): boolean {
     if (mode === TREE && !visited.has(oid + path)) {
       visited.add(oid + path);
-      for (const entry of git.tree(oid))
+      const bytes = git.read(oid)?.bytes;
+      const entries = bytes ? parseTree(bytes, lastVersions.get(path)) : [];
+      if (bytes) lastVersions.set(path, bytes);
+      for (const entry of entries)
         visit(path + entry.name + (entry.mode === TREE ? '/' : ''), entry.mode, entry.oid);
     }
     if (mode === TREE || mode === SUBMODULE) return false;

@@ -6,6 +6,7 @@ import { sandboxLimitIn, testCountsIn } from '../../harness/verify/test-counts';
 import type { SandboxHost } from '../../sandbox/sandbox';
 import { startCommand } from './command';
 import type { Jobs } from './jobs';
+import { missingFileNotes } from './missing-files';
 
 /** What the tools that run commands share. */
 export interface Shell {
@@ -130,7 +131,7 @@ export async function runCommand(
   return {
     text: withStatus(
       output,
-      `[${reasonFor(ending, seconds)}exit code ${exitCode}${pipefail ? ', with pipefail' : ''}]`,
+      `${missingFileNotes(output, context.workspace)}[${reasonFor(ending, seconds)}exit code ${exitCode}${pipefail ? ', with pipefail' : ''}]`,
     ),
     failed: exitCode !== 0,
     details: { command: line, exitCode, ...(pipefail && { pipefail }), ...testDetailsOf(output, exitCode) },

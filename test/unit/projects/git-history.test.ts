@@ -5,7 +5,7 @@ import { readFolder } from '../../../src/cli/folder/read-folder';
 import { sameNode } from '../../../src/cli/same-node';
 import { bundlesOf } from '../../../src/projects/git/new-commits';
 import { strandedPaths } from '../../../src/projects/git/stranded-work';
-import { admitToGit } from '../../../src/worker/admit-to-git';
+import { admitToGit } from '../../../src/worker/admission';
 import { makeFolder, removeFolders } from '../../support/disk';
 import { inFolder, run } from '../../support/disk-shell';
 import { file } from '../../support/files';

@@ -244,6 +244,10 @@ test.each(Array.from({ length: SEEDS }, (_, index) => index + 1))(
     const inSandbox = snapshot(makeFolder(after));
     const withheld = Object.fromEntries(record.withheld.map((path) => [path, before[path]]));
 
+    const isOnlyInGit =
+      plain(inSandbox['docs/guide.md']) === 'guide\nend\n' &&
+      everythingIn(layer).includes('end\nuncommitted\n');
+
     // Every byte of the user's is on disk or in the backup, and the rest of the folder is the sandbox's.
     const written = writeAsCommandLine(files, played);
     for (const { root, backup, left } of [written, await writeAsPage(files, played)]) {
@@ -261,6 +265,7 @@ test.each(Array.from({ length: SEEDS }, (_, index) => index + 1))(
           .map(([path, text]) => [path, plain(text)])
           .sort(),
       );
+      if (isOnlyInGit) expect(onDisk['docs/guide.md']).toBe(before['docs/guide.md']);
       real(root, 'git fsck --no-dangling');
     }
 

@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { filesOf } from '../../../src/harness/log/files';
+import { historyOf } from '../../../src/harness/log/tree';
+import { changedFiles, importedFiles } from '../../../src/projects/changes';
 import { file } from '../../support/files';
 import { call, hosted, replies } from '../../support/hosted';
 
@@ -45,4 +48,38 @@ test('the agent is told which files are withheld, until they are admitted', asyn
   expect(session.results()).toEqual(
     ['.env', 'id_rsa'].map((path) => expect.stringContaining(`${path} exists, but is withheld`)),
   );
+});
+
+test('a command that misses a file is told when that is withheld, or looks like another', async () => {
+  const script = replies(
+    ...['.env', '.env.test', `${COMPOSED}.js`].map((path) => call('bash', { command: `LANG=C.UTF-8 cat ${path}` })),
+  );
+  const session = await hosted({ files: { '.env': 'KEY=1', [`${DECOMPOSED}.js`]: '' }, script });
+  await session.run();
+  expect(session.results().map((text) => text.split('\n')[1])).toEqual([
+    expect.stringContaining('.env exists, but is withheld'),
+    '[exit code 1]',
+    expect.stringContaining("Did you mean $'cafe\\u0301.js'?"),
+  ]);
+});
+
+test('after a rewind to before it was admitted, a file is withheld again, and an undo keeps it admitted', async () => {
+  const session = await hosted({ files: { '.env': 'KEY=1' }, script: replies() });
+  const state = async () => [
+    (await session.store.getSession(session.id)).withheld,
+    session.sandbox.text('.env'),
+  ];
+  const before = await session.run();
+  await session.admit(['.env']);
+  const after = session.entries.at(-1);
+  await session.rewind(before.id);
+  expect(await state()).toEqual([['.env'], undefined]);
+  await session.rewind(after.id);
+  expect(await state()).toEqual([[], 'KEY=1']);
+  await session.undo(session.last('user').id);
+  const history = historyOf(session.entries);
+  expect([await state(), changedFiles(importedFiles(history), filesOf(history))]).toEqual([
+    [[], 'KEY=1'],
+    [],
+  ]);
 });

@@ -1,7 +1,11 @@
 import { bytesOf } from '../../common/encodings';
 import { loosePath, OWN_FILES, sharedVersion } from '../../runtime/programs/git/own-files';
 import { decode } from '../../runtime/shell/text';
+import type { Entry } from '../harness/log/entry';
+import { loadFiles, type FileTable } from '../harness/log/files';
+import type { Log } from '../harness/log/log';
 import type { FileChange, SandboxFiles } from '../sandbox/sandbox';
+import type { Store } from '../store/store';
 import { blobId, looseObject } from '../../runtime/programs/git/objects';
 
 /** The changes that give git the admitted version of each of these files. Their other versions stay withheld. */
@@ -27,4 +31,24 @@ export async function admitToGit(
     }
   }
   return [...changed].map(([path, bytes]) => ({ path, node: { kind: 'file', bytes, executable: false } }));
+}
+
+/** After the log has moved: a file that only another branch has admitted is withheld again, and so can be admitted again. */
+export async function withholdAsOnBranch(store: Store, id: string, log: Log): Promise<void> {
+  const admittedIn = (entries: readonly Entry[]): FileTable =>
+    new Map(
+      entries
+        .flatMap((entry) => (entry.type === 'checkpoint' && entry.admitted ? entry.changes : []))
+        .flatMap(({ path, record }) => (record?.kind === 'file' ? [[path, record] as const] : [])),
+    );
+  const here = admittedIn(log.history);
+  const withheld = (await store.getSession(id))?.withheld ?? [];
+  const elsewhere = [...admittedIn(log.entries)].filter(
+    ([path]) => !here.has(path) && !withheld.includes(path),
+  );
+  await store.withhold(
+    id,
+    (await loadFiles(new Map(elsewhere), (hashes) => store.readBlobs(hashes))).changes,
+  );
+  await store.releaseWithheld(id, [...here.keys()]);
 }
