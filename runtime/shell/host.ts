@@ -33,8 +33,6 @@ export interface ShellFs {
   readlink(path: string): Promise<string>;
   realpath(path: string): Promise<string>;
   utimes(path: string, atime: Date, mtime: Date): Promise<void>;
-  /** Given where rules deny reading some paths. The path need not exist: git hides its history too. */
-  mayRead?(path: string): boolean;
 }
 
 export interface Input {

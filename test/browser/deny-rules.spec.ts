@@ -67,6 +67,14 @@ for (const isolated of [true, false]) {
     expect(inner.stderr).toContain('deny rm -rf build');
     expect(await sandbox.changedFiles()).toEqual({});
 
+    await sandbox.run('git add -A; git commit -qm One');
+    const history = await sandbox.run(`git status; git diff; git log -p; git show HEAD:${KEY}`, {
+      denyRules,
+    });
+    expect(history.stdout).toContain(`The contents of ${KEY} are not shown`);
+    expect(history.stdout + history.stderr).not.toContain('hunter22');
+    await sandbox.changedFiles();
+
     const free = `node -p 1; cat db/migrations/v.sql; ls docs/*; mkdir -p node_modules/p/migrations`;
     expect(await sandbox.run(free, { denyRules })).toMatchObject({ stdout: '1\nold\nkey.js\n', code: 0 });
     await plain?.close();

@@ -19,7 +19,7 @@ export class Hidden {
   }
 
   isDenied(path: string): boolean {
-    return this.#repo.fs.mayRead?.(joinPath(this.#repo.root, path)) === false;
+    return this.#repo.fs.readDenied?.(joinPath(this.#repo.root, path)) ?? false;
   }
 
   /** A withheld blob is not in the repository at all. */
@@ -45,7 +45,7 @@ export class Hidden {
   /** So that a denied file does not show under a name that it had before. */
   async #findDeniedBlobs(): Promise<Set<string>> {
     const [denied, readable] = [new Set<string>(), new Set<string>()];
-    const index = this.#repo.fs.mayRead && (await orMissing(this.#repo.index()));
+    const index = this.#repo.fs.readDenied && (await orMissing(this.#repo.index()));
     for (const [path, { oid }] of index ?? []) (this.isDenied(path) ? denied : readable).add(oid);
     return new Set([...denied].filter((oid) => !readable.has(oid)));
   }

@@ -138,7 +138,7 @@ const grepTracked: Subcommand = async (repo, args) => {
 
 /** An id does not say whose contents it names, so under deny rules a path that may be read has to be found for it. */
 async function hasReadablePath(repo: Repository, oid: string): Promise<boolean> {
-  if (!repo.fs.mayRead) return true;
+  if (!repo.fs.readDenied) return true;
   const holds = async (files: Snapshot): Promise<boolean> => {
     for (const [path, blob] of files)
       if (blob.oid === oid && !(await repo.hidden.reason([path], blob))) return true;

@@ -95,7 +95,7 @@ test('git shows nothing of a file that may not be read, under any name that it h
     'git init; git add .; git commit -m 1; git mv old.txt private/a.txt; echo bonus 2 > private/b.txt; git commit -am 2; echo bonus 3 > private/b.txt; echo salary 9 > private/new.txt; echo two > open.txt',
   );
   const ids = (await sh('git ls-tree -r HEAD~ | cut -f1 | cut -d" " -f3')).stdout.trim().split('\n');
-  const guarded = { fs: { ...runtime.fs, mayRead: (path) => !path.startsWith('/workspace/private/') } };
+  const guarded = { fs: { ...runtime.fs, readDenied: (path) => path.startsWith('/workspace/private/') } };
   const { stdout, stderr } = await sh(
     `git diff; git diff HEAD~; git log -p; git log --oneline -S2; git show HEAD~:old.txt; git show HEAD:private/b.txt; git show :private/a.txt
      git grep .; git blame private/b.txt; git diff --check HEAD~; for id in ${ids.join(' ')}; do git cat-file -p $id; done
