@@ -30,14 +30,14 @@ const SHORT: Record<string, string> = {
 };
 
 const WITH_VALUE =
-  /^(eval|require|import|conditions|input-type|env-file(-if-exists)?|unhandled-rejections|title|disable-(warning|proto)|(experimental-)?loader|dns-result-order|localstorage-file|redirect-warnings|diagnostic-dir|max-http-header-size|(experimental-)?test-(name-pattern|skip-pattern|reporter|reporter-destination|timeout|concurrency|shard|isolation))$/;
+  /^(eval|require|import|conditions|input-type|env-file(-if-exists)?|unhandled-rejections|title|inspect-port|disable-(warning|proto)|(experimental-)?loader|dns-result-order|localstorage-file|redirect-warnings|diagnostic-dir|max-http-header-size|(experimental-)?test-(name-pattern|skip-pattern|reporter|reporter-destination|timeout|concurrency|shard|isolation))$/;
 
 /** Flags that are honoured, that ask for what is so here anyway, or that only tune the engine. */
 const KNOWN =
-  /^(print|check|version|help|test|test-(only|force-exit|update-snapshots)|(no-)?(experimental-.+|warnings|(pending-|throw-)?deprecation|trace-.+|enable-source-maps|strip-types|require-module|webstorage|addons|global-search-paths|network-family-autoselection|node-snapshot|async-context-frame|force-async-hooks-checks|lazy|opt)|max-(old|semi)-space-size|stack-(trace-limit|size)|expose-gc|harmony.*|preserve-symlinks(-main)?|openssl-legacy-provider|use-(system|openssl|bundled)-ca|(es-module-)?specifier-resolution)$/;
+  /^(print|check|version|help|test|test-(only|force-exit|update-snapshots)|(no-)?(experimental-.+|warnings|(pending-|throw-)?deprecation|trace-.+|enable-source-maps|strip-types|require-module|webstorage|addons|global-search-paths|network-family-autoselection|node-snapshot|async-context-frame|force-async-hooks-checks|lazy|opt)|max-(old|semi)-space-size|stack-(trace-limit|size)|inspect|expose-gc|harmony.*|preserve-symlinks(-main)?|openssl-legacy-provider|use-(system|openssl|bundled)-ca|(es-module-)?specifier-resolution)$/;
 
 const UNSUPPORTED =
-  /^(watch|inspect|interactive|prof|cpu-prof|heap-prof|permission|expose-internals|experimental-(permission|test-coverage))/;
+  /^(watch|inspect-(brk|wait)|interactive|prof|cpu-prof|heap-prof|permission|expose-internals|experimental-(permission|test-coverage))/;
 
 const HELP = `Usage: node [options] [ script.js | -e "code" | - ] [arguments]
 

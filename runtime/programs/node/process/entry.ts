@@ -27,6 +27,8 @@ export function runEntry(program: Program, loader: Loader): Promise<unknown> | u
   if (run.kind === 'file' || run.kind === 'check')
     program.process.argv.splice(1, 0, path.resolve(program.cwd, run.path));
 
+  if (flags.inspect)
+    program.process.emitWarning('The embedded runtime has no debugger, so --inspect does nothing.');
   loadEnvFiles(program);
   redirectGeneratedImports(loader.importerFor, here);
   for (const name of preloads('require')) loader.commonJs.moduleAt(here).require(name);

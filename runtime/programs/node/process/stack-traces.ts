@@ -62,7 +62,7 @@ export function placeOf(stack: unknown): Place | undefined {
 }
 
 function formatStack(program: Program, error: Error, sites: NodeJS.CallSite[]): string {
-  const isProgram = (site?: NodeJS.CallSite): boolean => /^(?!node:|blob:)./.test(site?.getFileName() ?? '');
+  const isProgram = (site?: NodeJS.CallSite): boolean => /^(?!node:)./.test(site?.getFileName() ?? '');
   // A native frame, such as Array.map, is shown when the program called it.
   const shown = sites.filter((site, index) => isProgram(site.getFileName() ? site : sites[index + 1]));
   const most = Error.stackTraceLimit === STACK_TRACE_LIMIT ? SHOWN_FRAMES : Infinity;
@@ -88,7 +88,8 @@ function mapped(program: Program, site: NodeJS.CallSite): string {
 function corrected(site: NodeJS.CallSite, compiler: Compiler): NodeJS.CallSite {
   const url = site.getScriptNameOrSourceURL();
   if (!url) return site;
-  const file = sourceName(url);
+  // Tools hide the frames that are named as Node's own are.
+  const file = url.startsWith('blob:') ? 'node:internal/worker' : sourceName(url);
   const shift = compiler.shifts.get(file);
   const given = site.getLineNumber() ?? 0;
   const line = given + (shift?.line ?? 0);

@@ -1,9 +1,10 @@
 import { quote } from '../../../../../common/shell-quote.ts';
-import { NO_BYTES } from '../../../../kernel/bytes.ts';
+import { decode, NO_BYTES } from '../../../../kernel/bytes.ts';
 import type { Kernel } from '../../../../kernel/kernel.ts';
 import type { Launch, NodeJob, ShellJob } from '../../../../kernel/protocol.ts';
 import { runToEnd } from '../../blocking/run-to-end.ts';
 import type { Program } from '../../program.ts';
+import { withStandIn } from '../../stand-in/arguments.ts';
 import { pathOf } from '../fs/operations.ts';
 import { path } from '../path.ts';
 import { commandLine, type Request } from './request.ts';
@@ -52,13 +53,24 @@ export function jobOf(
   const isNode = file === 'node' || file === process.execPath;
   if (isNode && isGuarded && !options.stdio?.includes('ipc'))
     return shell(['node', ...args].map(quote).join(' '));
-  if (isNode && !args.includes('--test')) {
+  // Started without a shell between, a script gets its own signals and channel.
+  const script = file.includes('/') && !isNode ? path.resolve(cwd, file) : undefined;
+  const isScript =
+    script && !kernel.denyRules?.some(({ command }) => command) && isNodeScript(kernel, script);
+  if (isScript || (isNode && !args.includes('--test'))) {
+    const all = isScript ? withStandIn([script, ...args]) : args;
     const channel = options.serialization === 'advanced' ? 'ipc-advanced' : 'ipc';
     const messages = options.stdio?.includes('ipc') ? channel : undefined;
-    return (stdin) => ({ kind: 'node', args, cwd, env, stdin, messages });
+    return (stdin) => ({ kind: 'node', args: all, cwd, env, stdin, messages });
   }
   const lookUp = shell(`command -v ${quote(file)}`)({ bytes: NO_BYTES, ended: true });
   return spawnSync(lookUp, { output() {} }).code === 0
     ? shell([file, ...args].map(quote).join(' '))
     : undefined;
+}
+
+function isNodeScript({ files }: Kernel, file: string): boolean {
+  const inode = files.find(file)?.inode;
+  if (inode?.kind !== 'file' || !(inode.mode & 0o100)) return false;
+  return /^#! ?(\/usr\/bin\/env +|\/\S*\/)node *\r?\n/.test(decode(files.read(file).subarray(0, 80)));
 }
