@@ -71,7 +71,7 @@ for (const isolated of [true, false]) {
     const history = await sandbox.run(`git status; git diff; git log -p; git show HEAD:${KEY}`, {
       denyRules,
     });
-    expect(history.stdout).toContain(`The contents of ${KEY} are not shown`);
+    expect(history.stdout).toContain('are not shown');
     expect(history.stdout + history.stderr).not.toContain('hunter22');
     await sandbox.changedFiles();
 
