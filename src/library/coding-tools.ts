@@ -1,35 +1,21 @@
 import type { Tool } from '../harness/tool';
 import { approvedPackages } from '../packages/package-source';
-import type { OpenPort, Sandbox } from '../sandbox/sandbox';
 import { DEFAULT_REGISTRY } from '../store/settings/preferences';
 import { codingTools as builtInTools, type CodingToolsOptions } from '../tools/coding-tools';
 
-/**
- * The app's own tools, for an agent that has a sandbox. `npm install` asks first, and then downloads from
- * `registry`. To tell a server from a slow command they watch the sandbox's ports, unless given `isListening`.
- */
+/** The app's own tools, for an agent with a sandbox. `npm install` asks first, and then downloads from `registry`. */
 export function codingTools(
-  options: Pick<CodingToolsOptions, 'isListening' | 'pastSessions'> & { registry?: string } = {},
+  options: Pick<CodingToolsOptions, 'pastSessions'> & { registry?: string } = {},
 ): Tool[] {
-  const { registry = npmRegistry(), ...given } = options;
+  const { registry = npmRegistry(), pastSessions } = options;
   const downloads = new Map<string, Uint8Array>();
   const cache = {
     readPackage: async (key: string) => downloads.get(key),
     writePackage: async (key: string, bytes: Uint8Array) => void downloads.set(key, bytes),
   };
-  const ports = new Map<Sandbox, OpenPort[]>();
-
   return builtInTools({
-    hostFor(context) {
-      const { sandbox, mayStart } = context;
-      if (!given.isListening && !ports.has(sandbox)) {
-        ports.set(sandbox, []);
-        sandbox.ports.watch((open) => ports.set(sandbox, open)).catch(() => {});
-      }
-      return { mayStart, fetchPackage: approvedPackages(cache, registry, context) };
-    },
-    isListening: (port) => [...ports.values()].flat().some((open) => open.port === port),
-    ...given,
+    pastSessions,
+    hostFor: (context) => ({ fetchPackage: approvedPackages(cache, registry, context) }),
   });
 }
 

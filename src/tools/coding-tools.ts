@@ -24,9 +24,14 @@ export function codingTools({ pastSessions = async () => [], ...given }: CodingT
   const { jobs = new Jobs() } = given;
   const shell: Shell = {
     jobs,
-    hostFor: ({ mayStart, denyRules }) => ({ mayStart, denyRules }),
     isListening: (port) => jobs.holds(port),
     ...given,
+    // The policy's guards come with every command, whatever else a host adds.
+    hostFor: (context) => ({
+      mayStart: context.mayStart,
+      denyRules: context.denyRules,
+      ...given.hostFor?.(context),
+    }),
   };
   return [
     readFile,

@@ -111,11 +111,7 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
       ]);
       const builtIn = codingTools({
         jobs,
-        hostFor: (context) => ({
-          mayStart: context.mayStart,
-          denyRules: context.denyRules,
-          fetchPackage: approvedPackages(store, registry, context),
-        }),
+        hostFor: (context) => ({ fetchPackage: approvedPackages(store, registry, context) }),
         isListening: (port) => live.state.ports.some((open) => open.port === port),
         pastSessions: () => pastSessions(store, record),
       });

@@ -57,7 +57,7 @@ test('tabwright/node says why it cannot open a sandbox', async () => {
   expect(code).toBe(0);
 });
 
-test('someone’s own page runs the agent on tabwright/browser, whose frame reaches no storage', async ({
+test('someone’s own page runs the agent on tabwright/browser, with deny rules kept and no storage in reach', async ({
   page,
 }) => {
   const imports = { zod: '/node_modules/zod/index.js' };
@@ -73,22 +73,23 @@ test('someone’s own page runs the agent on tabwright/browser, whose frame reac
   });
   await page.goto(`${server.url}own/page`);
   const { answer, origins } = await page
-    .evaluate(async () => {
+    .evaluate(async (program) => {
       const { codingTools, createAgent, scriptedModel } = await import('/lib/harness/index.js');
       const { openSandbox } = await import('/lib/browser/index.js');
-      const sandbox = await openSandbox({ files: { 'src/a.js': 'console.log(6 * 7)' } });
+      const sandbox = await openSandbox({ files: { 'src/a.js': program, 'private.txt': '' } });
       const model = scriptedModel(({ last }) =>
         last.role === 'user'
           ? { calls: [{ name: 'bash', arguments: { command: 'node src/a.js' } }] }
           : { text: last.text },
       );
-      return createAgent({ model, sandbox, tools: codingTools(), settings: { mode: 'auto' } }).run('Go.');
-    })
+      const settings = { mode: 'auto', rules: [{ effect: 'deny', tool: 'read_file', path: 'private.txt' }] };
+      return createAgent({ model, sandbox, tools: codingTools(), settings }).run('Go.');
+    }, "console.log(6 * 7); require('fs').readFile('private.txt', (error) => console.log(error?.code))")
     .then(async ({ answer }) => ({
       answer,
       origins: await Promise.all(page.frames().map((frame) => frame.evaluate(() => origin))),
     }))
     .finally(server.close);
-  expect(answer).toBe('42\n[exit code 0]');
+  expect(answer).toBe('42\nEACCES\n[exit code 0]');
   expect(origins.at(-1)).toBe('null');
 });

@@ -92,7 +92,7 @@ function agentFor(stage: Stage, session: Session, { crashAfter }: UserTurn): Age
   const { scene, rig, model, recording } = stage;
   const reach = { ...session };
   const product = codingTools({
-    hostFor: ({ mayStart, denyRules }) => (rig.uses.includes('policy') ? { mayStart, denyRules } : {}),
+    hostFor: () => (rig.uses.includes('policy') ? {} : { mayStart: undefined, denyRules: undefined }),
     pastSessions: async () => pastSessions(recording, session.session),
   });
   const fatal = (tool: Tool): Tool => ({
