@@ -10,6 +10,7 @@ export const FIRST_SCRIPTS = {
 export const RARE_MODULES = [
   'typescript',
   'crypto',
+  'keys',
   'zlib',
   'network',
   'fetch',

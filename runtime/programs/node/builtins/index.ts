@@ -95,6 +95,7 @@ const BUILTINS: Record<string, Factory> = {
   'internal/extras': chunk('extras'),
   'internal/fetch': chunk('fetch'),
   'internal/native': chunk('native'),
+  'internal/keys': chunk('keys'),
   'internal/network': chunk('network'),
   'internal/source-maps': chunk('source-maps'),
   'internal/stand-in': chunk('stand-in'),
