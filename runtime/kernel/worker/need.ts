@@ -7,13 +7,17 @@ import type { NodeJob } from '../protocol.ts';
 export type Need = 'core' | 'modules' | 'all';
 
 const RARE_WORDS =
-  /\b(crypto|zlib|fetch|net|dns|https?(?!:\/\/)|builtinModules|worker_threads|MessageChannel|MessagePort|wasi|vm|async_hooks|sourceMappingURL|SourceMap|EventEmitterAsyncResource)\b|\.([cm]?ts|[jt]sx)\b/;
+  /\b(crypto|zlib|fetch|net|dns|https?(?!:\/\/)|builtinModules|worker_threads|MessageChannel|MessagePort|wasi|vm|async_hooks|sourceMappingURL|SourceMap|EventEmitterAsyncResource|Request|Response|Headers|FormData|WebSocket|v8|perf_hooks|diagnostics_channel|readline|readLines|http2|tls|matchesGlob|MIMEType)\b|\.([cm]?ts|[jt]sx)\b/;
 const MAX_SEARCHED_BYTES = 256 * 1024;
 
 const searched = new WeakMap<Uint8Array, Need>();
 
 const needOfText = (text: string): Need =>
-  /child_process|node_modules\/|\.node\b/.test(text) ? 'all' : RARE_WORDS.test(text) ? 'modules' : 'core';
+  /child_process|node_modules\/|\.node\b|sqlite|[bB]rotli/.test(text)
+    ? 'all'
+    : RARE_WORDS.test(text)
+      ? 'modules'
+      : 'core';
 
 /** A program can only load what it names somewhere, so a small project is searched for the names. */
 export function needOf({ args, stdin }: NodeJob, files: Files): Need {

@@ -1,9 +1,20 @@
 // The embedded node's crypto, against the OpenSSL of the Node that runs this test.
 import real from 'node:crypto';
+import { buildSync } from 'esbuild';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { create } from '../../../runtime/programs/node/builtins/crypto/index.ts';
-import { create as createKeys } from '../../../runtime/programs/node/builtins/crypto/keys.ts';
+
+// Bundled for a browser, where `buffer` is the package. Here it would be Node's own, which the runtime would alter.
+const { outputFiles } = buildSync({
+  stdin: {
+    contents: `export { create } from './index.ts'; export { create as createKeys } from './keys.ts';`,
+    resolveDir: 'runtime/programs/node/builtins/crypto',
+  },
+  bundle: true,
+  write: false,
+  globalName: 'bundle',
+});
+const { create, createKeys } = new Function(`${outputFiles[0].text}; return bundle;`)();
 
 const program = { loop: { wait: (promise) => promise }, builtin: () => createKeys(program) };
 const ours = create(program);

@@ -12,6 +12,7 @@ const { toString, write } = Buffer.prototype as unknown as Record<
   (...args: unknown[]) => string
 >;
 const SHOWN_BYTES = 50;
+const encoder = new TextEncoder();
 
 const isUtf8 = (encoding: unknown): boolean =>
   encoding === undefined || encoding === 'utf8' || encoding === 'utf-8';
@@ -60,7 +61,11 @@ Object.assign(Buffer.prototype, {
       : text;
   },
   write(this: Buffer, text: string, ...rest: unknown[]) {
-    return write.call(this, text, ...rest.map(plain));
+    if (!isUtf8(rest.find((arg) => typeof arg === 'string')) || !(this.buffer instanceof ArrayBuffer))
+      return write.call(this, text, ...rest.map(plain));
+    const [offset = 0, length = this.length] = rest.filter((arg) => typeof arg === 'number');
+    return encoder.encodeInto(text, Uint8Array.prototype.subarray.call(this, offset, offset + length))
+      .written;
   },
   [Symbol.for('nodejs.util.inspect.custom')](this: Buffer) {
     const more = this.length - SHOWN_BYTES;
@@ -68,6 +73,18 @@ Object.assign(Buffer.prototype, {
     return `<Buffer ${shown}${more > 0 ? ` ... ${more} more byte${more > 1 ? 's' : ''}` : ''}>`;
   },
 });
+
+// The package wants a Buffer where Node takes any Uint8Array.
+for (const name of ['equals', 'copy', 'indexOf', 'lastIndexOf']) {
+  const method = Reflect.get(Buffer.prototype, name) as (...args: unknown[]) => unknown;
+  Reflect.set(Buffer.prototype, name, function (this: Buffer, other: unknown, ...rest: unknown[]) {
+    return method.call(
+      this,
+      ArrayBuffer.isView(other) && !Buffer.isBuffer(other) ? asBuffer(other) : other,
+      ...rest,
+    );
+  });
+}
 
 // Undocumented, and used by parsers for their speed.
 for (const encoding of ['ascii', 'base64', 'base64url', 'hex', 'latin1', 'ucs2', 'utf8'] as const) {

@@ -14,7 +14,6 @@ import { constants as fsConstants } from './fs/values.ts';
 import { createOs, osConstants } from './os.ts';
 import { PARTIAL_MODULES } from './partial.ts';
 import { createPath } from './path.ts';
-import { readline } from './extras/readline.ts';
 import { consumers, streams, webStreams } from './stream.ts';
 import { createTimers } from './timers.ts';
 import { createTty } from './tty.ts';
@@ -70,7 +69,7 @@ const BUILTINS: Record<string, Factory> = {
   process: (program) => program.process,
   punycode: () => punycode,
   querystring: () => querystring,
-  readline: () => readline,
+  readline: member('internal/extras', 'readline'),
   'readline/promises': member('readline', 'promises'),
   stream: () => streams,
   'stream/consumers': () => consumers,

@@ -6,6 +6,7 @@ import type { Program } from '../../program.ts';
 import { createDiagnosticsChannel } from './diagnostics-channel.ts';
 import { MIMEParams, MIMEType } from './mime.ts';
 import { createPerfHooks } from './perf-hooks.ts';
+import { readline } from './readline.ts';
 import { createV8 } from './v8.ts';
 
 /** What modules of the first download take from here when they are called. */
@@ -29,7 +30,7 @@ const http2 = {
 export function create(program: Program): object {
   const extras: Extras = { matchesGlob: (path, pattern) => picomatch(pattern)(path), MIMEType, MIMEParams };
   return {
-    ...{ ...extras, http2 },
+    ...{ ...extras, http2, readline },
     diagnosticsChannel: createDiagnosticsChannel(program),
     perfHooks: createPerfHooks(program),
     v8: createV8(program),

@@ -8,9 +8,7 @@ export const host = {} as Pick<Program, 'loop' | 'kernel' | 'builtin'> & { cwd()
 
 /** Returns a function that runs callbacks with the `AsyncLocalStorage` stores of now. */
 export function currentContext(): (callback: () => void) => void {
-  const { AsyncResource } = host.builtin<typeof import('node:async_hooks')>('async_hooks');
-  const resource = new AsyncResource('TCPWRAP');
-  return (callback) => resource.runInAsyncScope(callback);
+  return host.loop.bind((callback: () => void) => callback());
 }
 
 /** A timer that does not keep the process alive. Returns the function that cancels it. */

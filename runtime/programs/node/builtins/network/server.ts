@@ -66,7 +66,7 @@ export class Server extends EventEmitter {
     if (signal?.aborted) loop.nextTick(() => this.close());
     signal?.addEventListener('abort', () => this.close());
     const accept = (connection: Connection): void => this.#accept(connection, address, port);
-    loop.wait(kernel.network.listen(bound.endpoint as number, accept)).then(
+    loop.wait(kernel.network.listen(bound.endpoint, accept)).then(
       () => loop.run(() => inContext(() => this.#bound === bound && this.emit('listening'))),
       (error: Error) =>
         loop.run(() => {
@@ -85,7 +85,7 @@ export class Server extends EventEmitter {
   close(callback?: Callback): this {
     const error = this.#bound ? [] : [codedError(Error, 'ERR_SERVER_NOT_RUNNING', 'Server is not running.')];
     if (typeof callback === 'function') this.once('close', () => callback(...error));
-    if (this.#bound) host.kernel.network.unlisten(this.#bound.endpoint as number);
+    if (this.#bound) host.kernel.network.unlisten(this.#bound.endpoint);
     this.#bound = undefined;
     this.#handle?.close();
     this.#closing = true;

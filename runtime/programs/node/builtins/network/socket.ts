@@ -71,7 +71,7 @@ export class Socket extends Duplex {
     this.#inContext = currentContext();
     const connected =
       path || isLocal(name)
-        ? kernel.network.connect(endpoint as number, (packet) => this.#receive(packet))
+        ? kernel.network.connect(endpoint, (packet) => this.#receive(packet))
         : Promise.reject(noNetwork(name));
     connected.then(
       (connection) =>
