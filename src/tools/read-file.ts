@@ -14,7 +14,7 @@ const previewed = new WeakMap<ToolContext, Located>();
 
 export const readFile = defineTool({
   name: 'read_file',
-  description: 'Read a file or list a folder. offset and limit count lines.',
+  description: 'Read a file, picture or folder. offset and limit count lines.',
   input: z.object({
     path: z.string(),
     offset: z.int().min(0).optional(),
@@ -42,11 +42,14 @@ export const readFile = defineTool({
       return { text: pageOf(await listing(sandbox.files, path), range, limit), verbatim };
 
     const file = openText(log, path, node.bytes, encoding || undefined);
-    const note = file ? encodingNote(file) : '';
-    const text = file
-      ? pageOf(file.text, range, limit - note.length) + note
-      : `[${path} is a binary file of ${node.bytes.length} bytes.]`;
-    return { text, verbatim, details: { path, seen: hashOf(node.bytes), ...(encoding && { encoding }) } };
+    const details = { path, seen: hashOf(node.bytes), ...(encoding && { encoding }) };
+    // A PDF may be all ASCII.
+    if (!file || file.text.startsWith('%PDF-')) {
+      const { describeBinary } = await import('./files/binary-file');
+      return { ...(await describeBinary(path, node.bytes, context.model?.images === true)), details };
+    }
+    const note = encodingNote(file);
+    return { text: pageOf(file.text, range, limit - note.length) + note, verbatim, details };
   },
 });
 

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, SUM_PROJECT, test } from '../support/app';
 import { inTurn } from '../support/endpoint';
-import { GENERATIONS, startMcpServer } from '../support/mcp-servers';
+import { CORS_LISTS, GENERATIONS, startMcpServer } from '../support/mcp-servers';
 
 const call = (name, input = {}) => ({ calls: [{ name, arguments: input }] });
 const lastResult = (endpoint) => endpoint.requests.at(-1).messages.at(-1).text;
@@ -96,6 +96,7 @@ test('an MCP server of each generation is listed and called from the browser, af
   connect,
 }) => {
   const servers = await Promise.all(Object.keys(GENERATIONS).map((generation) => startMcpServer(generation)));
+  const oldest = await startMcpServer('with a handshake', { cors: CORS_LISTS[0] });
   const shut = await startMcpServer('with a handshake', { cors: '' });
   const endpoint = await connect(
     inTurn(call('s0__count', { item: 'pens' }), call('s1__count', { item: 'pens' }), { text: 'Counted.' }),
@@ -107,8 +108,14 @@ test('an MCP server of each generation is listed and called from the browser, af
     'This address holds a key',
   );
   for (const [index, { url }] of servers.entries()) await addServer(app, `s${index}`, url);
+  await addServer(app, 'oldest', oldest.url);
   const mcp = await addServer(app, 'shut', shut.url);
-  await expect(mcp.getByRole('listitem')).toHaveText([/5 tools/, /5 tools/, /allows this page’s origin/]);
+  await expect(mcp.getByRole('listitem')).toHaveText([
+    /5 tools/,
+    /5 tools/,
+    /5 tools/,
+    /allows this page’s origin/,
+  ]);
 
   await app.send('Count the pens.');
   for (const [index, server] of servers.entries()) {
@@ -119,7 +126,7 @@ test('an MCP server of each generation is listed and called from the browser, af
   await app.finished('Counted.');
   const results = endpoint.requests.at(-1).messages.filter(({ role }) => role === 'tool');
   expect(results.map(({ text }) => text)).toEqual(['42 pens', '42 pens']);
-  await Promise.all([...servers, shut].map((server) => server.close()));
+  await Promise.all([...servers, oldest, shut].map((server) => server.close()));
 });
 
 test('the trace grows with the run, and leaves as a file or to a collector', async ({

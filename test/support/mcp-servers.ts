@@ -64,8 +64,18 @@ function withHandshake(call, sessions) {
 
 export const GENERATIONS = { 'with a handshake': withHandshake, 'without a handshake': withoutHandshake };
 
+/** The headers that the official SDK's examples allow: in its README, and with Hono. */
+export const CORS_LISTS = [
+  'Content-Type, mcp-session-id',
+  'Content-Type, mcp-session-id, Last-Event-ID, mcp-protocol-version',
+];
+const MODERN_CORS = 'Content-Type, Mcp-Protocol-Version, Mcp-Method, Mcp-Name';
+
 /** A loopback server on the official SDK. `cors` lists the headers that it lets a page send. */
-export async function startMcpServer(generation, { cors = '*' } = {}) {
+export async function startMcpServer(
+  generation,
+  { cors = generation === 'with a handshake' ? CORS_LISTS[1] : MODERN_CORS } = {},
+) {
   const calls = [];
   const sessions = new Map();
   const handle = GENERATIONS[generation](({ params }) => (calls.push(params), answer(params)), sessions);

@@ -18,7 +18,7 @@
   import { useView } from '../session/view.svelte';
   import { remembered } from '../shell/remembered.svelte';
   import { slashCommandIn } from './completion';
-  import { IMAGE_TYPES, MAX_IMAGES, readImage, type AttachedImage } from './images';
+  import { IMAGE_TYPES, MAX_IMAGES, readImage, type AttachedImage } from '../../../common/images';
   import MessageBox from './MessageBox.svelte';
 
   let { commands }: { commands: PaletteCommand[] } = $props();

@@ -8,6 +8,7 @@
   import { attempt } from '../kit/toast.svelte';
   import { useView } from '../session/view.svelte';
   import { sessionHref } from '../shell/route';
+  import Pictures from './Pictures.svelte';
   import type { Call } from './transcript';
   import { prettyArguments } from './words';
 
@@ -38,6 +39,9 @@
   <div class="part"><Diff {diff} /></div>
 {:else if result}
   <div class="part sunken"><Output text={plainOutput(whole ?? result.text) || '(no output)'} /></div>
+{/if}
+{#if result?.images}
+  <div class="part pictures"><Pictures images={result.images} alt="Sent to the model" /></div>
 {/if}
 {#if result}
   <div class="part footer row wrap small muted">
@@ -84,6 +88,9 @@
   }
   .sunken {
     background: var(--sunken);
+  }
+  .pictures {
+    padding: 0.5rem 0.75rem;
   }
   .footer {
     justify-content: end;

@@ -1,5 +1,5 @@
 <script lang="ts">
-  let { bytes, mediaType }: { bytes: Uint8Array; mediaType: string } = $props();
+  let { bytes, mediaType, alt }: { bytes: Uint8Array; mediaType: string; alt: string } = $props();
 
   /** A blob's address has the app's origin, so a type that can carry script, such as SVG, never gets one. */
   const PLAIN_IMAGE = /^image\/(png|jpeg|gif|webp)$/;
@@ -12,7 +12,7 @@
   }
 </script>
 
-<img alt="Attached by you" {@attach show} />
+<img {alt} {@attach show} />
 
 <style>
   img {

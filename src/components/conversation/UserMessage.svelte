@@ -9,7 +9,7 @@
   import { attempt } from '../kit/toast.svelte';
   import { useView } from '../session/view.svelte';
   import Aside from './Aside.svelte';
-  import Picture from './Picture.svelte';
+  import Pictures from './Pictures.svelte';
 
   let { entry, editable }: { entry: EntryOf<'user'>; editable: boolean } = $props();
 
@@ -78,10 +78,8 @@
     </form>
   {/if}
   {#if entry.images?.length}
-    <div class="pictures row wrap">
-      {#await readImages(entry) then images}
-        {#each images as image, index (index)}<Picture {...image} />{/each}
-      {/await}
+    <div class="pictures">
+      <Pictures images={entry.images} alt="Attached by you" />
     </div>
   {/if}
   {#each entry.attachments ?? [] as { path, text }, index (index)}

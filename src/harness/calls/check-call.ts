@@ -1,3 +1,4 @@
+import { asObject, isObject } from '../../model/json';
 import { parseArguments } from '../../model/reply/arguments';
 import type { ToolCall } from '../../model/model';
 import { failClosed } from '../policy/fail-closed';
@@ -27,7 +28,7 @@ export function checkCall(run: Run, call: ToolCall, limit: number): CheckedCall 
       `There is no tool named ${JSON.stringify(call.name)}. The tools are: ${names || 'none'}.`,
     );
   }
-  const { input, mended } = readInput(tool, call.arguments);
+  const { input, mended, note } = readInput(tool, call.arguments);
   const context = contextFor(run, call.id, limit);
   const mayWrite = tool.effect !== 'read';
 
@@ -42,6 +43,7 @@ export function checkCall(run: Run, call: ToolCall, limit: number): CheckedCall 
       const { failed, details, ...output } = await (mayWrite ? run.workspace.asAgent(work) : work());
       return {
         ...output,
+        text: output.text + note,
         status: failed ? (run.signal.aborted ? 'interrupted' : 'error') : 'ok',
         details: mended.length > 0 ? { ...details, mended } : details,
         durationMs: Math.round(performance.now() - started),
@@ -50,7 +52,10 @@ export function checkCall(run: Run, call: ToolCall, limit: number): CheckedCall 
   };
 }
 
-function readInput(tool: Tool, text: string): { input: unknown; mended: string[] } {
+/** Other agents' tools take these, and they change nothing about a call. */
+const COMMENTARY = /^(description|explanation|reason|reasoning|justification|thought|comment|title)$/i;
+
+function readInput(tool: Tool, text: string): { input: unknown; mended: string[]; note: string } {
   const invalid = (problem: string): Error =>
     new Error(
       `${tool.name} was not run. ${problem}\nIts arguments are: ${JSON.stringify(tool.schema.parameters)}`,
@@ -59,8 +64,25 @@ function readInput(tool: Tool, text: string): { input: unknown; mended: string[]
   const parsed = parseArguments(text, tool.schema.parameters);
   if (!parsed.ok) throw invalid(parsed.error);
   const checked = tool.input.safeParse(parsed.value);
-  if (checked.success) return { input: checked.data, mended: parsed.mended };
-  throw invalid(checked.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}.`).join(' '));
+  if (!checked.success) {
+    throw invalid(
+      checked.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}.`).join(' '),
+    );
+  }
+
+  const input = checked.data;
+  const known = {
+    ...asObject(tool.schema.parameters.properties),
+    ...(isObject(input) ? input : parsed.value),
+  };
+  const unknown = Object.keys(parsed.value).filter((name) => !Object.hasOwn(known, name));
+  const problem = `It has no argument ${unknown.join(' or ')}.`;
+  // Without an argument such as `append` or `cwd`, a call would do harm that the model did not ask for.
+  const matters = (name: string): boolean => !COMMENTARY.test(name) && (parsed.value[name] ?? '') !== '';
+  if (tool.effect !== 'read' && unknown.some(matters)) throw invalid(problem);
+  const note =
+    unknown.length > 0 ? `\n[Ignored, as ${tool.name} has no such argument: ${unknown.join(', ')}.]` : '';
+  return { input, mended: parsed.mended, note };
 }
 
 function contextFor(run: Run, callId: string, limit: number): ToolContext {

@@ -41,7 +41,7 @@ const BY_WORDING: [RegExp, Partial<Quirks>, string?][] = [
   [/unexpected role 'user' after role 'tool'|roles must alternate/i, { alternate: true }],
   [/system role not supported|developer instruction is not enabled/i, { systemRole: false }],
   [
-    /image.*(not supported|only supported)|(not support|that support).*image|not a multimodal/i,
+    /image.*(not supported|only supported)|(not support|that support).*image|not a multimodal|could not process image|(invalid|unsupported) image|unknown variant\W+image/i,
     { images: false },
     'Images are now left out.',
   ],

@@ -17,6 +17,9 @@ const SYNONYMS = [
   ['pattern', 'query', 'regex'],
   ['expression', 'expr'],
   ['offset', 'startline'],
+  ['replaceall', 'all', 'global'],
+  ['context', 'contextlines', 'c'],
+  ['ignorecase', 'caseinsensitive', 'i'],
 ];
 
 const WRAPPERS = ['arguments', 'parameters', 'args', 'input'];

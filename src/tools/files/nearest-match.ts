@@ -1,4 +1,5 @@
 import { clamp } from '../../harness/context/clamp';
+import { startsOf } from './match';
 
 /** Enough to find the place, and a bound on the work for a large file. */
 const COMPARED_LINES = 12;
@@ -22,7 +23,38 @@ export function nearestMatch(text: string, wanted: string): string {
 
   const found = lines.slice(best.start, best.start + wantedLines.length).join('\n');
   const how = squeezed(found).includes(squeezed(wanted)) ? ', and differs only in white space' : '';
-  return `The nearest is at line ${best.start + 1}${how}. Copy from it exactly:\n${clamp(found, SHOWN_LENGTH)}`;
+  const difference = firstDifference(found, wantedLines.join('\n'), best.start + 1);
+  return `The nearest is at line ${best.start + 1}${how}. ${difference}Copy from it exactly:\n${clamp(found, SHOWN_LENGTH)}`;
+}
+
+/** Models cannot see the difference between many characters, so it is spelt out. */
+function firstDifference(found: string, wanted: string, firstLine: number): string {
+  // What is wanted may start in the middle of a line.
+  const [firstWord = ''] = /^\s*\w*/.exec(wanted) ?? [];
+  const lineLength = `${found}\n`.indexOf('\n');
+  const starts = firstWord ? startsOf(firstWord, found.slice(0, Math.min(lineLength, SHOWN_LENGTH))) : [];
+  let [start, same] = [0, -1];
+  for (const from of [0, ...starts]) {
+    let length = 0;
+    while (length < wanted.length && found[from + length] === wanted[length]) length++;
+    if (length > same) [start, same] = [from, length];
+  }
+  // Not from the middle of a surrogate pair.
+  if (/[\ud800-\udbff]/.test(wanted.charAt(same - 1))) same--;
+  if (same === wanted.length) return '';
+  const lines = found.slice(0, start + same).split('\n');
+  const place = `line ${firstLine + lines.length - 1}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+  return `At ${place}, the file has ${nameOf(found, start + same)} where old_text has ${nameOf(wanted, same)}. `;
+}
+
+const NAMES: Record<string, string> = { ' ': 'a space', '\t': 'a tab', '\u00a0': 'a no-break space' };
+
+function nameOf(text: string, at: number): string {
+  const code = text.codePointAt(at);
+  if (code === undefined || text[at] === '\n') return 'the end of the line';
+  const character = String.fromCodePoint(code);
+  const name = NAMES[character] ?? (/\p{C}/u.test(character) ? 'an invisible character' : `"${character}"`);
+  return `${name} (U+${code.toString(16).toUpperCase().padStart(4, '0')})`;
 }
 
 function squeezed(text: string): string {

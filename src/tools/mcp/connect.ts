@@ -4,7 +4,7 @@ import type { McpServer } from '../../harness/settings';
 import type { Tool } from '../../harness/tool';
 import { untilAborted } from '../../model/waiting';
 import { boundedFetch } from './bounded-fetch';
-import { explain, statusOf } from './failure';
+import { explain, isUnreachable, statusOf } from './failure';
 import { toolOf, type CallTool } from './tool';
 
 const CONNECT_MS = 10_000;
@@ -65,14 +65,52 @@ export async function connect(
   }
 }
 
+/**
+ * Each revision sends more headers than the one before, and a server's CORS rules often list only those of an
+ * older one. A worker learns only that its request failed, so it tries them in turn.
+ */
+const REVISIONS: Revision[] = [
+  // The 2026 revision has no handshake. The client falls back by itself if the server answers that it needs one.
+  { mode: 'auto' },
+  { mode: 'legacy' },
+  { mode: 'legacy', withoutHeader: 'mcp-protocol-version' },
+];
+
+interface Revision {
+  mode: 'auto' | 'legacy';
+  withoutHeader?: string;
+}
+
 async function open(server: McpServer, signal: AbortSignal): Promise<Link> {
-  // 'auto' tries the 2026 revision, which has no handshake, and falls back to the one that has.
+  let blocked: unknown;
+  for (const revision of REVISIONS) {
+    try {
+      return await openAs(revision, server, signal);
+    } catch (error) {
+      // A server that refuses the handshake needs the headers that were blocked.
+      if (!isUnreachable(error)) throw statusOf(error) === 400 ? (blocked ?? error) : error;
+      blocked ??= error;
+    }
+  }
+  throw blocked;
+}
+
+async function openAs(
+  { mode, withoutHeader }: Revision,
+  server: McpServer,
+  signal: AbortSignal,
+): Promise<Link> {
   const client = new Client(
     { name: 'tabwright', version },
-    { versionNegotiation: { mode: 'auto' }, listMaxPages: MAX_PAGES },
+    { versionNegotiation: { mode }, listMaxPages: MAX_PAGES },
   );
   const { fetch, flooded } = boundedFetch();
-  const transport = new StreamableHTTPClientTransport(new URL(server.url), { fetch });
+  const transport = new StreamableHTTPClientTransport(new URL(server.url), {
+    fetch(url, init) {
+      const headers = [...new Headers(init?.headers)].filter(([name]) => name !== withoutHeader);
+      return fetch(url, { ...init, headers });
+    },
+  });
   try {
     await untilAborted(client.connect(transport, { signal, timeout: CONNECT_MS }), signal);
     return { client, transport, flooded };

@@ -8,6 +8,10 @@ export function statusOf(error: unknown): number | undefined {
   return HttpFailure.safeParse(error).data?.status;
 }
 
+/** A browser tells a page no more than this, whether the server is down or CORS stood in the way. */
+export const isUnreachable = (error: unknown): boolean =>
+  /failed to fetch|fetch failed|networkerror|load failed/i.test(messageOf(error));
+
 /** The cause and the fix, for the user and the model alike. */
 export function explain({ name }: McpServer, error: unknown): string {
   const message = messageOf(error);
@@ -19,8 +23,7 @@ export function explain({ name }: McpServer, error: unknown): string {
   if (status === 404 || status === 405) {
     return `${subject} has no Streamable HTTP endpoint at that address. The path is often /mcp.`;
   }
-  // A browser tells a page no more than this, whether the server is down or CORS stood in the way.
-  if (/failed to fetch|fetch failed|networkerror|load failed/i.test(message)) {
+  if (isUnreachable(error)) {
     return `${subject} could not be reached. Check that it runs, allows this page’s origin, and allows and exposes the Mcp-* headers.`;
   }
   return `${subject} failed: ${message.slice(0, 500)}`;

@@ -4,6 +4,7 @@ import { blobOf } from '../../harness/log/blob';
 import type { McpServer } from '../../harness/settings';
 import { defineTool, type Tool } from '../../harness/tool';
 import type { JsonObject } from '../../model/model';
+import { normalizeSchema } from './schema';
 
 export type CallTool = (
   request: { name: string; arguments: Record<string, unknown> },
@@ -15,7 +16,6 @@ const MAX_NAME = 64;
 const MAX_DESCRIPTION = 1024;
 
 export function toolOf(server: McpServer, listed: ListedTool, call: CallTool): Tool {
-  const { $schema, ...schema } = listed.inputSchema;
   return defineTool(
     {
       name: nameOf(server.name, listed.name),
@@ -33,7 +33,7 @@ export function toolOf(server: McpServer, listed: ListedTool, call: CallTool): T
         return { text: textOf(result), failed: result.isError };
       },
     },
-    { properties: {}, ...schema } as JsonObject,
+    normalizeSchema(listed.inputSchema as JsonObject),
   );
 }
 

@@ -10,11 +10,11 @@ export interface Pattern {
 const SPECIAL = /[\\^$.*+?()[\]{}|]/g;
 
 /**
- * Letter case counts only in a pattern that has a capital. JavaScript's own engine backtracks, and one
+ * Unless asked otherwise, letter case counts only in a pattern that has a capital. JavaScript's own engine backtracks, and one
  * `(a+)+$` would hang the worker where no Stop reaches it; RE2 takes time in step with the text.
  */
-export async function compilePattern(source: string): Promise<Pattern> {
-  const anyCase = !/\p{Lu}/u.test(source.replace(/\\./g, ''));
+export async function compilePattern(source: string, ignoreCase?: boolean): Promise<Pattern> {
+  const anyCase = ignoreCase ?? !/\p{Lu}/u.test(source.replace(/\\./g, ''));
   if (source.search(SPECIAL) < 0) return plainText(source, anyCase);
 
   const { RE2JS } = await import('re2js');

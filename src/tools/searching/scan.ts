@@ -18,6 +18,8 @@ export interface Scan {
   files: SandboxFiles;
   paths: string[];
   pattern: Pattern;
+  /** How many lines to show on either side of a match. */
+  context: number;
   mayShow(path: string): Promise<boolean>;
   signal: AbortSignal;
   /** In characters. */
@@ -25,18 +27,32 @@ export interface Scan {
 }
 
 export interface Findings {
-  /** Each as `path:line: text`. */
+  /** A match as `path:line: text`, and a line around one as `path-line- text`. */
   lines: string[];
   tooLarge: number;
   stopped?: 'full' | 'slow';
 }
 
 /** A file that may not be shown leaves no trace, not even a count: patterns could spell it out. */
-export async function scan({ files, paths, pattern, mayShow, signal, limit }: Scan): Promise<Findings> {
+export async function scan({
+  files,
+  paths,
+  pattern,
+  context,
+  mayShow,
+  signal,
+  limit,
+}: Scan): Promise<Findings> {
   const findings: Findings = { lines: [], tooLarge: 0 };
   const started = performance.now();
   let yieldedAt = started;
   let room = limit - SHOWN;
+  let matches = 0;
+  /** False when there is no room for it. */
+  function show(line: string): boolean {
+    room -= line.length + 1;
+    return (room >= 0 || findings.lines.length === 0) && findings.lines.push(line) > 0;
+  }
 
   for await (const { path, bytes } of contentsOf(files, paths)) {
     signal.throwIfAborted();
@@ -44,8 +60,15 @@ export async function scan({ files, paths, pattern, mayShow, signal, limit }: Sc
       findings.tooLarge++;
       continue;
     }
+    const lines = linesOf(decodeText(bytes)?.text ?? '');
     let shownLine = 0;
-    for (const { number, text } of piecesOf(decodeText(bytes)?.text ?? '')) {
+    const around = (from: number, to: number): string[] =>
+      lines.slice(from, to).map((line, index) => `${path}-${from + index + 1}- ${excerpt(line, 0)}`);
+    /** The lines after the last match, up to a line that is shown in any case. */
+    const afterLast = (end: number): string[] =>
+      shownLine > 0 ? around(shownLine, Math.min(shownLine + context, end)) : [];
+
+    for (const { number, text } of piecesOf(lines)) {
       if (performance.now() - yieldedAt > YIELD_EVERY_MS) {
         await sleep(0, signal);
         yieldedAt = performance.now();
@@ -55,13 +78,13 @@ export async function scan({ files, paths, pattern, mayShow, signal, limit }: Sc
       if (at < 0) continue;
       if (shownLine === 0 && !(await mayShow(path))) break;
 
-      const line = `${path}:${number}: ${excerpt(text, at)}`;
-      room -= line.length + 1;
-      if (findings.lines.length === MAX_LINES || (room < 0 && findings.lines.length > 0))
-        return { ...findings, stopped: 'full' };
-      findings.lines.push(line);
+      const start = Math.max(number - 1 - context, shownLine);
+      const before = lastToFit([...afterLast(start), ...around(start, number - 1)], room - 2 * SHOWN);
+      const group = [...before, `${path}:${number}: ${excerpt(text, at)}`];
+      if (matches++ === MAX_LINES || !group.every(show)) return { ...findings, stopped: 'full' };
       shownLine = number;
     }
+    if (!afterLast(lines.length).every(show)) return { ...findings, stopped: 'full' };
   }
   return findings;
 }
@@ -80,9 +103,19 @@ async function* contentsOf(
   }
 }
 
-function* piecesOf(text: string): Generator<{ number: number; text: string }> {
+/** A match must not be crowded out by what leads up to it. */
+function lastToFit(lines: string[], room: number): string[] {
+  let size = 0;
+  return lines.slice(lines.findLastIndex((line) => (size += line.length + 1) > room) + 1);
+}
+
+function linesOf(text: string): string[] {
   const lines = text.split(/\r?\n/);
   if (lines.at(-1) === '') lines.pop();
+  return lines;
+}
+
+function* piecesOf(lines: string[]): Generator<{ number: number; text: string }> {
   for (const [index, line] of lines.entries()) {
     for (let start = 0; start === 0 || start < line.length; start += PIECE) {
       yield { number: index + 1, text: line.slice(start, start + PIECE + SHOWN) };

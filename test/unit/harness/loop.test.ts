@@ -99,7 +99,7 @@ test('reads in one reply run together, and changes in order', async () => {
   expect(session.requests[1].messages.slice(3).map(({ content }) => content)).toEqual([
     'A',
     'B',
-    'Wrote a.',
+    expect.stringMatching(/^Wrote a,/),
     'new',
   ]);
 });

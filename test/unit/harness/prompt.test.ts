@@ -10,11 +10,11 @@ async function firstRequest(options) {
   return session.requests[0];
 }
 
-test('the default prompt and tool schemas take at most 900 tokens on the demo project', async () => {
+test('the default prompt and tool schemas take at most 850 tokens on the demo project', async () => {
   const files = Object.fromEntries(exampleFiles('shop').map(({ path, node }) => [path, node]));
   const { messages, tools } = await firstRequest({ files });
   expect(tools).toHaveLength(BUILT_IN_TOOLS.length);
-  expect(encode(messages[0].content).length + encode(JSON.stringify(tools)).length).toBeLessThanOrEqual(900);
+  expect(encode(messages[0].content).length + encode(JSON.stringify(tools)).length).toBeLessThanOrEqual(850);
 });
 
 test.each(BUILT_IN_TOOLS.map(({ name }) => name))(

@@ -189,7 +189,9 @@ describe('Messages', () => {
   });
 
   test('thinking that a compaction has voided is left out, and later thinking goes back', async () => {
-    const { server, agent, all } = await agentOn(reader(24), { settings, contextWindow: 8192 });
+    const { server, agent, all } = await agentOn(reader(24), {
+      settings: { ...settings, contextWindow: 8192 },
+    });
     expect((await agent.run('Read')).answer).toBe('Done.');
     expect(server.rejected).toEqual(
       all('compaction').map(() => expect.stringContaining('different conversation')),

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { refusePlaceholder } from '../../../src/tools/files/placeholder';
 import { file } from '../../support/files';
 import { call, calls, faultIn, hosted, replies } from '../../support/hosted';
 
@@ -96,7 +97,7 @@ test("the agent is told of the user's edit, and cannot overwrite it unread", asy
     'first',
     'mine',
     expect.stringContaining('The user has changed a.js'),
-    'Wrote a.js.',
+    'Wrote a.js, replacing 1 line with 1 line.',
   ]);
 });
 
@@ -149,4 +150,114 @@ test('a failed edit does not quote a file that may not be read', async () => {
     status: 'denied',
     text: expect.not.stringContaining('hunter2'),
   });
+});
+
+const PNG = Uint8Array.from(Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex'));
+
+test('a picture goes to a model that takes images, and other binaries are named by their first bytes', async () => {
+  const files = {
+    'shot.dat': PNG,
+    paper: '%PDF-1.4\n1 0 obj',
+    'a.zip': Uint8Array.of(0x50, 0x4b, 3, 4, 0, 0),
+  };
+  const script = () => replies(calls(...Object.keys(files).map((path) => call('read_file', { path }))));
+  const seeing = await hosted({ files, script: script(), info: { images: true } });
+  await seeing.run();
+  expect(seeing.results().sort()).toEqual(
+    [/\(ZIP\)/, /\(PDF\)/, /\(PNG\).*attached/].map((text) => expect.stringMatching(text)),
+  );
+  const picture = `data:image/png;base64,${Buffer.from(PNG).toString('base64')}`;
+  expect(seeing.requests[1].messages.at(-1).content[1].image_url.url).toBe(picture);
+
+  const blind = await hosted({ files, script: script(), info: { images: false } });
+  await blind.run();
+  expect(blind.results()).toContainEqual(expect.stringContaining('cannot see pictures'));
+  expect(JSON.stringify(blind.requests)).not.toContain('base64');
+});
+
+async function written(path, before, input) {
+  const session = await hosted({
+    files: { [path]: before },
+    script: replies(call('write_file', { path, ...input })),
+  });
+  await session.run();
+  return { said: session.results()[0], text: session.sandbox.text(path) };
+}
+
+test('a write says how much it replaced, and that the file had not been read', async () => {
+  expect((await written('a.js', 'a\nb\nc\n', { content: 'x\n' })).said).toBe(
+    'Wrote a.js, replacing 3 lines with 1 line. You had not read the file.',
+  );
+});
+
+test('an object is written as JSON to a JSON file, with its indent, and to no other', async () => {
+  expect((await written('a.json', '{\n\t"a": 1\n}\n', { content: { a: [2] } })).text).toBe(
+    '{\n\t"a": [\n\t\t2\n\t]\n}\n',
+  );
+  expect(await written('a.js', 'x', { content: { a: 2 } })).toEqual({
+    text: 'x',
+    said: expect.stringContaining('content: Expected a string'),
+  });
+});
+
+test('an unknown argument stops a call that changes things, and is named after any other', async () => {
+  expect(await written('a.js', 'x', { content: 'y', append: true })).toEqual({
+    text: 'x',
+    said: expect.stringContaining('It has no argument append'),
+  });
+  expect(await written('a.js', 'x', { content: 'y', explanation: 'Tidy' })).toEqual({
+    text: 'y',
+    said: expect.stringContaining('no such argument: explanation'),
+  });
+  const session = await hosted({
+    files: { a: 'x' },
+    script: replies(call('read_file', { path: 'a', end_line: 1 })),
+  });
+  await session.run();
+  expect(session.results()).toEqual(['x\n[Ignored, as read_file has no such argument: end_line.]']);
+});
+
+const CODE = ['one', 'two', 'three'].map((name) => `function ${name}() {\n  return '${name}';\n}\n`);
+
+test('a write with a placeholder for code changes nothing', async () => {
+  const content = `${CODE[0]}// ... the other functions stay unchanged ...\n`;
+  expect(await written('a.js', CODE.join(''), { content })).toEqual({
+    text: CODE.join(''),
+    said: expect.stringContaining('placeholder'),
+  });
+});
+
+test.each([
+  '// ...',
+  '...',
+  '// … existing code …',
+  '# rest of the file remains the same',
+  '/* Rest of the code */',
+  '{/* ...previous content... */}',
+  '<!-- other sections unchanged -->',
+  '-- remaining definitions omitted',
+  '// (keep all existing methods as before)',
+  '[Rest of file unchanged]',
+  '// two and three omitted for brevity',
+  '// everything else stays the same',
+  '// ...其他代码保持不变',
+  'function two() { /* unchanged */ }',
+  'function two() { ... }',
+])('%j is refused in place of code', (line) => {
+  expect(() => refusePlaceholder('a.js', CODE.join(''), `${CODE[0]}${line}\n`)).toThrow('placeholder');
+  // It takes nothing away when all the code is still there, or when the file had it already.
+  refusePlaceholder('a.js', CODE.join(''), `${CODE.join('')}${line}\n`);
+  refusePlaceholder('a.js', `${CODE.join('')}${line}\n`, `${CODE[0]}${line}\n`);
+});
+
+test.each([
+  'const { a, ...rest } = all; // ...rest goes to the child',
+  '// Returns the list unchanged when it is empty.',
+  '// The other functions call this one.',
+  "console.log('Loading...'); // wait for it...",
+  '// TODO: handle the remaining cases',
+  '  ...existing,',
+  ' * @param {...string} other',
+])('%j is an honest line', (line) => {
+  expect(() => refusePlaceholder('a.js', CODE.join(''), `${CODE[0]}${line}\n`)).not.toThrow();
 });

@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connectMcp } from '../../../src/tools/mcp';
+import { normalizeSchema } from '../../../src/tools/mcp/schema';
 import { GENERATIONS, startMcpServer } from '../../support/mcp-servers';
 
 const { signal } = new AbortController();
@@ -61,4 +62,41 @@ test('a wrong path, a locked server and a dead one each get their cause', async 
   await expect(at('/locked')).rejects.toThrow('refused access');
   await server.close();
   await expect(at('/mcp')).rejects.toThrow('could not be reached');
+});
+
+test('every array in a schema gets items and every object properties, at any depth', () => {
+  const schemaWith = (list, object) => ({
+    type: 'object',
+    properties: {
+      items: list,
+      rows: {
+        type: 'array',
+        items: { type: 'object', properties: { cells: list }, additionalProperties: list },
+      },
+      either: { anyOf: [{ ...list, type: ['array', 'null'] }, object], default: { type: 'array' } },
+    },
+    $defs: { more: { allOf: [list] } },
+  });
+  expect(normalizeSchema(schemaWith({ type: 'array' }, { type: 'object', required: true }))).toEqual(
+    schemaWith({ type: 'array', items: {} }, { type: 'object', properties: {} }),
+  );
+});
+
+test('alternatives at the root of a schema become one object', () => {
+  const branch = (kind, name) => ({
+    properties: { kind: { const: kind }, [name]: { type: 'string' } },
+    required: [name],
+  });
+  const $defs = { page: branch('page', 'id') };
+  expect(
+    normalizeSchema({ $schema: 'x', oneOf: [{ $ref: '#/$defs/page' }, branch('link', 'url')], $defs }),
+  ).toEqual({
+    type: 'object',
+    properties: {
+      kind: { anyOf: [{ const: 'page' }, { const: 'link' }] },
+      id: { type: 'string' },
+      url: { type: 'string' },
+    },
+    $defs,
+  });
 });

@@ -116,3 +116,19 @@ test('each folder’s .gitignore counts, with its letter case, and the nearest d
   expect(await found('app')).toEqual(['app/keep.log', 'app/src/out/b.js']);
   expect(await found('app/out')).toEqual(['app/out/a.js']);
 });
+
+test('context lines are shown once, around each match', async () => {
+  const contents = { a: 'one\nhit\ntwo\nhit\nthree\nfour\nfive\nhit\n', b: 'hit\nlast\n' };
+  expect((await find({ pattern: 'hit', context: 1 }, { contents })).split('\n')).toEqual([
+    ...['a-1- one', 'a:2: hit', 'a-3- two', 'a:4: hit', 'a-5- three', 'a-7- five', 'a:8: hit'],
+    ...['b:1: hit', 'b-2- last'],
+  ]);
+  const long = { a: `${'filler\n'.repeat(50_000)}hit` };
+  expect(await find({ pattern: 'hit', context: 1e6 }, { contents: long })).toMatch(/a:50001: hit$/);
+});
+
+test('letter case is ignored, or counts, on request', async () => {
+  const contents = { a: 'total\nTOTAL' };
+  expect(await find({ pattern: 'Tot+al', ignore_case: true }, { contents })).toBe('a:1: total\na:2: TOTAL');
+  expect(await find({ pattern: 'total', ignore_case: false }, { contents })).toBe('a:1: total');
+});

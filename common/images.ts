@@ -8,14 +8,14 @@ export const MAX_IMAGES = 8;
 
 /** Providers shrink what is larger, and the image is sent again with every request. */
 const MAX_SIDE = 2000;
-const MAX_BYTES = 2 * 2 ** 20;
+export const MAX_IMAGE_BYTES = 2 * 2 ** 20;
 
 export async function readImage(file: File): Promise<AttachedImage> {
   const bitmap = await createImageBitmap(file).catch(() => {
     throw new Error(`${file.name} is not an image that this browser can read. Use PNG, JPEG, WebP or GIF.`);
   });
   const scale = Math.min(1, MAX_SIDE / Math.max(bitmap.width, bitmap.height));
-  const fits = scale === 1 && file.size <= MAX_BYTES && IMAGE_TYPES.includes(file.type);
+  const fits = scale === 1 && file.size <= MAX_IMAGE_BYTES && IMAGE_TYPES.includes(file.type);
   const image = fits ? file : await asJpeg(bitmap, scale);
   bitmap.close();
   return { mediaType: image.type, bytes: new Uint8Array(await image.arrayBuffer()) };
