@@ -166,3 +166,93 @@ test('a damaged key file is an error, never a hang', () => {
       'unsupported',
     );
 });
+
+describe('Web Crypto', () => {
+  const rsa = { modulusLength: 1024, publicExponent: new Uint8Array([1, 0, 1]), hash: 'SHA-256' };
+  const iv = Buffer.alloc(16, 7);
+  const facts = ({ type, algorithm, usages }) => ({ type, algorithm, usages: usages.toSorted() });
+
+  /** The same key in the other implementation, which must describe it alike. */
+  async function carry(key, from, to, algorithm, format) {
+    const exported = await from.subtle.exportKey(format, key);
+    const copy = await to.subtle.importKey(format, exported, algorithm, true, key.usages);
+    expect(facts(copy)).toEqual(facts(key));
+    return copy;
+  }
+
+  test.each([
+    { name: 'HMAC', hash: 'SHA-512' },
+    { name: 'RSASSA-PKCS1-v1_5', ...rsa },
+    { name: 'RSA-PSS', ...rsa, saltLength: 32 },
+    { name: 'ECDSA', namedCurve: 'P-384', hash: 'SHA-256' },
+    { name: 'Ed25519' },
+  ])('$name signs what the other verifies', async (algorithm) => {
+    for (const [one, other] of BOTH_WAYS) {
+      const made = await one.subtle.generateKey(algorithm, true, ['sign', 'verify']);
+      const signature = await one.subtle.sign(algorithm, made.privateKey ?? made, DATA);
+      const key = await carry(made.publicKey ?? made, one, other, algorithm, made.publicKey ? 'spki' : 'jwk');
+      const holds = (data) => other.subtle.verify(algorithm, key, signature, data);
+      expect([await holds(DATA), await holds(iv)]).toEqual([true, false]);
+    }
+  });
+
+  test.each([
+    { name: 'AES-GCM', length: 256, iv, additionalData: DATA, tagLength: 96 },
+    { name: 'AES-CBC', length: 128, iv },
+    { name: 'AES-CTR', length: 128, counter: iv },
+    { name: 'AES-KW', length: 192 },
+    { name: 'RSA-OAEP', ...rsa, label: DATA },
+  ])('$name wraps what the other unwraps', async (algorithm) => {
+    const inner = [{ name: 'AES-GCM' }, true, ['encrypt']];
+    for (const [one, other] of BOTH_WAYS) {
+      const made = await one.subtle.generateKey(algorithm, true, ['wrapKey', 'unwrapKey']);
+      const wrapped = await one.subtle.wrapKey(
+        'raw',
+        await one.subtle.importKey('raw', iv, ...inner),
+        made.publicKey ?? made,
+        algorithm,
+      );
+      const key = await carry(made.privateKey ?? made, one, other, algorithm, 'jwk');
+      const unwrap = (bytes) => other.subtle.unwrapKey('raw', bytes, key, algorithm, ...inner);
+      expect(hex(await other.subtle.exportKey('raw', await unwrap(wrapped)))).toBe(hex(iv));
+      await expect(unwrap(wrapped.slice(1))).rejects.toMatchObject({
+        name: expect.stringMatching(/(Operation|Data)Error/),
+      });
+    }
+  });
+
+  test('keys and bits are derived alike', async () => {
+    const ecdh = { name: 'ECDH', namedCurve: 'P-256' };
+    const pair = await real.subtle.generateKey(ecdh, true, ['deriveBits']);
+    const [point, secret] = [
+      await real.subtle.exportKey('raw', pair.publicKey),
+      await real.subtle.exportKey('pkcs8', pair.privateKey),
+    ];
+    async function derived({ subtle }) {
+      const theirs = await subtle.importKey('raw', point, ecdh, true, []);
+      let bits = await subtle.deriveBits(
+        { ...ecdh, public: theirs },
+        await subtle.importKey('pkcs8', secret, ecdh, false, ['deriveBits']),
+        128,
+      );
+      for (const name of ['HKDF', 'pbkdf2']) {
+        const base = await subtle.importKey('raw', bits, name, false, ['deriveKey']);
+        const how = { name, hash: 'SHA-1', salt: iv, info: DATA, iterations: 3 };
+        bits = await subtle.exportKey(
+          'raw',
+          await subtle.deriveKey(how, base, { name: 'HMAC', hash: 'SHA-256' }, true, ['sign']),
+        );
+      }
+      return hex(await subtle.digest('SHA-384', bits));
+    }
+    expect(await derived(ours)).toBe(await derived(real));
+  });
+
+  test('a key does only what it was made for', async () => {
+    const key = await ours.subtle.generateKey({ name: 'AES-GCM', length: 128 }, false, ['decrypt']);
+    await expect(ours.subtle.encrypt({ name: 'AES-GCM', iv }, key, DATA)).rejects.toMatchObject({
+      name: 'InvalidAccessError',
+    });
+    await expect(ours.subtle.exportKey('raw', key)).rejects.toThrow('not extractable');
+  });
+});

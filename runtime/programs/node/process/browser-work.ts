@@ -20,7 +20,7 @@ export function awaitBrowserWork(program: Program): void {
   });
 }
 
-export function keepAliveDuring({ loop }: Program, owner: object, names: string[]): void {
+function keepAliveDuring({ loop }: Program, owner: object, names: string[]): void {
   wrapResults(owner, names, (promise) => loop.wait(promise));
 }
 

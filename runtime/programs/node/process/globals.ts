@@ -33,6 +33,13 @@ export function installGlobals(program: Program): void {
     lazily(globalThis, name, () => undici(name), false);
   for (const name of ['MessageChannel', 'MessagePort'])
     lazily(globalThis, name, () => program.builtin<Record<string, unknown>>('worker_threads')[name], false);
+  for (const name of ['Crypto', 'CryptoKey', 'SubtleCrypto'])
+    lazily(
+      globalThis,
+      name,
+      () => program.builtin<Record<string, unknown>>('internal/webcrypto')[name],
+      false,
+    );
   lazily(globalThis, 'crypto', () => program.builtin('internal/webcrypto'), false);
 
   lazily(globalThis, 'Navigator', () => navigatorClass(program.realm.cores), false);

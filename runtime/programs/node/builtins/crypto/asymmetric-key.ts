@@ -3,7 +3,7 @@ import type { Buffer } from '../buffer.ts';
 import { curveNamed, pointOf, privateJwk, publicJwk } from './curves.ts';
 import { numberOf, undecodable } from './der.ts';
 import { readKey, writeKey, type FileOptions } from './key-files.ts';
-import { JWK, KeyObject, partOf, wrongKeyType, type Jwk } from './key-object.ts';
+import { JWK, KeyObject, partOf, unwrapped, wrongKeyType, type Jwk } from './key-object.ts';
 import { modulusBits } from './rsa.ts';
 import { binary, type Encoding } from './values.ts';
 
@@ -62,7 +62,8 @@ export const optionsOfKey = (given: unknown): KeyOptions =>
 
 /** A private key will do where a public one is needed. */
 export function jwkOf(given: unknown, needed: 'public' | 'private'): Jwk {
-  const { key, encoding, ...options } = optionsOfKey(given);
+  const { encoding, ...options } = optionsOfKey(given);
+  const key = unwrapped(options.key);
   if (key instanceof KeyObject) {
     if (key.type === 'private' || key.type === needed) return key[JWK];
     throw wrongKeyType(key, needed === 'public' ? 'private or public' : needed);

@@ -3,7 +3,6 @@ import { pbkdf2 } from '@noble/hashes/pbkdf2.js';
 import { scrypt } from '@noble/hashes/scrypt.js';
 import * as constants from 'unenv/node/internal/crypto/constants';
 import { codedError, lacking } from '../../errors.ts';
-import { keepAliveDuring } from '../../process/browser-work.ts';
 import type { Callback, Program } from '../../program.ts';
 import { asBuffer } from '../buffer.ts';
 import { deferredClass } from '../deferred-class.ts';
@@ -11,6 +10,7 @@ import { hashes, hashNamed } from './hash.ts';
 import { KeyObject, SecretKeyObject, secretOf } from './key-object.ts';
 import { randomBytes, randomFillSync, randomInt, uuid } from './random.ts';
 import { binary, withCallback, type Encoding } from './values.ts';
+import { createWebCrypto } from './webcrypto.ts';
 
 /** These are in the `keys` chunk, which is loaded at the first call: most programs only hash. */
 const KEY_FUNCTIONS = `createCipheriv createDecipheriv getCiphers getCipherInfo createSign createVerify sign verify
@@ -54,23 +54,6 @@ const derivations = {
     new SecretKeyObject(randomBytes(length >> 3)),
 };
 
-function createSubtle(program: Program): object {
-  // A browser offers `subtle` only to pages that came over HTTPS or from localhost.
-  const methods =
-    'digest encrypt decrypt sign verify generateKey importKey exportKey deriveBits deriveKey wrapKey unwrapKey';
-  const subtle = crypto.subtle
-    ? Object.fromEntries(
-        methods.split(' ').map((name) => [name, Reflect.get(crypto.subtle, name).bind(crypto.subtle)]),
-      )
-    : {
-        ...lacking('crypto.subtle', methods),
-        digest: async (algorithm: string | Algorithm, data: BufferSource) =>
-          hashNamed(Object(algorithm).name ?? algorithm)(binary(data)).buffer,
-      };
-  keepAliveDuring(program, subtle, Object.keys(subtle));
-  return subtle;
-}
-
 export function create(program: Program): object {
   const ofKeys = (name: string): Callback => Reflect.get(program.builtin<object>('internal/keys'), name);
   const forward =
@@ -83,11 +66,7 @@ export function create(program: Program): object {
   Object.defineProperty(withKeys.generateKeyPair, Symbol.for('nodejs.util.promisify.custom'), {
     value: async (...args: unknown[]) => ofKeys('generateKeyPairSync')(...args),
   });
-  const webcrypto = {
-    subtle: createSubtle(program),
-    randomUUID: () => uuid(4),
-    getRandomValues: (view: ArrayBufferView) => randomFillSync(view),
-  };
+  const webcrypto = createWebCrypto(() => ofKeys('subtleOperations') as never);
 
   return {
     ...lacking('crypto', MISSING),

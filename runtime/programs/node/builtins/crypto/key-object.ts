@@ -1,4 +1,4 @@
-import { codedError, invalidType, named, unavailable } from '../../errors.ts';
+import { codedError, invalidType, named } from '../../errors.ts';
 import { Buffer } from '../buffer.ts';
 import { binary } from './values.ts';
 
@@ -8,6 +8,8 @@ export interface Jwk extends Record<string, string | undefined> {
 }
 
 export const JWK = Symbol('jwk');
+/** Where a CryptoKey keeps its material. */
+export const KEY_OBJECT = Symbol('keyObject');
 
 export const partOf = (jwk: Jwk, name: string): Buffer => Buffer.from(jwk[name] ?? '', 'base64url');
 export const asPart = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64url');
@@ -19,9 +21,9 @@ export class KeyObject {
     this.#jwk = jwk;
   }
 
-  /** The browser gives up a CryptoKey's bytes only through a promise. */
-  static from(): never {
-    throw unavailable('crypto.KeyObject.from');
+  static from(key: { [KEY_OBJECT]?: KeyObject } | undefined): KeyObject {
+    if (!key?.[KEY_OBJECT]) throw invalidType('key', 'an instance of CryptoKey', key);
+    return key[KEY_OBJECT];
   }
 
   get [JWK](): Jwk {
@@ -67,7 +69,11 @@ export const wrongKeyType = (key: KeyObject, expected: string): Error =>
     `Invalid key object type ${key.type}, expected ${expected}.`,
   );
 
-export function secretOf(key: unknown): Buffer {
+/** Whatever takes a KeyObject takes a CryptoKey too. */
+export const unwrapped = (key: unknown): unknown => Object(key)[KEY_OBJECT] ?? key;
+
+export function secretOf(given: unknown): Buffer {
+  const key = unwrapped(given);
   if (!(key instanceof KeyObject)) return binary(key, undefined, 'key');
   if (key.type !== 'secret') throw wrongKeyType(key, 'secret');
   return partOf(key[JWK], 'k');

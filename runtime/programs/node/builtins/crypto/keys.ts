@@ -30,6 +30,7 @@ import {
   unpadPkcs1,
 } from './rsa.ts';
 import { sign, Sign, verify, Verify } from './signatures.ts';
+import { subtleOperations } from './subtle.ts';
 import { binary, withCallback } from './values.ts';
 
 interface PairOptions {
@@ -139,7 +140,7 @@ export function create(program: Program): object {
   const diffieHellman = ({ privateKey, publicKey }: Record<string, unknown>): Buffer =>
     sharedSecret(jwkOf(privateKey, 'private'), jwkOf(publicKey, 'public'));
   return {
-    ...{ ...ciphers, ...named({ ECDH }), Sign, Verify, generateKeyPairSync },
+    ...{ ...ciphers, ...named({ ECDH }), Sign, Verify, generateKeyPairSync, subtleOperations },
     ...Object.fromEntries(
       Object.entries(computations).flatMap(([name, compute]) => [
         [name, withCallback(program, compute)],

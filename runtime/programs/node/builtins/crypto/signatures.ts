@@ -14,7 +14,7 @@ interface Scheme {
   verify(data: Buffer, signature: Buffer): boolean;
 }
 
-const PSS_PADDING = 6;
+export const PSS_PADDING = 6;
 /** As `saltLength`. When verifying, the second takes whatever length it finds. */
 const SALT_AS_DIGEST = -1;
 const SALT_AT_MOST = -2;

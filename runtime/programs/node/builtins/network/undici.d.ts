@@ -1,4 +1,0 @@
-/** Made by build/undici.ts. */
-declare module 'virtual:undici' {
-  export default function loadUndici(scope: object): object;
-}
