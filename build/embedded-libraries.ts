@@ -1,3 +1,6 @@
+import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { build, type Plugin } from 'esbuild';
 
 /** The names that undici takes from the process that it serves, where it would find the worker's own. */
@@ -19,7 +22,7 @@ const ENTRY = `
   Object.assign(require('undici-7/lib/dispatcher/dispatcher').prototype, require('undici-7/lib/api'));`;
 
 /** Serves `virtual:undici`: a function that runs undici on the built-in modules of one process. */
-export const undici: Plugin = {
+const undici: Plugin = {
   name: 'undici',
   setup(bundler) {
     bundler.onResolve({ filter: /^virtual:undici$/ }, ({ path }) => ({ path, namespace: 'undici' }));
@@ -38,3 +41,30 @@ export const undici: Plugin = {
     });
   },
 };
+
+/** A .wasm file becomes text that builtins/packed-wasm.ts compiles. */
+const webAssembly: Plugin = {
+  name: 'web-assembly',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^brotli-wasm\// }, ({ path }) => ({
+      path: resolve(bundler.initialOptions.absWorkingDir ?? '', '../node_modules', path),
+    }));
+    bundler.onLoad({ filter: /\.wasm$/ }, async ({ path }) => ({
+      contents: gzipSync(await readFile(path), { level: 9 }),
+      loader: 'base64',
+    }));
+    // `zlib.brotliCompressSync` cannot wait, and this library starts only through promises.
+    bundler.onLoad({ filter: /brotli_wasm\.js$/ }, async ({ path }) => ({
+      contents: (await readFile(path, 'utf8'))
+        .replace('async function init(', 'function init(')
+        .replace(/if \(typeof input === '(undefined|string)'[^}]*\}/g, '')
+        .replace(
+          'await load(await input, imports)',
+          '{ instance: new WebAssembly.Instance(input, imports) }',
+        ),
+    }));
+  },
+};
+
+/** Libraries that Node's built-in modules are made of, and that cannot be bundled as they are. */
+export const embeddedLibraries = [undici, webAssembly];

@@ -3,7 +3,7 @@ import { basename, resolve } from 'node:path';
 import { build, transform, type BuildOptions, type Plugin as BuildPlugin } from 'esbuild';
 import { minifySync, type Plugin } from 'vite';
 import { FIRST_SCRIPTS, withImports } from '../runtime/kernel/script-graph.ts';
-import { undici } from './undici.ts';
+import { embeddedLibraries } from './embedded-libraries.ts';
 
 const INDEX = 'virtual:embedded-scripts';
 const SOURCE = resolve(import.meta.dirname, '../runtime');
@@ -26,7 +26,9 @@ const NAMED_CHUNKS = {
   keys: 'programs/node/builtins/crypto/keys.ts',
   extras: 'programs/node/builtins/extras/index.ts',
   fetch: 'programs/node/builtins/network/fetch.ts',
-  zlib: 'programs/node/builtins/zlib.ts',
+  zlib: 'programs/node/builtins/zlib/index.ts',
+  brotli: 'programs/node/builtins/zlib/brotli.ts',
+  sqlite: 'programs/node/builtins/sqlite/index.ts',
   vm: 'programs/node/builtins/vm/index.ts',
   async_hooks: 'programs/node/builtins/async-hooks/index.ts',
   'source-maps': 'programs/node/modules/source-maps.ts',
@@ -135,7 +137,7 @@ async function bundleChunks(): Promise<[string, Script][]> {
     splitting: true,
     // Without native async, a chunk runs on whichever Promise it is given: see node/blocking/world.ts.
     supported: { 'async-await': false, 'async-generator': false, 'for-await': false },
-    plugins: [undici, libraryFixes],
+    plugins: [...embeddedLibraries, libraryFixes],
     alias: {
       'node:path': 'path-browserify',
       'node:querystring': 'unenv/node/querystring',

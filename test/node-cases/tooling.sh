@@ -40,3 +40,10 @@ setImmediate(() => input.write("helo\x1b[Dl\r\none two\x17three\x01>\r\x1b[A\x1b
 ### a pair of streams, and the slices of a buffer
 node -e '
 const [a, b] = stream.duplexPair(); b.on("data", (d) => b.end(d.latin1Slice(1, 3))); a.on("data", (d) => console.log(d, Buffer.copyBytesFrom(new Uint16Array([1, 2]), 1), stream.getDefaultHighWaterMark())).end("abcd")'
+### Brotli, and streams that flush
+node -e '
+const text = "some words ".repeat(30000), packed = zlib.brotliCompressSync(text, { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 4 } });
+console.log(packed.length < 200, String(zlib.brotliDecompressSync(packed)) === text, String(zlib.brotliDecompressSync(Buffer.from("8b0280666f6f62617203", "hex"))), zlib.brotliDecompressSync(zlib.brotliCompressSync("")).length, zlib.crc32("b", zlib.crc32("a")));
+for (const bad of [packed.subarray(0, 9), Buffer.from("not brotli")]) try { zlib.brotliDecompressSync(bad) } catch (e) { console.log(e.message) }
+const gzip = zlib.Gzip(), noise = require("crypto").randomBytes(200000); gzip.pipe(zlib.createGunzip()).once("data", async (d) => { console.log(String(d));
+  console.log(Buffer.concat(await stream.Readable.from([noise, noise]).pipe(zlib.createBrotliCompress()).pipe(zlib.createBrotliDecompress()).toArray()).equals(Buffer.concat([noise, noise]))) }); gzip.write("early"); gzip.flush()'

@@ -36,6 +36,8 @@ export interface Program extends Surroundings {
   spawnSyncBinding?: { spawn(launch: object): void };
   /** While source maps are switched on: the text of each module that names one, by its path or URL. */
   mappedSources?: Map<string, string>;
+  /** Run after the program's own `exit` listeners. */
+  cleanups: (() => void)[];
   /** A built-in module, by its name without `node:`. */
   builtin<Exports>(name: string): Exports;
   /** Runs the `exit` listeners, unless a signal is the cause, and unwinds the stack. */

@@ -27,6 +27,7 @@ export const PARTIAL_MODULES: Record<string, (program: Program) => object> = {
       'repl',
       'start REPLServer writer Recoverable isValidSyntax builtinModules REPL_MODE_SLOPPY REPL_MODE_STRICT',
     ),
+  sea: () => ({ ...lacking('sea', 'getAsset getAssetAsBlob getAssetKeys getRawAsset'), isSea: () => false }),
   'test/reporters': () => lacking('test/reporters', 'spec tap dot junit lcov'),
   trace_events: () => lacking('trace_events', 'createTracing getEnabledCategories'),
 };

@@ -11,6 +11,12 @@ export const PROVIDED: Record<string, Provider> = {
     request === 'unrs-resolver' && typeof SharedArrayBuffer === 'undefined'
       ? jestResolver(program)
       : undefined,
+  'better-sqlite3'(request, _folder, program) {
+    const addon = (): unknown => program.builtin<{ addon: unknown }>('internal/sqlite').addon;
+    // Before version 13, it has the `bindings` package find its addon.
+    if (request === 'bindings') return addon;
+    return request.endsWith('.node') ? addon() : undefined;
+  },
   'esbuild-wasm'(request, folder, program) {
     if (request === 'child_process') return esbuildProcesses(program, folder);
     // Without threads, esbuild makes its synchronous calls through `execFileSync`.

@@ -34,6 +34,7 @@ export function runProcess(surroundings: Surroundings): Promise<Exit> {
       state = 'exiting';
       if (code !== undefined) process.exitCode = code;
       loop.attempt(() => process.emit('exit', process.exitCode ?? 0));
+      for (const cleanup of program.cleanups) loop.attempt(cleanup);
     }
     if (state !== 'exited') {
       state = 'exited';
@@ -96,6 +97,7 @@ export function runProcess(surroundings: Surroundings): Promise<Exit> {
     loop,
     stdin: new StandardInput(job, kernel),
     cwd: kernel.files.find(job.cwd)?.path ?? job.cwd,
+    cleanups: [] as Program['cleanups'],
     exit,
     checkAlive() {
       if (state === 'exited') throw EXITED;

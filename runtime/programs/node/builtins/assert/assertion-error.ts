@@ -101,7 +101,7 @@ function lineDiff(actual: string, expected: string): string {
     return [...marked.slice(0, CONTEXT_LINES), '...', ...marked.slice(-CONTEXT_LINES)];
   });
   if (lines.length > MAX_DIFF_LINES) lines.splice(MAX_DIFF_LINES, Infinity, '...');
-  return `+ actual - expected${skipped ? ' ... Lines skipped' : ''}\n\n${lines.join('\n')}${caret(actual, expected)}`;
+  return `+ actual - expected${skipped ? ' ... Lines skipped' : ''}\n\n${lines.join('\n')}${caret(actual, expected)}\n`;
 }
 
 /** Points at the first character that differs between two short lines. */

@@ -1,6 +1,6 @@
 import type { Callback } from '../../program.ts';
 import { EventEmitter } from '../events.ts';
-import { callable } from './callable.ts';
+import { callable } from '../callable.ts';
 import { host } from './host.ts';
 import { connect, connectSecurely } from './net.ts';
 import type { Socket } from './socket.ts';

@@ -3,7 +3,7 @@ import { abortError, codedError } from '../../errors.ts';
 import type { Callback } from '../../program.ts';
 import { asBuffer, Buffer } from '../buffer.ts';
 import { Agent, SecureAgent, type AgentOptions, type Pool } from './agent.ts';
-import { callable } from './callable.ts';
+import { callable } from '../callable.ts';
 import { currentContext, host } from './host.ts';
 import { IncomingMessage, releaseStream, type Incoming } from './incoming.ts';
 import { Outgoing, validateHeaderName, type GivenHeaders } from './outgoing.ts';

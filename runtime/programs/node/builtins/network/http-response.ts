@@ -1,7 +1,7 @@
 import { serializeHead, type Field } from '../../../../kernel/http-wire.ts';
 import { codedError } from '../../errors.ts';
 import type { Callback } from '../../program.ts';
-import { callable } from './callable.ts';
+import { callable } from '../callable.ts';
 import type { Incoming } from './incoming.ts';
 import { Outgoing, validateHeaderValue, type GivenHeaders } from './outgoing.ts';
 import { STATUS_CODES } from './status-codes.ts';

@@ -1,7 +1,7 @@
 import { Readable } from 'readable-stream';
 import type { Field, Head } from '../../../../kernel/http-wire.ts';
 import type { Callback } from '../../program.ts';
-import { callable } from './callable.ts';
+import { callable } from '../callable.ts';
 import type { Socket } from './socket.ts';
 
 /** Of these, a repeated header is dropped. Others are joined. */

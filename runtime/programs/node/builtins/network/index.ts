@@ -3,7 +3,7 @@ import { lacking, named } from '../../errors.ts';
 import type { Program } from '../../program.ts';
 import { deferredClass } from '../deferred-class.ts';
 import { Agent, SecureAgent, type Pool } from './agent.ts';
-import { callable, withoutNew } from './callable.ts';
+import { callable, withoutNew } from '../callable.ts';
 import { dns } from './dns.ts';
 import { host } from './host.ts';
 import { ClientRequest, optionsOf } from './http-client.ts';

@@ -2,7 +2,7 @@ import * as tlsConstants from 'unenv/node/internal/tls/constants';
 import { lacking, named, unavailable } from '../../errors.ts';
 import { addressOf, isIPv4, isIPv6, isLocal } from './address.ts';
 import { BlockList, SocketAddress } from './block-list.ts';
-import { withoutNew } from './callable.ts';
+import { withoutNew } from '../callable.ts';
 import { Server } from './server.ts';
 import { Socket, type SocketOptions } from './socket.ts';
 

@@ -1,121 +1,80 @@
-import { Deflate, Inflate } from 'pako';
+import { buf as crc32 } from 'crc-32';
 import { Transform } from 'readable-stream';
-import { codedError, lacking, named, requireFunction } from '../errors.ts';
-import type { Program } from '../program.ts';
-import { asBuffer, Buffer, bytesOf } from './buffer.ts';
+import { codedError, named, requireFunction } from '../../errors.ts';
+import type { Program } from '../../program.ts';
+import { asBuffer, Buffer, bytesOf } from '../buffer.ts';
+import { withoutNew } from '../callable.ts';
+import type { Codec, Emit, Options } from './codec.ts';
+import { CODES, constants } from './constants.ts';
+import { DEFLATE_FORMATS, openDeflate } from './deflate.ts';
 
-interface Options {
-  level?: number;
-  windowBits?: number;
-  memLevel?: number;
-  strategy?: number;
-  dictionary?: Uint8Array;
-  maxOutputLength?: number;
-  finishFlush?: number;
+interface Format {
+  open(options: Options, emit: Emit): Codec;
+  /** The numbers by which this format knows the two kinds of flush. */
+  flush: number;
+  finish: number;
 }
 
-const constants = {
-  ...{ Z_NO_FLUSH: 0, Z_PARTIAL_FLUSH: 1, Z_SYNC_FLUSH: 2, Z_FULL_FLUSH: 3, Z_FINISH: 4, Z_BLOCK: 5 },
-  ...{ Z_OK: 0, Z_STREAM_END: 1, Z_NEED_DICT: 2, Z_STREAM_ERROR: -2, Z_DATA_ERROR: -3, Z_BUF_ERROR: -5 },
-  ...{ Z_NO_COMPRESSION: 0, Z_BEST_SPEED: 1, Z_BEST_COMPRESSION: 9, Z_DEFAULT_COMPRESSION: -1 },
-  ...{
-    Z_DEFAULT_STRATEGY: 0,
-    Z_FILTERED: 1,
-    Z_HUFFMAN_ONLY: 2,
-    Z_RLE: 3,
-    Z_FIXED: 4,
-    Z_DEFAULT_WINDOWBITS: 15,
-    Z_DEFAULT_CHUNK: 16_384,
-  },
-};
+type Done = (error?: Error) => void;
 
-/** zlib reads the container to use from the size of the window: plus 16 for gzip, 32 for either, negative for none. */
-const FORMATS: Record<string, [typeof Deflate | typeof Inflate, (bits: number) => number]> = {
-  Deflate: [Deflate, (bits) => bits],
-  Inflate: [Inflate, (bits) => bits],
-  Gzip: [Deflate, (bits) => bits + 16],
-  Gunzip: [Inflate, (bits) => bits + 16],
-  Unzip: [Inflate, (bits) => bits + 32],
-  DeflateRaw: [Deflate, (bits) => -bits],
-  InflateRaw: [Inflate, (bits) => -bits],
-};
+/** Servers offer Zstandard if these are functions, so they are names without values. */
+const ZSTD = `ZstdCompress ZstdDecompress zstdCompress zstdCompressSync zstdDecompress zstdDecompressSync
+  createZstdCompress createZstdDecompress`;
 
-/** Returns the function that takes each piece of input, and throws Node's errors. */
-function open(
-  format: string,
-  options: Options = {},
-  emit: (bytes: Buffer) => void,
-): (bytes: Uint8Array, flush: number) => void {
-  const [Engine, windowOf] = FORMATS[format] as (typeof FORMATS)[string];
-  const {
-    level = -1,
-    memLevel = 8,
-    strategy = 0,
-    windowBits = 15,
-    dictionary,
-    maxOutputLength = Infinity,
-  } = options;
-  const engine = new Engine({
-    level,
-    memLevel,
-    strategy,
-    windowBits: windowOf(windowBits),
-    ...(dictionary && { dictionary }),
-  } as never) as Inflate;
+function convert({ open, finish }: Format, data: unknown, options: Options = {}): Buffer | object {
+  const { maxOutputLength = Infinity, finishFlush = finish } = options;
+  const bytes = data instanceof ArrayBuffer ? new Uint8Array(data) : bytesOf(data, undefined, 'buffer');
+  const parts: Uint8Array[] = [];
   let size = 0;
-  engine.onData = (bytes: Uint8Array) => {
-    size += bytes.length;
-    if (size > maxOutputLength)
+  const codec = open(options, (part) => {
+    if ((size += part.length) > maxOutputLength)
       throw codedError(
         RangeError,
         'ERR_BUFFER_TOO_LARGE',
         `Cannot create a Buffer larger than ${maxOutputLength} bytes`,
       );
-    emit(Buffer.from(bytes));
-  };
-  return (bytes, flush) => {
-    if (!engine.ended) engine.push(bytes, flush as never);
-    const cut = flush === constants.Z_FINISH && (!engine.ended || engine.err === constants.Z_BUF_ERROR);
-    if (cut)
-      throw Object.assign(new Error('unexpected end of file'), {
-        errno: constants.Z_BUF_ERROR,
-        code: 'Z_BUF_ERROR',
-      });
-    if (engine.err)
-      throw Object.assign(new Error(engine.msg), { errno: constants.Z_DATA_ERROR, code: 'Z_DATA_ERROR' });
-  };
+    parts.push(part.slice());
+  });
+  codec.push(bytes, finishFlush);
+  const buffer = Buffer.concat(parts);
+  return options.info ? { buffer, engine: { bytesWritten: bytes.length } } : buffer;
 }
 
-function convert(format: string, data: unknown, options?: Options): Buffer {
-  const parts: Buffer[] = [];
-  const bytes =
-    data instanceof ArrayBuffer ? asBuffer(new Uint8Array(data)) : bytesOf(data, undefined, 'buffer');
-  open(format, options, (part) => parts.push(part))(bytes, options?.finishFlush ?? constants.Z_FINISH);
-  return Buffer.concat(parts);
-}
-
-function streamClass(format: string): new (options?: Options) => Transform {
-  const FLUSH = Buffer.alloc(0);
+function streamClass(format: Format): new (options?: Options) => Transform {
+  /** An empty write carries a flush through the stream's queue. */
+  const flushes = new WeakMap<Uint8Array, number>();
   return class extends Transform {
     bytesWritten = 0;
-    readonly #push: ReturnType<typeof open>;
+    /** The tar package drives a stream through this and `_processChunk`. */
+    _handle = { close() {} };
+    readonly #options: Options;
+    #codec!: Codec;
+    #taken?: Buffer[];
 
-    constructor(options?: Options) {
-      super();
-      this.#push = open(format, options, (bytes) => this.push(bytes));
+    constructor(options: Options = {}) {
+      super(options as object);
+      this.#options = options;
+      this.reset();
     }
 
-    override _transform(bytes: Buffer, _encoding: string, done: (error?: Error) => void): void {
-      this.bytesWritten += bytes.length;
-      this.#feed(bytes, bytes === FLUSH ? constants.Z_SYNC_FLUSH : constants.Z_NO_FLUSH, done);
-    }
-
-    override _flush(done: (error?: Error) => void): void {
-      this.#feed(FLUSH, constants.Z_FINISH, done);
+    reset(): void {
+      this.#codec = format.open(this.#options, (bytes) =>
+        (this.#taken ?? this).push(asBuffer(bytes.slice())),
+      );
     }
 
     flush(...args: unknown[]): void {
-      if (!this.writableEnded) this.write(FLUSH, args.find((arg) => typeof arg === 'function') as () => void);
+      const done = args.find((arg) => typeof arg === 'function') as (() => void) | undefined;
+      const marker = Buffer.alloc(0);
+      flushes.set(marker, typeof args[0] === 'number' ? args[0] : format.flush);
+      if (!this.writableEnded) this.write(marker, done);
+      else if (done && this.readableEnded) queueMicrotask(done);
+      else if (done) this.once('end', done);
+    }
+
+    /** The level cannot change midway, which alters only the size of the output. */
+    params(_level: number, _strategy: number, done: () => void): void {
+      this.flush(done);
     }
 
     close(done?: () => void): void {
@@ -123,9 +82,25 @@ function streamClass(format: string): new (options?: Options) => Transform {
       this.destroy();
     }
 
-    #feed(bytes: Buffer, flush: number, done: (error?: Error) => void): void {
+    _processChunk(bytes: Buffer, flush: number): Buffer {
+      const taken = (this.#taken = [Buffer.alloc(0)]);
+      this.#codec.push(bytes, flush);
+      this.#taken = undefined;
+      return Buffer.concat(taken);
+    }
+
+    override _transform(bytes: Buffer, _encoding: string, done: Done): void {
+      this.bytesWritten += bytes.length;
+      this.#feed(bytes, flushes.get(bytes) ?? this.#options.flush ?? constants.Z_NO_FLUSH, done);
+    }
+
+    override _flush(done: Done): void {
+      this.#feed(Buffer.alloc(0), this.#options.finishFlush ?? format.finish, done);
+    }
+
+    #feed(bytes: Buffer, flush: number, done: Done): void {
       try {
-        this.#push(bytes, flush);
+        this.#codec.push(bytes, flush);
       } catch (error) {
         return done(error as Error);
       }
@@ -134,29 +109,37 @@ function streamClass(format: string): new (options?: Options) => Transform {
   };
 }
 
-export function create({ loop }: Program): object {
-  const brotli =
-    'brotliCompress brotliCompressSync brotliDecompress brotliDecompressSync createBrotliCompress createBrotliDecompress';
+export function create(program: Program): object {
+  const { loop } = program;
   const zlib: Record<string, unknown> = {
     ...constants,
+    ...Object.fromEntries(ZSTD.split(/\s+/).map((name) => [name, undefined])),
     constants,
-    codes: constants,
-    ...lacking(
-      'zlib',
-      `${brotli} BrotliCompress BrotliDecompress crc32 createZstdCompress createZstdDecompress`,
-    ),
+    codes: { ...CODES, ...Object.fromEntries(Object.entries(CODES).map(([name, code]) => [code, name])) },
+    crc32: (data: unknown, before = 0) => crc32(bytesOf(data), before) >>> 0,
   };
-  for (const format of Object.keys(FORMATS)) {
-    const name = format.replace(/^./, (first) => first.toLowerCase());
-    const Stream = streamClass(format);
-    Object.assign(zlib, named({ [format]: Stream }));
-    zlib[`create${format}`] = (options?: Options) => new Stream(options);
-    zlib[`${name}Sync`] = (data: unknown, options?: Options) => convert(format, data, options);
-    zlib[name] = (data: unknown, ...rest: unknown[]) => {
+  for (const name of [...Object.keys(DEFLATE_FORMATS), 'BrotliCompress', 'BrotliDecompress']) {
+    const format: Format = name.startsWith('Brotli')
+      ? {
+          open: (...args) => program.builtin<typeof openDeflate>('internal/brotli')(name, ...args),
+          flush: constants.BROTLI_OPERATION_FLUSH,
+          finish: constants.BROTLI_OPERATION_FINISH,
+        }
+      : {
+          open: (...args) => openDeflate(name, ...args),
+          flush: constants.Z_FULL_FLUSH,
+          finish: constants.Z_FINISH,
+        };
+    const verb = name.replace(/^./, (first) => first.toLowerCase());
+    const Stream = withoutNew(streamClass(format));
+    Object.assign(zlib, named({ [name]: Stream }));
+    zlib[`create${name}`] = (options?: Options) => new Stream(options ?? undefined);
+    zlib[`${verb}Sync`] = (data: unknown, options?: Options) => convert(format, data, options ?? undefined);
+    zlib[verb] = (data: unknown, ...rest: unknown[]) => {
       const callback = rest.pop();
       requireFunction('callback', callback);
       try {
-        const result = convert(format, data, rest[0] as Options);
+        const result = convert(format, data, rest[0] ?? undefined);
         loop.defer(() => callback(null, result));
       } catch (error) {
         loop.defer(() => callback(error));

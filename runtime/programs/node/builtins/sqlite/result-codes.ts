@@ -1,0 +1,35 @@
+/** Each primary result code in turn, with the names of its extended codes (https://sqlite.org/rescode.html). */
+const CODES = `OK
+  ERROR MISSING_COLLSEQ RETRY SNAPSHOT
+  INTERNAL
+  PERM
+  ABORT - ROLLBACK
+  BUSY RECOVERY SNAPSHOT TIMEOUT
+  LOCKED SHAREDCACHE VTAB
+  NOMEM
+  READONLY RECOVERY CANTLOCK ROLLBACK DBMOVED CANTINIT DIRECTORY
+  INTERRUPT
+  IOERR READ SHORT_READ WRITE FSYNC DIR_FSYNC TRUNCATE FSTAT UNLOCK RDLOCK DELETE BLOCKED NOMEM
+  CORRUPT VTAB SEQUENCE INDEX
+  NOTFOUND
+  FULL
+  CANTOPEN NOTEMPDIR ISDIR FULLPATH
+  PROTOCOL
+  EMPTY
+  SCHEMA
+  TOOBIG
+  CONSTRAINT CHECK COMMITHOOK FOREIGNKEY FUNCTION NOTNULL PRIMARYKEY TRIGGER UNIQUE VTAB ROWID PINNED DATATYPE
+  MISMATCH
+  MISUSE
+  NOLFS
+  AUTH USER
+  FORMAT
+  RANGE
+  NOTADB`
+  .split(/\n +/)
+  .map((line) => line.split(' '));
+
+export function nameOfCode(code: number): string {
+  const [primary = 'UNKNOWN', ...extended] = CODES[code & 0xff] ?? [];
+  return ['SQLITE', primary, extended[(code >> 8) - 1]].filter(Boolean).join('_');
+}
