@@ -14,7 +14,7 @@ const app = {
     // Public: the npm export, and what lessons import.
     'src/library/{index,browser}.ts',
     'src/cli/node.ts',
-    'src/workshop/guest/*.ts',
+    'src/workshop/{guest/*,lesson-types}.ts',
     'test/pages/*.ts',
     'test/node-cases/record.js',
     'test/fuzz/{worker,targets/*}.ts',

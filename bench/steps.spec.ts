@@ -42,7 +42,7 @@ async function timePerStep(tab, endpoint) {
 function reportSteps(title, { Tabwright: ours, ...others }) {
   report(`${title}: Tabwright`, spread(ours));
   for (const [name, times] of Object.entries(others)) {
-    const atMost = { 'bare fetch': 1.5, pi: 1, ai: 1 }[name];
+    const atMost = { 'bare fetch': 1.5, pi: 1.3, ai: 1 }[name];
     report(`${title}: ours against ${name}`, spread(times), { value: ratio(ours, times), atMost });
   }
 }

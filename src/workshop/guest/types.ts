@@ -1,12 +1,14 @@
 // What `import type { … } from 'tabwright'` gives: the harness's own types, less the fields no lesson needs.
+// Generated from src/workshop/lesson-types.ts by `npm run lesson-types`.
 
 /** A model's request to use a tool. */
-export interface ToolCall {
+export type ToolCall = {
+  /** Unique within a session, whatever the server sent. */
   id: string;
   name: string;
-  /** As the model wrote them: usually JSON, but nothing has checked that. */
+  /** As the model wrote them: usually JSON, but nothing has checked that yet. */
   arguments: string;
-}
+};
 
 /** One message of a request. A `tool` message answers the call with its `callId`. */
 export type Message =
@@ -16,54 +18,54 @@ export type Message =
   | { role: 'tool'; callId: string; name: string; text: string };
 
 /** Tokens, as the server counted them. `input` is the whole request. */
-export interface Usage {
+export type Usage = {
+  /** Includes the tokens that were read from the cache, and those written to it. */
   input: number;
   output: number;
-}
+};
 
 /** A file that goes to the model with a message. */
-export interface Attachment {
-  path: string;
-  text: string;
-}
+export type Attachment = { path: string; text: string };
 
 /** The harness speaks to the model. */
-export interface Notice {
+export type Notice = {
   type: 'notice';
-  source: 'verify' | 'loop' | 'cut-off' | 'edits' | 'plan' | 'continue' | 'malformed';
+  source: 'continue' | 'cut-off' | 'edits' | 'loop' | 'malformed' | 'plan' | 'verify';
   text: string;
-}
+};
 
 /** How a tool call ended. `text` is what the model is sent. */
-export interface Result {
+export type Result = {
   type: 'result';
   callId: string;
   tool: string;
-  status: 'ok' | 'error' | 'denied' | 'interrupted';
+  status: 'denied' | 'error' | 'interrupted' | 'ok';
+  /** What the model is sent. */
   text: string;
-}
+};
 
 /** From here on the model gets `summary` in place of all before the entry `firstKept`. */
-export interface Compaction {
+export type Compaction = {
   type: 'compaction';
   summary: string;
-  /** An entry's id, or null to keep nothing. */
+  /** Null when nothing before this entry is kept. */
   firstKept: string | null;
-}
+};
 
 /** The verdict on an answer. */
-export interface Receipt {
+export type Receipt = {
   type: 'receipt';
   verified: boolean;
+  /** Why it is unverified, or what passed. */
   reason: string;
-}
+};
 
 /** The end of a run, as a piece may propose it. */
-export interface Stop {
+export type Stop = {
   type: 'stop';
-  reason: 'steps' | 'tokens' | 'cost' | 'time' | 'looping' | 'drift' | 'error';
   message?: string;
-}
+  reason: 'steps' | 'tokens' | 'cost' | 'time' | 'looping' | 'drift' | 'error';
+};
 
 /** One thing that happened in a session. Its `type` says which fields it has. */
 export type Entry = { id: string; parent: string | null; time: number } & (
@@ -72,17 +74,17 @@ export type Entry = { id: string; parent: string | null; time: number } & (
   | { type: 'request'; purpose: string }
   | {
       type: 'assistant';
+      text: string;
       /** 'step' for a reply in the conversation. Anything else was an errand, such as a summary. */
       purpose: string;
-      text: string;
       calls: ToolCall[];
       usage: Usage;
     }
-  | { type: 'approval'; callId: string; answer: 'once' | 'session' | 'deny'; by: 'user' | 'policy' }
+  | { type: 'approval'; callId: string; answer: 'deny' | 'once' | 'session'; by: 'policy' | 'user' }
   | (Result & { details: { path?: string; command?: string; exitCode?: number } })
-  | { type: 'checkpoint'; by: 'import' | 'agent' | 'user'; changes: { path: string }[] }
+  | { type: 'checkpoint'; by: 'agent' | 'import' | 'user'; changes: { path: string }[] }
   | { type: 'note'; text: string }
-  | { type: 'stop'; reason: string; message?: string }
+  | { type: 'stop'; message?: string; reason: string }
   | Notice
   | Compaction
   | Receipt
@@ -101,10 +103,7 @@ export interface Turn {
 }
 
 /** A named part of the system prompt. */
-export interface Section {
-  name: string;
-  text: string;
-}
+export type Section = { name: string; text: string };
 
 /** What a system prompt can be computed from. */
 export interface Facts {
@@ -117,43 +116,45 @@ export interface Facts {
 }
 
 /** In tokens. */
-export interface Space {
+export type Space = {
   /** The most that a request should hold. */
   limit: number;
-  /** How much of that the system prompt and the tools take. */
+  /** How much of that the system prompt and the tool schemas take. */
   fixed: number;
-}
+};
 
-export interface Pressure extends Space {
+export type Pressure = {
+  /** The most that a request should hold. */
+  limit: number;
+  /** How much of that the system prompt and the tool schemas take. */
+  fixed: number;
   /** The size that the next request would have. */
   tokens: number;
-  /** Set when the server has refused a request as too large. */
-  force?: 'overflow' | 'manual';
-}
+  /** Compact even if there seems to be room: the server refused the request, or the user asked. */
+  force?: 'manual' | 'overflow';
+};
 
 /** What this run has used so far. */
-export interface Spent {
-  steps: number;
-  tokens: number;
-}
+export type Spent = { steps: number; tokens: number };
 
 /** What a call would do, as far as that is known before it runs. */
-export interface Action {
+export type Action = {
   tool: string;
-  /** 'external' reaches outside the sandbox. */
-  effect: 'read' | 'edit' | 'command' | 'tests' | 'external';
-  /** The files that it reads or edits. */
+  /**
+   * 'read' changes nothing in the workspace; 'edit' writes `paths`; 'command' and 'tests' run `command`;
+   * 'external' leaves the sandbox, as an MCP call or a package download does.
+   */
+  effect: 'command' | 'edit' | 'external' | 'read' | 'tests';
+  /** Relative to the workspace: the path as given, and where its symlinks lead if that differs. */
   paths?: string[];
-  /** The line that it runs. */
   command?: string;
-}
+};
 
-export interface Decision {
-  /** 'ask' leaves it to the user. */
+export type Decision = {
   verdict: 'allow' | 'ask' | 'deny';
-  /** For the user and the model. */
+  /** A sentence for the user and the model. */
   reason: string;
-}
+};
 
 /** A row in the store that outlasts a reload. */
 export interface Row {
