@@ -1,5 +1,5 @@
 import { shortened } from '../../common/words';
-import { bytesOf, exactText } from '../../common/encodings';
+import { fromLatin1, toLatin1 } from '../../common/bytes';
 import type { HashedBytes } from '../harness/log/blob';
 import type { Draft, FileRecord } from '../harness/log/entry';
 import { isLayerPath, type RecordChange } from '../harness/log/files';
@@ -81,12 +81,12 @@ export function isSecret({ path, node }: FileChange): boolean {
 /** A clone may keep a token in its remote's URL or, on a build server, in a header. */
 function withoutCredentials({ path, node }: FileChange): FileChange {
   const config =
-    node?.kind === 'file' && /(^|\/)\.git\/(.+\/)?(config|FETCH_HEAD)$/.test(path) && exactText(node.bytes);
+    node?.kind === 'file' && /(^|\/)\.git\/(.+\/)?(config|FETCH_HEAD)$/.test(path) && toLatin1(node.bytes);
   if (!config) return { path, node };
   const clean = config
     .replace(/(https?:\/\/)[^/\s@]+@/gi, '$1')
     .replace(/^[ \t]*extraheader\s*=.*\n?/gim, '');
-  return { path, node: { ...node, bytes: bytesOf(clean) } };
+  return { path, node: { ...node, bytes: fromLatin1(clean) } };
 }
 
 /** Sorted, with every parent folder named. */

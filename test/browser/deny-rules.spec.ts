@@ -77,6 +77,12 @@ for (const isolated of [true, false]) {
 
     const free = `node -p 1; cat db/migrations/v.sql; ls docs/*; mkdir -p node_modules/p/migrations`;
     expect(await sandbox.run(free, { denyRules })).toMatchObject({ stdout: '1\nold\nkey.js\n', code: 0 });
+
+    await sandbox.run(
+      `git add docs real; git -c user.name=A -c user.email=a@x.test commit -m One; echo hunter33 >> ${KEY}`,
+    );
+    const git = await sandbox.run('git log -p; git diff; git grep hunter; git show', { denyRules });
+    expect([git.stdout.includes('+old'), git.stdout.includes('hunter')]).toEqual([true, false]);
     await plain?.close();
   });
 }

@@ -41,11 +41,9 @@
 
   <h4 class="eyebrow">Rules</h4>
   <p class="muted small">
-    Deny beats ask, ask beats allow, and a deny rule holds in every mode. <strong>
-      Rules cannot see inside a program:
-    </strong>
-    a script run by <code>node</code> can still delete or read a file. The sandbox contains that, and rewind undoes
-    it.
+    Deny beats ask, ask beats allow, and a deny rule holds in every mode. In the embedded runtime, a deny rule
+    on a path holds for every program. <strong>Other rules cannot see inside a program,</strong>
+    and in a WebContainer none can: a script run by <code>node</code> can still delete or read a file.
   </p>
   {#if count + project.ignored.length > 0}
     <ul class="plain-list" aria-label="Rules">

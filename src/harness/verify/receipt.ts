@@ -5,7 +5,7 @@ import type { Pieces } from '../pieces';
 import { runsExactly } from '../policy';
 import { isTestConfiguration, isTestFile } from './file-kinds';
 import type { TestFacts, TestSetup } from './test-setup';
-import { changedSince, handEditedPackages, pathsChangedBy } from './work';
+import { changedByAgent, changedSince, handEditedPackages } from './work';
 
 const MAX_SEND_BACKS = 2;
 const BROKEN_PIPE = 141;
@@ -14,7 +14,7 @@ const BROKEN_PIPE = 141;
 export function requireReceipt(facts: TestFacts): Pieces['verify'] {
   return async (history) => {
     const work = since(history, (entry) => entry.type === 'receipt' || isDone(entry));
-    const changed = await facts.affecting(pathsChangedBy(work, 'agent'));
+    const changed = await facts.affecting(changedByAgent(work, history));
     const editedPackages = handEditedPackages(history);
     if (changed.length === 0 && handEditedPackages(work).length === 0) return undefined;
 
@@ -37,7 +37,7 @@ export function requireReceipt(facts: TestFacts): Pieces['verify'] {
 
     const run = lastTestRun(work, setup.tests.command);
     const fault = run
-      ? await faultOf(run, work, facts, changedTests.length > 0)
+      ? await faultOf(run, history, facts, changedTests.length > 0)
       : 'has not been run since the code changed';
     if (fault || !run) {
       const reason = `${tests} ${fault}.`;
@@ -78,12 +78,12 @@ function lastTestRun(history: History, command: string): EntryOf<'result'> | und
 
 async function faultOf(
   run: EntryOf<'result'>,
-  work: History,
+  history: History,
   facts: TestFacts,
   testsChanged: boolean,
 ): Promise<string | undefined> {
   const { exitCode, tests, command = '' } = run.details;
-  const { paths, packages } = changedSince(run, work);
+  const { paths, packages } = changedSince(run, history);
   if (packages || (await facts.affecting(paths)).length > 0) return 'has not been run since the last change';
   if (exitCode === undefined) return 'has not finished';
   if (exitCode === BROKEN_PIPE && !tests) return 'was cut off by a pipe';

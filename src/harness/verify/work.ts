@@ -1,4 +1,5 @@
 import type { EntryOf, History } from '../log/entry';
+import { filesOf, sameRecord } from '../log/files';
 import { allOf, isStep } from '../log/tree';
 
 // What changed, as the log's checkpoints tell it.
@@ -11,16 +12,24 @@ const REINSTALLS = /\bnpm (ci|clean-install)\b/;
 /** As in `sed -i … node_modules/x/index.js && npm test`. */
 const IN_PLACE = /(sed -i|>|\b(cp|mv|tee|patch) )[^&|]*node_modules\//;
 
-const pathsIn = (checkpoints: Checkpoint[]): string[] => [
-  ...new Set(
-    checkpoints.flatMap(({ changes }) =>
-      changes.flatMap(({ path, record }) => (record?.kind === 'folder' ? [] : [path])),
-    ),
-  ),
-];
+/** The paths of these checkpoints that now differ from what they were before the first. A scratch file does not. */
+function pathsChangedIn(checkpoints: Checkpoint[], history: History): string[] {
+  const [first] = checkpoints;
+  if (!first) return [];
+  const [before, now] = [filesOf(history.slice(0, history.indexOf(first))), filesOf(history)];
+  const paths = new Set(checkpoints.flatMap(({ changes }) => changes.map(({ path }) => path)));
+  return [...paths].filter((path) => {
+    const [old, fresh] = [before.get(path), now.get(path)];
+    return !sameRecord(old, fresh) && [old, fresh].some((record) => record && record.kind !== 'folder');
+  });
+}
 
-export function pathsChangedBy(history: History, author: Checkpoint['by']): string[] {
-  return pathsIn(allOf(history, 'checkpoint').filter(({ by }) => by === author));
+/** `work` is the end of `history`. */
+export function changedByAgent(work: History, history: History): string[] {
+  return pathsChangedIn(
+    allOf(work, 'checkpoint').filter(({ by }) => by === 'agent'),
+    history,
+  );
 }
 
 /** What the tests themselves wrote lies before their result, and does not count. What the user wrote meanwhile does. */
@@ -36,7 +45,7 @@ export function changedSince(
     ),
     'checkpoint',
   );
-  return { paths: pathsIn(later), packages: later.some(({ packages }) => packages) };
+  return { paths: pathsChangedIn(later, history), packages: later.some(({ packages }) => packages) };
 }
 
 /** Installed packages that the agent wrote to by other means than an install, and that are still there. */

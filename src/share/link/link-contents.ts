@@ -27,8 +27,6 @@ const STRUCTURE =
   id parent callId tool_call_id call_id tool_use_id request base frame blob hash whole sections seen firstKept
   note plan queued subagents`);
 const IDENTIFIER = /^[\w./:+-]*$/;
-/** Below these, the keys are the model's own choice. */
-const ARGUMENTS = words('arguments input');
 
 export async function rewriteContents<Head>(
   { head, files, branches, blobs }: LinkContents<Head>,
@@ -99,9 +97,13 @@ function rewriteJson<Value>(value: Value, rewriter: Rewriter, place: string, inA
   function visit(inner: unknown, key: string, free: boolean): unknown {
     if (Array.isArray(inner)) return inner.map((each) => visit(each, key, free));
     if (typeof inner === 'object' && inner !== null) {
-      const below = free || (ARGUMENTS.has(key) && !('type' in inner));
+      // In a call's arguments, the keys are the model's own choice.
+      const isCall = 'type' in inner && inner.type === 'tool_use';
       return Object.fromEntries(
-        Object.entries(inner).map(([name, each]) => [name, visit(each, name, below)]),
+        Object.entries(inner).map(([name, each]) => [
+          name,
+          visit(each, name, free || (isCall && name === 'input')),
+        ]),
       );
     }
     if (typeof inner !== 'string') return inner;

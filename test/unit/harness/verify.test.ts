@@ -171,6 +171,11 @@ test.each([
   expect((await verdictOn([fix, change, runTests], { files: WITH_DATA })).receipt.reason).toContain(reason);
 });
 
+test('a scratch file that came and went is no change', async () => {
+  const steps = [fix, runTests, write('try.test.js', ''), bash('rm try.test.js')];
+  expect((await verdictOn(steps)).receipt).toMatchObject({ verified: true, changedTests: [] });
+});
+
 test('a passing run through a filter counts', async () => {
   expect(await verdictOn([fix, bash('node --test 2>&1 | tail -8')])).toMatchObject({
     sentBack: 0,

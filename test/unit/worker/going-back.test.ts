@@ -58,6 +58,23 @@ test("an undo keeps the user's commit, and still takes back the agent's install"
   expect(await textsIn(session, '.git/HEAD', 'node_modules/p/i.js')).toEqual(['mine', 'one']);
 });
 
+test("what the terminal wrote during the agent's command is the user's, and is not overwritten unread", async () => {
+  const script = replies(
+    bash('printf mine > a.txt; touch log'),
+    call('write_file', { path: 'a.txt', content: '' }),
+  );
+  const session = await hosted({ files: PROJECT, script });
+  const { takeChanges } = session.sandbox.files;
+  session.sandbox.files.takeChanges = async () =>
+    (await takeChanges()).map((change) => ({ ...change, byTerminal: change.path === 'a.txt' }));
+  await session.run();
+  expect(session.all('checkpoint').slice(1)).toMatchObject([
+    { by: 'user', changes: [{ path: 'a.txt' }] },
+    { by: 'agent', changes: [{ path: 'log' }] },
+  ]);
+  expect(session.last('result').text).toContain('The user has changed a.txt');
+});
+
 async function steeredDuringCommand() {
   const session = await hosted({ script: replies(bash('echo begun; sleep 600')) });
   await session.send({ text: 'Go.' });
