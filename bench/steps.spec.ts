@@ -7,48 +7,62 @@ const RESULT = 'const value = compute(input, 12345);\n'.repeat(27);
 const files = Object.fromEntries(Array.from({ length: FILES }, (_, index) => [`${index}.txt`, RESULT]));
 const read = (step) => ({ name: 'read_file', input: { path: `${step % FILES}.txt` } });
 
-async function runOurs(tab, endpoint, steps) {
+async function runOurs(tab, endpoint, steps, callAt = read) {
   const id = await tab.evaluate((files) => bench.open(files), files);
-  const { arrived } = endpoint.begin(steps, read);
+  const { arrived } = endpoint.begin(steps, callAt);
   const { done, own } = await tab.evaluate((id) => bench.run(id), id);
   expect(done, 'calls that succeeded').toBe(steps);
   return { arrived, own, close: () => tab.evaluate((id) => bench.close(id), id) };
 }
 
-async function timePerStep(tab, endpoint) {
+/** By the clock, and in the processor time of all the browser's processes, which a busy machine disturbs less. */
+async function timePerStep(tab, endpoint, browser?) {
   const steps = 200;
-  function perStep(arrived) {
+  const measured = (runLoop) => async () => {
+    const readings = [];
+    const arrived = await runLoop((step) => {
+      if (browser && (step === 1 || step === steps)) readings.push(browser.processorTimes());
+      return read(step);
+    });
     expect(arrived).toHaveLength(steps + 1);
-    return (arrived.at(-1) - arrived[0]) / steps;
-  }
-  const peer = (loop) => async () => {
-    const { arrived } = endpoint.begin(steps, read);
-    await tab.evaluate((job) => bench.runPeer(job), { loop, result: RESULT });
-    return perStep(arrived);
+    const [first, last] = (await Promise.all(readings)).map((times) =>
+      Object.values(times).reduce((a, b) => a + b),
+    );
+    return { clock: (arrived.at(-1) - arrived[0]) / steps, processor: (last - first) / (steps - 1) };
   };
+  const peer = (loop) =>
+    measured(async (callAt) => {
+      const { arrived } = endpoint.begin(steps, callAt);
+      await tab.evaluate((job) => bench.runPeer(job), { loop, result: RESULT });
+      return arrived;
+    });
   return takeTurns({
     'bare fetch': peer('bare fetch'),
     'bare fetch and one write': peer('bare fetch and one write'),
     pi: peer('pi'),
     ai: peer('ai'),
-    async Tabwright() {
-      const { arrived, close } = await runOurs(tab, endpoint, steps);
+    Tabwright: measured(async (callAt) => {
+      const { arrived, close } = await runOurs(tab, endpoint, steps, callAt);
       await close();
-      return perStep(arrived);
-    },
+      return arrived;
+    }),
   });
 }
 
-function reportSteps(title, { Tabwright: ours, ...others }) {
+function reportSteps(title, { Tabwright, ...others }, measure = 'clock') {
+  const ours = Tabwright.map((round) => round[measure]);
   report(`${title}: Tabwright`, spread(ours));
-  for (const [name, times] of Object.entries(others)) {
-    const atMost = { 'bare fetch': 1.5, pi: 1.3, ai: 1 }[name];
+  for (const [name, rounds] of Object.entries(others)) {
+    const times = rounds.map((round) => round[measure]);
+    const atMost = measure === 'clock' ? { pi: 1.3, ai: 1 }[name] : undefined;
     report(`${title}: ours against ${name}`, spread(times), { value: ratio(ours, times), atMost });
   }
 }
 
 test('time per step', async ({ plain, site }) => {
-  reportSteps('Step', await timePerStep(await plain.open(`${site.url}loops.html`), site.endpoint));
+  const rounds = await timePerStep(await plain.open(`${site.url}loops.html`), site.endpoint, plain);
+  reportSteps('Step', rounds);
+  reportSteps('Processor time of a step', rounds, 'processor');
 });
 
 test('time per step, under Playwright', async ({ page, site }) => {

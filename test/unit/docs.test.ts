@@ -36,7 +36,7 @@ test('every path that a page names in the repository exists', () => {
 });
 
 test('the architecture lists every folder of src, in the order of the import rules', () => {
-  const table = /## Folders.*?(?=\n## )/s.exec(readFileSync('docs/architecture.md', 'utf8'))[0];
+  const table = /## Folders.*?(?=\n## |$)/s.exec(readFileSync('docs/architecture.md', 'utf8'))[0];
   const rows = [...table.matchAll(/^\| (`.*?)\|/gm)].map(([, cell]) => cell.match(/\w+/g));
   const folders = readdirSync('src', { withFileTypes: true }).filter((each) => each.isDirectory());
   expect([...rows.flat(), 'cli'].sort()).toEqual(folders.map(({ name }) => name).sort());
