@@ -87,6 +87,14 @@ export class FileSystem implements Files {
     return [...inode.children.keys()].sort().map((name) => [name, (inode.children.get(name) as Inode).kind]);
   }
 
+  listStats(path: string, most: number): [string, Stat][] | null {
+    const { inode } = this.#existing(path);
+    if (inode.kind !== 'folder') throw systemError('ENOTDIR');
+    return inode.children.size > most
+      ? null
+      : [...inode.children].map(([name, child]) => [name, statOf(child)]);
+  }
+
   readLink(path: string): string {
     const { inode } = this.#existing(path, false);
     if (inode.kind !== 'symlink') throw systemError('EINVAL');

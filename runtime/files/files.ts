@@ -33,6 +33,8 @@ export interface FileCalls {
   /** Whether a deny rule keeps this job from reading a file here, even one that no longer exists. */
   readDenied(path: string): boolean;
   list(path: string): [string, Stat['kind']][];
+  /** What a folder holds, with attributes. Null if that is more than `most` entries. */
+  listStats(path: string, most: number): [string, Stat][] | null;
   readLink(path: string): string;
   write(path: string, bytes: Uint8Array, newMode?: number): void;
   append(path: string, bytes: Uint8Array): void;

@@ -60,6 +60,7 @@ export const FILE_ARGUMENTS: Record<keyof FileCalls, z.ZodMiniType[]> = {
   read: [text],
   readDenied: [text],
   list: [text],
+  listStats: [text, count],
   readLink: [text],
   write: [text, bytes, maybeCount],
   append: [text, bytes],

@@ -5,19 +5,25 @@ import {
   type Files,
   type Located,
   type Miss,
+  type Stat,
   type Watcher,
 } from '../../files/files.ts';
-import { isInPackages, parentOf } from '../../files/paths.ts';
+import { childOf, isInPackages, isPlainPath, nameOf, parentOf } from '../../files/paths.ts';
 import { SIGNAL } from '../blocking-channel.ts';
 
 const { load } = Atomics;
 const MAX_REMEMBERED = 100_000;
+/** Folders are listed only after this many lookups with no change to the packages, so never during an install. */
+const MIN_LOOKUPS_TO_LIST = 32;
+const MAX_LISTED = 600;
 
 /** Lookups that are good for as long as one of the supervisor's counters stands still. */
 class Lookups {
   readonly #signal: number;
   readonly #followed = new Map<string, Located | Miss>();
   readonly #unfollowed = new Map<string, Located | Miss>();
+  /** By real path. Null for a folder that is too large to list. */
+  readonly listings = new Map<string, Map<string, Stat> | null>();
   #version = -1;
 
   constructor(signal: number) {
@@ -30,6 +36,7 @@ class Lookups {
     if (version !== this.#version || known.size > MAX_REMEMBERED) {
       this.#followed.clear();
       this.#unfollowed.clear();
+      this.listings.clear();
     }
     this.#version = version;
     return known;
@@ -51,7 +58,7 @@ export function remoteFiles(
       inPackages.current(signals, followLast).get(path) ?? elsewhere.current(signals, followLast).get(path);
     if (known) return known;
     const before = load(signals, SIGNAL.filesVersion);
-    const result = calls.lookUp(path, followLast);
+    const result = fromListing(path) ?? calls.lookUp(path, followLast);
     const memory = (dependsOnPackagesAlone(path, result) ? inPackages : elsewhere).current(
       signals,
       followLast,
@@ -59,6 +66,34 @@ export function remoteFiles(
     // Another process may have written since the answer was given.
     if (load(signals, SIGNAL.filesVersion) === before) memory.set(path, result);
     return result;
+  }
+
+  /** A package's files are looked up by the dozen, and one call can answer for a whole folder. */
+  function fromListing(path: string): Located | Miss | undefined {
+    const isQuiet = inPackages.current(signals, true).size >= MIN_LOOKUPS_TO_LIST;
+    if (!isQuiet || !isPlainPath(path) || !isInPackages(path) || !isInPackages(parentOf(path)))
+      return undefined;
+    const parent = lookUp(parentOf(path), true);
+    if (typeof parent === 'string') return parent;
+    if (!parent.inode) return 'ENOENT';
+    const folder = parent.path;
+    if (parent.inode.kind !== 'folder' || !isInPackages(folder) || nameOf(folder) === 'node_modules')
+      return undefined;
+    const { listings } = inPackages;
+    if (!listings.has(folder)) listings.set(folder, listingOf(folder));
+    const listing = listings.get(folder);
+    const inode = listing?.get(nameOf(path));
+    return listing && inode?.kind !== 'symlink' ? { path: childOf(folder, nameOf(path)), inode } : undefined;
+  }
+
+  function listingOf(folder: string): Map<string, Stat> | null {
+    try {
+      const entries = calls.listStats(folder, MAX_LISTED);
+      return entries && new Map(entries);
+    } catch {
+      // Another process has just removed it.
+      return null;
+    }
   }
 
   function dependsOnPackagesAlone(path: string, result: Located | Miss): boolean {

@@ -3,6 +3,7 @@ import { withoutBom } from '../../../../common/encodings.ts';
 import type { Instance } from '../../../kernel/worker/chunks.ts';
 import { IMPORT, redirectImports } from './dynamic-imports.ts';
 import { parseModule, type ParsedModule } from './esm.ts';
+import { SourceTexts } from './source-texts.ts';
 import { locating, positionAt, syntaxError, type Position } from './syntax-errors.ts';
 
 /** Past this much source, all that was kept for later processes is dropped. */
@@ -49,6 +50,7 @@ export const plainSource = (text: string): string =>
 export class Compiler {
   /** What to add to each file's lines, and to the columns of its first line, which our wrapper pushes right. */
   readonly shifts = new Map<string, Position>();
+  readonly texts = new SourceTexts();
   readonly #tools: Instance;
   readonly #locate: (error: unknown) => Position;
   readonly #kept = new Map<string, { source: string; results: Map<string, unknown> }>();

@@ -1,5 +1,4 @@
 import { withoutBom } from '../../../../common/encodings.ts';
-import { decode } from '../../../kernel/bytes.ts';
 import { path } from '../builtins/path.ts';
 import { fileURLToPath, pathToFileURL } from '../builtins/url.ts';
 import { COMMONJS_PARAMETERS, plainSource } from '../compile/compiler.ts';
@@ -59,7 +58,7 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
   const resolvedByHook = new Map<string, { url: string; format?: string | null }>();
 
   function read(filename: string): { source: string; format?: string | null } {
-    const fromDisk = (file: string): string => decode(kernel.files.read(file));
+    const fromDisk = (file: string): string => compiler.texts.read(kernel, file);
     const declared = resolver.declaredFormat(filename);
     if (!hooks.active) return { source: fromDisk(filename), format: declared };
     const { url = pathToFileURL(filename).href, format = declared } = resolvedByHook.get(filename) ?? {};

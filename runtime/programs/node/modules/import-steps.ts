@@ -1,4 +1,3 @@
-import { decode } from '../../../kernel/bytes.ts';
 import { Buffer } from '../builtins/buffer.ts';
 import { path } from '../builtins/path.ts';
 import { fileURLToPath, pathToFileURL } from '../builtins/url.ts';
@@ -88,7 +87,7 @@ export class ImportSteps {
   };
 
   read(filename: string): string {
-    return decode(this.#program.kernel.files.read(filename));
+    return this.#program.compiler.texts.read(this.#program.kernel, filename);
   }
 
   #detect(name: string, text: string): string {

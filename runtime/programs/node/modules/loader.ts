@@ -51,7 +51,7 @@ export class Loader implements ModuleHost {
     this.#program = program;
     this.#builtinNames = builtinNames;
     this.#native = nativeHooks(program);
-    this.resolver = new Resolver(program.kernel.files, program.options.flags.conditions ?? []);
+    this.resolver = new Resolver(program, program.options.flags.conditions ?? []);
     const names = new Set(
       builtinNames.flatMap((name) => [`node:${name}`, PREFIXED_ONLY.test(name) ? [] : name].flat()),
     );

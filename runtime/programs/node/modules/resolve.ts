@@ -1,10 +1,11 @@
 import { exports as matchExports, imports as matchImports, type Package } from 'resolve.exports';
 import { withoutBom } from '../../../../common/encodings.ts';
-import { decode } from '../../../kernel/bytes.ts';
 import type { Files } from '../../../files/files.ts';
+import { parentOf } from '../../../files/paths.ts';
 import { path } from '../builtins/path.ts';
 import { TYPESCRIPT } from '../compile/compiler.ts';
 import { codedError } from '../errors.ts';
+import type { Program } from '../program.ts';
 
 export type Manifest = Package & { type?: string; main?: string };
 
@@ -30,22 +31,26 @@ const TYPESCRIPT_EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.json'];
 const RELATIVE = /^(\/|\.\.?(\/|$))/;
 
 export function nodeModulesPaths(from: string): string[] {
-  const here = path.basename(from) === 'node_modules' ? [] : [path.join(from, 'node_modules')];
-  return from === '/' ? here : [...here, ...nodeModulesPaths(path.dirname(from))];
+  const folders: string[] = [];
+  for (let folder = from; folder !== '/'; folder = parentOf(folder))
+    if (!folder.endsWith('/node_modules')) folders.push(`${folder}/node_modules`);
+  return [...folders, '/node_modules'];
 }
 
 /** Node's two algorithms for finding a module's file, which differ in little. */
 export class Resolver {
   readonly conditions: Record<Request['kind'], string[]>;
   readonly #files: Files;
+  readonly #read: (file: string) => string;
   // As in Node, what was found once is not looked for again, and what was missing may yet appear.
   readonly #manifests = new Map<string, Manifest>();
   readonly #scopes = new Map<string, Scope | undefined>();
   readonly #realFiles = new Map<string, string>();
   readonly #answers = new Map<string, string>();
 
-  constructor(files: Files, conditions: string[]) {
-    this.#files = files;
+  constructor({ kernel, compiler }: Program, conditions: string[]) {
+    this.#files = kernel.files;
+    this.#read = (file) => compiler.texts.read(kernel, file);
     const common = ['module-sync', 'node-addons', ...conditions];
     this.conditions = { import: ['node', 'import', ...common], require: ['require', 'node', ...common] };
   }
@@ -200,7 +205,7 @@ export class Resolver {
     const known = this.#manifests.get(folder);
     const file = known ? undefined : this.#file(`${folder}/package.json`);
     if (!file) return known;
-    const text = withoutBom(decode(this.#files.read(file)));
+    const text = withoutBom(this.#read(file));
     try {
       const manifest = Object(JSON.parse(text)) as Manifest;
       this.#manifests.set(folder, manifest);

@@ -20,8 +20,9 @@ const ancestors = (folder: string): string[] =>
   folder === '/' ? [folder] : [folder, ...ancestors(path.dirname(folder))];
 
 /** As much of `unrs-resolver` as Jest 30 uses. With it the real Jest runs where there are no threads. */
-export function jestResolver({ kernel, process }: Program): object {
-  let resolver = new Resolver(kernel.files, []);
+export function jestResolver(program: Program): object {
+  const { kernel, process } = program;
+  let resolver = new Resolver(program, []);
   if (!process.env.JEST_WORKER_ID) kernel.output('stderr', encode(NOTICE));
 
   class ResolverFactory {
@@ -36,7 +37,7 @@ export function jestResolver({ kernel, process }: Program): object {
     }
 
     clearCache(): void {
-      resolver = new Resolver(kernel.files, []);
+      resolver = new Resolver(program, []);
     }
 
     sync(folder: string, specifier: string): Answer {

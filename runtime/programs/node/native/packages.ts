@@ -1,7 +1,7 @@
 import type * as ChildProcess from 'node:child_process';
 import { withoutBom } from '../../../../common/encodings.ts';
 import { messageOf } from '../../../../common/errors.ts';
-import { decode, encode } from '../../../kernel/bytes.ts';
+import { encode } from '../../../kernel/bytes.ts';
 import {
   cannotRun,
   folderOfSubstitute,
@@ -54,7 +54,7 @@ export function create(program: Program): NativePackages {
     let known = installed.get(folder);
     if (known) return known;
     try {
-      const manifest = JSON.parse(withoutBom(decode(kernel.files.read(`${folder}/package.json`))));
+      const manifest = JSON.parse(withoutBom(program.compiler.texts.read(kernel, `${folder}/package.json`)));
       known = { ...manifest, folder, substitute: substituteFor(manifest) } as Installed;
     } catch {
       known = { folder };
