@@ -8,8 +8,8 @@ export const RUNTIME_FOLDER = '/opt';
 
 export const LIMITS = {
   /** Files, folders and links in one workspace, packages included. */
-  paths: 50_000,
-  workspaceBytes: 256 * 2 ** 20,
+  paths: 150_000,
+  workspaceBytes: 2 ** 30,
   fileBytes: 64 * 2 ** 20,
   /** A command that prints more is ended. */
   outputBytes: 16 * 2 ** 20,

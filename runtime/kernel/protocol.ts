@@ -106,6 +106,8 @@ export interface SupervisorApi extends Pick<SystemCalls, 'request' | 'connect' |
   list(folder: string): FileInfo[];
   apply(changes: FileChange[]): void;
   reset(files: FileChange[]): Promise<void>;
+  /** More of the files that the workspace starts with, which `takeChanges` does not report. */
+  add(files: FileChange[]): void;
   takeChanges(): FileChange[];
   /** The same, but they stay to be taken. */
   peekChanges(): FileChange[];

@@ -1,18 +1,21 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { constants } from 'node:os';
 import { buffer } from 'node:stream/consumers';
+import { inBatches } from '../../common/batches';
 import type { FileChange } from '../sandbox/sandbox';
 import { ExportFile } from './export-file';
 import { builtApp } from './installation';
 import { launchChromium } from './launch';
-import { pack, unpack } from './pack';
+import { packBatches, unpack } from './pack';
 import type { Host, Job, JobResult, Routes } from './protocol';
 import { serveFolder } from './static-server';
 import { UsageError } from './usage';
 
 /** How long the page gets to wind a run up after Ctrl-C. */
 const WIND_UP_MS = 3000;
+const WRITE_BYTES = 2 ** 20;
 
 export interface Result {
   exitCode: number;
@@ -23,10 +26,11 @@ export interface Result {
   unreachable?: string;
 }
 
-/** Does a job in the built app, in headless Chromium. `readFiles` runs while the browser starts. */
+/** Does a job in the built app, in headless Chromium. `readFiles` runs while the browser starts, and
+ * what it gives is gone through each time that the page asks for the files. */
 export async function drive(
   job: Job,
-  readFiles: () => FileChange[],
+  readFiles: () => Iterable<FileChange>,
   answers: Partial<Host>,
 ): Promise<Result> {
   const result: Result = { exitCode: 1, interrupted: false, changes: [] };
@@ -38,7 +42,7 @@ export async function drive(
     relay: `${secret}/relay?to=`,
   };
   const exportFile = job.kind === 'run' && job.export ? new ExportFile(job.export) : undefined;
-  let files: FileChange[] = [];
+  let files: Iterable<FileChange> = [];
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { url = '', method } = request;
@@ -50,7 +54,7 @@ export async function drive(
     }
     if (url === routes.export) exportFile?.take(await buffer(request), method === 'PUT');
     else if (method === 'POST') result.changes = unpack(await buffer(request));
-    else response.write(Buffer.concat(pack(files)));
+    else await stream(packBatches(files), response);
     response.end();
   }
 
@@ -104,6 +108,17 @@ export async function drive(
     // The command line does not wait for the browser: Playwright ends it, and removes its profile, at the exit.
     await launched.then((browser) => (ownsProcess ? undefined : browser.close())).catch(() => {});
     await server.close();
+  }
+}
+
+/** Reads on only as the page takes what was written, and stops if the page does. */
+async function stream(parts: Iterable<Uint8Array>, response: ServerResponse): Promise<void> {
+  const closed = once(response, 'close').catch(() => {});
+  response.setHeader('content-type', 'application/octet-stream');
+  // Many small files go out in one write.
+  for (const some of inBatches(parts, (part) => part.length, WRITE_BYTES)) {
+    if (response.destroyed) return;
+    if (!response.write(Buffer.concat(some))) await Promise.race([once(response, 'drain'), closed]);
   }
 }
 

@@ -3,7 +3,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { connectSandbox } from '../sandbox/remote';
 import type { Sandbox } from '../sandbox/sandbox';
 import { drive } from './drive';
-import { readFolder } from './folder/read-folder';
+import { openFolder } from './folder/read-folder';
 import { messagePump } from './pump';
 
 export interface SandboxOptions {
@@ -22,8 +22,8 @@ export interface FolderSandbox extends Sandbox {
 export async function openSandbox({ dir, admit = [] }: SandboxOptions = {}): Promise<FolderSandbox> {
   if (dir !== undefined && !statSync(dir, { throwIfNoEntry: false })?.isDirectory())
     throw new Error(`There is no folder ${dir}, so no sandbox was opened.`);
-  const { files = [], notes = [] } = dir === undefined ? {} : readFolder(realpathSync(dir));
-  for (const note of notes) console.warn(`tabwright: ${note}`);
+  const warn = (note: string): void => console.warn(`tabwright: ${note}`);
+  const files = dir === undefined ? [] : openFolder(realpathSync(dir), 'all', warn);
 
   const { port1, port2 } = new MessageChannel();
   let withheld: string[] = [];

@@ -1,3 +1,4 @@
+import { inBatches } from '../../common/batches';
 import type { FileChange, FileNode } from '../sandbox/sandbox';
 
 type Bodiless = Exclude<FileNode, { kind: 'file' }> | { kind: 'file'; executable: boolean; size: number };
@@ -12,6 +13,15 @@ export function pack(changes: FileChange[]): Uint8Array[] {
   });
   const json = new TextEncoder().encode(JSON.stringify(index));
   return [new Uint8Array(Uint32Array.of(json.length).buffer), json, ...bodies];
+}
+
+/** The same for a whole folder, a batch at a time, each after its length. */
+export function* packBatches(files: Iterable<FileChange>): Generator<Uint8Array> {
+  for (const batch of inBatches(files, ({ node }) => (node?.kind === 'file' ? node.bytes.length : 0))) {
+    const parts = pack(batch);
+    yield new Uint8Array(Uint32Array.of(parts.reduce((sum, part) => sum + part.length, 0)).buffer);
+    yield* parts;
+  }
 }
 
 export function unpack(body: Uint8Array): FileChange[] {

@@ -11,6 +11,7 @@ interface CommonJob {
   write: boolean;
   /** The file for the commits that are made in the sandbox. */
   bundle?: string;
+  withoutPackages?: boolean;
 }
 
 export interface ExecJob extends CommonJob {
@@ -96,7 +97,7 @@ export interface Host {
 
 /** Paths on the page's own origin that only it is told. */
 export interface Routes {
-  /** GET gives the folder, packed; POST takes the changes, packed. */
+  /** GET gives the folder, packed in batches; POST takes the changes, packed. */
   files: string;
   /** POST takes more lines of the export, while the run goes on; PUT takes all of it. */
   export: string;

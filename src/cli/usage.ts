@@ -50,6 +50,7 @@ run and exec:
   --dir D                   the folder; the current one by default
   --write                   copy the changes back into the folder, after a backup
   --bundle FILE             save the commits and stashes that are made, for git fetch
+  --no-node-modules         leave node_modules out of the copy, and as it is on disk
   --registry URL            where packages come from; npm's own setting by default
 
 run exits with 0 when the model finished, 1 after a limit or an error, and 2 on bad usage.

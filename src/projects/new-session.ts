@@ -15,6 +15,8 @@ import { byPath, describeBadPath, foldersAbove, isPlainPath } from './paths';
 
 export interface SessionStart extends Pick<SessionRecord, 'project' | 'origin'> {
   files: FileChange[];
+  /** More of `node_modules`, stored a batch at a time. Whoever gives them has seen to it that they fit. */
+  packages?: AsyncIterable<FileChange[]>;
   settings?: Partial<Settings>;
   /** Secret-looking files that go into the workspace all the same. */
   admit?: string[] | 'all';
@@ -66,7 +68,34 @@ export async function createSession(store: Store, start: SessionStart): Promise<
     leftOut: [...withheld.map(({ path }) => path), ...skipped],
   });
   if (start.link) log.append(start.link);
-  return store.createSession({ title, project, origin, entries: [...log.entries], blobs, layer, withheld });
+  const entries = [...log.entries];
+  const record = await store.createSession({ title, project, origin, entries, blobs, layer, withheld });
+  return start.packages ? addPackages(store, record, start.packages, admit === 'all') : record;
+}
+
+/** If any of it fails, there is no session. */
+async function addPackages(
+  store: Store,
+  record: SessionRecord,
+  packages: AsyncIterable<FileChange[]>,
+  admitsAll: boolean,
+): Promise<SessionRecord> {
+  const { id } = record;
+  try {
+    let token: string | undefined;
+    for await (const batch of packages) {
+      const bad = batch.find(({ path }) => !isPlainPath(path));
+      if (bad) throw new Error(`The project has the path ${describeBadPath(bad.path)}.`);
+      if (batch.length === 0) continue;
+      token ??= await store.claim(id);
+      const layer = admitsAll ? batch : batch.map(withoutCredentials);
+      await store.append(id, token, { entries: [], blobs: [], layer });
+    }
+    return (await store.getSession(id)) ?? record;
+  } catch (error) {
+    await store.eraseSession(id);
+    throw error;
+  }
 }
 
 /** A package's own sample keys are no secret of the user's. */
@@ -79,7 +108,7 @@ export function isSecret({ path, node }: FileChange): boolean {
 }
 
 /** A clone may keep a token in its remote's URL or, on a build server, in a header. */
-function withoutCredentials({ path, node }: FileChange): FileChange {
+export function withoutCredentials({ path, node }: FileChange): FileChange {
   const config =
     node?.kind === 'file' && /(^|\/)\.git\/(.+\/)?(config|FETCH_HEAD)$/.test(path) && toLatin1(node.bytes);
   if (!config) return { path, node };

@@ -1,11 +1,13 @@
+import { inBatches } from '../../common/batches';
 import { bytesOf, exactText } from '../../common/encodings';
 import { filesOf } from '../harness/log/files';
+import { isPackagePath } from '../harness/log/layer';
 import type { FileChange } from '../sandbox/sandbox';
 import type { FolderLink, SessionRecord, Store } from '../store/store';
 import { hashSoon } from './hashing';
 import { createSession } from './new-session';
 import type { SourceFolder } from './source';
-import { readSurveyed, type Extra, type Skipped, type Survey } from './survey';
+import { readSurveyed, type Extra, type Found, type Skipped, type Survey } from './survey';
 
 export interface Offer {
   source: SourceFolder;
@@ -19,13 +21,25 @@ export async function openProject(
   { found, wanted, skipped: unwanted }: Pick<Survey, 'found' | 'skipped'> & { wanted: Extra[] },
   onProgress?: (done: number) => void,
 ): Promise<{ record: SessionRecord; skipped: Skipped[] }> {
-  const { files, skipped } = await readSurveyed(found, onProgress);
+  let done = 0;
+  const read = (some: Found[]): ReturnType<typeof readSurveyed> =>
+    readSurveyed(some, () => onProgress?.(++done));
+  const { files, skipped } = await read(found.filter(({ path }) => !isPackagePath(path)));
+  async function* packages(): AsyncGenerator<FileChange[]> {
+    const all = found.filter(({ path }) => isPackagePath(path));
+    for (const batch of inBatches(all, ({ opened }) => opened?.size ?? 0)) {
+      const more = await read(batch);
+      skipped.push(...more.skipped);
+      yield more.files;
+    }
+  }
   // A stranger's code gets an open network only when the user moves it there.
   const settings = origin === 'link' ? ({ runtime: 'embedded' } as const) : {};
   const record = await createSession(store, {
     project: source.name,
     origin,
     files: origin === 'folder' ? files.map(distrustModes) : files,
+    packages: packages(),
     skipped: [...unwanted, ...skipped].map(({ path }) => path),
     settings,
   });

@@ -22,7 +22,7 @@ import type {
 type Offers = Partial<Record<keyof SandboxHost, boolean>>;
 type SpawnSettings = Pick<SpawnOptions, 'cwd' | 'env' | 'stdin' | 'denyRules'>;
 
-interface SandboxSide extends Required<Omit<SandboxFiles, 'watch'>> {
+interface SandboxSide extends Required<Omit<SandboxFiles, 'watch' | 'load'>> {
   /** When it is direct, this side is a FrameHolder, and has none of the other calls. */
   hello(): { info: SandboxInfo; direct?: boolean };
   watchFiles(): Promise<void>;

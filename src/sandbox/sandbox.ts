@@ -14,6 +14,14 @@ import type {
 
 export * from '../../runtime/contract.ts';
 
+/** Files that are kept somewhere else, such as on a disk or in the store. */
+export interface FileSource {
+  /** All of them, from the start at each call. A folder need not come before what it holds. */
+  batches(): AsyncIterable<FileChange[]>;
+  /** Whether it also has each change that was taken from the sandbox. */
+  followsChanges?: boolean;
+}
+
 export interface SandboxFiles {
   /**
    * The path with every symlink followed, whether or not its last parts exist yet.
@@ -30,6 +38,8 @@ export interface SandboxFiles {
   apply(changes: FileChange[]): Promise<void>;
   /** Ends every process and replaces the whole workspace. `takeChanges` starts afresh from here. */
   reset(files: FileChange[]): Promise<void>;
+  /** `reset` for a large project: no second copy is held, as a crash can be mended from the source. Call it through load.ts. */
+  load?(source: FileSource): Promise<void>;
   /**
    * The present state of each path touched since the last call, by `apply` or by a process; parents first.
    * A path may be listed though it ended up as it was.

@@ -1,8 +1,9 @@
+import { inBatches } from '../../common/batches';
 import { ownBytes } from '../../common/bytes';
-import type { FileChange, FileNode } from '../sandbox/sandbox';
-
-/** Browsers limit the size of one stored value. */
-const CHUNK_BYTES = 16 * 2 ** 20;
+import type { Entry } from '../harness/log/entry';
+import type { LayerChange } from '../harness/log/layer';
+import { historyOf } from '../harness/log/tree';
+import type { FileChange } from '../sandbox/sandbox';
 
 export function bytesIn(changes: readonly FileChange[]): number {
   return changes.reduce((sum, { node }) => sum + (node?.kind === 'file' ? node.bytes.length : 0), 0);
@@ -13,30 +14,32 @@ export function withOwnBytes({ node, ...rest }: FileChange): FileChange {
 }
 
 /** An install touches thousands of files. As a few large rows, they are stored many times faster. */
-export function chunksOf(changes: readonly FileChange[]): FileChange[][] {
-  const chunks: FileChange[][] = [];
-  let room = 0;
-  for (const change of changes) {
-    if (room <= 0) {
-      chunks.push([]);
-      room = CHUNK_BYTES;
-    }
-    chunks.at(-1)?.push(withOwnBytes(change));
-    room -= bytesIn([change]);
-  }
-  return chunks;
+export function chunksOf(changes: Iterable<FileChange>): Iterable<FileChange[]> {
+  return inBatches(changes, (change) => bytesIn([change]));
 }
 
 /** What is left once the changes are applied in order; parents first. */
 export function foldChanges(changes: readonly FileChange[]): FileChange[] {
-  const kept = new Map<string, FileNode>();
-  // Read backwards, the first word on a path is the last, and a later removal of a parent hides it.
-  const emptied = new Set<string>();
-  for (const { path, node } of changes.toReversed()) {
-    if (node && !kept.has(path) && !isUnder(path, emptied)) kept.set(path, node);
+  const left = changes.toReversed().filter(survivors());
+  return left.map(({ path, node }) => ({ path, node })).sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** A filter for changes that come newest first: the first word on a path is the last, and a removal hides all below. */
+export function survivors(): (change: FileChange) => boolean {
+  const [kept, emptied] = [new Set<string>(), new Set<string>()];
+  return ({ path, node }) => {
+    const survives = node !== null && !kept.has(path) && !isUnder(path, emptied);
+    if (survives) kept.add(path);
     if (node?.kind !== 'folder') emptied.add(path);
-  }
-  return [...kept].map(([path, node]) => ({ path, node })).sort((a, b) => (a.path < b.path ? -1 : 1));
+    return survives;
+  };
+}
+
+/** An entry that was damaged has lost its id, and must not take the packages or the repository with it. */
+export function onBranchOf(entries: Entry[]): (change: LayerChange) => boolean {
+  const branch = new Set(historyOf(entries).map((entry) => entry.id));
+  const elsewhere = new Set(entries.flatMap((entry) => (branch.has(entry.id) ? [] : [entry.id])));
+  return ({ checkpoint = '' }) => !elsewhere.has(checkpoint);
 }
 
 function isUnder(path: string, folders: Set<string>): boolean {

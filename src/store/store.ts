@@ -1,5 +1,6 @@
 import type { HashedBytes } from '../harness/log/blob';
 import type { Entry } from '../harness/log/entry';
+import type { LayerChange } from '../harness/log/layer';
 import type { FileChange } from '../sandbox/sandbox';
 
 /** What a list needs to know of a session without reading its log. */
@@ -79,6 +80,9 @@ export interface Store {
   readBlobs(hashes: string[]): Promise<(Uint8Array | undefined)[]>;
   /** `node_modules` and `.git` as they stand on the session's present branch. */
   readLayer(id: string): Promise<FileChange[]>;
+  /** The same as it was written, for a reader that must not hold all of it: see stored-files.ts. */
+  countLayerRows(id: string): Promise<number>;
+  readLayerRow(id: string, position: number): Promise<LayerChange[]>;
 
   /** Makes the caller the session's one writer, and gives the token that proves it. */
   claim(id: string): Promise<string>;

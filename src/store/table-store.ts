@@ -2,12 +2,11 @@ import { ownBytes } from '../../common/bytes';
 import { randomId } from '../../common/id';
 import type { Entry } from '../harness/log/entry';
 import type { LayerChange } from '../harness/log/layer';
-import { historyOf } from '../harness/log/tree';
 import type { FileChange } from '../sandbox/sandbox';
 import { entriesFromRows } from './entry-rows';
 import { storeError } from './errors';
 import { familyOf } from './family';
-import { bytesIn, chunksOf, foldChanges, withOwnBytes } from './layer';
+import { bytesIn, chunksOf, foldChanges, onBranchOf, withOwnBytes } from './layer';
 import { purge } from './purge';
 import { allRows, findRow, liveRow, recordOfRow, ROW_TABLES, type SessionRow } from './session-row';
 import type { Backup, Batch, FolderLink, Store } from './store';
@@ -102,10 +101,14 @@ export function tableStore(transact: Transact, announce: (id: string) => void = 
       const chunks = await transact('readonly', ['layers'], (t) => t.values('layers', rowsOf(id)));
       const changes: LayerChange[] = chunks.filter(Array.isArray).flat();
       const entries = changes.some(({ checkpoint }) => checkpoint) ? await readEntries(id) : [];
-      const branch = new Set(historyOf(entries).map((entry) => entry.id));
-      // An entry that was damaged has lost its id, and must not take the packages or the repository with it.
-      const elsewhere = new Set(entries.flatMap((entry) => (branch.has(entry.id) ? [] : [entry.id])));
-      return foldChanges(changes.filter(({ checkpoint = '' }) => !elsewhere.has(checkpoint)));
+      return foldChanges(changes.filter(onBranchOf(entries)));
+    },
+
+    countLayerRows: async (id) => (await readRow(id))?.layerCount ?? 0,
+
+    async readLayerRow(id, position) {
+      const row = await transact('readonly', ['layers'], (t) => t.get('layers', keyAt(id, position)));
+      return Array.isArray(row) ? row : [];
     },
 
     async claim(id) {
@@ -175,7 +178,8 @@ function writeBatch(t: Transaction, row: SessionRow, { entries, blobs, layer = [
     t.put('blobs', hash, ownBytes(bytes));
     row.bytes += bytes.length;
   }
-  for (const chunk of chunksOf(layer)) t.put('layers', keyAt(row.id, row.layerCount++), chunk);
+  for (const chunk of chunksOf(layer))
+    t.put('layers', keyAt(row.id, row.layerCount++), chunk.map(withOwnBytes));
   row.bytes += bytesIn(layer);
 }
 

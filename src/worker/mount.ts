@@ -2,6 +2,7 @@ import { messageOf } from '../../common/errors';
 import { listOf } from '../../common/words';
 import type { Log } from '../harness/log/log';
 import { Workspace } from '../harness/workspace';
+import { load } from '../sandbox/load';
 import type { Sandbox } from '../sandbox/sandbox';
 import type { Store } from '../store/store';
 import { storedFiles } from '../store/stored-files';
@@ -23,9 +24,14 @@ export async function mount(
   session: { id: string; log: Log; store: Store; live: Live; persistence: Persistence },
 ): Promise<Mount> {
   const { id, log, store, live, persistence } = session;
-  await persistence.flushed();
-  const { files, missing } = await storedFiles(store, id, log.history);
-  await sandbox.files.reset(files);
+  const missing: string[] = [];
+  await load(sandbox.files, {
+    followsChanges: true,
+    async *batches() {
+      await persistence.flushed();
+      yield* storedFiles(store, id, log.history, (paths) => missing.push(...paths));
+    },
+  });
   if (missing.length > 0) live.warn(`The stored contents of these files are gone: ${listOf(missing)}.`);
 
   const workspace = new Workspace(sandbox, log, persistence.onLayer);

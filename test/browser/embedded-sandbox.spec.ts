@@ -110,7 +110,7 @@ test('endless output, spawning and writing are stopped, and the next command wor
   );
   expect(
     await stderrOf(`rm big; mkdir many; node -e 'for (let n = 0; ; n++) fs.writeFileSync("many/" + n, "")'`),
-  ).toContain('50,000 files');
+  ).toContain('150,000 files');
   expect(await sandbox.run('rm -r many; echo more >> mine.txt; cat mine.txt')).toMatchObject({
     stdout: 'intactmore\n',
     code: 0,

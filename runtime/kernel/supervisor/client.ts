@@ -82,6 +82,7 @@ export function serveClient(port: MessagePort, computer: Computer): Link<ClientA
       // A task later, so that the client has heard of each exit by the time it hears of this.
       await new Promise((resolve) => setTimeout(resolve));
     },
+    add: (files) => workspace.add(files),
     takeChanges: () => workspace.takeChanges(),
     peekChanges: () => workspace.peekChanges(),
     run,

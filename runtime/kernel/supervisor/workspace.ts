@@ -21,13 +21,14 @@ const MAX_LINKS = 40;
 export class Workspace {
   readonly volume = new Volume();
   #changed = new Set<string>();
+  #adding = false;
   /** Those of them that a terminal's process changed last. */
   readonly #typed = new Set<string>();
 
   constructor(onFirstChange: () => void) {
     this.reset([]);
     this.volume.watchers.add((path) => {
-      if (!isBelow(path, WORKSPACE)) return;
+      if (this.#adding || !isBelow(path, WORKSPACE)) return;
       if (this.#changed.size === 0) queueMicrotask(() => this.#changed.size > 0 && onFirstChange());
       this.#changed.add(path);
       if (this.volume.terminalWrites) this.#typed.add(path);
@@ -87,6 +88,15 @@ export class Workspace {
     }
     for (const write of writes) this.volume.apply(write);
     this.#changed.clear();
+  }
+
+  add(files: FileChange[]): void {
+    this.#adding = true;
+    try {
+      this.apply(files);
+    } finally {
+      this.#adding = false;
+    }
   }
 
   takeChanges(): FileChange[] {

@@ -16,6 +16,7 @@ export async function exec(args: string[]): Promise<number> {
     write: values.write,
     bundle: outputFile('--bundle', values.bundle),
     registry: registryFor(values.registry),
+    withoutPackages: values['no-node-modules'],
   };
 
   const input = process.stdin[Symbol.asyncIterator]();

@@ -45,6 +45,7 @@ export async function run(args: string[]): Promise<number> {
     bundle: outputFile('--bundle', values.bundle),
     write: values.write,
     registry: registryFor(values.registry),
+    withoutPackages: values['no-node-modules'],
     task: await taskOf(positionals),
   };
 

@@ -1,10 +1,12 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { isPackagePath } from '../../harness/log/layer';
 import type { FileChange } from '../../sandbox/sandbox';
 import { drive, type Result } from '../drive';
 import type { ExecJob, GitWork, Host, RunJob } from '../protocol';
-import { readFolder } from './read-folder';
+import { openFolder } from './read-folder';
+import { SentFiles } from './sent-files';
 import { listed, say } from '../terminal';
 import { UsageError } from '../usage';
 import { saveBundles, writeChanges } from './save-work';
@@ -16,6 +18,7 @@ export const FOLDER_OPTIONS = {
   write: { type: 'boolean', default: false },
   bundle: { type: 'string' },
   registry: { type: 'string' },
+  'no-node-modules': { type: 'boolean', default: false },
 } as const;
 
 export function folderAt(dir: string): string {
@@ -61,20 +64,19 @@ export async function doInFolder(
   job: ExecJob | RunJob,
   host: Partial<Host>,
 ): Promise<Result & Partial<Written>> {
-  let files: FileChange[] = [];
-  let withheld: string[] = [];
+  const sent = new SentFiles();
   let gitWork: GitWork = { stranded: [], bundles: [] };
-  const readFiles = (): FileChange[] => {
-    const folder = readFolder(root);
-    for (const note of folder.notes) say(`tabwright: ${note}`, 'yellow');
-    return (files = folder.files);
+  const readFiles = (): Iterable<FileChange> => {
+    const note = (text: string): void => say(`tabwright: ${text}`, 'yellow');
+    const onRead = job.write ? (file: FileChange) => sent.add(file) : undefined;
+    return openFolder(root, job.withoutPackages ? 'all-but-packages' : 'all', note, onRead);
   };
   const result = await drive(job, readFiles, {
     ...host,
     warn: (message) => say(message, 'yellow'),
     gitWork: (work) => void (gitWork = work),
     withheld(paths) {
-      withheld = paths;
+      for (const path of paths) sent.forget(path);
       say(`Withheld from the agent, as possible secrets: ${listed(paths)}. --admit PATH lets one in.`, 'dim');
     },
   });
@@ -85,7 +87,10 @@ export async function doInFolder(
   if (job.write || job.bundle) saveBundles(root, gitWork.bundles, job.bundle);
   if (!job.write) return result;
 
-  const given = files.filter(({ path }) => !withheld.includes(path));
-  const report = writeChanges(root, given, result.changes, gitWork.stranded);
+  // Packages that were installed afresh must not be mixed into those on disk.
+  const changes = result.changes.filter(
+    ({ path, node }) => !sent.matches(path, node) && !(job.withoutPackages && isPackagePath(path)),
+  );
+  const report = writeChanges(root, sent, changes, gitWork.stranded);
   return { ...result, ...report, exitCode: result.exitCode || (report.failed.length > 0 ? 1 : 0) };
 }

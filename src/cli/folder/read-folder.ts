@@ -8,14 +8,11 @@ import {
   type Stats,
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { formatBytes } from '../../../common/words';
 import { isIgnored, parseGitignore, type Gitignore } from '../../../common/gitignore';
+import { isPackagePath } from '../../harness/log/layer';
 import { looksSecret } from '../../harness/policy/secrets';
-import type { FileChange, FileNode } from '../../sandbox/sandbox';
-
-/** The sandbox's limits. A test holds them equal. */
-export const MAX_PATHS = 50_000;
-export const MAX_BYTES = 256 * 2 ** 20;
-export const MAX_FILE_BYTES = 64 * 2 ** 20;
+import { LIMITS, type FileChange, type FileNode } from '../../sandbox/sandbox';
 
 export interface Folder {
   files: FileChange[];
@@ -41,15 +38,49 @@ interface Wanted {
  * 'source' leaves out both from the start, and `node_modules` too. 'source-and-secrets' adds an ignored `.env`,
  * since a link has to know its values to remove them from other files.
  */
-export function readFolder(root: string, extent: 'all' | 'source' | 'source-and-secrets' = 'all'): Folder {
-  const attempts =
-    extent !== 'all'
-      ? [{ git: false, ignored: false, left: [] }]
-      : [
-          { git: true, ignored: true, left: [] },
-          { git: false, ignored: true, left: ['.git'] },
-          { git: false, ignored: false, left: ['.git', 'what .gitignore lists, apart from node_modules'] },
-        ];
+type Extent = 'all' | 'all-but-packages' | 'source' | 'source-and-secrets';
+
+export function readFolder(root: string, extent: Extent = 'all'): Folder {
+  const notes: string[] = [];
+  return { files: [...openFolder(root, extent, (note) => notes.push(note))], notes };
+}
+
+/**
+ * Each pass over it reads the files from the disk again, one at a time and with the packages last.
+ * `onNote` and `onRead` hear of the first pass only.
+ */
+export function openFolder(
+  root: string,
+  extent: Extent,
+  onNote: (note: string) => void,
+  onRead?: (file: FileChange) => void,
+): Iterable<FileChange> {
+  const { found, notes } = surveyToFit(root, extent) ?? refuse(root, extent);
+  notes.forEach((note) => onNote(note));
+  const ordered = [false, true].flatMap((last) => found.filter(({ path }) => isPackagePath(path) === last));
+  let passes = 0;
+  return {
+    *[Symbol.iterator]() {
+      const isFirst = passes++ === 0;
+      for (const { path, stats } of ordered) {
+        const failures: string[] = [];
+        const node = attempt(path, failures, () => nodeAt(root, path, stats));
+        if (isFirst && failures[0]) onNote(failures[0]);
+        if (isFirst && node) onRead?.({ path, node });
+        if (node) yield { path, node };
+      }
+    },
+  };
+}
+
+function surveyToFit(root: string, extent: Extent): { found: Found[]; notes: string[] } | undefined {
+  const attempts = extent.startsWith('source')
+    ? [{ git: false, ignored: false, left: [] }]
+    : [
+        { git: true, ignored: true, left: [] },
+        { git: false, ignored: true, left: ['.git'] },
+        { git: false, ignored: false, left: ['.git', 'what .gitignore lists, apart from node_modules'] },
+      ];
   for (const { left, ...wanted } of attempts) {
     const notes = left.map((what) => `Left out ${what}, as the folder does not fit in the sandbox with it.`);
     const found = survey(
@@ -57,12 +88,18 @@ export function readFolder(root: string, extent: 'all' | 'source' | 'source-and-
       { ...wanted, packages: extent === 'all', secrets: extent !== 'source' },
       notes,
     );
-    if (found) return { files: found.flatMap((one) => load(root, one, notes)), notes };
+    if (found) return { found, notes };
   }
-  throw new Error(
-    `${root} does not fit in the sandbox, which holds ${MAX_PATHS.toLocaleString('en')} paths and ` +
-      `${MAX_BYTES / 2 ** 20} MB, node_modules included. Choose a smaller folder with --dir.`,
-  );
+  return undefined;
+}
+
+function refuse(root: string, extent: Extent): never {
+  const advice =
+    extent === 'all' && surveyToFit(root, 'all-but-packages')
+      ? 'It fits without node_modules: add --no-node-modules, and install in the sandbox what is needed.'
+      : 'Choose a smaller folder with --dir.';
+  const limits = `${LIMITS.paths.toLocaleString('en')} paths and ${formatBytes(LIMITS.workspaceBytes)}`;
+  throw new Error(`${root} does not fit in the sandbox, which holds ${limits}. ${advice}`);
 }
 
 /** Sizes only, so that too large a folder is refused before any of it is read. */
@@ -80,16 +117,16 @@ function survey(root: string, wanted: Wanted, notes: string[]): Found[] | undefi
       const stats = attempt(path, notes, () => statOf(join(root, path)));
       if (!stats) continue;
       const asListed = stats.isDirectory() ? `${path}/` : path;
-      const inPackages = path.split('/').includes('node_modules');
+      const inPackages = isPackagePath(path);
       const isSecret = wanted.secrets && stats.isFile() && looksSecret(path);
       if (!inPackages && !isSecret && isIgnored(asListed, rules)) continue;
-      if (stats.isFile() && stats.size > MAX_FILE_BYTES) {
-        notes.push(`Left out ${path}, which is larger than ${MAX_FILE_BYTES / 2 ** 20} MB.`);
+      if (stats.isFile() && stats.size > LIMITS.fileBytes) {
+        notes.push(`Left out ${path}, which is larger than ${formatBytes(LIMITS.fileBytes)}.`);
         continue;
       }
       found.push({ path, stats });
       if (stats.isFile()) bytes += stats.size;
-      if (found.length > MAX_PATHS || bytes > MAX_BYTES) return false;
+      if (found.length > LIMITS.paths || bytes > LIMITS.workspaceBytes) return false;
       if (stats.isDirectory() && !visit(asListed, rules)) return false;
     }
     return true;
@@ -108,11 +145,6 @@ function statOf(place: string): Stats {
   const target = attempt('', [], () => realpathSync(place));
   const shared = target && basename(target) === 'node_modules' && !place.startsWith(target);
   return shared ? statSync(place) : stats;
-}
-
-function load(root: string, { path, stats }: Found, notes: string[]): FileChange[] {
-  const node = attempt(path, notes, () => nodeAt(root, path, stats));
-  return node ? [{ path, node }] : [];
 }
 
 /** Undefined for a socket, a pipe or a device. */

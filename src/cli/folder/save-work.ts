@@ -5,6 +5,7 @@ import { quote } from '../../../common/shell-quote';
 import type { FileChange } from '../../sandbox/sandbox';
 import type { GitWork } from '../protocol';
 import { listed, say } from '../terminal';
+import type { SentFiles } from './sent-files';
 import { backUp, keepInStateFolder } from './state-folder';
 import { writeBack, type Written } from './write-back';
 
@@ -14,7 +15,7 @@ const STRANDED =
 /** Writes the changes back, and tells the user of the backup and of all that was left alone. */
 export function writeChanges(
   root: string,
-  given: FileChange[],
+  given: SentFiles,
   changes: FileChange[],
   stranded: string[],
 ): Written {

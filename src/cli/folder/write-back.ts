@@ -5,6 +5,7 @@ import { findMoves, type NamedBytes } from '../../../common/moves';
 import type { FileChange, FileNode } from '../../sandbox/sandbox';
 import { sameNode } from '../same-node';
 import { nodeAt } from './read-folder';
+import type { SentFiles } from './sent-files';
 import { checkFolders, checkName, linkInside, Refusal } from './write-guards';
 
 export interface Written {
@@ -30,7 +31,7 @@ interface Step extends FileChange {
  */
 export function writeBack(
   root: string,
-  given: FileChange[],
+  given: SentFiles,
   changes: FileChange[],
   backUp: (paths: string[]) => void,
 ): Written {
@@ -93,21 +94,20 @@ export function writeBack(
 /** The steps that may be taken, sorted by path. It changes nothing. */
 function plan(
   root: string,
-  given: FileChange[],
+  given: SentFiles,
   changes: FileChange[],
   attempt: (path: string, work: () => void) => void,
 ): Step[] {
-  const before = new Map(given.map(({ path, node }) => [path, node ?? undefined]));
   const steps: Step[] = [];
   const removes = ({ path, node }: FileChange): boolean =>
-    before.has(path) && (!node || (node.kind === 'folder') !== (before.get(path)?.kind === 'folder'));
+    given.has(path) && (!node || (node.kind === 'folder') !== given.isFolder(path));
   const removed = new Set(changes.filter(removes).map(({ path }) => path));
   // On macOS and Windows, `Cart.js` is in the way of `cart.js`.
   const folded = (path: string): string => path.normalize().toLowerCase();
   const removedInAnyCase = new Set([...removed].map(folded));
   const isInTheWay = (path: string): boolean =>
     removed.has(path) ||
-    (removedInAnyCase.has(folded(path)) && !before.has(path) && fs.existsSync(join(root, path)));
+    (removedInAnyCase.has(folded(path)) && !given.has(path) && fs.existsSync(join(root, path)));
 
   for (const { path, node } of changes.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
     attempt(path, () => {
@@ -118,9 +118,9 @@ function plan(
 
       const found = look(root, path);
       if (sameNode(found?.node, wanted)) return;
-      if (found && !before.has(path))
+      if (found && !given.has(path))
         throw new Refusal('a file that the sandbox was not given is already there');
-      if (!sameNode(found?.node, before.get(path))) throw new Refusal('it changed on disk meanwhile');
+      if (!given.matches(path, found?.node)) throw new Refusal('it changed on disk meanwhile');
       if (!waits) return void steps.push({ path, node: wanted, found });
       const inside = found?.node.kind === 'folder' ? fs.readdirSync(join(root, path)) : [];
       if (inside.some((name) => !removed.has(`${path}/${name}`)))

@@ -5,7 +5,8 @@ import { CourseError, readWhole, type ReadFile } from '../../workshop/course/cou
 import { inFolder, inZip } from '../../workshop/course/places';
 import { prove } from '../../workshop/prove';
 import { startRunner } from '../../workshop/run/runner';
-import { ask, receiveFiles } from './host';
+import { ask } from './host';
+import { receiveFiles } from './receive';
 
 export async function check(job: CheckJob, routes: Routes): Promise<JobResult> {
   const course = await readWhole(await readerOf(await receiveFiles(routes), job)).catch(async (error) => {

@@ -1,13 +1,24 @@
 import type { ExecJob, JobResult, Routes } from '../protocol';
 import { readBytes } from '../../../common/read-bytes';
 import { bootSandbox } from '../../sandbox/boot';
+import { load } from '../../sandbox/load';
 import type { Process, SandboxHost } from '../../sandbox/sandbox';
-import { foldChanges } from '../../store/layer';
-import { ask, receiveFiles, sendWork } from './host';
+import { ask } from './host';
+import { receiveBatches } from './receive';
 
 export async function exec(job: ExecJob, routes: Routes): Promise<JobResult> {
-  const [sandbox, files] = await Promise.all([bootSandbox('embedded'), receiveFiles(routes)]);
-  await sandbox.files.reset(files);
+  const sandbox = await bootSandbox('embedded');
+  const given = new Set<string>();
+  let passes = 0;
+  await load(sandbox.files, {
+    async *batches() {
+      const isFirst = passes++ === 0;
+      for await (const batch of receiveBatches(routes)) {
+        if (isFirst) for (const { path } of batch) given.add(path);
+        yield batch;
+      }
+    },
+  });
 
   const output = outputQueue();
   const process = await sandbox.spawn(job.command, {
@@ -21,8 +32,10 @@ export async function exec(job: ExecJob, routes: Routes): Promise<JobResult> {
 
   const exitCode = await process.wait();
   await output.delivered();
-  if (job.write || job.bundle)
-    await sendWork(job, routes, files, foldChanges([...files, ...(await sandbox.files.takeChanges())]));
+  if (job.write || job.bundle) {
+    const { sendWork, workOfChanges } = await import('./send-work');
+    await sendWork(job, routes, workOfChanges(given, await sandbox.files.takeChanges()));
+  }
   return { exitCode };
 }
 

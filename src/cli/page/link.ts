@@ -6,7 +6,8 @@ import { makeLink } from '../../share/link/make-link';
 import { createSession } from '../../projects/new-session';
 import { memoryTables } from '../../store/memory';
 import { tableStore } from '../../store/table-store';
-import { ask, receiveFiles } from './host';
+import { ask } from './host';
+import { receiveFiles } from './receive';
 
 export async function link(job: LinkJob, routes: Routes): Promise<JobResult> {
   const store = tableStore(memoryTables());

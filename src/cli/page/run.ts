@@ -1,15 +1,22 @@
 import type { JobResult, Routes, RunJob } from '../protocol';
 import { messageOf } from '../../../common/errors';
-import type { Entry } from '../../harness/log/entry';
-import { filesOf, loadFiles } from '../../harness/log/files';
+import type { Entry, History } from '../../harness/log/entry';
+import { changesBetween, filesOf, loadFiles } from '../../harness/log/files';
+import { isGitPath } from '../../harness/log/layer';
 import { lastOf } from '../../harness/log/tree';
 import type { Settings } from '../../harness/settings';
 import { endpointFromUrl, type Endpoint } from '../../model/endpoint';
 import { createSession } from '../../projects/new-session';
+import { byPath } from '../../projects/paths';
+import type { FileChange } from '../../sandbox/sandbox';
 import { openStore } from '../../store/open';
+import type { SessionRecord, Store } from '../../store/store';
+import { storedLayer } from '../../store/stored-files';
 import { openSession } from '../../worker/client';
 import type { Question, Session } from '../../worker/session';
-import { ask, receiveFiles, send, sendWork } from './host';
+import { ask, send } from './host';
+import { receiveProject } from './receive';
+import { sendWork, type Work } from './send-work';
 
 export async function run(job: RunJob, routes: Routes): Promise<JobResult> {
   let endpoint: Endpoint;
@@ -24,9 +31,9 @@ export async function run(job: RunJob, routes: Routes): Promise<JobResult> {
     mode: job.yes ? 'auto' : 'ask',
     maxSteps: job.maxSteps,
   };
-  const [store, files] = await Promise.all([openStore(), receiveFiles(routes)]);
-  const { project, admit, registry, key } = job;
-  const record = await createSession(store, { project, origin: 'folder', files, settings, admit });
+  const { registry, key } = job;
+  const store = await openStore();
+  const { record, givenPackages } = await importFolder(store, job, routes, settings);
   const { id, withheld } = record;
   if (withheld.length > 0) await ask('withheld', withheld);
 
@@ -47,12 +54,56 @@ export async function run(job: RunJob, routes: Routes): Promise<JobResult> {
   const { history, problem } = session.state;
   if (exports) await send(routes.export, await exports.exportSessions(store, id), 'PUT');
   if (problem) return { error: problem.message };
-  if (job.write || job.bundle) {
-    const { changes } = await loadFiles(filesOf(history), store.readBlobs);
-    const given = files.filter(({ path }) => !withheld.includes(path));
-    await sendWork(job, routes, given, [...changes, ...(await store.readLayer(id))]);
-  }
+  if (job.write || job.bundle) await sendWork(job, routes, await workIn(store, id, history, givenPackages));
   return { exitCode: lastOf(history, 'stop')?.reason === 'done' ? 0 : 1 };
+}
+
+/** Chromium's buffers can be given up at once. Our TypeScript library is older than that. */
+type Freeable = ArrayBuffer & { transfer(length: number): ArrayBuffer };
+
+/** The store is all that keeps the files afterwards. */
+async function importFolder(
+  store: Store,
+  { project, admit }: RunJob,
+  routes: Routes,
+  settings: Partial<Settings>,
+): Promise<{ record: SessionRecord; givenPackages: string[] }> {
+  const received = await receiveProject(routes);
+  const givenPackages: string[] = [];
+  async function* packages(): AsyncGenerator<FileChange[]> {
+    for await (const batch of received.packages) {
+      for (const { path } of batch) givenPackages.push(path);
+      yield batch;
+    }
+  }
+  const files = received.files.splice(0);
+  const start = { project, files, packages: packages(), settings, admit };
+  const record = await createSession(store, { ...start, origin: 'folder' });
+  // An idle page may not collect its garbage for a long time, and the sandbox is about to need the room.
+  for (const { node } of files) if (node?.kind === 'file') (node.bytes.buffer as Freeable).transfer(0);
+  return { record, givenPackages };
+}
+
+async function workIn(store: Store, id: string, history: History, givenPackages: string[]): Promise<Work> {
+  const imported = filesOf(history.slice(0, history.findIndex(({ type }) => type === 'checkpoint') + 1));
+  const changes = changesBetween(imported, filesOf(history));
+  const changed = new Map(changes.flatMap(({ path, record }) => (record ? [[path, record]] : [])));
+  const written = (await loadFiles(changed, store.readBlobs)).changes;
+  const gone = new Set(givenPackages);
+  for await (const batch of storedLayer(store, id)) {
+    for (const { path, node, checkpoint } of batch) {
+      gone.delete(path);
+      if (checkpoint) written.push({ path, node });
+    }
+  }
+  async function repositories(): Promise<FileChange[]> {
+    const found: FileChange[] = [];
+    for await (const batch of storedLayer(store, id))
+      found.push(...batch.filter(({ path }) => isGitPath(path)));
+    return found.sort(byPath);
+  }
+  const deleted = changes.flatMap(({ path, record }) => (record ? [] : [path]));
+  return { written, deleted: [...deleted, ...gone], repositories };
 }
 
 /** Tells the command line what happens, in order, and brings back its answers. The result waits for that. */

@@ -1,21 +1,36 @@
-import { createSession } from '../../projects/new-session';
+import { createSession, withoutCredentials } from '../../projects/new-session';
 import { bootSandbox } from '../../sandbox/boot';
+import { load } from '../../sandbox/load';
 import { exposeSandbox } from '../../sandbox/remote';
 import { memoryTables } from '../../store/memory';
 import { storedFiles } from '../../store/stored-files';
 import { tableStore } from '../../store/table-store';
 import type { JobResult, Routes, SandboxJob } from '../protocol';
 import { messagePump } from '../pump';
-import { ask, receiveFiles } from './host';
+import { ask } from './host';
+import { receiveProject } from './receive';
 
 /** Serves a sandbox to the program that started this browser, until that releases it. */
 export async function serveSandbox({ admit }: SandboxJob, routes: Routes): Promise<JobResult> {
-  const [sandbox, files] = await Promise.all([bootSandbox('embedded'), receiveFiles(routes)]);
+  const [sandbox, project] = await Promise.all([bootSandbox('embedded'), receiveProject(routes)]);
   // Through a session, so that secrets are withheld just as they are from the app's agent.
   const store = tableStore(memoryTables());
-  const { id, withheld } = await createSession(store, { project: '', origin: 'folder', files, admit });
-  await sandbox.files.reset((await storedFiles(store, id, await store.readEntries(id))).files);
-  await store.eraseSession(id);
+  const { id, withheld } = await createSession(store, {
+    project: '',
+    origin: 'folder',
+    files: project.files.splice(0),
+    admit,
+  });
+  const history = await store.readEntries(id);
+  let unread: typeof project | undefined = project;
+  await load(sandbox.files, {
+    async *batches() {
+      yield* storedFiles(store, id, history);
+      const { packages } = unread ?? (await receiveProject(routes));
+      unread = undefined;
+      for await (const batch of packages) yield batch.map(withoutCredentials);
+    },
+  });
   await ask('withheld', withheld);
 
   const { port1, port2 } = new MessageChannel();

@@ -85,6 +85,12 @@
   });
 </script>
 
+{#snippet withoutPackages()}
+  <Button size="sm" onclick={() => look(wanted.filter((extra) => extra !== 'node_modules'))}>
+    Leave node_modules out
+  </Button>
+{/snippet}
+
 <Dialog title="Open {revealed(offer.source.name)}" {onclose}>
   <div class="stack">
     <p class="row numeric" role="status">
@@ -92,7 +98,11 @@
       {:else if stage === 'opening'}<Spinner /> Copying {counted(files.length, 'file')} into this browser…
       {:else if survey && !survey.problem}{counted(files.length, 'file')}, {formatBytes(survey.bytes)}{/if}
     </p>
-    {#if problem}<Banner tone="danger">{revealed(problem)}</Banner>{/if}
+    {#if problem}
+      <Banner tone="danger" actions={wanted.includes('node_modules') ? withoutPackages : undefined}>
+        {revealed(problem)}
+      </Banner>
+    {/if}
 
     {#if stage === 'opening'}
       <progress aria-label="Files read" value={done} max={survey?.found.length}></progress>

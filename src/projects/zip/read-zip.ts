@@ -9,8 +9,9 @@ import { fromPaths, type Opened, type SourceFolder } from '../source';
 import { LITTER } from '../survey';
 import { zipEntries, type ZipEntry } from './zip-directory';
 
-/** Larger than a workspace, because much of a zip may be left out. */
-const MAX_BYTES = 2 * LIMITS.workspaceBytes;
+/** A zip is read whole. */
+const MAX_BYTES = LIMITS.workspaceBytes;
+/** More than a workspace holds, because much of a zip may be left out. */
 const MAX_ENTRIES = 4 * LIMITS.paths;
 const [STORED, DEFLATED] = [0, 8];
 

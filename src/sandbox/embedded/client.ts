@@ -5,6 +5,7 @@ import { killedBy, type ClientApi, type Job, type SupervisorApi } from '../../..
 import {
   WORKSPACE,
   type FileChange,
+  type FileSource,
   type OpenPort,
   type Packet,
   type Sandbox,
@@ -37,7 +38,7 @@ const CRASHED =
 export function kernelClient(info: SandboxInfo, holder: FrameHolder): KernelClient {
   const jobs = new Map<number, SpawnOptions>();
   const sockets = new Map<number, (packet: Packet) => void>();
-  const known = new KnownFiles();
+  let known = KnownFiles.of([]);
   /** Made by the page or by a finished command and not yet taken, so still owed to `takeChanges` after a crash. */
   let untaken: FileChange[][] = [];
   let lastId = 0;
@@ -83,7 +84,7 @@ export function kernelClient(info: SandboxInfo, holder: FrameHolder): KernelClie
     callbacks.portsChanged([]);
     const fresh = await open();
     if (recovers) {
-      await fresh.peer.reset(known.all());
+      await fill(fresh.peer, known);
       await fresh.peer.apply(untaken.flat());
     }
     return fresh;
@@ -131,9 +132,14 @@ export function kernelClient(info: SandboxInfo, holder: FrameHolder): KernelClie
       },
       async reset(files) {
         await kernel.reset(files.map(compact));
-        known.reset(files);
+        known = KnownFiles.of(files);
         untaken = [];
         changesWaiting = false;
+      },
+      async load(source) {
+        await sandbox.files.reset([]);
+        known = new KnownFiles(source);
+        await fill(kernel, source);
       },
       async takeChanges() {
         const changes = await kernel.takeChanges();
@@ -217,6 +223,17 @@ export function kernelClient(info: SandboxInfo, holder: FrameHolder): KernelClie
     crashed: () => void (link = reconnect(link)),
     leaveRecoveryToOthers: () => void (recovers = false),
   };
+}
+
+/** The next batch is read while the supervisor takes this one. */
+async function fill(supervisor: Calls<SupervisorApi>, source: Pick<FileSource, 'batches'>): Promise<void> {
+  let taking = Promise.resolve();
+  for await (const batch of source.batches()) {
+    await taking;
+    taking = supervisor.add(batch.map(compact));
+    taking.catch(() => {});
+  }
+  await taking;
 }
 
 function compact({ path, node }: FileChange): FileChange {

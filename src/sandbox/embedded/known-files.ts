@@ -1,36 +1,39 @@
-import type { FileChange } from '../sandbox.ts';
+import type { FileChange, FileSource } from '../sandbox.ts';
 
-/** The files as the page last saw them, from which a crashed frame is filled again. */
+/** What a crashed frame is filled from again: where the files came from, and the changes taken since. */
 export class KnownFiles {
-  #nodes = new Map<string, NonNullable<FileChange['node']>>();
-  #folders = new Set<string>();
+  readonly #source: FileSource;
+  /** In the order that they happened. A path has two keys, as what it held may go before something new comes. */
+  readonly #changes = new Map<string, FileChange>();
 
-  reset(files: FileChange[]): void {
-    this.#nodes.clear();
-    this.#folders.clear();
-    this.record(files);
+  constructor(source: FileSource) {
+    this.#source = source;
+  }
+
+  static of(files: FileChange[]): KnownFiles {
+    return new KnownFiles({
+      async *batches() {
+        yield files;
+      },
+    });
   }
 
   record(changes: FileChange[]): void {
+    if (this.#source.followsChanges) return;
     for (const { path, node } of changes) {
-      if (node?.kind !== 'folder' && this.#folders.delete(path)) this.#forgetBelow(path);
-      if (!node) {
-        this.#nodes.delete(path);
-        continue;
-      }
-      this.#nodes.set(path, node);
-      for (let end = path.indexOf('/'); end > 0; end = path.indexOf('/', end + 1)) {
-        this.#nodes.set(path.slice(0, end), { kind: 'folder' });
-        this.#folders.add(path.slice(0, end));
-      }
+      if (node?.kind !== 'folder') this.#add(`${path}/`, { path, node: null });
+      if (node) this.#add(path, { path, node });
+      else this.#changes.delete(path);
     }
   }
 
-  all(): FileChange[] {
-    return [...this.#nodes].map(([path, node]) => ({ path, node }));
+  async *batches(): AsyncGenerator<FileChange[]> {
+    yield* this.#source.batches();
+    yield [...this.#changes.values()];
   }
 
-  #forgetBelow(folder: string): void {
-    for (const path of this.#nodes.keys()) if (path.startsWith(`${folder}/`)) this.#nodes.delete(path);
+  #add(key: string, change: FileChange): void {
+    this.#changes.delete(key);
+    this.#changes.set(key, change);
   }
 }

@@ -16,7 +16,7 @@ interface Survey {
 }
 
 /** The one long-lived helper. It has what the client lacks: stat, modes, symlinks, and a way to local servers. */
-export interface FileServer extends Omit<SandboxFiles, 'watch' | 'follow'> {
+export interface FileServer extends Omit<SandboxFiles, 'watch' | 'follow' | 'load'> {
   survey(packagesTouched: boolean): Promise<Survey>;
   request(port: number, request: PortRequest): Promise<PortResponse>;
 }

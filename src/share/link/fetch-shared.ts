@@ -1,10 +1,12 @@
 import { decoderFor } from '../../../common/encodings';
 import { readBytes } from '../../../common/read-bytes';
-import { LIMITS } from '../../sandbox/sandbox';
 import { tokenIn } from './open-link';
 import type { Offer } from '../../projects/open-project';
 import { bodyOf, get } from '../../projects/remote/download';
 import { gitHubPlace } from '../../projects/remote/github-url';
+
+/** Less than a workspace holds, since a link from anyone can start this download. */
+const MAX_DOWNLOAD_BYTES = 256 * 2 ** 20;
 
 export type Fetched =
   { kind: 'link'; token: string } | { kind: 'project'; offer: Offer } | { kind: 'export'; file: File };
@@ -57,7 +59,7 @@ async function fetchFile(url: URL): Promise<Fetched> {
   if (!response.ok)
     throw new Error(`${url.host} answered with status ${response.status} for that address. Check it.`);
   const name = url.pathname.split('/').at(-1) || url.host;
-  return readSharedFile(new File([await bodyOf(response, LIMITS.workspaceBytes)], name));
+  return readSharedFile(new File([await bodyOf(response, MAX_DOWNLOAD_BYTES)], name));
 }
 
 function urlOf(address: string): URL {

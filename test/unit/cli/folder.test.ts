@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { pack, unpack } from '../../../src/cli/pack';
-import { MAX_BYTES, MAX_FILE_BYTES, MAX_PATHS, readFolder } from '../../../src/cli/folder/read-folder';
+import { openFolder, readFolder } from '../../../src/cli/folder/read-folder';
+import { SentFiles } from '../../../src/cli/folder/sent-files';
 import { writeBack } from '../../../src/cli/folder/write-back';
 import { LIMITS } from '../../../src/sandbox/sandbox';
 import { makeFolder, removeFolders, snapshot } from '../../support/disk';
@@ -13,26 +14,18 @@ afterAll(removeFolders);
 function project(files) {
   const root = makeFolder(files);
   const given = readFolder(root).files;
-  return { root, given, write: (...changes) => writeBack(root, given, changes, () => {}) };
+  return { root, given, write: (...changes) => writeBack(root, new SentFiles(given), changes, () => {}) };
 }
 const refusedIn = ({ refused }) => refused.map(({ path }) => path).sort();
 
 describe('reading a folder', () => {
-  test("holds it to the sandbox's own limits", () => {
-    expect([MAX_PATHS, MAX_BYTES, MAX_FILE_BYTES]).toEqual([
-      LIMITS.paths,
-      LIMITS.workspaceBytes,
-      LIMITS.fileBytes,
-    ]);
-  });
-
   test('keeps bytes, modes and links through packing, and reads nothing that a link leads to', () => {
     const outside = makeFolder({ secret: 'x' });
     const files = [
       file('a.bin', BINARY, true),
       folder('empty'),
-      link('node_modules', outside),
       link('out', outside),
+      link('node_modules', outside),
     ];
     expect(unpack(Buffer.concat(pack(project(files).given)))).toEqual(files);
   });
@@ -68,14 +61,39 @@ describe('reading a folder', () => {
       fs.writeFileSync(join(root, path), ''),
       fs.truncateSync(join(root, path), size)
     );
-    grow('film.mp4', MAX_FILE_BYTES + 1);
+    grow('film.mp4', LIMITS.fileBytes + 1);
     expect(Object.keys(textsOf(readFolder(root).files))).toHaveLength(4);
-    for (const name of 'abcde') grow(`out/${name}`, MAX_FILE_BYTES);
+    for (const name of 'abcdefghijklmnopq') grow(`out/${name}`, LIMITS.fileBytes);
     const { files, notes } = readFolder(root);
     expect(Object.keys(textsOf(files))).toEqual(['.gitignore', 'node_modules/x']);
     expect(notes.join()).toMatch(/\.git,.*\.gitignore.*film\.mp4/);
     fs.rmSync(join(root, '.gitignore'));
-    expect(() => readFolder(root)).toThrow(/does not fit in the sandbox/);
+    expect(() => readFolder(root)).toThrow(/does not fit in the sandbox.*smaller folder/);
+    fs.renameSync(join(root, 'out'), join(root, 'node_modules/out'));
+    expect(() => readFolder(root)).toThrow(/does not fit in the sandbox.*--no-node-modules/);
+    expect(Object.keys(textsOf(readFolder(root, 'all-but-packages').files))).toEqual(['.git/HEAD']);
+  });
+
+  test('reads each file only when it is wanted, the packages last, and records the first pass alone', () => {
+    const root = makeFolder({ 'node_modules/x': 'package', z: 'old' });
+    const sent = new SentFiles();
+    const folder = openFolder(
+      root,
+      'all',
+      () => {},
+      (one) => sent.add(one),
+    );
+    fs.writeFileSync(join(root, 'z'), 'first');
+    expect(Object.entries(textsOf([...folder]))).toEqual([
+      ['z', 'first'],
+      ['node_modules/x', 'package'],
+    ]);
+    fs.writeFileSync(join(root, 'z'), 'second');
+    const [again] = folder;
+    expect([sent.matches('z', file('z', 'first').node), sent.matches('z', again.node)]).toEqual([
+      true,
+      false,
+    ]);
   });
 });
 
@@ -117,9 +135,9 @@ describe('--write', () => {
     fs.symlinkSync(outside, join(root, 'swapped'));
     const escapes = [`../${outside.split('/').at(-1)}/x`, join(outside, 'x'), 'out/new', 'out/x'];
     const changes = [...escapes, 'leaf', 'hard'].map((path) => file(path, 'evil'));
-    expect(refusedIn(writeBack(root, given, [...changes, gone('swapped/x')], () => {}))).toEqual(
-      [...escapes, 'swapped/x'].sort(),
-    );
+    expect(
+      refusedIn(writeBack(root, new SentFiles(given), [...changes, gone('swapped/x')], () => {})),
+    ).toEqual([...escapes, 'swapped/x'].sort());
     expect(snapshot(outside)).toEqual({ x: 'safe', hard: 'safe' });
   });
 

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { readFolder } from '../../../src/cli/folder/read-folder';
+import { SentFiles } from '../../../src/cli/folder/sent-files';
 import { writeChanges } from '../../../src/cli/folder/save-work';
 import { backUp } from '../../../src/cli/folder/state-folder';
 import { makeFolder, removeFolders, snapshot } from '../../support/disk';
@@ -25,7 +26,10 @@ const modeOf = (...path) => fs.statSync(join(...path)).mode & 0o777;
 function project(files, withheld = []) {
   const root = makeFolder(files);
   const given = readFolder(root).files.filter(({ path }) => !withheld.includes(path));
-  return { root, write: (changes, stranded = []) => writeChanges(root, given, changes, stranded) };
+  return {
+    root,
+    write: (changes, stranded = []) => writeChanges(root, new SentFiles(given), changes, stranded),
+  };
 }
 
 test('what is replaced or deleted is first copied to a private folder, and nothing else is', () => {
@@ -113,6 +117,7 @@ test('backups are pruned by number and by age, but never the newest of a project
 const VICTIM = `
   import fs from 'node:fs';
   import { readFolder } from './src/cli/folder/read-folder';
+  import { SentFiles } from './src/cli/folder/sent-files';
   import { writeChanges } from './src/cli/folder/save-work';
   const { root, changes, fatal } = JSON.parse(fs.readFileSync(0, 'utf8'));
   for (const { node } of changes) if (node?.bytes) node.bytes = Uint8Array.from(Object.values(node.bytes));
@@ -125,7 +130,7 @@ const VICTIM = `
       process.kill(process.pid, 'SIGKILL');
     };
   }
-  writeChanges(root, readFolder(root).files, changes, []);
+  writeChanges(root, new SentFiles(readFolder(root).files), changes, []);
   console.log(calls);
 `;
 

@@ -3,6 +3,7 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { encode } from '../../../runtime/kernel/bytes';
 import { FileSystem } from '../../../runtime/files/file-system';
 import { Volume } from '../../../runtime/files/volume';
+import { workOfChanges } from '../../../src/cli/page/send-work';
 import { KnownFiles } from '../../../src/sandbox/embedded/known-files';
 import { checkCall } from '../../../runtime/kernel/supervisor/check-call';
 import { Replica } from '../../../runtime/kernel/supervisor/replica';
@@ -110,17 +111,39 @@ test('copies of the files agree in the end, however writes and deltas cross', as
   await fc.assert(property, { seed: 1, numRuns: 600, examples: [[movedWhileEmptied]] });
 });
 
-test('the changes that the page takes are enough to rebuild the workspace', () => {
-  const property = fc.property(fc.array(fc.array(operation), { maxLength: 4 }), (batches) => {
+test('the files it began with, and the changes that the page takes, are enough to rebuild the workspace', async () => {
+  const batches = fc.array(fc.array(operation), { maxLength: 4 });
+  const property = fc.asyncProperty(fc.array(operation), batches, async (beginning, later) => {
     const [workspace, rebuilt] = [0, 1].map(() => new Workspace(() => {}));
     const files = new FileSystem(workspace.volume);
-    const known = new KnownFiles();
-    for (const batch of batches) {
+    for (const action of beginning) attempt(files, action);
+    const given = workspace.takeChanges();
+    const known = KnownFiles.of(given);
+    for (const batch of later) {
       for (const action of batch) attempt(files, action);
       known.record(workspace.takeChanges());
     }
-    rebuilt.reset(known.all());
+    for await (const batch of known.batches()) rebuilt.add(batch);
     expect(contents(rebuilt.volume)).toEqual(contents(workspace.volume));
+    expect(rebuilt.takeChanges()).toEqual([]);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test("the command line's page tells what was written and deleted from the names alone of what it was given", () => {
+  const property = fc.property(fc.array(operation), fc.array(operation), (beginning, later) => {
+    const workspace = new Workspace(() => {});
+    const files = new FileSystem(workspace.volume);
+    const paths = () => workspace.list('').map(({ path }) => path);
+    for (const action of beginning) attempt(files, action);
+    workspace.takeChanges();
+    const given = paths();
+    for (const action of later) attempt(files, action);
+    const { written, deleted } = workOfChanges(given, workspace.takeChanges());
+    expect(deleted).toEqual(given.filter((path) => !paths().includes(path)));
+    expect(written.map(({ path }) => path)).toEqual(
+      expect.arrayContaining(paths().filter((path) => !given.includes(path))),
+    );
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
 });

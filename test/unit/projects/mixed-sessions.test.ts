@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, test, vi } from 'vitest';
 import { readFolder } from '../../../src/cli/folder/read-folder';
+import { SentFiles } from '../../../src/cli/folder/sent-files';
 import { writeChanges } from '../../../src/cli/folder/save-work';
 import { sameNode } from '../../../src/cli/same-node';
 import { hashOf } from '../../../src/harness/log/blob';
@@ -195,7 +196,12 @@ function writeAsCommandLine(files, { record, after, layer }) {
   vi.stubEnv('XDG_STATE_HOME', makeFolder());
   vi.spyOn(process.stderr, 'write').mockImplementation((text) => Boolean((said += text)));
   const changes = replacements.map(({ path, after }) => ({ path, node: after ?? null }));
-  const { refused, failed } = writeChanges(root, given, changes, strandedPaths(layer, replacements));
+  const { refused, failed } = writeChanges(
+    root,
+    new SentFiles(given),
+    changes,
+    strandedPaths(layer, replacements),
+  );
   expect(failed).toEqual([]);
   return {
     root,

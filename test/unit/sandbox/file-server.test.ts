@@ -57,6 +57,6 @@ test('a link to /workspace works in the container, and reads back as it was give
 test('what is there already counts towards a limit, and a refusal changes nothing', async () => {
   await fileServer.apply([file('first', '')]);
   const more = Array.from({ length: LIMITS.paths }, (_, index) => file(String(index), ''));
-  await expect(fileServer.apply(more)).rejects.toThrow('at most 50,000 paths. Nothing was changed.');
+  await expect(fileServer.apply(more)).rejects.toThrow('at most 150,000 paths. Nothing was changed.');
   expect(fs.readdirSync(root)).toEqual(['first']);
 });

@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
+import { joinBatches } from '../../../common/batches';
+import { createSession } from '../../../src/projects/new-session';
+import { storedFiles } from '../../../src/store/stored-files';
 import { openZip } from '../../../src/projects/zip/read-zip';
 import { openProject } from '../../../src/projects/open-project';
 import { fromPaths } from '../../../src/projects/source';
@@ -73,13 +76,15 @@ describe('a zip', () => {
   });
 
   test.each([
-    ['claims too much', SIZE, 60 * 2 ** 20, 4, /larger than 256 MB/],
+    ['claims too much', SIZE, 60 * 2 ** 20, 4, /larger than 1 GB/],
     ['holds more than it claims', SIZE, 10, 4, /damaged/],
     ['has a wrong checksum', CRC, 1, 4, /damaged/],
     ['is encrypted', FLAGS, 1, 2, /needs a password/],
     ['uses another method', METHOD, 14, 2, /unusual method/],
   ])('that %s is refused, with the reason', async (_, offset, value, width, reason) => {
-    const zip = zipped(Object.fromEntries([...'abcde'].map((name) => [name, name.repeat(50_000)])));
+    const zip = zipped(
+      Object.fromEntries([...'abcdefghijklmnopqr'].map((name) => [name, name.repeat(50_000)])),
+    );
     await expect(unzip(withField(zip, offset, value, width))).rejects.toThrow(reason);
   });
 
@@ -182,3 +187,28 @@ test.each([
     expect(textsOf(await store.readLayer(record.id))['.git/config']).toBe(config(mode));
   },
 );
+
+describe('packages that come in batches', () => {
+  const start = { project: 'p', origin: 'folder', files: [file('a.js', 'a')] };
+
+  test('are stored like any others, and come back as they now stand', async () => {
+    const store = newStore();
+    async function* packages() {
+      yield [file('node_modules/x/old.js', 'old'), file('node_modules/y/a.js', 'first')];
+      yield [{ path: 'node_modules/x', node: null }, file('node_modules/y/a.js', 'second')];
+    }
+    const { id } = await createSession(store, { ...start, packages: packages() });
+    const files = await joinBatches(storedFiles(store, id, await store.readEntries(id)));
+    expect(textsOf(files)).toEqual({ 'a.js': 'a', 'node_modules/y/a.js': 'second' });
+  });
+
+  test('leave no session behind if one cannot be read', async () => {
+    const store = newStore();
+    async function* packages() {
+      yield [file('node_modules/x/a.js', '')];
+      throw new Error('The disk went away.');
+    }
+    await expect(createSession(store, { ...start, packages: packages() })).rejects.toThrow('went away');
+    expect(await store.listSessions()).toEqual([]);
+  });
+});
