@@ -32,6 +32,7 @@ const NAMED_CHUNKS = {
   vm: 'programs/node/builtins/vm/index.ts',
   async_hooks: 'programs/node/builtins/async-hooks/index.ts',
   'source-maps': 'programs/node/modules/source-maps.ts',
+  'test-extras': 'programs/node/test/extras.ts',
   'stand-in': 'programs/node/stand-in/index.ts',
   native: 'programs/node/native/packages.ts',
   network: 'programs/node/builtins/network/index.ts',

@@ -14,7 +14,7 @@ import type {
 import type { FileCalls, Watcher } from '../files/files.ts';
 import type { Write } from '../files/volume.ts';
 
-/** `message` is a third stream of whole JSON values: a forked child's messages, or a test file's events. */
+/** `message` is a third stream of whole JSON values: a forked child's messages, a test file's events, or paths to watch. */
 export const STREAMS = ['stdout', 'stderr', 'message'] as const;
 export type Stream = (typeof STREAMS)[number];
 
@@ -30,7 +30,7 @@ export interface NodeJob extends Launch {
   args: string[];
   terminal?: TerminalSize;
   /** What the `message` stream is for. */
-  messages?: 'ipc' | 'ipc-advanced' | 'test-events';
+  messages?: 'ipc' | 'ipc-advanced' | 'test-events' | 'loaded-files';
   /** Makes it a thread of the process that starts it. The kernel passes it on unread. */
   thread?: object;
 }

@@ -20,6 +20,7 @@ export const RARE_MODULES = [
   'vm',
   'async_hooks',
   'source-maps',
+  'test-extras',
 ];
 
 /** The named scripts, and all that they need. */

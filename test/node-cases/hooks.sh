@@ -106,3 +106,28 @@ console.log(main.status, main.dependencySpecifiers); await main.link(() => dep);
 const bad = new vm.SourceTextModule('throw 1'); await bad.link(() => {}); await bad.evaluate().catch(() => console.log(bad.status, bad.error));
 E
 node --no-warnings --experimental-vm-modules a.mjs; node -p 'typeof vm.SourceTextModule'
+### node:test has Node 24's snapshots, module mocks and waiting
+echo 'export const n = 1; export default "real"' > dep.mjs; echo 'export { n, default } from "./dep.mjs"' > user.mjs
+cat > a.test.mjs <<'E'
+import { test, assert } from 'node:test'; import { createRequire } from 'node:module';
+assert.register('even', function (n) { if (n % 2) throw new Error(this.name) });
+test('snap `1`', (t) => { t.assert.snapshot({ a: process.env.A }); t.assert.snapshot('${x}\\'); t.assert.fileSnapshot([1], 'f/one.json'); t.assert.even(2) });
+test('mocks', async (t) => {
+  t.mock.module('./dep.mjs', { namedExports: { n: 2 }, defaultExport: 'fake' }); t.mock.module('node:os', { namedExports: { arch: () => 'z' } });
+  t.assert.deepEqual({ ...(await import('./user.mjs')) }, { n: 2, default: 'fake' }); t.assert.equal(createRequire(import.meta.url)('os').arch(), 'z');
+  const o = { p: 1 }, { mock } = t.mock.property(o, 'p', 5); t.assert.equal(o.p, 5); t.assert.equal(mock.accessCount(), 1);
+});
+test('restored', async (t) => t.assert.equal((await import('./dep.mjs')).n, 1));
+test('waits', async (t) => { let n = 0; t.plan(2, { wait: true }); t.assert.equal(await t.waitFor(() => { if (++n < 3) throw 1; return n }, { interval: 1 }), 3); setTimeout(() => t.assert.ok(1), 5) });
+test('expected', { expectFailure: true }, () => { throw 1 });
+test('unawaited', (t) => { t.test('late', () => new Promise((r) => setTimeout(r, 20))) });
+E
+run() { node --experimental-test-module-mocks --test --test-reporter=tap "$@" | grep -E '^# (pass|fail|cancelled)' | xargs; }
+run; A=1 run --test-update-snapshots; cat a.test.mjs.snapshot f/one.json; A=1 run; A=2 run
+### --watch runs a script again when a file that it loaded changes
+echo 'module.exports = 1' > dep.js; echo 'require("fs").appendFileSync("log", require("./dep") + "\n")' > a.js
+node --watch a.js > out & until grep -qs Completed out; do sleep 0.1; done
+sleep 0.3; echo 'module.exports = 2' > dep.js; until [ "$(grep -c Completed out)" = 2 ]; do sleep 0.1; done; kill $!; cat log; grep -o "Restarting.*js'" out
+### a script that is started by its path gets its signals
+printf '#!/usr/bin/env node\nprocess.on("SIGUSR2", (s) => { console.log(s); process.exit(4) }); console.log("up"); setInterval(() => {}, 99)' > s; chmod +x s
+node -e 'const c = child_process.spawn("./s"); c.stdout.once("data", () => c.kill("SIGUSR2")).pipe(process.stdout); c.on("close", console.log)'

@@ -12,7 +12,7 @@ describe('suite', () => {
 });
 test('parent', async (t) => {
   await t.test('child', () => {});
-  t.test('late', () => new Promise((r) => setTimeout(r, 50)));
+  await t.test('late', () => new Promise((r) => setTimeout(r, 50)));
 });
 test('todo that fails', { todo: true }, () => { throw 'text' });
 test('slow', { timeout: 5 }, () => new Promise((r) => setTimeout(r, 50)));

@@ -87,6 +87,8 @@ async function runNode(request: ProgramRequest, kernel: Kernel): Promise<number>
   const args = withStandIn(argv.slice(1));
   const options = parseNodeArguments(args, env);
   if (options.run.kind === 'tests') return runTestFiles(options, request, kernel);
+  if (options.run.kind === 'file' && (options.flags.watch || options.flags['watch-path']))
+    return (await import('../../programs/node/watch.ts')).runWatched(options, request, kernel);
 
   const ahead = kernel.inputSync ? { bytes: NO_BYTES, ended: false } : await readAhead(stdin, signal);
   if (signal.aborted) return 1;

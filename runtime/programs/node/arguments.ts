@@ -30,20 +30,21 @@ const SHORT: Record<string, string> = {
 };
 
 const WITH_VALUE =
-  /^(eval|require|import|conditions|input-type|env-file(-if-exists)?|unhandled-rejections|title|inspect-port|disable-(warning|proto)|(experimental-)?loader|dns-result-order|localstorage-file|redirect-warnings|diagnostic-dir|max-http-header-size|(experimental-)?test-(name-pattern|skip-pattern|reporter|reporter-destination|timeout|concurrency|shard|isolation))$/;
+  /^(eval|require|import|conditions|input-type|env-file(-if-exists)?|unhandled-rejections|title|watch-path|test-coverage-(in|ex)clude|inspect-port|disable-(warning|proto)|(experimental-)?loader|dns-result-order|localstorage-file|redirect-warnings|diagnostic-dir|max-http-header-size|(experimental-)?test-(name-pattern|skip-pattern|reporter|reporter-destination|timeout|concurrency|shard|isolation))$/;
 
 /** Flags that are honoured, that ask for what is so here anyway, or that only tune the engine. */
 const KNOWN =
-  /^(print|check|version|help|test|test-(only|force-exit|update-snapshots)|(no-)?(experimental-.+|warnings|(pending-|throw-)?deprecation|trace-.+|enable-source-maps|strip-types|require-module|webstorage|addons|global-search-paths|network-family-autoselection|node-snapshot|async-context-frame|force-async-hooks-checks|lazy|opt)|max-(old|semi)-space-size|stack-(trace-limit|size)|inspect|expose-gc|harmony.*|preserve-symlinks(-main)?|openssl-legacy-provider|use-(system|openssl|bundled)-ca|(es-module-)?specifier-resolution)$/;
+  /^(print|check|version|help|test|test-(only|force-exit|update-snapshots)|(no-)?(experimental-.+|warnings|(pending-|throw-)?deprecation|trace-.+|enable-source-maps|strip-types|require-module|webstorage|addons|global-search-paths|network-family-autoselection|node-snapshot|async-context-frame|force-async-hooks-checks|lazy|opt)|max-(old|semi)-space-size|stack-(trace-limit|size)|inspect|watch(-preserve-output)?|expose-gc|harmony.*|preserve-symlinks(-main)?|openssl-legacy-provider|use-(system|openssl|bundled)-ca|(es-module-)?specifier-resolution)$/;
 
 const UNSUPPORTED =
-  /^(watch|inspect-(brk|wait)|interactive|prof|cpu-prof|heap-prof|permission|expose-internals|experimental-(permission|test-coverage))/;
+  /^(inspect-(brk|wait)|interactive|prof|cpu-prof|heap-prof|permission|expose-internals|experimental-permission|test-coverage-(lines|branches|functions))/;
 
 const HELP = `Usage: node [options] [ script.js | -e "code" | - ] [arguments]
 
   -e, --eval CODE       -p, --print           -c, --check         -v, --version
   -r, --require MODULE  --import MODULE       -C, --conditions C  --input-type=module
   --env-file FILE       --no-warnings         --unhandled-rejections=MODE
+  --loader MODULE       --enable-source-maps  --watch             --watch-path PATH
   --test [paths]        --test-only           --test-force-exit   --test-timeout MS
   --test-name-pattern P --test-skip-pattern P --test-shard I/N    --test-concurrency N
   --test-reporter spec|tap|dot|junit          --test-reporter-destination FILE
@@ -69,6 +70,8 @@ export function parseNodeArguments(given: string[], env: Record<string, string>)
     (flags[name] ??= []).push(value);
     if (name === 'print' && args[0] !== undefined && !args[0].startsWith('-')) args.unshift('--eval');
   }
+  if (flags.test && flags.watch)
+    return refuse('--test with --watch is not available in the embedded runtime.');
   const execArgv = given.slice(0, given.length - args.length);
   if (args[0] === '--') args.shift();
   return { run: runOf(flags, args), args, execArgv, flags };

@@ -1,7 +1,10 @@
+import { parse } from 'acorn';
+import { simple } from 'acorn-walk';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ASYNC_HELPERS, createAsyncHelpers } from '../../../runtime/programs/node/blocking/async-helpers';
 import { createBlockingWorld } from '../../../runtime/programs/node/blocking/world';
+import { IMPORT, redirectImports } from '../../../runtime/programs/node/compile/dynamic-imports';
 import { parseModule } from '../../../runtime/programs/node/compile/esm';
 import { lowerAsync } from '../../../runtime/programs/node/compile/lower-async';
 
@@ -23,6 +26,69 @@ test("a module's code keeps its lines and columns, and becomes a valid function 
     expect(() => new Function(body)).not.toThrow();
   });
   fc.assert(property, { seed: 1 });
+});
+
+const { expression } = fc.letrec((tie) => ({
+  expression: fc.oneof(
+    { maxDepth: 4 },
+    fc.constantFrom(
+      ...['a', '1.', 'of', 'a.return', 'a++', "import('x')", 'a.import(1)', '"import(\\"//"', "'`'"],
+      ...['/[/"]import(1)/', '/`/g', '({ import(a) {} })', '(() => { if (a) /"/.test(a) })', "a /* ' */"],
+    ),
+    fc
+      .tuple(
+        fc.constantFrom(
+          '($ / $)',
+          '($) / ($)',
+          '[$, ...$]',
+          '`"${$}}${$}`',
+          '(typeof $, $)',
+          'f($ // `\n, $)',
+        ),
+        tie('expression'),
+        tie('expression'),
+      )
+      .map(([shape, ...parts]) => shape.replace(/\$(?!\{)/g, () => parts.pop())),
+  ),
+}));
+
+test('the scanner finds just the calls of import that a parser finds', () => {
+  const property = fc.property(expression, (source) => {
+    const starts = [];
+    simple(parse(source, { ecmaVersion: 'latest' }), { ImportExpression: ({ start }) => starts.push(start) });
+    const expected = starts.reduce((text, at) => text.slice(0, at) + IMPORT + text.slice(at + 6), source);
+    expect(redirectImports(source)).toBe(expected);
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test('a declaration exports each of its names, wherever its lines break', () => {
+  const property = fc.property(expression, fc.constantFrom(';', '\n'), (value, end) => {
+    const source = `export let x = ${value}\n, { k: [y = ${value}], ['k']: w, ...z } = ${value}${end}no, not`;
+    expect([...parseModule(source).locals.keys()]).toEqual(['x', 'y', 'w', 'z']);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test.each([
+  ['await (1)', true],
+  ['const f = async () => await (1); if (f) { for await (const a of []); }', true],
+  ['const f = async () => 1; const o = { a: await [f] }', true],
+  ['await using a = null', true],
+  ['const f = async () => await (1)', false],
+  ['async function f() { await 1 } const o = { await: 1, await() {} }; o.await(1)', false],
+])('whether a module awaits at its top level: %s', (source, awaits) => {
+  expect(parseModule(source).topLevelAwait).toBe(awaits);
+});
+
+test.each([
+  ['export const f = () => n++', true],
+  ['function f() { n ??= 1 }', true],
+  ['function f() { [, { a: n }] = g() }', true],
+  ['function f() { for (n of []); }', true],
+  ['n = 2; function f() { a.n = n <= 1; a[n] = 1; let n = 1 }', false],
+])('whether an export may change after its module has run: %s', (code, changes) => {
+  expect(parseModule(`export let n = 1; ${code}`).reassigned.has('n')).toBe(changes);
 });
 
 const ASYNC_PROGRAMS = [

@@ -101,6 +101,7 @@ const BUILTINS: Record<string, Factory> = {
   'internal/source-maps': chunk('source-maps'),
   'internal/sqlite': chunk('sqlite'),
   'internal/stand-in': chunk('stand-in'),
+  'internal/test-extras': chunk('test-extras'),
   'internal/threads': chunk('threads'),
   'internal/timers': createTimers,
   'internal/webcrypto': member('crypto', 'webcrypto'),

@@ -142,6 +142,10 @@ export class Loader implements ModuleHost {
     return this.#create(url, this.#load(url, this.#loadContext(resolved, attributes)), parentUrl, attributes);
   }
 
+  resolve(specifier: string, parentUrl: string): Resolved {
+    return this.#resolve(specifier, this.#context(parentUrl, {}));
+  }
+
   explain(error: unknown, url: string): unknown {
     return url.startsWith('file:') ? this.#native.explain(error, fileURLToPath(url)) : error;
   }
@@ -210,7 +214,7 @@ export class Loader implements ModuleHost {
         ? String(other ?? url)
         : url;
       try {
-        return this.#resolve(String(specifier), this.#context(from, {})).url;
+        return this.resolve(String(specifier), from).url;
       } catch (error) {
         // A file need not exist to have an address.
         if ('url' in Object(error)) return (error as { url: string }).url;

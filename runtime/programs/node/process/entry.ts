@@ -1,7 +1,7 @@
 import { concat } from '../../../../common/bytes.ts';
 import { decode, encode } from '../../../kernel/bytes.ts';
 import { path } from '../builtins/path.ts';
-import { pathToFileURL } from '../builtins/url.ts';
+import { fileURLToPath, pathToFileURL } from '../builtins/url.ts';
 import { plainSource } from '../compile/compiler.ts';
 import { redirectGeneratedImports } from '../modules/generated-code.ts';
 import type { Loader } from '../modules/loader.ts';
@@ -30,6 +30,7 @@ export function runEntry(program: Program, loader: Loader): Promise<unknown> | u
   if (flags.inspect)
     program.process.emitWarning('The embedded runtime has no debugger, so --inspect does nothing.');
   loadEnvFiles(program);
+  if (program.job.messages === 'loaded-files') reportLoadedFiles(program, loader);
   redirectGeneratedImports(loader.importerFor, here);
   for (const name of preloads('require')) loader.commonJs.moduleAt(here).require(name);
   for (const name of ['loader', 'experimental-loader'].flatMap(preloads)) loader.register(name, here);
@@ -38,6 +39,17 @@ export function runEntry(program: Program, loader: Loader): Promise<unknown> | u
     for (const name of preloads('import')) await loader.import(name, here);
     await runMain(program, loader);
   })();
+}
+
+/** For `--watch`. */
+function reportLoadedFiles({ kernel }: Program, loader: Loader): void {
+  loader.hooks.add({
+    load(url, context, next) {
+      if (url.startsWith('file:') && !url.includes('/node_modules/'))
+        kernel.output('message', encode(JSON.stringify(fileURLToPath(url))));
+      return next(url, context);
+    },
+  });
 }
 
 function loadEnvFiles({ options, process, kernel, cwd, exit }: Program): void {

@@ -4,24 +4,25 @@ import { inspect } from '../builtins/inspect.ts';
 import { path } from '../builtins/path.ts';
 import type { Timers } from '../builtins/timers.ts';
 import { fileURLToPath } from '../builtins/url.ts';
-import { lacking, named, requireFunction } from '../errors.ts';
+import { lacking } from '../errors.ts';
 import { placeOf, type Place } from '../process/stack-traces.ts';
 import type { Callback, Program } from '../program.ts';
+import { addHook, HOOKS, TestContext, type Declarer } from './context.ts';
+import type { TestExtras } from './extras.ts';
 import type { TestEvent } from './events.ts';
 import { describeFailure } from './failure.ts';
 import { MockTracker } from './mock.ts';
 import { Report } from './report.ts';
-import { Test, type Definition, type Harness, type HookName, type TestOptions } from './test.ts';
+import { Test, type Definition, type Harness, type TestOptions } from './test.ts';
 
-const HOOKS: HookName[] = ['before', 'after', 'beforeEach', 'afterEach'];
-const ASSERTIONS = `ok fail equal notEqual strictEqual notStrictEqual deepEqual notDeepEqual deepStrictEqual
-  notDeepStrictEqual throws doesNotThrow rejects doesNotReject match doesNotMatch ifError`.split(/\s+/);
 const NEVER_SETTLED = 'Promise resolution is still pending but the event loop has already resolved';
 const NEEDS_FLAG = "'only' and 'runOnly' require the --test-only command-line option.";
 
 export function createTestModule(program: Program): object {
+  const assertions: Declarer['assertions'] = new Map();
   let file: TestFile | undefined;
-  const current = (): TestFile => (file ??= new TestFile(program));
+  const current = (): TestFile => (file ??= new TestFile(program, assertions));
+  const extras = (): TestExtras => program.builtin('internal/test-extras');
 
   function declarer(kind: 'test' | 'suite'): Callback {
     const marked =
@@ -32,6 +33,7 @@ export function createTestModule(program: Program): object {
       skip: marked({ skip: true }),
       todo: marked({ todo: true }),
       only: marked({ only: true }),
+      expectFailure: marked({ expectFailure: true }),
     });
   }
 
@@ -48,12 +50,13 @@ export function createTestModule(program: Program): object {
     suite,
     describe: suite,
     mock,
+    assert: { register: (name: string, assertion: Callback) => void assertions.set(name, assertion) },
+    snapshot: {
+      setDefaultSnapshotSerializers: (serializers: never) =>
+        extras().setDefaultSnapshotSerializers(serializers),
+      setResolveSnapshotPath: (resolve: never) => extras().setResolveSnapshotPath(resolve),
+    },
   });
-}
-
-function addHook(test: Test, name: HookName, fn: unknown, options?: TestOptions): void {
-  requireFunction('fn', fn);
-  test.addHook(name, { fn, timeout: options?.timeout });
 }
 
 const here = (): Place | undefined => placeIn(new Error());
@@ -85,10 +88,15 @@ class TestFile implements Harness {
   readonly #contexts = new WeakMap<Test, object>();
   readonly #report?: Report;
   readonly #lateErrors: string[] = [];
+  readonly #declarer: Declarer;
   #calling?: Test;
   #unsent: TestEvent[] = [];
 
-  constructor(program: Program) {
+  constructor(program: Program, assertions: Declarer['assertions']) {
+    this.#declarer = {
+      assertions,
+      subtest: (parent, args) => this.declare(definitionOf('test', args), parent),
+    };
     const { process, kernel, job, options, cwd } = program;
     this.#program = program;
     this.timers = program.builtin<Timers>('internal/timers');
@@ -167,7 +175,7 @@ class TestFile implements Harness {
     describeFailure(failure, false);
 
   contextOf(test: Test): object {
-    const context = this.#contexts.get(test) ?? new TestContext(test, this, this.#program);
+    const context = this.#contexts.get(test) ?? new TestContext(test, this.#declarer, this.#program);
     this.#contexts.set(test, context);
     return context;
   }
@@ -236,90 +244,3 @@ class TestFile implements Harness {
     if (failed) this.#program.process.exitCode = 1;
   }
 }
-
-/** The `t` that a test is given. */
-class TestContext {
-  readonly #test: Test;
-  readonly #file: TestFile;
-  readonly #program: Program;
-  #mock?: MockTracker;
-  #assert?: object;
-
-  constructor(test: Test, file: TestFile, program: Program) {
-    this.#test = test;
-    this.#file = file;
-    this.#program = program;
-  }
-
-  get name(): string {
-    return this.#test.definition.name;
-  }
-
-  get fullName(): string {
-    return this.#test.lineage.map((test) => test.definition.name).join(' > ');
-  }
-
-  get filePath(): string | undefined {
-    return this.#program.process.argv[1];
-  }
-
-  get signal(): AbortSignal {
-    return this.#test.controller.signal;
-  }
-
-  get mock(): MockTracker {
-    if (!this.#mock) this.#test.cleanups.push(() => this.#mock?.reset());
-    return (this.#mock ??= new MockTracker(this.#program));
-  }
-
-  /** `assert`'s functions, counted against the plan. */
-  get assert(): object {
-    if (this.#assert) return this.#assert;
-    const assert = this.#program.builtin<Record<string, Callback>>('assert');
-    const counted =
-      (assertion: Callback): Callback =>
-      (...args) => {
-        if (this.#test.plan) this.#test.plan.actual++;
-        return assertion(...args);
-      };
-
-    return (this.#assert = Object.fromEntries(
-      ASSERTIONS.map((name) => [name, counted(assert[name] as Callback)]),
-    ));
-  }
-
-  plan(expected: number): void {
-    if (this.#test.plan) throw new Error('cannot set plan more than once');
-    this.#test.plan = { expected, actual: 0 };
-  }
-
-  diagnostic(message: unknown): void {
-    this.#test.diagnostics.push(String(message));
-  }
-
-  skip(reason?: string): void {
-    this.#test.skip = reason || true;
-  }
-
-  todo(reason?: string): void {
-    this.#test.todo = reason || true;
-  }
-
-  runOnly(only: unknown): void {
-    this.#test.runOnly = Boolean(only);
-  }
-
-  test(...args: unknown[]): Promise<void> {
-    return this.#file.declare(definitionOf('test', args), this.#test);
-  }
-
-  static {
-    for (const name of HOOKS) {
-      Reflect.set(this.prototype, name, function (this: TestContext, fn: unknown, options?: TestOptions) {
-        addHook(this.#test, name, fn, options);
-      });
-    }
-  }
-}
-
-named({ TestContext });

@@ -1,6 +1,7 @@
 import { inspect } from '../builtins/inspect.ts';
-import { codedError, invalidType, unavailable } from '../errors.ts';
+import { codedError, invalidType } from '../errors.ts';
 import type { Callback, Program } from '../program.ts';
+import type { TestExtras } from './extras.ts';
 import { MockTimers } from './mock-timers.ts';
 
 interface MockOptions {
@@ -69,8 +70,49 @@ export class MockTracker {
     return this.method(object, name, args.find(isFunction), { ...optionsAmong(args), setter: true });
   }
 
-  module(): never {
-    throw unavailable('mock.module');
+  property(object: object, name: string, ...given: unknown[]): object {
+    const descriptor = descriptorOf(object, name);
+    if (!descriptor) {
+      const message = `The argument 'propertyName' is not a property of the object. Received ${inspect(name)}`;
+      throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', message);
+    }
+    let value = given.length > 0 ? given[0] : Reflect.get(object, name);
+    const once = new Map<number, unknown>();
+    const own = Object.hasOwn(object, name);
+    const mock = {
+      accesses: [] as object[],
+      accessCount: () => mock.accesses.length,
+      resetAccesses: () => void (mock.accesses = []),
+      mockImplementation: (next: unknown) => void (value = next),
+      mockImplementationOnce: (next: unknown, onAccess?: number): void =>
+        void once.set(onAccess ?? mock.accesses.length, next),
+      restore: () =>
+        void (own ? Object.defineProperty(object, name, descriptor) : Reflect.deleteProperty(object, name)),
+    };
+    function access(type: 'get' | 'set', usual: unknown): unknown {
+      const at = mock.accesses.length;
+      const result = once.has(at) ? once.get(at) : usual;
+      once.delete(at);
+      mock.accesses.push({ type, value: result, stack: new Error() });
+      return result;
+    }
+    this.#restorers.push(mock.restore);
+    const accessors = {
+      get: () => access('get', value),
+      set: (next: unknown) => void (value = access('set', next)),
+    };
+    Object.defineProperty(object, name, {
+      configurable: true,
+      enumerable: descriptor.enumerable,
+      ...accessors,
+    });
+    return new Proxy(object, { get: (_, key) => (key === 'mock' ? mock : Reflect.get(object, key)) });
+  }
+
+  module(...args: Parameters<TestExtras['mockModule']>): { restore(): void } {
+    const restore = this.#program.builtin<TestExtras>('internal/test-extras').mockModule(...args);
+    this.#restorers.push(restore);
+    return { restore };
   }
 
   restoreAll(): void {

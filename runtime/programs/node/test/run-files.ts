@@ -49,6 +49,8 @@ export async function runTestFiles(
       files: kernel.files,
       print,
     });
+    if (flags['experimental-test-coverage'])
+      print('stderr', 'The embedded runtime does not measure coverage for node --test.\n');
     const chosen = found.filter((_, index) => index % shards === shard - 1);
     const most =
       Number(flags['test-concurrency']?.at(-1)) || (globalThis.navigator?.hardwareConcurrency ?? 1) - 1;

@@ -9,6 +9,7 @@ export interface TestOptions {
   skip?: boolean | string;
   todo?: boolean | string;
   only?: boolean;
+  expectFailure?: unknown;
   timeout?: number;
   concurrency?: boolean | number;
   plan?: number;
@@ -63,7 +64,7 @@ export class Test {
   todo?: string | true;
   /** Whether only children marked `only` may run. */
   runOnly: boolean;
-  plan?: { expected: number; actual: number };
+  plan?: { expected: number; actual: number; wait?: boolean | number; met?(): void };
   readonly #harness: Harness;
   readonly #nesting: number;
   readonly #timeout: number;
@@ -103,10 +104,14 @@ export class Test {
   add(definition: Definition): Test {
     const child = new Test(definition, this.#harness, this);
     this.children.push(child);
-    if (this.plan) this.plan.actual++;
+    this.countAssertion();
     if (definition.kind === 'suite' && !child.skip) child.#build();
     this.#startChildren();
     return child;
+  }
+
+  countAssertion(): void {
+    if (this.plan && ++this.plan.actual >= this.plan.expected) this.plan.met?.();
   }
 
   addHook(name: HookName, hook: Hook): void {
@@ -203,9 +208,28 @@ export class Test {
   async #body(): Promise<void> {
     if (this.definition.kind === 'suite') await this.#runHooks(this.hooks.before, this);
     this.#accepting = !this.failure;
-    if (this.definition.kind === 'test') return void (await this.#call(this.definition.fn, this));
+    if (this.definition.kind === 'test') return this.#testBody();
     this.#startChildren();
     if (this.#accepting) for (const child of this.children) await child.finished;
+  }
+
+  async #testBody(): Promise<void> {
+    const { fn, expectFailure } = this.definition;
+    try {
+      await this.#call(fn, this);
+    } catch (error) {
+      if (expectFailure) return;
+      throw error;
+    }
+    if (expectFailure) return this.fail('expectedFailure', 'test was expected to fail but passed');
+    for (const child of this.children) await child.finished;
+    const { plan } = this;
+    if (!plan?.wait || plan.actual >= plan.expected) return;
+    await new Promise<void>((resolve) => {
+      const timer =
+        plan.wait === true ? undefined : this.#harness.timers.setTimeout(resolve, Number(plan.wait));
+      plan.met = () => resolve(this.#harness.timers.clearTimeout(timer));
+    });
   }
 
   async #runHooks(hooks: Hook[], subject: Test): Promise<void> {
