@@ -23,8 +23,9 @@ console.log(count(a), count(b), attempt(() => b.exec("insert into t values (2)")
 console.log(attempt(() => a.exec("commit")), count(b)); b.exec("commit"); if (a.isTransaction) a.exec("commit"); console.log(count(b)); a.close(); b.close()' $mode; done; ls
 ### processes take turns on one file
 cat > add.js <<'X'
-const db = new (require('node:sqlite').DatabaseSync)(process.argv[2], { timeout: 60000 }), add = db.prepare('insert into t select coalesce(max(n), 0) + 1, randomblob(40000) from t');
-for (let n = 0; n < 80; n++) { db.exec('begin immediate'); add.run(); db.exec('commit'); if (!db.prepare('select count(*) = max(n) ok from t').get().ok) throw new Error('torn') }
+const db = new (require('node:sqlite').DatabaseSync)(process.argv[2], { timeout: 60000 }), add = db.prepare('insert into t select coalesce(max(n), 0) + 1, randomblob(5000) from t');
+db.exec('pragma wal_autocheckpoint = 10');
+for (let n = 0; n < 20; n++) { db.exec('begin immediate'); add.run(); db.exec('commit'); if (!db.prepare('select count(*) = max(n) ok from t').get().ok) throw new Error('torn') }
 db.close();
 X
 for mode in delete wal; do

@@ -79,7 +79,11 @@ export class Locks {
   }
 
   #unmark(name: string, mode: Mode): void {
-    this.#system.fs.rmSync(`${this.folder}/${name}.${mode}.${this.#holder}`, { force: true });
+    try {
+      this.#system.fs.unlinkSync(`${this.folder}/${name}.${mode}.${this.#holder}`);
+    } catch {
+      // Someone has emptied /tmp.
+    }
   }
 
   /** The folder is missing at first, and after anyone empties /tmp. */
