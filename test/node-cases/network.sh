@@ -23,7 +23,7 @@ const server = http.createServer().on("upgrade", (q, socket) => {
 ### an agent lends one connection to requests in turn
 node -e '
 let connections = 0; const agent = new http.Agent({ keepAlive: true, maxSockets: 1 });
-const server = http.createServer((q, s) => { s.writeEarlyHints({ link: "</a>; rel=preload" }); s.setHeader("Trailer", "X-Sum"); s.addTrailers({ "X-Sum": q.url }); q.pipe(s) }).on("connection", () => connections++).listen(0, async () => {
+const server = http.createServer((q, s) => { s.send = s.transmit = null; s.writeEarlyHints({ link: "</a>; rel=preload" }); s.setHeader("Trailer", "X-Sum"); s.addTrailers({ "X-Sum": q.url }); q.pipe(s) }).on("connection", () => connections++).listen(0, async () => {
   const ask = (path) => new Promise((done) => { const seen = [], q = http.request({ port: server.address().port, method: "POST", path, agent, headers: { expect: "100-continue" } }, (s) => s.on("data", (d) => seen.push(`${d}`)).on("end", () => done([...seen, s.trailers["x-sum"]].join())));
     q.on("information", (i) => seen.push(i.statusCode)).on("continue", () => q.end("body")) });
   console.log(await Promise.all(["/a", "/b"].map(ask)), await ask("/c"), connections); server.close() })'

@@ -87,7 +87,7 @@ class Request extends Outgoing {
     Object.assign(this, { res: null, aborted: false, reusedSocket: false, inContext: currentContext() });
     this.shouldKeepAlive = Boolean(agent?.keepAlive || Number.isFinite(agent?.maxSockets));
 
-    this.addHeaders(options.headers ?? {});
+    this._addHeaders(options.headers ?? {});
     const shownHost = /:.*:/.test(name) && name[0] !== '[' ? `[${name}]` : name;
     if (!this.hasHeader('host') && options.setHost !== false)
       this.setHeader('Host', port === defaultPort ? shownHost : `${shownHost}:${port}`);
@@ -115,7 +115,7 @@ class Request extends Outgoing {
   onSocket(socket?: Socket, error?: Error): void {
     host.loop.nextTick(() =>
       this.inContext(() => {
-        if (socket && !error && !this.destroyed) return this.use(socket);
+        if (socket && !error && !this.destroyed) return this._useSocket(socket);
         socket?.on('error', () => {}).destroy();
         const failure = error ?? this.failure ?? (this.aborted ? undefined : hungUp());
         this.destroyed = true;
@@ -153,17 +153,17 @@ class Request extends Outgoing {
 
   override _implicitHeader(): void {
     const expectsBody = !/^(GET|HEAD|DELETE|OPTIONS|TRACE|CONNECT)$/.test(this.method);
-    this.fixHead(`${this.method} ${this.path} HTTP/1.1`, {}, expectsBody);
+    this._fixHead(`${this.method} ${this.path} HTTP/1.1`, {}, expectsBody);
   }
 
-  private use(socket: Socket): void {
+  private _useSocket(socket: Socket): void {
     const { loop } = host;
     const inProgram = (action: () => unknown): void => loop.attempt(() => this.inContext(action));
     let failed = false;
     const parser = new HttpParser({
       maxHeadBytes: this.maxHeaderSize ?? 16_384,
       answering: () => this.method,
-      onInformation: (head) => inProgram(() => this.inform(head)),
+      onInformation: (head) => inProgram(() => this._inform(head)),
       onHead: (head) => {
         const response = (this.res = Object.assign(new IncomingMessage(socket).takeHead(head), {
           req: this,
@@ -178,7 +178,7 @@ class Request extends Outgoing {
         socket.emit('agentRemove');
         socket.pause();
         loop.nextTick(() => {
-          this.inContext(() => this.handOver(event, response, socket, asBuffer(parser.rest)));
+          this.inContext(() => this._handOver(event, response, socket, asBuffer(parser.rest)));
         });
         return 'upgrade';
       },
@@ -223,7 +223,7 @@ class Request extends Outgoing {
     this.assignSocket(socket);
   }
 
-  private inform(head: Head): void {
+  private _inform(head: Head): void {
     const message = new IncomingMessage().takeHead(head);
     const {
       statusCode,
@@ -246,7 +246,7 @@ class Request extends Outgoing {
     });
   }
 
-  private handOver(event: string, response: Incoming, socket: Socket, rest: Buffer): void {
+  private _handOver(event: string, response: Incoming, socket: Socket, rest: Buffer): void {
     Object.assign(response, { complete: true, upgrade: true });
     this.destroyed = true;
     releaseStream(socket);

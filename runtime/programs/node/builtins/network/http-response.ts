@@ -18,17 +18,17 @@ export class Response extends Outgoing {
   }
 
   writeHead(status: number, ...rest: unknown[]): this {
-    this.requireUnsent('write');
+    this._requireUnsent('write');
     const code = Math.trunc(status);
     if (!(code >= 100 && code <= 999))
       throw codedError(RangeError, 'ERR_HTTP_INVALID_STATUS_CODE', `Invalid status code: ${status}`);
-    this.addHeaders((rest.find((arg) => typeof arg === 'object') ?? {}) as GivenHeaders);
+    this._addHeaders((rest.find((arg) => typeof arg === 'object') ?? {}) as GivenHeaders);
     this.statusCode = code;
     this.statusMessage =
       typeof rest[0] === 'string' ? rest[0] : this.statusMessage || (STATUS_CODES[code] ?? 'unknown');
     validateHeaderValue('statusMessage', this.statusMessage);
     if (code < 200 || code === 204 || code === 304) this._hasBody = false;
-    this.fixHead(
+    this._fixHead(
       `HTTP/1.1 ${code} ${this.statusMessage}`,
       this.sendDate ? { Date: new Date().toUTCString() } : {},
       true,
@@ -53,7 +53,7 @@ export class Response extends Outgoing {
       name,
       [value].flat().join(', '),
     ]);
-    this.send(serializeHead(`HTTP/1.1 ${status} ${STATUS_CODES[status]}`, fields), sent);
+    this._writeRaw(serializeHead(`HTTP/1.1 ${status} ${STATUS_CODES[status]}`, fields), sent);
   }
 
   override _implicitHeader(): void {

@@ -44,7 +44,10 @@ interface State {
   closed?: boolean;
 }
 
-/** What a response and a request have in common: headers until the first write, then a framed body. */
+/**
+ * What a response and a request have in common: headers until the first write, then a framed body. Frameworks add
+ * methods such as `send`, so those that Node does not have begin with an underscore.
+ */
 export class Outgoing extends (Stream as unknown as typeof import('node:stream').Stream) {
   declare socket: Socket | null;
   declare finished: boolean;
@@ -119,7 +122,7 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
   }
 
   setHeader(name: string, value: HeaderValue): this {
-    this.requireUnsent('set');
+    this._requireUnsent('set');
     validateHeaderName(name);
     validateHeaderValue(name, value);
     this[FIELDS].set(name.toLowerCase(), [name, value]);
@@ -127,7 +130,7 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
   }
 
   setHeaders(headers: Iterable<[string, HeaderValue]>): this {
-    this.addHeaders([...headers] as HeaderValue[]);
+    this._addHeaders([...headers] as HeaderValue[]);
     return this;
   }
 
@@ -160,7 +163,7 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
   }
 
   removeHeader(name: string): void {
-    this.requireUnsent('remove');
+    this._requireUnsent('remove');
     this[FIELDS].delete(name.toLowerCase());
     this[STATE].removed.add(name.toLowerCase());
   }
@@ -175,7 +178,7 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
     socket._httpMessage = this;
     this.socket = socket;
     this.emit('socket', socket);
-    for (const [bytes, sent] of this[STATE].waiting.splice(0)) this.send(bytes, sent);
+    for (const [bytes, sent] of this[STATE].waiting.splice(0)) this._writeRaw(bytes, sent);
   }
 
   detachSocket(socket: Socket): void {
@@ -189,13 +192,13 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
   }
 
   flushHeaders(): void {
-    this.transmit();
+    this._transmit();
   }
 
   write(chunk: unknown, ...rest: unknown[]): boolean {
     const callback = rest.find((arg) => typeof arg === 'function') as Callback | undefined;
     const bytes = bodyBytes(chunk, rest[0]);
-    if (!this.finished && !this.destroyed) return this.transmit(bytes, false, callback);
+    if (!this.finished && !this.destroyed) return this._transmit(bytes, false, callback);
     const error = this.finished
       ? codedError(Error, 'ERR_STREAM_WRITE_AFTER_END', 'write after end')
       : codedError(Error, 'ERR_STREAM_DESTROYED', 'Cannot call write after a stream was destroyed');
@@ -216,7 +219,7 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
     if (this.finished) return this;
     const bytes = bodyBytes(chunk || '', encoding);
     this[STATE].knownLength = bytes.length;
-    this.transmit(bytes, true, (error) => {
+    this._transmit(bytes, true, (error) => {
       this.writableFinished = true;
       if (!error) this.emit('finish');
     });
@@ -247,7 +250,7 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
   /** Fixes the head, if the program has not. Subclasses know its first line. */
   _implicitHeader(): void {}
 
-  protected requireUnsent(verb: string): void {
+  protected _requireUnsent(verb: string): void {
     if (this.headersSent)
       throw codedError(
         Error,
@@ -257,7 +260,7 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
   }
 
   /** A name that is given replaces what it had, and may be given more than once. */
-  protected addHeaders(given: GivenHeaders): void {
+  protected _addHeaders(given: GivenHeaders): void {
     if (!Array.isArray(given))
       return Object.entries(given).forEach(([name, value]) => this.setHeader(name, value));
     const flat = Array.isArray(given[0]) ? given.flat() : given;
@@ -267,10 +270,10 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
   }
 
   /** `usual` holds the headers to add where the program neither set nor removed one of that name. */
-  protected fixHead(line: string, usual: Record<string, string>, expectsBody: boolean): void {
+  protected _fixHead(line: string, usual: Record<string, string>, expectsBody: boolean): void {
     const state = this[STATE];
     const isOurs = (name: string): boolean => !this.hasHeader(name) && !state.removed.has(name.toLowerCase());
-    const framing = this.framing(expectsBody, isOurs);
+    const framing = this._chooseFraming(expectsBody, isOurs);
     if (this.hasHeader('connection'))
       this.shouldKeepAlive = !/\bclose\b/i.test(String(this.getHeader('connection')));
     const added = { ...usual, Connection: this.shouldKeepAlive ? 'keep-alive' : 'close' } as Record<
@@ -290,7 +293,7 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
     this._header = bytesOf(state.unsent).toString('latin1');
   }
 
-  protected send(bytes: Uint8Array, sent?: Callback): boolean {
+  protected _writeRaw(bytes: Uint8Array, sent?: Callback): boolean {
     const { socket } = this;
     if (socket && socket._httpMessage === this)
       return !socket.destroyed && socket.writable && socket.write(bytes, sent);
@@ -299,7 +302,7 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
   }
 
   /** Chooses how the other side learns where the body ends, and returns the header that says so. */
-  private framing(expectsBody: boolean, isOurs: (name: string) => boolean): Record<string, string> {
+  private _chooseFraming(expectsBody: boolean, isOurs: (name: string) => boolean): Record<string, string> {
     const { knownLength } = this[STATE];
     this.chunkedEncoding = this._hasBody && /chunked/i.test(String(this.getHeader('transfer-encoding')));
     const isSaid = this.hasHeader('content-length') || this.hasHeader('transfer-encoding');
@@ -316,7 +319,7 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
     return this.chunkedEncoding ? { 'Transfer-Encoding': 'chunked' } : {};
   }
 
-  private transmit(bytes?: Uint8Array, last = false, sent?: Callback): boolean {
+  private _transmit(bytes?: Uint8Array, last = false, sent?: Callback): boolean {
     if (!this.headersSent) this._implicitHeader();
     const { unsent, trailers } = this[STATE];
     const parts = unsent ? [unsent] : [];
@@ -327,7 +330,7 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
         ...(chunked ? [encode(`${bytes.length.toString(16)}\r\n`), bytes, encode('\r\n')] : [bytes]),
       );
     if (last && chunked) parts.push(serializeHead('0', trailers));
-    return this.send(concat(parts), sent);
+    return this._writeRaw(concat(parts), sent);
   }
 }
 
