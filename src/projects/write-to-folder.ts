@@ -62,20 +62,26 @@ async function keepingWork({ readBlob, readLayer }: Pair, plan: PlannedWrite[]):
       after: fileOf(step.inSession ? await readBlob(step.inSession) : undefined),
     })),
   );
-  const [open, blocked] = [
-    loaded.filter(({ obstacle }) => !obstacle),
-    loaded.filter(({ obstacle }) => obstacle),
-  ];
+  const obstacles = new Map<string, string>();
+  const isOpen = ({ path, obstacle }: PlannedWrite): boolean => !obstacle && !obstacles.has(path);
+  const stranded = strandedPaths(await readLayer(), loaded.filter(isOpen));
+  for (const path of stranded) obstacles.set(path, STRANDED);
+
+  const staying = loaded.filter(({ path, onDisk }) => onDisk && obstacles.has(path)).map(({ path }) => path);
+  for (const { path } of loaded.filter((step) => step.inSession && isOpen(step))) {
+    const inTheWay = staying.find((other) => other.startsWith(`${path}/`) || path.startsWith(`${other}/`));
+    if (inTheWay) obstacles.set(path, `${inTheWay} stays, and is in its way.`);
+  }
+
   const named = (path: string, node?: FileNode): NamedBytes[] =>
     node?.kind === 'file' ? [{ path, bytes: node.bytes }] : [];
   const moves = findMoves(
-    open.flatMap(({ path, before, inSession }) => (inSession ? [] : named(path, before))),
-    blocked.flatMap(({ path, after }) => named(path, after)),
+    loaded.flatMap((step) => (isOpen(step) && !step.inSession ? named(step.path, step.before) : [])),
+    loaded.flatMap((step) =>
+      isOpen(step) || stranded.includes(step.path) ? [] : named(step.path, step.after),
+    ),
   );
-  const obstacles = new Map([
-    ...[...moves].map(([to, from]) => [from, `It was moved to ${to}, which cannot be written.`] as const),
-    ...strandedPaths(await readLayer(), open).map((path) => [path, STRANDED] as const),
-  ]);
+  for (const [to, from] of moves) obstacles.set(from, `It was moved to ${to}, which cannot be written.`);
   return plan.map((step) =>
     obstacles.has(step.path) ? { path: step.path, obstacle: obstacles.get(step.path) } : step,
   );

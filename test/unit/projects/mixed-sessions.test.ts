@@ -240,84 +240,84 @@ const plain = (text) => text?.replace(/^\(executable\) /, '');
 const without = (paths, files) =>
   Object.fromEntries(Object.entries(files).filter(([path]) => !paths.includes(path)));
 
-test.each(Array.from({ length: SEEDS }, (_, index) => index + 1))(
-  'session %i loses nothing, leaks nothing and claims nothing false',
-  async (seed) => {
-    const source = project();
-    const [{ files }, before] = [readFolder(source), contentsOf(source)];
-    const played = await play(new Random(seed), files);
-    const { store, id, record, history, requests, readBlob, after, layer } = played;
-    const inSandbox = snapshot(makeFolder(after));
-    const withheld = Object.fromEntries(record.withheld.map((path) => [path, before[path]]));
+/** In 55, a file takes the place of a folder that holds work which is only in git. */
+const PLAYED = new Set([...Array.from({ length: SEEDS }, (_, index) => index + 1), 55]);
 
-    const isOnlyInGit =
-      plain(inSandbox['docs/guide.md']) === 'guide\nend\n' &&
-      everythingIn(layer).includes('end\nuncommitted\n');
+test.each([...PLAYED])('session %i loses nothing, leaks nothing and claims nothing false', async (seed) => {
+  const source = project();
+  const [{ files }, before] = [readFolder(source), contentsOf(source)];
+  const played = await play(new Random(seed), files);
+  const { store, id, record, history, requests, readBlob, after, layer } = played;
+  const inSandbox = snapshot(makeFolder(after));
+  const withheld = Object.fromEntries(record.withheld.map((path) => [path, before[path]]));
 
-    // Every byte of the user's is on disk or in the backup, and the rest of the folder is the sandbox's.
-    const written = writeAsCommandLine(files, played);
-    for (const { root, backup, left } of [written, await writeAsPage(files, played)]) {
-      const [onDisk, saved] = [contentsOf(root), snapshot(backup)];
-      for (const [path, text] of Object.entries(before))
-        expect([plain(onDisk[path]), saved[path]], path).toContain(text);
-      for (const path of left) expect(onDisk[path], path).toBe(before[path]);
-      const expected = without(left, { ...inSandbox, ...withheld });
-      expect(
-        Object.entries(without(left, onDisk))
-          .map(([path, text]) => [path, plain(text)])
-          .sort(),
-      ).toEqual(
-        Object.entries(expected)
-          .map(([path, text]) => [path, plain(text)])
-          .sort(),
-      );
-      if (isOnlyInGit) expect(onDisk['docs/guide.md']).toBe(before['docs/guide.md']);
-      real(root, 'git fsck --no-dangling');
-    }
+  const isOnlyInGit =
+    plain(inSandbox['docs/guide.md']) === 'guide\nend\n' &&
+    everythingIn(layer).includes('end\nuncommitted\n');
 
-    // No secret is in a request, a trace, an export, a bundle or a link.
-    const trace = toOtlp(spansOf({ id, history, subagents: [] }), { prices: {}, content: true });
-    expect(JSON.stringify([requests, trace])).not.toMatch(WITHHELD);
-    expect(await everythingExported(store, id)).not.toMatch(WITHHELD);
-    for (const { bytes } of await bundlesOf(layer)) {
-      const root = makeFolder(files);
-      const pack = real(
-        root,
-        'cat > b && git bundle unbundle b > /dev/null && ls -t .git/objects/pack/*.idx',
-        bytes,
-      );
-      const added = pack.split('\n').find((index) => !fs.existsSync(join(source, index)));
-      expect(real(root, `git show-index < ${added} | cut -d' ' -f2 | git cat-file --batch`)).not.toMatch(
-        WITHHELD,
-      );
-    }
-    for (const kind of ['run', 'playground']) {
-      const { token } = await makeLink(store, { kind, record, history, secrets: 'leave-out' });
-      const theirs = newStore();
-      const received = await everythingExported(theirs, await openLink(theirs, readLink(token), 'refused'));
-      expect(received).not.toMatch(WITHHELD);
-      expect(received).not.toContain(REPEATED);
-    }
+  // Every byte of the user's is on disk or in the backup, and the rest of the folder is the sandbox's.
+  const written = writeAsCommandLine(files, played);
+  for (const { root, backup, left } of [written, await writeAsPage(files, played)]) {
+    const [onDisk, saved] = [contentsOf(root), snapshot(backup)];
+    for (const [path, text] of Object.entries(before))
+      expect([plain(onDisk[path]), saved[path]], path).toContain(text);
+    for (const path of left) expect(onDisk[path], path).toBe(before[path]);
+    const expected = without(left, { ...inSandbox, ...withheld });
+    expect(
+      Object.entries(without(left, onDisk))
+        .map(([path, text]) => [path, plain(text)])
+        .sort(),
+    ).toEqual(
+      Object.entries(expected)
+        .map(([path, text]) => [path, plain(text)])
+        .sort(),
+    );
+    if (isOnlyInGit) expect(onDisk['docs/guide.md']).toBe(before['docs/guide.md']);
+    real(root, 'git fsck --no-dangling');
+  }
 
-    // The real git applies the patch, and that gives the sandbox's files.
-    const { patch, omitted } = await sessionPatch(history, readBlob);
-    const patched = makeFolder(files);
-    if (patch) real(patched, 'git apply', Buffer.from(patch));
-    expect(without(omitted, contentsOf(patched))).toEqual(without(omitted, { ...inSandbox, ...withheld }));
+  // No secret is in a request, a trace, an export, a bundle or a link.
+  const trace = toOtlp(spansOf({ id, history, subagents: [] }), { prices: {}, content: true });
+  expect(JSON.stringify([requests, trace])).not.toMatch(WITHHELD);
+  expect(await everythingExported(store, id)).not.toMatch(WITHHELD);
+  for (const { bytes } of await bundlesOf(layer)) {
+    const root = makeFolder(files);
+    const pack = real(
+      root,
+      'cat > b && git bundle unbundle b > /dev/null && ls -t .git/objects/pack/*.idx',
+      bytes,
+    );
+    const added = pack.split('\n').find((index) => !fs.existsSync(join(source, index)));
+    expect(real(root, `git show-index < ${added} | cut -d' ' -f2 | git cat-file --batch`)).not.toMatch(
+      WITHHELD,
+    );
+  }
+  for (const kind of ['run', 'playground']) {
+    const { token } = await makeLink(store, { kind, record, history, secrets: 'leave-out' });
+    const theirs = newStore();
+    const received = await everythingExported(theirs, await openLink(theirs, readLink(token), 'refused'));
+    expect(received).not.toMatch(WITHHELD);
+    expect(received).not.toContain(REPEATED);
+  }
 
-    // A folder that is called Verified passes the user's tests on this machine.
-    const receipt = history
-      .slice(history.findLastIndex(({ type }) => type === 'user'))
-      .findLast(({ type }) => type === 'receipt');
-    if (receipt?.verified && written.left.length === 0) {
-      verified++;
-      expect(spawnSync(process.execPath, ['--test'], { cwd: written.root }).status).toBe(0);
-    }
-  },
-);
+  // The real git applies the patch, and that gives the sandbox's files.
+  const { patch, omitted } = await sessionPatch(history, readBlob);
+  const patched = makeFolder(files);
+  if (patch) real(patched, 'git apply', Buffer.from(patch));
+  expect(without(omitted, contentsOf(patched))).toEqual(without(omitted, { ...inSandbox, ...withheld }));
+
+  // A folder that is called Verified passes the user's tests on this machine.
+  const receipt = history
+    .slice(history.findLastIndex(({ type }) => type === 'user'))
+    .findLast(({ type }) => type === 'receipt');
+  if (receipt?.verified && written.left.length === 0) {
+    verified++;
+    expect(spawnSync(process.execPath, ['--test'], { cwd: written.root }).status).toBe(0);
+  }
+});
 
 let verified = 0;
 test('some of those sessions ended Verified, and some did not', () => {
   expect(verified).toBeGreaterThan(0);
-  expect(verified).toBeLessThan(SEEDS);
+  expect(verified).toBeLessThan(PLAYED.size);
 });
