@@ -50,7 +50,8 @@ module.exports = {
       name: 'cli-imports-only-types-of-the-app',
       severity: 'error',
       from: { path: '^src/cli/(?!page/|node\\.ts)' },
-      to: { path: '^src/(?!cli/)', dependencyTypesNot: ['type-only'] },
+      // The list of secret-looking names imports nothing, and courses link to it where it is.
+      to: { path: '^src/(?!cli/|harness/policy/secrets\\.ts)', dependencyTypesNot: ['type-only'] },
     },
     {
       name: 'harness-has-no-ui-or-database',

@@ -3,7 +3,7 @@
   import Download from '@lucide/svelte/icons/download';
   import FileSymlink from '@lucide/svelte/icons/file-symlink';
   import { hasUnreadableBytes } from '../../../common/encode-text';
-  import { decodeText } from '../../../common/encodings';
+  import { bytesOf, decodeText } from '../../../common/encodings';
   import { formatBytes } from '../../../common/words';
   import { hashOf } from '../../harness/log/blob';
   import type { FileRecord } from '../../harness/log/entry';
