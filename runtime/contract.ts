@@ -5,6 +5,8 @@ export const TEMP_FOLDER = '/tmp';
 
 /** The embedded runtime's own files: `node`, and the substitutes for native packages. Programs can only read it. */
 export const RUNTIME_FOLDER = '/opt';
+/** What runs in the place of native packages. It is outside the workspace, and so never a change to the project. */
+export const SUBSTITUTES_FOLDER = '/opt/substitutes';
 
 export const LIMITS = {
   /** Files, folders and links in one workspace, packages included. */

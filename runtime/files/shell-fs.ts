@@ -1,6 +1,8 @@
+import { SUBSTITUTES_FOLDER } from '../contract.ts';
 import type { ShellFs } from '../shell/index.ts';
-import { isSystemError } from '../kernel/system-error.ts';
+import { isSystemError, systemError } from '../kernel/system-error.ts';
 import type { Files, Stat } from './files.ts';
+import { parentOf } from './paths.ts';
 
 /** `guarded` says that a rule denies some reading. Without one, git need not ask about each path. */
 export function shellFs(files: Files, guarded = false): ShellFs {
@@ -24,7 +26,11 @@ export function shellFs(files: Files, guarded = false): ShellFs {
         if (!(options?.force && isSystemError(error) && error.code === 'ENOENT')) throw error;
       }
     },
-    mv: async (from, to) => files.move(from, to),
+    async mv(from, to) {
+      if (files.find(parentOf(to))?.path === SUBSTITUTES_FOLDER) throw systemError('EROFS');
+      files.move(from, to);
+    },
+    mount: async (from, to) => files.move(from, to),
     chmod: async (path, mode) => files.touch(path, { mode }),
     symlink: async (target, path) => files.makeLink(target, path),
     readlink: async (path) => files.readLink(path),

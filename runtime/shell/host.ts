@@ -28,6 +28,8 @@ export interface ShellFs {
   mkdir(path: string, options?: { recursive?: boolean }): Promise<void>;
   rm(path: string, options?: { recursive?: boolean; force?: boolean }): Promise<void>;
   mv(from: string, to: string): Promise<void>;
+  /** Moves a folder into SUBSTITUTES_FOLDER, which refuses every other write. For the installer alone. */
+  mount?(from: string, to: string): Promise<void>;
   chmod(path: string, mode: number): Promise<void>;
   symlink(target: string, path: string): Promise<void>;
   readlink(path: string): Promise<string>;

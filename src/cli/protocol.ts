@@ -7,6 +7,8 @@ import type { Api } from '../model/api';
 
 interface CommonJob {
   registry?: string;
+  /** Added to the environment of each command. */
+  env?: Record<string, string>;
   /** Whether the page sends the changed files back. */
   write: boolean;
   /** The file for the commits that are made in the sandbox. */

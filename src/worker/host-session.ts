@@ -104,14 +104,14 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
     sandbox: currentWorkspace,
     prices: async () => (await page.preferences()).prices,
     async tools(signal) {
-      const [{ jobs }, { registry }, mcp] = await Promise.all([
+      const [{ jobs }, { registry, env }, mcp] = await Promise.all([
         mounted(),
         page.preferences(),
         mcpTools(signal),
       ]);
       const builtIn = codingTools({
         jobs,
-        hostFor: (context) => ({ fetchPackage: approvedPackages(store, registry, context) }),
+        hostFor: (context) => ({ env, fetchPackage: approvedPackages(store, registry, context) }),
         isListening: (port) => live.state.ports.some((open) => open.port === port),
         pastSessions: () => pastSessions(store, record),
       });

@@ -35,7 +35,7 @@ export interface PageCalls {
   /** Disposes of the last sandbox and starts one. The worker connects to it through the port. */
   bootSandbox(choice: Settings['runtime']): Promise<MessagePort>;
   connectionFor(choice: Extract<ModelChoice, { kind: 'endpoint' }>): Connection;
-  preferences(): { registry: string; prices: Prices };
+  preferences(): { registry: string; env?: Record<string, string>; prices: Prices };
   /** What the user changed outside the page since the last turn. */
   outsideEdits(): Promise<FileChange[]>;
 }

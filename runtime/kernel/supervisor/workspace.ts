@@ -2,6 +2,7 @@ import { ownBytes } from '../../../common/bytes.ts';
 import { messageOf } from '../../../common/errors.ts';
 import {
   RUNTIME_FOLDER,
+  SUBSTITUTES_FOLDER,
   TEMP_FOLDER,
   WORKSPACE,
   type FileChange,
@@ -13,7 +14,7 @@ import { catchUp } from '../../files/changed-paths.ts';
 import { childOf, isBelow, isPlainPath, nameOf, parentOf } from '../../files/paths.ts';
 import { checkLimits, sizeOf, Volume, type Entry, type Write } from '../../files/volume.ts';
 
-const SYSTEM_FOLDERS = [WORKSPACE, TEMP_FOLDER, '/home/user'];
+const SYSTEM_FOLDERS = [WORKSPACE, TEMP_FOLDER, '/home/user', SUBSTITUTES_FOLDER];
 const UNLISTED = new Set(['node_modules', '.git']);
 const MAX_LINKS = 40;
 

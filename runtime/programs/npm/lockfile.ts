@@ -4,6 +4,7 @@ import type { ShellFs } from '../../shell/host.ts';
 import { baseName } from '../../shell/paths.ts';
 import { leadsOutside } from '../../shell/tar.ts';
 import { edgesOf, isPeer } from './graph.ts';
+import { type Overrides, overridesOf } from './overrides.ts';
 import { type Project, readJson, writeJson } from './project.ts';
 import { Entry, isInstalled, nameAt, parentOf, slotIn, type Tree } from './tree.ts';
 
@@ -56,7 +57,7 @@ function flattened(parent: string, dependencies: Record<string, unknown> = {}): 
 }
 
 /** Version 2 carries that form too, for npm 6. */
-function nested(tree: Tree, parent: string): object | undefined {
+function nested(tree: Tree, parent: string, overrides: Overrides): object | undefined {
   const children = [...tree].filter(([place]) => isInstalled(place) && parentOf(tree, place) === parent);
   const entries = children.map(([place, own]) => {
     const home = own.link ? (own.resolved ?? '') : place;
@@ -67,8 +68,10 @@ function nested(tree: Tree, parent: string): object | undefined {
     const facts = own.link
       ? { version: `file:${home}` }
       : { version: name ? `npm:${name}@${version}` : version, resolved, integrity, bundled: inBundle };
-    const requires = hasEdges ? Object.fromEntries(edges.map((edge) => [edge.name, edge.spec])) : undefined;
-    const dependencies = home === parent ? undefined : nested(tree, home);
+    const requires = hasEdges
+      ? Object.fromEntries(edges.map((edge) => [edge.name, overrides(edge, nameAt(place)).spec]))
+      : undefined;
+    const dependencies = home === parent ? undefined : nested(tree, home, overrides);
     return [nameAt(place), { ...facts, dev, optional, devOptional, peer, requires, dependencies }];
   });
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
@@ -112,7 +115,7 @@ export async function writeLockfile(
     lockfileVersion: version === 2 ? 2 : 3,
     requires: true,
     packages: Object.fromEntries([...tree].filter(([place, entry]) => place !== '' || !isBlank(entry))),
-    dependencies: version === 2 ? nested(tree, '') : undefined,
+    dependencies: version === 2 ? nested(tree, '', overridesOf(manifest.overrides, manifest)) : undefined,
   };
   await writeJson(fs, path, ordered(contents), `${root}/package.json`);
 }

@@ -40,7 +40,7 @@ async function parseSpec(call: Call, spec: string, { root, manifest }: Project):
   const { name, range } = splitSpec(spec);
   if (/^[^@].*[:/]/.test(name)) throw notInRegistry(spec);
   const list = listOf(manifest, checkName(name));
-  return [name, range || (list && manifest[list]?.[name]) || '*'];
+  return [name, (range !== '*' && range) || (list && manifest[list]?.[name]) || '*'];
 }
 
 /** Lists the package as it was asked for, and answers with its name. */

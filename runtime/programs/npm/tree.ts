@@ -87,7 +87,9 @@ export function entryOf(manifest: Manifest): Entry {
   };
   const isEmpty = (value: unknown): boolean =>
     !value || (typeof value === 'object' && Object.keys(value).length === 0);
-  return Object.fromEntries(RECORDED.map((key) => [key, isEmpty(all[key]) ? undefined : all[key]]));
+  return Object.fromEntries(
+    RECORDED.map((key) => [key, isEmpty(all[key]) && key !== 'devDependencies' ? undefined : all[key]]),
+  );
 }
 
 /** A published package as it is recorded under this name, which may be an alias. */

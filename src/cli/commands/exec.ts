@@ -1,5 +1,6 @@
 import { quote } from '../../../common/shell-quote';
-import { doInFolder, FOLDER_OPTIONS, folderAt, outputFile, registryFor } from '../folder/folder-job';
+import { doInFolder, FOLDER_OPTIONS, folderAt, outputFile } from '../folder/folder-job';
+import { registryFor } from '../folder/npm-settings';
 import type { ExecJob } from '../protocol';
 import { parse, UsageError } from '../usage';
 

@@ -1,10 +1,10 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { realpathSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { isPackagePath } from '../../harness/log/layer';
 import type { FileChange } from '../../sandbox/sandbox';
 import { drive, type Result } from '../drive';
 import type { ExecJob, GitWork, Host, RunJob } from '../protocol';
+import { npmEnvironment } from './npm-settings';
 import { openFolder } from './read-folder';
 import { SentFiles } from './sent-files';
 import { listed, say } from '../terminal';
@@ -40,24 +40,6 @@ export function outputFile(flag: string, file: string | undefined): string | und
   return file && resolve(file);
 }
 
-/** The flag, or else the user's own setting for npm. A project's .npmrc does not get to choose a host. */
-export function registryFor(flag: string | undefined): string | undefined {
-  const isUrl = (text = ''): boolean => /^https?:\/\//i.test(text) && URL.canParse(text);
-  if (flag !== undefined && !isUrl(flag)) throw new UsageError('--registry needs an http or https URL.');
-  const { npm_config_registry, NPM_CONFIG_REGISTRY } = process.env;
-  const chosen = [flag, npm_config_registry, NPM_CONFIG_REGISTRY, registryIn(join(homedir(), '.npmrc'))];
-  // The address is shown in approvals, and so must not carry a password.
-  return chosen.find(isUrl)?.replace(/\/\/[^/]*@/, '//');
-}
-
-function registryIn(npmrc: string): string | undefined {
-  try {
-    return /^\s*registry\s*=\s*["']?([^\s"']+)/m.exec(readFileSync(npmrc, 'utf8'))?.[1];
-  } catch {
-    return undefined;
-  }
-}
-
 /** Does a job on a copy of the folder and, if the job says so, writes its changes back. */
 export async function doInFolder(
   root: string,
@@ -71,7 +53,7 @@ export async function doInFolder(
     const onRead = job.write ? (file: FileChange) => sent.add(file) : undefined;
     return openFolder(root, job.withoutPackages ? 'all-but-packages' : 'all', note, onRead);
   };
-  const result = await drive(job, readFiles, {
+  const result = await drive({ ...job, env: job.write ? npmEnvironment() : undefined }, readFiles, {
     ...host,
     warn: (message) => say(message, 'yellow'),
     gitWork: (work) => void (gitWork = work),

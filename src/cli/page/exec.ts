@@ -23,6 +23,7 @@ export async function exec(job: ExecJob, routes: Routes): Promise<JobResult> {
   const output = outputQueue();
   const process = await sandbox.spawn(job.command, {
     stdin: job.stdin ? 'open' : 'closed',
+    env: job.env,
     onOutput: output.push,
     fetchPackage: packagesFor(job, routes),
   });

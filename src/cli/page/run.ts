@@ -37,7 +37,12 @@ export async function run(job: RunJob, routes: Routes): Promise<JobResult> {
   const { id, withheld } = record;
   if (withheld.length > 0) await ask('withheld', withheld);
 
-  const session = await openSession(id, { endpoint: { endpoint, key }, registry, relay: routes.relay });
+  const session = await openSession(id, {
+    endpoint: { endpoint, key },
+    registry,
+    env: job.env,
+    relay: routes.relay,
+  });
   const exports = job.export ? await import('../../share/sessions/export-sessions') : undefined;
   const linesFor = exports?.exportAsItGrows(store, record);
   // A step is exported before it is shown, so that whatever ends the run, all that the user saw is in the file.

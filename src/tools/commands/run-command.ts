@@ -11,7 +11,7 @@ import { missingFileNotes } from './missing-files';
 /** What the tools that run commands share. */
 export interface Shell {
   jobs: Jobs;
-  hostFor(context: ToolContext): SandboxHost;
+  hostFor(context: ToolContext): SandboxHost & { env?: Record<string, string> };
   isListening(port: number): boolean;
 }
 

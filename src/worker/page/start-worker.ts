@@ -20,6 +20,8 @@ export interface SessionOptions {
   /** Used in place of the saved endpoints. */
   endpoint?: Connection;
   registry?: string;
+  /** Added to the environment of the agent's commands. */
+  env?: Record<string, string>;
   /** Where to send the worker's requests, for a front end that forwards them itself. */
   relay?: string;
   /** Gives the user's edits from outside the page. Asked before each turn. */
@@ -70,7 +72,11 @@ export function startWorker(
       return shareSandbox(await booted);
     },
     connectionFor: (choice) => options.endpoint ?? savedConnection(choice),
-    preferences: () => ({ registry: options.registry ?? loadPreferences().registry, prices: loadPrices() }),
+    preferences: () => ({
+      registry: options.registry ?? loadPreferences().registry,
+      env: options.env,
+      prices: loadPrices(),
+    }),
     outsideEdits: async () => (await options.beforeTurn?.()) ?? [],
   };
 

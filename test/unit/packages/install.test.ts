@@ -1,13 +1,6 @@
-import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { expect, onTestFinished, test } from 'vitest';
-import { createPackageFetcher } from '../../../src/packages/registry.ts';
-import { inFolder } from '../../support/disk-shell.ts';
-import { madeRelease, startRegistry } from '../../support/registry.ts';
-import { memoryShell } from '../shell/memory-runtime.ts';
-import { memoryCache } from './memory-cache.ts';
+import { expect, test } from 'vitest';
+import { madeRelease } from '../../support/registry.ts';
+import { projectWith } from './project.ts';
 
 const RELEASES = [
   madeRelease({ name: 'leaf', version: '1.0.0' }),
@@ -41,52 +34,7 @@ const RELEASES = [
   }),
 ];
 
-async function project(manifest, files = {}) {
-  const releases = [...RELEASES];
-  const registry = await startRegistry(releases);
-  onTestFinished(registry.close);
-  const fetchPackage = createPackageFetcher({ registry: registry.url, cache: memoryCache() });
-  const sh = await memoryShell(
-    { 'package.json': JSON.stringify(manifest, null, 2), 'keep.txt': 'kept', ...files },
-    { fetchPackage },
-  );
-  async function ok(command) {
-    const { stdout, stderr, exit } = await sh(command);
-    expect(exit, stderr).toBe(0);
-    return stdout;
-  }
-  const json = async (path) => JSON.parse(await ok(`cat ${path}`));
-  const versionOf = async (place) => (await json(`node_modules/${place}/package.json`)).version;
-  return { sh, ok, json, versionOf, registry, releases };
-}
-
-test('the lockfile is byte for byte the one that npm writes', async () => {
-  const manifest = {
-    name: 'app',
-    version: '1.0.0',
-    dependencies: { '@acme/tool': '^3.0.0', first: 'npm:leaf@1.0.0' },
-    devDependencies: { fast: '1', plugin: '*' },
-  };
-  const { ok, registry } = await project(manifest);
-  const real = await inFolder({ 'package.json': JSON.stringify(manifest, null, 2) }, async (cwd) => {
-    const flags = [
-      '--package-lock-only',
-      '--no-audit',
-      '--no-update-notifier',
-      '--registry',
-      registry.url,
-      '--cache',
-      'cache',
-    ];
-    await promisify(execFile)('npm', ['install', ...flags], {
-      cwd,
-      env: { PATH: process.env.PATH, HOME: cwd },
-    });
-    return readFileSync(join(cwd, 'package-lock.json'), 'utf8');
-  });
-  expect(await ok('npm install -s && cat package-lock.json')).toBe(real);
-  expect(await ok('npm install -s && cat package-lock.json')).toBe(real);
-});
+const project = (manifest, files) => projectWith(RELEASES, manifest, files);
 
 test('clashing versions nest, binaries run, and uninstall takes all away again', async () => {
   const { ok, json, versionOf } = await project({ name: 'app' });

@@ -7,7 +7,8 @@ import { run } from '../../support/disk-shell.ts';
 /** The embedded runtime's file system, with a `node` that only prints its arguments. */
 export async function memoryRuntime(files = {}) {
   const fs = shellFs(new FileSystem(new Volume()));
-  for (const folder of ['/tmp', '/workspace']) await fs.mkdir(folder, { recursive: true });
+  for (const folder of ['/tmp', '/workspace', '/opt/substitutes'])
+    await fs.mkdir(folder, { recursive: true });
   for (const [path, content] of Object.entries(files))
     await writeWithFolders(fs, `/workspace/${path}`, Buffer.from(content));
   async function runNode({ argv, onOutput }) {

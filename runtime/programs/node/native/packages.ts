@@ -12,6 +12,7 @@ import {
   type Substitute,
   substituteFor,
 } from '../../npm/substitutes/table.ts';
+import { path } from '../builtins/path.ts';
 import type { Program } from '../program.ts';
 import { PROVIDED } from './provided.ts';
 
@@ -28,6 +29,7 @@ export interface NativePackages {
 interface Installed extends PackageFacts {
   folder: string;
   main?: string;
+  exports?: unknown;
   substitute?: Substitute;
 }
 
@@ -105,7 +107,9 @@ export function create(program: Program): NativePackages {
       // One that the project has installed is used as it is, provided that it belongs to this version.
       if (ownerOf(found)?.version === substitute.version) return found;
       const folder = mount(asker, substitute);
-      return folder + (subpath || `/${packageIn(folder).main?.replace(/^\.\//, '') ?? 'index.js'}`);
+      const { main = 'index.js', exports } = packageIn(folder);
+      const exported: unknown = Object(exports)[`.${subpath}`];
+      return path.join(folder, typeof exported === 'string' ? exported : subpath || main);
     }
     if (namesPlatform(name) && Object.hasOwn(asker.optionalDependencies ?? {}, name))
       throw refusal(cannotRun(asker.name ?? name));

@@ -94,7 +94,8 @@ export async function installFromYarn(
   function pin(name: string, given: string): string {
     const spec = plain(given);
     const locked = lock.get(`${name}@${spec}`);
-    if (!locked || /^(workspace|link|file):/.test(spec)) return spec;
+    if (!locked || locked.resolution?.includes('@workspace:') || /^(workspace|link|file):/.test(spec))
+      return spec;
     const entry = entryFrom(name, spec, locked);
     const pinned = entry.name ? `npm:${entry.name}@${entry.version}` : locked.version;
     entries.set(`${name}@${pinned}`, entry);
@@ -105,7 +106,7 @@ export async function installFromYarn(
 
   /** Yarn 1 does not record which system a package is for. */
   async function withPlatform(name: string, entry: Entry): Promise<Entry> {
-    if (entry.os || !(namesPlatform(name) || name === 'fsevents')) return entry;
+    if (entry.os || !(namesPlatform(name) || /^fsevents$|-wasm32\b/.test(name))) return entry;
     if (config('os') === undefined) return { ...entry, os: [] };
     const { os, cpu, libc } = await releases.release(name, entry.version ?? '', 'full');
     return { ...entry, os, cpu, libc };

@@ -1,5 +1,6 @@
 import compare from 'semver/functions/compare.js';
 import satisfies from 'semver/functions/satisfies.js';
+import { TEMP_FOLDER } from '../../../contract.ts';
 import type { Call } from '../../../shell/call.ts';
 import { Failure, reasonOf, throwIfKilled } from '../../../shell/errors.ts';
 import { isFolder } from '../../../shell/files.ts';
@@ -23,13 +24,13 @@ async function versionOf({ name, version, files }: Substitute, releases: Release
 async function unpack(call: Call, substitute: Substitute, releases: Releases): Promise<void> {
   const { fs } = call;
   const manifest = { dependencies: { [substitute.name]: await versionOf(substitute, releases) } };
-  // It gets its name only when it is whole, since other processes may be looking for it, or fetching it too.
-  const draft = `${rootOf(substitute)}.${Math.random().toString(36).slice(2)}`;
+  // It is mounted only when it is whole, since other processes may be looking for it, or fetching it too.
+  const draft = `${TEMP_FOLDER}/.substitute-${Math.random().toString(36).slice(2)}`;
   const project = { root: draft, manifest };
   const tree = await resolveTree(call, { project, source: releases, ignored: ['optional'] });
   try {
     await unpackTree(call, draft, tree, changesBetween(new Map(), tree), releases);
-    await fs.mv(draft, rootOf(substitute));
+    await fs.mount?.(draft, rootOf(substitute));
   } catch (error) {
     await fs.rm(draft, { recursive: true, force: true });
     if (!(await isFolder(fs, rootOf(substitute)))) throw error;

@@ -1,5 +1,4 @@
-/** Outside the workspace, so that a substitute is never a change to the project. */
-export const SUBSTITUTES_FOLDER = '/opt/substitutes';
+import { SUBSTITUTES_FOLDER } from '../../../contract.ts';
 
 /** The parts of a package.json that tell whether the package is native. */
 export interface PackageFacts {
@@ -11,7 +10,7 @@ export interface PackageFacts {
 /** A published package that runs in the place of native code. */
 export interface Substitute {
   name: string;
-  /** The native package's own version, unless the table gives a major version. */
+  /** The native package's own version, unless the table gives another. */
   version: string;
   /**
    * Which of its files replaces which file of the native package; 'all' if they are laid out alike. Without this it
@@ -29,8 +28,10 @@ const TABLE: Record<string, Row> = {
   esbuild: { name: 'esbuild-wasm', files: { 'lib/main.js': 'lib/main.js', 'bin/esbuild': 'bin/esbuild' } },
   rollup: { name: '@rollup/wasm-node', files: 'all' },
   lightningcss: { name: 'lightningcss-wasm', files: { 'node/index.js': 'wasm-node.cjs' } },
-  '@parcel/watcher': { name: '@parcel/watcher-wasm', files: { 'index.js': 'index.cjs' } },
+  // Its 2.6.0 does not start, on Node either.
+  '@parcel/watcher': { name: '@parcel/watcher-wasm', version: '2.5.1', files: { 'index.js': 'index.cjs' } },
   '@swc/core': { name: '@swc/wasm' },
+  sharp: { name: '@img/sharp-wasm32', needsThreads: true },
   typescript: { name: 'typescript', version: '6', files: { 'bin/tsc': 'bin/tsc', 'lib/tsc.js': 'bin/tsc' } },
   '@typescript/native-preview': {
     name: 'typescript',
@@ -45,7 +46,7 @@ const TABLE: Record<string, Row> = {
       'dist/bin/sass.js': 'sass.js',
     },
   },
-  bcrypt: { name: 'bcryptjs', version: '3', files: { 'bcrypt.js': 'umd/index.js' } },
+  bcrypt: { name: 'bcryptjs', version: '3', files: { 'bcrypt.js': 'index.js' } },
   // These publish a WASI binding with each release, but do not always list it as an optional dependency.
   rolldown: wasi('@rolldown/binding-wasm32-wasi'),
   '@tailwindcss/oxide': wasi('@tailwindcss/oxide-wasm32-wasi'),
@@ -63,7 +64,7 @@ const ALTERNATIVES: [names: RegExp, advice: string][] = [
   [/^oxlint/, 'Use ESLint'],
   [/^(oxfmt|dprint)$/, 'Use Prettier'],
   [/^@biomejs\//, 'Use ESLint and Prettier'],
-  [/^(sharp|canvas|@napi-rs\/canvas)$/, 'Use jimp'],
+  [/^(canvas|@napi-rs\/canvas)$/, 'Use jimp'],
   [/^(sqlite3|libsql)$/, 'Use better-sqlite3 or node:sqlite'],
   [/^argon2$/, 'Use hash-wasm'],
   [/^node-sass$/, 'Use sass'],
@@ -73,7 +74,7 @@ const ALTERNATIVES: [names: RegExp, advice: string][] = [
 
 /** Whether this is the name of a build for one operating system, such as `@esbuild/linux-x64`. */
 export const namesPlatform = (name: string): boolean =>
-  /[-/](linux(musl)?|darwin|win32|windows|android|freebsd)-/.test(name);
+  /[-/](linux(musl)?|darwin|win32|windows|android|(free|net|open)bsd|aix|sunos|openharmony)-/.test(name);
 
 export function substituteFor(native: PackageFacts): Substitute | undefined {
   const { name = '', version, optionalDependencies = {} } = native;
