@@ -40,6 +40,8 @@ setImmediate(() => input.write("helo\x1b[Dl\r\none two\x17three\x01>\r\x1b[A\x1b
 ### a pair of streams, and the slices of a buffer
 node -e '
 const [a, b] = stream.duplexPair(); b.on("data", (d) => b.end(d.latin1Slice(1, 3))); a.on("data", (d) => console.log(d, Buffer.copyBytesFrom(new Uint16Array([1, 2]), 1), stream.getDefaultHighWaterMark())).end("abcd")'
+### Zstandard is read
+node -e 'const bytes = Buffer.from("28b52ffd203665000030616761696e200100252a45", "hex"); console.log(String(zlib.zstdDecompressSync(bytes))); stream.Readable.from([bytes.subarray(0, 7), bytes.subarray(7)]).pipe(zlib.createZstdDecompress.bind(zlib)()).pipe(process.stdout)'
 ### Brotli, and streams that flush
 node -e '
 const text = "some words ".repeat(30000), packed = zlib.brotliCompressSync(text, { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 4 } });

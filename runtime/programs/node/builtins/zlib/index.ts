@@ -7,6 +7,7 @@ import { withoutNew } from '../callable.ts';
 import type { Codec, Emit, Options } from './codec.ts';
 import { CODES, constants } from './constants.ts';
 import { DEFLATE_FORMATS, openDeflate } from './deflate.ts';
+import { openZstdDecompress } from './zstd.ts';
 
 interface Format {
   open(options: Options, emit: Emit): Codec;
@@ -18,8 +19,27 @@ interface Format {
 type Done = (error?: Error) => void;
 
 /** Servers offer Zstandard if these are functions, so they are names without values. */
-const ZSTD = `ZstdCompress ZstdDecompress zstdCompress zstdCompressSync zstdDecompress zstdDecompressSync
-  createZstdCompress createZstdDecompress`;
+const ZSTD_COMPRESSION = ['ZstdCompress', 'zstdCompress', 'zstdCompressSync', 'createZstdCompress'];
+
+function formatNamed(name: string, program: Program): Format {
+  if (name === 'ZstdDecompress')
+    return {
+      open: (_, emit) => openZstdDecompress(emit),
+      flush: constants.ZSTD_e_flush,
+      finish: constants.ZSTD_e_end,
+    };
+  if (name in DEFLATE_FORMATS)
+    return {
+      open: (...args) => openDeflate(name, ...args),
+      flush: constants.Z_FULL_FLUSH,
+      finish: constants.Z_FINISH,
+    };
+  return {
+    open: (...args) => program.builtin<typeof openDeflate>('internal/brotli')(name, ...args),
+    flush: constants.BROTLI_OPERATION_FLUSH,
+    finish: constants.BROTLI_OPERATION_FINISH,
+  };
+}
 
 function convert({ open, finish }: Format, data: unknown, options: Options = {}): Buffer | object {
   const { maxOutputLength = Infinity, finishFlush = finish } = options;
@@ -113,23 +133,18 @@ export function create(program: Program): object {
   const { loop } = program;
   const zlib: Record<string, unknown> = {
     ...constants,
-    ...Object.fromEntries(ZSTD.split(/\s+/).map((name) => [name, undefined])),
+    ...Object.fromEntries(ZSTD_COMPRESSION.map((name) => [name, undefined])),
     constants,
     codes: { ...CODES, ...Object.fromEntries(Object.entries(CODES).map(([name, code]) => [code, name])) },
     crc32: (data: unknown, before = 0) => crc32(bytesOf(data), before) >>> 0,
   };
-  for (const name of [...Object.keys(DEFLATE_FORMATS), 'BrotliCompress', 'BrotliDecompress']) {
-    const format: Format = name.startsWith('Brotli')
-      ? {
-          open: (...args) => program.builtin<typeof openDeflate>('internal/brotli')(name, ...args),
-          flush: constants.BROTLI_OPERATION_FLUSH,
-          finish: constants.BROTLI_OPERATION_FINISH,
-        }
-      : {
-          open: (...args) => openDeflate(name, ...args),
-          flush: constants.Z_FULL_FLUSH,
-          finish: constants.Z_FINISH,
-        };
+  for (const name of [
+    ...Object.keys(DEFLATE_FORMATS),
+    'BrotliCompress',
+    'BrotliDecompress',
+    'ZstdDecompress',
+  ]) {
+    const format = formatNamed(name, program);
     const verb = name.replace(/^./, (first) => first.toLowerCase());
     const Stream = withoutNew(streamClass(format));
     Object.assign(zlib, named({ [name]: Stream }));
