@@ -31,8 +31,8 @@ export function decodeText(bytes: Uint8Array, chosen?: string): TextFile | undef
 }
 
 /** For reading only: a file's text with `\n` endings and no mark, whichever editor saved it. */
-export function readableText(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes).replace(/(?<!\r)\r+\n|\r/g, '\n');
+export function readableText(bytes: Uint8Array, unmarked = 'utf-8'): string {
+  return legacyHookDecode(bytes, unmarked).replace(/(?<!\r)\r+\n|\r/g, '\n');
 }
 
 /** For a file that is read a piece at a time. */

@@ -1,4 +1,4 @@
-import { readableText } from '../../../common/encodings';
+import { exactText, readableText } from '../../../common/encodings';
 import { messageOf } from '../../../common/errors';
 import { readAtMost } from '../../../common/read-bytes';
 import { openZip } from '../../projects/zip/read-zip';
@@ -49,7 +49,7 @@ export async function inFolder(root: SourceFolder): Promise<ReadFile> {
     if (found?.kind !== 'file') return undefined;
     const opened = await found.open();
     if (opened.size > MAX_FILE) refuseAsLarge(path);
-    return readableText(await opened.read());
+    return courseText(await opened.read());
   };
 }
 
@@ -76,7 +76,7 @@ export function onServer(folder: URL): ReadFile {
     const response = await get(new URL(path.split('/').map(encodeURIComponent).join('/'), folder));
     // Hosts of single-page sites answer with that page for whatever they lack.
     if (!response || response.headers.get('content-type')?.startsWith('text/html')) return undefined;
-    return readableText((await readAtMost(response, MAX_FILE)) ?? refuseAsLarge(path));
+    return courseText((await readAtMost(response, MAX_FILE)) ?? refuseAsLarge(path));
   };
 }
 
@@ -122,4 +122,9 @@ async function get(url: URL): Promise<Response | undefined> {
   if (response.status === 404 || response.status === 403) return undefined;
   if (!response.ok) throw new Error(`${url.href} answered with status ${response.status}. Try again.`);
   return response;
+}
+
+/** Version 1 of the course format reads a file that is not UTF-8 as Windows-1252, and released courses rely on it. */
+function courseText(bytes: Uint8Array): string {
+  return readableText(bytes, exactText(bytes) === undefined ? 'windows-1252' : 'utf-8');
 }

@@ -96,12 +96,12 @@ test.each(['Part 1: policy', 'Bug #12', '2048', 'No', '[draft] policy', '"Safe" 
   },
 );
 
-test("a course in Windows' old encoding opens, and marks the bytes that are not UTF-8", async () => {
+test("a course in Windows' old encoding opens with its accents", async () => {
   const files = Object.entries(changed('course.md', 'Careful', 'Prudentes à'));
   const read = await zipped(
     files.map(([path, text]) => [path, Buffer.from(text, path === 'course.md' ? 'latin1' : 'utf8')]),
   );
-  expect((await readWhole(read)).outline.title).toBe('Prudentes � agents');
+  expect((await readWhole(read)).outline.title).toBe('Prudentes à agents');
 });
 
 test('a heading inside a code block does not start a section', async () => {
