@@ -46,3 +46,12 @@ node s.js
 node -e '
 const list = new net.BlockList(); list.addSubnet("10.1.0.0", 16); list.addAddress("fe80::1", "ipv6"); list.addRange("1.1.1.1", "1.1.2.0");
 console.log(list.rules, ["10.1.9.9", "10.2.0.0", "1.1.1.200", "x"].map((a) => list.check(a)), list.check("::ffff:10.1.0.1", "ipv6"), list.check("fe80:0::1", "ipv6"))'
+### a mock can play the server by taking over a socket's handle
+node -e '
+const { connect } = net.Socket.prototype;
+net.Socket.prototype.connect = function (...args) {
+  this._writeGeneric = (_, bytes, __, done) => { if (bytes.length) new Proxy(this, {}).push("HTTP/1.1 200 OK\r\nContent-Length: 6\r\nConnection: close\r\n\r\nmocked"); done() };
+  const takeOver = () => { this._handle.connect = (request) => void setImmediate(() => request.oncomplete(0, this._handle, request, true, true)) };
+  if (this._handle) takeOver(); else this.once("connectionAttempt", takeOver);
+  return connect.apply(this, args) };
+const server = http.createServer((q, s) => s.end("real")).listen(0, () => http.get({ host: "127.0.0.1", port: server.address().port }, (s) => s.on("data", (d) => { console.log(String(d)); process.exit() })))'

@@ -49,3 +49,11 @@ console.log(packed.length < 200, String(zlib.brotliDecompressSync(packed)) === t
 for (const bad of [packed.subarray(0, 9), Buffer.from("not brotli")]) try { zlib.brotliDecompressSync(bad) } catch (e) { console.log(e.message) }
 const gzip = zlib.Gzip(), noise = require("crypto").randomBytes(200000); gzip.pipe(zlib.createGunzip()).once("data", async (d) => { console.log(String(d));
   console.log(Buffer.concat(await stream.Readable.from([noise, noise]).pipe(zlib.createBrotliCompress()).pipe(zlib.createBrotliDecompress()).toArray()).equals(Buffer.concat([noise, noise]))) }); gzip.write("early"); gzip.flush()'
+### partial equality, a web stream from a generator, and an idle loop
+node -e '
+const holds = (a, b) => { try { assert.partialDeepStrictEqual(a, b); return true } catch { return false } };
+console.log(holds({ a: [1, { b: 2, c: 3 }, 4], d: 5 }, { a: [{ b: 2 }, 4] }), holds([1, 2], [2, 1]), holds(new Set([1, 2]), new Set([2])), holds({ a: 1 }, { a: "1" }), holds({}, { a: undefined }), holds(new Date(1), new Date(2)));
+new Response(ReadableStream.from((async function* () { yield Buffer.from("web") })())).text().then(console.log);
+setTimeout(() => { const { idle, utilization } = perf_hooks.performance.eventLoopUtilization(); console.log(idle >= 0, utilization > 0 && utilization <= 1) }, 20)'
+### a package of type module has a file with no extension for require
+mkdir p; echo '{ "type": "module" }' > p/package.json; echo 'module.exports = typeof require' > p/plain; node -p 'require("./p/plain")'

@@ -36,6 +36,12 @@ const chunk =
 
 const BUILTINS: Record<string, Factory> = {
   ...PARTIAL_MODULES,
+  ...Object.fromEntries(
+    ['agent', 'client', 'incoming', 'outgoing', 'server'].map((part) => [
+      `_http_${part}`,
+      member('internal/network', 'http'),
+    ]),
+  ),
   _http_common: member('internal/network', 'httpCommon'),
   _stream_duplex: member('stream', 'Duplex'),
   _stream_passthrough: member('stream', 'PassThrough'),

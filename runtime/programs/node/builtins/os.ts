@@ -7,6 +7,15 @@ const MEMORY = 2 ** 31;
 
 export const osConstants = {
   signals: SIGNALS,
+  priority: {
+    PRIORITY_LOW: 19,
+    PRIORITY_BELOW_NORMAL: 10,
+    PRIORITY_NORMAL: 0,
+    PRIORITY_ABOVE_NORMAL: -7,
+    PRIORITY_HIGH: -14,
+    PRIORITY_HIGHEST: -20,
+  },
+  dlopen: { RTLD_LAZY: 1, RTLD_NOW: 2, RTLD_GLOBAL: 256, RTLD_LOCAL: 0, RTLD_DEEPBIND: 8 },
   errno: Object.fromEntries(Object.entries(ERRORS).map(([code, [errno]]) => [code, errno])),
 };
 

@@ -99,6 +99,25 @@ export const consumers = {
   blob: consumer((whole) => new Blob([new Uint8Array(whole)])),
 };
 
+/** `ReadableStream.from`, which Node has and Chromium does not. */
+export function readableStreamFrom(source: Iterable<unknown> | AsyncIterable<unknown>): ReadableStream {
+  const items =
+    Symbol.asyncIterator in Object(source)
+      ? (source as AsyncIterable<unknown>)[Symbol.asyncIterator]()
+      : (source as Iterable<unknown>)[Symbol.iterator]();
+  return new ReadableStream(
+    {
+      async pull(controller) {
+        const { done, value } = await items.next();
+        if (done) controller.close();
+        else controller.enqueue(await value);
+      },
+      cancel: async (reason) => void (await items.return?.(reason)),
+    },
+    { highWaterMark: 0 },
+  );
+}
+
 export function webStreams(): object {
   const names = Object.getOwnPropertyNames(globalThis).filter((name) => /Stream|QueuingStrategy/.test(name));
   return Object.fromEntries(names.map((name) => [name, Reflect.get(globalThis, name)]));

@@ -59,7 +59,8 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
 
   function read(filename: string): { source: string; format?: string | null } {
     const fromDisk = (file: string): string => compiler.texts.read(kernel, file);
-    const declared = resolver.declaredFormat(filename);
+    // For `require`, a package's type says nothing of a file with no extension. yargs relies on that.
+    const declared = path.extname(filename) ? resolver.declaredFormat(filename) : undefined;
     if (!hooks.active) return { source: fromDisk(filename), format: declared };
     const { url = pathToFileURL(filename).href, format = declared } = resolvedByHook.get(filename) ?? {};
     const loaded = hooks.load(url, { conditions, format, importAttributes: {} }, (other, context) => ({

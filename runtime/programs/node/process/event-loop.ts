@@ -30,6 +30,9 @@ type Task = () => void;
 export class EventLoop {
   /** Grows whenever work is added that keeps the process alive. */
   activity = 0;
+  /** Time spent with nothing to run. */
+  idleMs = 0;
+  #idleSince?: number;
   /** Ties a callback to the present asynchronous context. AsyncLocalStorage fills this in on first use. */
   bind = <Bound extends (...args: never[]) => unknown>(callback: Bound): Bound => callback;
   readonly #events: LoopEvents;
@@ -159,6 +162,8 @@ export class EventLoop {
   #wake(): void {
     if (this.#state !== 'resting') return;
     this.#state = 'turning';
+    if (this.#idleSince) this.idleMs += performance.now() - this.#idleSince;
+    this.#idleSince = undefined;
     setImmediate(() => this.#turn());
   }
 
@@ -175,6 +180,7 @@ export class EventLoop {
       this.#ready = this.#nextPhase().reverse();
     const task = this.#ready.pop();
     if (task) return this.run(task);
+    this.#idleSince = performance.now();
     clearTimeout(this.#alarm);
     const next = this.#timers[0];
     if (next) this.#alarm = setTimeout(() => this.#wake(), Math.ceil(next.due - performance.now()));

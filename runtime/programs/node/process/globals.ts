@@ -1,6 +1,7 @@
 import { NODE_VERSION } from '../arguments.ts';
 import { Buffer } from '../builtins/buffer.ts';
 import { showIterators } from '../builtins/inspect.ts';
+import { readableStreamFrom } from '../builtins/stream.ts';
 import { named, requireFunction } from '../errors.ts';
 import type { Callback, Program } from '../program.ts';
 import { awaitBrowserWork } from './browser-work.ts';
@@ -47,6 +48,7 @@ export function installGlobals(program: Program): void {
   // A program cannot start the collector here, which it could not tell from a run that freed nothing.
   if (program.options.flags['expose-gc']) Object.assign(globalThis, { gc() {} });
 
+  Object.assign(ReadableStream, { from: readableStreamFrom });
   AbortSignal.timeout = (milliseconds) => {
     const controller = new AbortController();
     const reason = new DOMException('The operation was aborted due to timeout', 'TimeoutError');

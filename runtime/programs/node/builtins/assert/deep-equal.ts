@@ -72,6 +72,28 @@ export function deepEqual(actual: unknown, expected: unknown, strict: boolean): 
   return equal(actual, expected);
 }
 
+/** Whether all that `expected` holds is in `actual` too, with the items of a list in the same order. */
+export function deepIncludes(actual: unknown, expected: unknown, outer: unknown[] = []): boolean {
+  if (!isObject(actual) || !isObject(expected)) return Object.is(actual, expected);
+  if (tagOf(actual) !== tagOf(expected)) return false;
+  if (outer.includes(expected)) return true;
+  const includes = (a: unknown, b: unknown): boolean => deepIncludes(a, b, [...outer, expected]);
+  if (Symbol.iterator in expected && Symbol.iterator in actual) {
+    const left = [...(actual as Iterable<unknown>)];
+    const isUnordered = types.isSet(expected) || types.isMap(expected);
+    return [...(expected as Iterable<unknown>)].every((item) => {
+      const at = left.findIndex((candidate) => includes(candidate, item));
+      return at >= 0 && (isUnordered ? left.splice(at, 1) : left.splice(0, at + 1));
+    });
+  }
+  if (!/Object|Error/.test(tagOf(expected))) return deepEqual(actual, expected, true);
+  const keys = Reflect.ownKeys(expected).filter((key) => isEnumerable(expected, key));
+  if (expected instanceof Error) keys.push('name', ...(expected.message ? ['message'] : []));
+  return keys.every(
+    (key) => key in actual && includes((actual as Anything)[key], (expected as Anything)[key]),
+  );
+}
+
 // eslint-disable-next-line eqeqeq -- the loose assertions are defined by it
 export const looselyEqual = (a: unknown, b: unknown): boolean => a == b || (a !== a && b !== b);
 

@@ -4,7 +4,7 @@ import { placeOf } from '../../process/stack-traces.ts';
 import type { Program } from '../../program.ts';
 import { inspect } from '../inspect.ts';
 import { AssertionError, type Failure } from './assertion-error.ts';
-import { deepEqual, looselyEqual } from './deep-equal.ts';
+import { deepEqual, deepIncludes, looselyEqual } from './deep-equal.ts';
 
 type Message = string | Error | undefined;
 type Caught = { thrown: unknown } | undefined;
@@ -186,7 +186,8 @@ export function createAssert(program: Program): object {
     notDeepStrictEqual: comparison('notDeepStrictEqual', (a, b) => !deepEqual(a, b, true)),
   };
   const common = {
-    ...lacking('assert', 'CallTracker'),
+    ...lacking('assert', 'Assert CallTracker'),
+    partialDeepStrictEqual: comparison('partialDeepStrictEqual', deepIncludes),
     ...strictOnes,
     AssertionError,
     ok: truthy(),

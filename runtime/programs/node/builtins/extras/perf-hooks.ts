@@ -97,6 +97,12 @@ for (const name of ['count', 'min', 'max', 'exceeds'] as const) {
   });
 }
 
+interface Utilization {
+  idle: number;
+  active: number;
+  utilization: number;
+}
+
 function timerify(timed: unknown, { histogram }: { histogram?: Histogram } = {}): Callback {
   requireFunction('fn', timed);
   return function timerified(this: unknown, ...args) {
@@ -126,15 +132,22 @@ export function createPerfHooks(program: Program): object {
     return Object.assign(histogram, { enable: () => switchTo(true), disable, [Symbol.dispose]: disable });
   }
 
-  const missing = lacking(
-    'perf_hooks',
-    'eventLoopUtilization PerformanceObserverEntryList PerformanceResourceTiming',
-  );
-  // The browser lets no script add an entry of these two kinds.
-  Object.assign(globalThis.performance, { timerify, markResourceTiming() {} });
+  function eventLoopUtilization(later?: Utilization, earlier?: Utilization): Utilization {
+    const now = {
+      idle: program.loop.idleMs,
+      active: (program.process as unknown as NodeJS.Process).uptime() * 1000 - program.loop.idleMs,
+    };
+    const [to, from] = later && earlier ? [later, earlier] : [now, later];
+    const [idle, active] = [to.idle - (from?.idle ?? 0), to.active - (from?.active ?? 0)];
+    return { idle, active, utilization: active / (idle + active) };
+  }
+
+  // The browser lets no script add a timeline entry for a function or a resource.
+  Object.assign(globalThis.performance, { eventLoopUtilization, timerify, markResourceTiming() {} });
   named({ RecordableHistogram: Histogram });
   return {
-    ...missing,
+    ...lacking('perf_hooks', 'PerformanceObserverEntryList PerformanceResourceTiming'),
+    eventLoopUtilization,
     ...{ PerformanceObserver, PerformanceEntry, PerformanceMark, PerformanceMeasure },
     ...{ performance: globalThis.performance, Performance: globalThis.performance.constructor },
     ...{ constants: { ...constants }, monitorEventLoopDelay, timerify },

@@ -2,8 +2,9 @@ import type { Callback } from '../../program.ts';
 import { EventEmitter } from '../events.ts';
 import { callable } from '../callable.ts';
 import { host } from './host.ts';
-import { connect, connectSecurely } from './net.ts';
+import { connect } from './net.ts';
 import type { Socket } from './socket.ts';
+import { connectSecurely } from './tls.ts';
 
 export interface AgentOptions {
   host?: string;

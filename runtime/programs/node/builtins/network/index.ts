@@ -10,10 +10,11 @@ import { ClientRequest, optionsOf } from './http-client.ts';
 import { ServerResponse } from './http-response.ts';
 import { HttpServer, MAX_HEADER_SIZE } from './http-server.ts';
 import { IncomingMessage } from './incoming.ts';
-import { net, tls } from './net.ts';
+import { net } from './net.ts';
 import { Outgoing, validateHeaderName, validateHeaderValue } from './outgoing.ts';
 import { HTTPParser } from './parser-binding.ts';
 import { METHODS, STATUS_CODES } from './status-codes.ts';
+import { tls } from './tls.ts';
 import { showWebStreamState } from './web-stream-state.ts';
 
 function createClient(Class: typeof Agent): { globalAgent: Pool } {

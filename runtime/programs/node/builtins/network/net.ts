@@ -1,6 +1,5 @@
-import * as tlsConstants from 'unenv/node/internal/tls/constants';
-import { lacking, named, unavailable } from '../../errors.ts';
-import { addressOf, isIPv4, isIPv6, isLocal } from './address.ts';
+import { named } from '../../errors.ts';
+import { addressOf, isIPv4, isIPv6 } from './address.ts';
 import { BlockList, SocketAddress } from './block-list.ts';
 import { withoutNew } from '../callable.ts';
 import { Server } from './server.ts';
@@ -11,13 +10,6 @@ export function connect(...args: unknown[]): Socket {
   const socket = new Socket(options);
   if (options.timeout) socket.setTimeout(options.timeout);
   return socket.destroyed ? socket : socket.connect(...args);
-}
-
-/** Another host fails as it does for any connection, which is the more useful thing to be told. */
-export function connectSecurely(...args: unknown[]): Socket {
-  const { host = 'localhost', port } = addressOf(args);
-  if (isLocal(host)) throw unavailable('TLS');
-  return connect({ host, port });
 }
 
 /** A setting that programs may change, and that has nothing to act on here. */
@@ -44,17 +36,4 @@ export const net = {
     const { callback = null, endpoint: _, ...options } = addressOf(args);
     return [options, callback];
   },
-};
-
-export const tls = {
-  ...lacking(
-    'tls',
-    `createServer createSecureContext checkServerIdentity Server TLSSocket convertALPNProtocols SecureContext
-      setDefaultCACertificates`,
-  ),
-  ...tlsConstants,
-  connect: connectSecurely,
-  rootCertificates: [],
-  getCACertificates: () => [],
-  getCiphers: () => [],
 };

@@ -13,7 +13,7 @@ import {
   socketError,
 } from './address.ts';
 import { currentContext, host } from './host.ts';
-import { ATTACH, Socket } from './socket.ts';
+import { Socket } from './socket.ts';
 
 interface Binding {
   /** What the kernel knows it by: a port, or an absolute path. */
@@ -122,12 +122,8 @@ export class Server extends EventEmitter {
     const socket = Object.assign(new Socket({ allowHalfOpen: this.#options.allowHalfOpen }), {
       server: this,
     });
-    socket[ATTACH](
-      connection,
-      address === '::' ? '::ffff:127.0.0.1' : localAddressOf(address),
-      port,
-      ephemeralPort(),
-    );
+    socket._handle.attach(connection);
+    socket._opened(address === '::' ? '::ffff:127.0.0.1' : localAddressOf(address), port, ephemeralPort());
     if (this.#options.pauseOnConnect) socket.pause();
     this.#sockets.add(socket);
     socket.on('close', () => {

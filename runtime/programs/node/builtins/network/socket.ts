@@ -1,25 +1,13 @@
 import { Duplex } from 'readable-stream';
 import { concat } from '../../../../../common/bytes.ts';
-import type { Connection } from '../../../../kernel/kernel.ts';
 import type { Packet } from '../../../../contract.ts';
 import { systemError } from '../../../../kernel/system-error.ts';
 import { abortError } from '../../errors.ts';
-import type { Handle } from '../../process/event-loop.ts';
 import type { Callback } from '../../program.ts';
 import { asBuffer } from '../buffer.ts';
-import {
-  addressOf,
-  ephemeralPort,
-  familyOf,
-  isLocal,
-  localAddressOf,
-  noNetwork,
-  socketError,
-} from './address.ts';
+import { addressOf, ephemeralPort, familyOf, localAddressOf, socketError } from './address.ts';
 import { backgroundTimer, currentContext, host } from './host.ts';
-
-/** Gives a socket its connection, once it has one. */
-export const ATTACH = Symbol('attach');
+import { Wire } from './wire.ts';
 
 /** After this much, a writer waits for a turn of the event loop, or an endless stream would never let it turn. */
 const MAX_BURST_BYTES = 64 * 1024;
@@ -32,6 +20,7 @@ export interface SocketOptions {
   timeout?: number;
 }
 
+/** Mocks call its methods through a proxy, which cannot reach `#private` members. */
 export class Socket extends Duplex {
   connecting = false;
   bytesRead = 0;
@@ -44,13 +33,11 @@ export class Socket extends Duplex {
   timeout?: number;
   /** The request or response that is being written to it. */
   declare _httpMessage?: object | null;
-  #connection?: Connection;
-  #handle?: Handle;
-  #refed = true;
-  #cancelTimeout?: () => void;
-  #inContext = (callback: () => void): void => callback();
-  #burst = 0;
-  #peer: 'open' | 'ended' | 'closed' = 'open';
+  _handle = this._newWire();
+  private _isOpen = false;
+  private _burst = 0;
+  private _cancelTimeout?: () => void;
+  private _inContext = (callback: () => void): void => callback();
 
   constructor({ allowHalfOpen = false, signal }: SocketOptions = {}) {
     super({ allowHalfOpen, emitClose: false, highWaterMark: MAX_BURST_BYTES } as object);
@@ -61,49 +48,48 @@ export class Socket extends Duplex {
   }
 
   connect(...args: unknown[]): this {
-    const { loop, kernel } = host;
     const { port, path, host: name = 'localhost', callback, endpoint } = addressOf(args);
+    const [address, remotePort] = path ? [path] : [localAddressOf(name), port];
     if (callback) this.once('connect', callback);
-    if (this.destroyed) this.#reopen();
-    const address = path ?? localAddressOf(name);
+    if (this.destroyed) this._reopen();
     this.connecting = true;
-    this.#handle = loop.handle(this.#refed);
-    this.#inContext = currentContext();
-    const connected =
-      path || isLocal(name)
-        ? kernel.network.connect(endpoint, (packet) => this.#receive(packet))
-        : Promise.reject(noNetwork(name));
-    connected.then(
-      (connection) =>
-        loop.run(() => this.#inContext(() => this.#connected(connection, address, path ? undefined : port))),
-      (error: Error) =>
-        this.#later(() => {
-          const cause = path && Reflect.get(error, 'code') === 'ECONNREFUSED' ? systemError('ENOENT') : error;
-          this.destroy(socketError(cause, 'connect', address, path ? undefined : port));
-        }),
-    );
+    this._inContext = currentContext();
+    const complete = (failure: 0 | Error): void => {
+      if (this.destroyed) return;
+      if (failure) {
+        const cause =
+          path && Reflect.get(failure, 'code') === 'ECONNREFUSED' ? systemError('ENOENT') : failure;
+        return void this.destroy(socketError(cause, 'connect', address, remotePort));
+      }
+      this.connecting = false;
+      this._opened(address, remotePort && ephemeralPort(), remotePort);
+      this.emit('connect');
+      this.emit('ready');
+    };
+    this._handle.connect({
+      endpoint,
+      name: path ? undefined : name,
+      oncomplete: (failure) => this._inContext(() => complete(failure)),
+    });
     return this;
   }
 
-  [ATTACH](connection: Connection, address?: string, localPort?: number, remotePort?: number): void {
-    if (address && localPort) {
-      const remoteFamily = familyOf(address);
+  /** A socket at a path has no ports. */
+  _opened(address: string, localPort?: number, remotePort?: number): void {
+    if (localPort)
       Object.assign(this, {
         localAddress: address,
         localPort,
         remoteAddress: address,
-        remoteFamily,
+        remoteFamily: familyOf(address),
         remotePort,
       });
-    }
-    this.#connection = connection;
-    this.#handle ??= host.loop.handle(this.#refed);
-    connection.onPacket = (packet) => this.#receive(packet);
+    this._isOpen = true;
     this.read(0);
   }
 
   get pending(): boolean {
-    return !this.#connection || this.destroyed;
+    return !this._isOpen || this.destroyed;
   }
 
   get bufferSize(): number {
@@ -124,7 +110,7 @@ export class Socket extends Duplex {
   setTimeout(milliseconds: number, callback?: Callback): this {
     this.timeout = milliseconds;
     if (callback) this[milliseconds ? 'once' : 'off']('timeout', callback);
-    this.#noteActivity();
+    this._unrefTimer();
     return this;
   }
 
@@ -138,14 +124,12 @@ export class Socket extends Duplex {
   }
 
   ref(): this {
-    this.#refed = true;
-    this.#handle?.ref();
+    this._handle.ref();
     return this;
   }
 
   unref(): this {
-    this.#refed = false;
-    this.#handle?.unref();
+    this._handle.unref();
     return this;
   }
 
@@ -159,81 +143,80 @@ export class Socket extends Duplex {
 
   override _read(): void {}
 
-  override _write(bytes: Uint8Array, _encoding: string, done: Done): void {
-    this.#send(new Uint8Array(bytes), done);
+  override _write(bytes: Uint8Array, encoding: string, done: Done): void {
+    this._writeGeneric(false, bytes, encoding, done);
   }
 
   override _writev(writes: { chunk: Uint8Array }[], done: Done): void {
-    this.#send(concat(writes.map(({ chunk }) => chunk)), done);
+    this._writeGeneric(false, asBuffer(concat(writes.map(({ chunk }) => chunk))), 'buffer', done);
+  }
+
+  _writeGeneric(_isList: boolean, bytes: Uint8Array, _encoding: string, done: Done = () => {}): void {
+    this._whenConnected(() => {
+      if (this._handle.peer === 'closed') return done(socketError(systemError('EPIPE'), 'write'));
+      this._handle.send(new Uint8Array(bytes));
+      this._unrefTimer();
+      this.bytesWritten += bytes.length;
+      this._burst += bytes.length;
+      if (this._burst < MAX_BURST_BYTES) return done();
+      this._burst = 0;
+      this._later(done);
+    });
   }
 
   override _final(done: Done): void {
-    this.#send('end', done);
+    this._whenConnected(() => (this._handle.send('end'), done()));
   }
 
   override _destroy(error: Error | null, done: (error: Error | null) => void): void {
     this.connecting = false;
-    this.#connection?.send('close');
-    this.#handle?.close();
-    this.#cancelTimeout?.();
+    this._handle.close();
+    this._cancelTimeout?.();
     done(error);
-    this.#later(() => this.emit('close', Boolean(error)));
+    this._later(() => this.emit('close', Boolean(error)));
   }
 
-  #connected(connection: Connection, address: string, port?: number): void {
-    if (this.destroyed) return connection.send('close');
-    this.connecting = false;
-    this[ATTACH](connection, address, port && ephemeralPort(), port);
-    this.emit('connect');
-    this.emit('ready');
+  /** Starts the wait for 'timeout' again. */
+  _unrefTimer(): void {
+    this._cancelTimeout?.();
+    if (this.timeout && !this.destroyed)
+      this._cancelTimeout = backgroundTimer(this.timeout, () => this._inContext(() => this.emit('timeout')));
+  }
+
+  private _whenConnected(action: () => void): void {
+    if (this.connecting) this.once('connect', action);
+    else action();
+  }
+
+  private _newWire(): Wire {
+    const wire: Wire = new Wire((packet) => this._later(() => this._receive(wire, packet)));
+    return wire;
   }
 
   /** Clients that reconnect use one socket again. */
-  #reopen(): void {
+  private _reopen(): void {
     Reflect.get(this, '_undestroy').call(this);
-    this.#connection = undefined;
-    this.#peer = 'open';
+    this._handle = this._newWire();
+    this._isOpen = false;
   }
 
-  #send(packet: Packet, done: Done): void {
-    if (!this.#connection) return void this.once('connect', () => this.#send(packet, done));
+  private _receive(wire: Wire, packet: Packet): void {
+    if (this.destroyed || wire !== this._handle) return;
+    this._unrefTimer();
     if (typeof packet !== 'string') {
-      if (this.#peer === 'closed') return done(socketError(systemError('EPIPE'), 'write'));
-      this.bytesWritten += packet.length;
-      this.#burst += packet.length;
+      this.bytesRead += packet.length;
+      return void this.push(asBuffer(packet));
     }
-    this.#connection.send(packet);
-    this.#noteActivity();
-    if (this.#burst < MAX_BURST_BYTES) return done();
-    this.#burst = 0;
-    this.#later(done);
+    if (wire.peer === 'open') this.push(null);
+    wire.peer = packet === 'end' ? 'ended' : 'closed';
+    this.read(0);
+    if (packet !== 'close') return;
+    wire.close();
+    if (this.readableEnded) this.destroy();
+    else this.once('end', () => this.destroy());
   }
 
-  #receive(packet: Packet): void {
-    this.#later(() => {
-      if (this.destroyed) return;
-      this.#noteActivity();
-      if (typeof packet !== 'string') {
-        this.bytesRead += packet.length;
-        return void this.push(asBuffer(packet));
-      }
-      if (this.#peer === 'open') this.push(null);
-      this.#peer = packet === 'end' ? 'ended' : 'closed';
-      this.read(0);
-      if (packet !== 'close') return;
-      this.#handle?.close();
-      if (this.readableEnded) this.destroy();
-      else this.once('end', () => this.destroy());
-    });
-  }
-
-  #later(callback: () => void): void {
-    host.loop.defer(() => this.#inContext(callback));
-  }
-
-  #noteActivity(): void {
-    this.#cancelTimeout?.();
-    if (this.timeout && !this.destroyed)
-      this.#cancelTimeout = backgroundTimer(this.timeout, () => this.#inContext(() => this.emit('timeout')));
+  private _later(callback: () => void): void {
+    host.loop.defer(() => this._inContext(callback));
   }
 }
