@@ -132,6 +132,11 @@ export class JobTable {
   }
 }
 
+/** The calls in the form that crosses a port: a host's `jobs`. */
+export function byName(calls: JobCalls): (method: string, args: unknown[]) => Promise<unknown> {
+  return async (method, args) => Reflect.apply(calls[method as keyof JobCalls], calls, args);
+}
+
 interface Deferred {
   promise: Promise<number>;
   resolve(value: number): void;

@@ -1,7 +1,7 @@
 import { methodsOf, type Calls } from '../../common/rpc.ts';
 import { Failure, Killed, SIGNALS, throwIfKilled } from './errors.ts';
 import type { ShellRuntime } from './host.ts';
-import { JobTable, type JobCalls } from './job-table.ts';
+import { byName, JobTable, type JobCalls } from './job-table.ts';
 
 /** Subshells alive at once. Far more than a script needs, far fewer than a fork bomb wants. */
 const MAX_SUBSHELLS = 400;
@@ -24,12 +24,6 @@ export interface Job extends Process {
 
 /** For a call to the table whose answer nobody needs. If the table is gone, so is whoever would care. */
 export const ignoreFailure = (call: Promise<unknown>): Promise<unknown> => call.catch(() => {});
-
-function tableOf({ jobs }: ShellRuntime): Calls<JobCalls> {
-  if (jobs) return methodsOf(jobs);
-  const own = new JobTable().callsFor({});
-  return methodsOf(async (method, args) => Reflect.apply(own[method as keyof JobCalls], own, args));
-}
 
 /** Runs `work` with a controller of its own, which also aborts when `parent` does. */
 export async function withChildSignal<T>(
@@ -80,7 +74,7 @@ export class Processes {
   #rested = Date.now();
 
   constructor(runtime: ShellRuntime) {
-    this.table = tableOf(runtime);
+    this.table = methodsOf(runtime.jobs ?? byName(new JobTable().callsFor({})));
     this.#sleep = runtime.sleep?.bind(runtime) ?? timerSleep;
   }
 

@@ -1,5 +1,11 @@
 import * as z from 'zod';
-import { JobTable, type JobCalls, type JobOwner, type ProcessInfo } from '../../../runtime/shell/job-table';
+import {
+  byName,
+  JobTable,
+  type JobCalls,
+  type JobOwner,
+  type ProcessInfo,
+} from '../../../runtime/shell/job-table';
 import type { SandboxHost } from '../../sandbox/sandbox';
 
 export interface JobInfo {
@@ -42,10 +48,10 @@ export class Jobs {
 
   /** The `jobs` of a command's host. The calls come from the sandbox, so they are checked. */
   serve(owner: JobOwner): CallTable {
-    const calls = this.#table.callsFor(owner);
+    const call = byName(this.#table.callsFor(owner));
     return async (name, args) => {
       const method = Method.parse(name);
-      const result: unknown = Reflect.apply(calls[method], calls, ARGUMENTS[method].parse(args));
+      const result = call(method, ARGUMENTS[method].parse(args));
       if (method === 'start' && this.#detached.has(owner)) this.#onChange(this.list());
       return result;
     };
