@@ -161,6 +161,19 @@ test('exec passes on exact bytes, stdin, stderr and the exit code, and leaves th
   expect(snapshot(dir)).toEqual(before);
 });
 
+test("exec ends with the command's own code when only a server is left of it", async () => {
+  const dir = makeFolder({
+    's.js': `require('http').createServer((_, out) => out.end(process.argv[2])).listen(3000)`,
+  });
+  const ask = 'until curl -s localhost:3000 2>/dev/null; do sleep 0.1; done';
+  const command = `node s.js old & ${ask}; kill %1; node s.js new & ${ask}; exit 3`;
+  expect(await cli(['exec', '--dir', dir, command], { input: '' })).toMatchObject({
+    code: 3,
+    stdout: 'oldnew',
+    stderr: expect.stringContaining('servers that it left running were ended'),
+  });
+});
+
 test('exec --write copies changes back, but not into .git, and does not wait for an open stdin', async () => {
   const dir = makeFolder({ '.git/HEAD': 'main', 'old/a': 'a', 'b.sh': 'b', 'node_modules/x/y': 'y' });
   const command =

@@ -1,10 +1,14 @@
 import type { ExecJob, JobResult, Routes } from '../protocol';
 import { readBytes } from '../../../common/read-bytes';
+import { byName, JobTable } from '../../../runtime/shell/job-table';
 import { bootSandbox } from '../../sandbox/boot';
 import { load } from '../../sandbox/load';
 import type { Process, SandboxHost } from '../../sandbox/sandbox';
 import { ask } from './host';
 import { receiveBatches } from './receive';
+
+const SERVERS_ENDED =
+  'tabwright: The command has finished, so the servers that it left running were ended.\n';
 
 export async function exec(job: ExecJob, routes: Routes): Promise<JobResult> {
   const sandbox = await bootSandbox('embedded');
@@ -21,7 +25,9 @@ export async function exec(job: ExecJob, routes: Routes): Promise<JobResult> {
   });
 
   const output = outputQueue();
+  const leftovers = watchLeftovers();
   const process = await sandbox.spawn(job.command, {
+    jobs: leftovers.jobs,
     stdin: job.stdin ? 'open' : 'closed',
     env: job.env,
     onOutput: output.push,
@@ -31,13 +37,36 @@ export async function exec(job: ExecJob, routes: Routes): Promise<JobResult> {
   if (job.stdin) feed(process).catch(() => {});
   void ask('interrupted').then(() => process.kill());
 
-  const exitCode = await process.wait();
+  const ownCode = await Promise.race([leftovers.onlyServers, process.wait().then(() => undefined)]);
+  if (ownCode !== undefined) {
+    output.push('stderr', new TextEncoder().encode(SERVERS_ENDED));
+    await process.kill();
+  }
+  const lastCode = await process.wait();
   await output.delivered();
   if (job.write || job.bundle) {
     const { sendWork, workOfChanges } = await import('./send-work');
     await sendWork(job, routes, workOfChanges(given, await sandbox.files.takeChanges()));
   }
-  return { exitCode };
+  return { exitCode: ownCode ?? lastCode };
+}
+
+/** `node server.js & curl …` would otherwise never end. `onlyServers` gives the command's own exit code. */
+function watchLeftovers(): { jobs: SandboxHost['jobs']; onlyServers: Promise<number> } {
+  const table = new JobTable();
+  let status: number | undefined;
+  let resolve: (status: number) => void;
+  const call = byName(table.callsFor({ onIdle: (given) => (status = given) }));
+  return {
+    onlyServers: new Promise((given) => (resolve = given)),
+    async jobs(method, args) {
+      const result = call(method, args);
+      const running = table.rows().filter(({ info }) => info.status === undefined);
+      if (status !== undefined && running.length > 0 && running.every(({ info }) => info.ports.length > 0))
+        resolve(status);
+      return result;
+    },
+  };
 }
 
 async function feed(process: Process): Promise<void> {

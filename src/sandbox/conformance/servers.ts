@@ -1,4 +1,5 @@
 import { bytesOf } from '../../../common/encodings';
+import { byName, JobTable } from '../../../runtime/shell/job-table';
 import type { OpenPort } from '../sandbox';
 import { file, holds, refuses, same, start, stdoutOf, textOf, Watched, type Check } from './check';
 
@@ -28,6 +29,17 @@ export const SERVER_CHECKS: Check[] = [
       await process.kill();
       await open.until((ports) => ports.length === 0);
       await refuses(sandbox.ports.request(port, request), 'A request to a closed port');
+    },
+  },
+  {
+    name: "One command lists and ends another's job",
+    async run(sandbox) {
+      const started = new Watched(false);
+      const jobs = byName(new JobTable().callsFor({ onIdle: () => started.set(true) }));
+      const { process } = await start(sandbox, 'sleep 600 &', { jobs });
+      await started.until(Boolean);
+      same(await stdoutOf(sandbox, 'jobs -p; kill %1; jobs -p', { jobs }), '1001\n');
+      same(await process.wait(), 0);
     },
   },
 ];
