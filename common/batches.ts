@@ -1,5 +1,5 @@
 /** Small enough to be one message or one stored value, and large enough that there are few. */
-const BATCH_BYTES = 16 * 2 ** 20;
+const BATCH_BYTES = 4 * 2 ** 20;
 const BATCH_ITEMS = 10_000;
 
 /** Takes items only as each batch is asked for, so that a large project is never in memory at once. */

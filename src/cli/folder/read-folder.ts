@@ -105,6 +105,8 @@ function refuse(root: string, extent: Extent): never {
 /** Sizes only, so that too large a folder is refused before any of it is read. */
 function survey(root: string, wanted: Wanted, notes: string[]): Found[] | undefined {
   const found: Found[] = [];
+  /** Only the mode is needed later, and a Stats object for each of 150,000 paths would take much memory. */
+  const byMode = new Map<number, Stats>();
   let bytes = 0;
 
   function visit(folder: string, inherited: Gitignore[]): boolean {
@@ -124,7 +126,8 @@ function survey(root: string, wanted: Wanted, notes: string[]): Found[] | undefi
         notes.push(`Left out ${path}, which is larger than ${formatBytes(LIMITS.fileBytes)}.`);
         continue;
       }
-      found.push({ path, stats });
+      if (!byMode.has(stats.mode)) byMode.set(stats.mode, stats);
+      found.push({ path, stats: byMode.get(stats.mode) ?? stats });
       if (stats.isFile()) bytes += stats.size;
       if (found.length > LIMITS.paths || bytes > LIMITS.workspaceBytes) return false;
       if (stats.isDirectory() && !visit(asListed, rules)) return false;

@@ -16,7 +16,7 @@ import { openSession } from '../../worker/client';
 import type { Question, Session } from '../../worker/session';
 import { ask, send } from './host';
 import { receiveProject } from './receive';
-import { sendWork, type Work } from './send-work';
+import { sendWork, workOfChanges, type Work } from './send-work';
 
 export async function run(job: RunJob, routes: Routes): Promise<JobResult> {
   let endpoint: Endpoint;
@@ -93,14 +93,15 @@ async function workIn(store: Store, id: string, history: History, givenPackages:
   const imported = filesOf(history.slice(0, history.findIndex(({ type }) => type === 'checkpoint') + 1));
   const changes = changesBetween(imported, filesOf(history));
   const changed = new Map(changes.flatMap(({ path, record }) => (record ? [[path, record]] : [])));
-  const written = (await loadFiles(changed, store.readBlobs)).changes;
-  const gone = new Set(givenPackages);
-  for await (const batch of storedLayer(store, id)) {
-    for (const { path, node, checkpoint } of batch) {
-      gone.delete(path);
-      if (checkpoint) written.push({ path, node });
-    }
+  // The rows of the import come first, and belong to no checkpoint.
+  const rows: FileChange[][] = [];
+  for (let position = (await store.countLayerRows(id)) - 1; position >= 0; position--) {
+    const row = await store.readLayerRow(id, position);
+    if (!row[0]?.checkpoint) break;
+    rows.unshift(row);
   }
+  const layer = workOfChanges(givenPackages, rows.flat());
+  const written = [...(await loadFiles(changed, store.readBlobs)).changes, ...layer.written];
   async function repositories(): Promise<FileChange[]> {
     const found: FileChange[] = [];
     for await (const batch of storedLayer(store, id))
@@ -108,7 +109,7 @@ async function workIn(store: Store, id: string, history: History, givenPackages:
     return found.sort(byPath);
   }
   const deleted = changes.flatMap(({ path, record }) => (record ? [] : [path]));
-  return { written, deleted: [...deleted, ...gone], repositories };
+  return { written, deleted: [...deleted, ...layer.deleted], repositories };
 }
 
 /** Tells the command line what happens, in order, and brings back its answers. The result waits for that. */
