@@ -1,12 +1,19 @@
 import { orMissing, readTextIfThere } from '../../shell/files.ts';
+import type { ShellFs } from '../../shell/host.ts';
 import { joinPath } from '../../shell/paths.ts';
 import { splitLines } from '../../shell/text.ts';
-import type { Blob } from './index-file.ts';
+import type { Blob, Snapshot } from './index-file.ts';
 import { OWN_FILES, sharedVersion } from './own-files.ts';
-import type { Repository } from './repository.ts';
 
 export const WITHHELD = 'it is withheld as a possible secret';
 export const DENIED = "the project's rules deny reading it";
+
+interface Repository {
+  fs: ShellFs;
+  root: string;
+  store: { gitdir: string };
+  index(): Promise<Snapshot>;
+}
 
 /** The contents that git must not show: those that are withheld, and those of paths that may not be read. */
 export class Hidden {

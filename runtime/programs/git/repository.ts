@@ -54,7 +54,7 @@ export class Repository {
   readonly store: Store;
   /** Contents that were hashed or merged, but not stored. */
   readonly unsaved = new Map<string, Uint8Array>();
-  readonly hidden = new Hidden(this);
+  readonly hidden: Hidden = new Hidden(this);
   readonly #overrides: Map<string, string>;
   readonly #trees = new Map<string, Snapshot>();
   #flags: Map<string, IndexFlags> | undefined;
