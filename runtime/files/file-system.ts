@@ -271,6 +271,7 @@ export class FileSystem implements Files {
   #trace(path: string, followLast: boolean): Traced | Miss {
     if (path.includes('\0')) return 'ENOENT';
     const { root } = this.#volume;
+    if (path.length >= MAX_PATH) return 'ENAMETOOLONG';
     const ahead = path.split('/').reverse();
     let here = '/';
     let inode: Inode = root;

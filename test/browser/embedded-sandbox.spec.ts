@@ -266,7 +266,7 @@ test('TypeScript runs directly, and what is missing says so', async ({ page, pag
 
   for (const [command, name] of [
     ['node -e "new worker_threads.Worker(1)"', 'worker_threads.Worker'],
-    ['node -e "zlib.brotliCompressSync(1)"', 'zlib.brotliCompressSync'],
+    ['node -e "http2.createServer()"', 'http2.createServer'],
     ['node --watch old.cts', '--watch'],
   ]) {
     const { stderr, code } = await sandbox.run(command);

@@ -55,3 +55,5 @@ net.Socket.prototype.connect = function (...args) {
   if (this._handle) takeOver(); else this.once("connectionAttempt", takeOver);
   return connect.apply(this, args) };
 const server = http.createServer((q, s) => s.end("real")).listen(0, () => http.get({ host: "127.0.0.1", port: server.address().port }, (s) => s.on("data", (d) => { console.log(String(d)); process.exit() })))'
+### a server has a handle while it listens, and a path can be too long
+node -e 'const server = net.createServer().listen(0, () => { console.log(!!server._handle, server.close()._handle); fs.stat("/none".repeat(900), (e) => console.log(e.code)) })'

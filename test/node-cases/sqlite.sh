@@ -39,3 +39,7 @@ for mode in delete wal; do
   ls $mode-journal $mode-wal 2>/dev/null
   node -e 'const db = new (require("node:sqlite").DatabaseSync)(process.argv[1]); db.exec("insert into t values (2)"); console.log(db.prepare("select b from t").all().map(({ b }) => b)); db.close()' $mode
 done 2>/dev/null; ls
+### a database whose rows are still in a native program's WAL
+node -e '
+for (const [name, packed] of [["n.db", "H4sIAAAAAAACAwsO9MksSVVIyy/KTSxRMGZgYmBiYnBQUGBgYGCEYkoAI4PezI28IBYTwygYhAAAJ26OZQACAAA="], ["n.db-wal", "H4sIAAAAAAACAzOvZ2ti0H0kwcDAxAACL3Q0tQ99vrz5/xf939kLfycBhRiRxYOVc47rnP/CEhzok1mSqpCWX5SbWKJgDNTNxMTgoKDAADEIYhgEgPSzoPEJASYGvZkbeUGKGe8zANEooC+QZ2QT5+dn1C9JTMpJLSlhcg5ydQxxVQhxdPJxVSjRKNOExTMsXUy62Xg41izlGy8DWuyPgpEGUNLFqds3HsSvcz4EShdMjN8ZGP8AiVEwUgAzExMjCHECAENTiWxoBgAA"]]) fs.writeFileSync(name, zlib.gunzipSync(Buffer.from(packed, "base64")));
+console.log(new (require("node:sqlite").DatabaseSync)("n.db").prepare("select sum(v) n from t").get().n)'; ls

@@ -86,6 +86,9 @@ for (const name of ['equals', 'copy', 'indexOf', 'lastIndexOf']) {
   });
 }
 
+for (const name of Object.keys(Buffer.prototype).filter((key) => key.includes('BigUInt')))
+  Reflect.set(Buffer.prototype, name.replace('UInt', 'Uint'), Reflect.get(Buffer.prototype, name));
+
 // Undocumented, and used by parsers for their speed.
 for (const encoding of ['ascii', 'base64', 'base64url', 'hex', 'latin1', 'ucs2', 'utf8'] as const) {
   Object.assign(Buffer.prototype, {

@@ -41,6 +41,11 @@ export class Server extends EventEmitter {
     return this.#bound !== undefined;
   }
 
+  /** supertest closes only a server that has one. */
+  get _handle(): object | null {
+    return this.#bound ?? null;
+  }
+
   listen(...args: unknown[]): this {
     if (this.#bound)
       throw codedError(
