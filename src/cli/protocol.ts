@@ -3,7 +3,7 @@ import type { ApprovalAnswer, ApprovalQuestion } from '../harness/question';
 import type { Bundle } from '../projects/git/new-commits';
 import type { Proof } from '../workshop/prove';
 import type { Problem } from '../workshop/run/problem';
-import type { Api } from '../model/api';
+import type { Api } from '../../common/model-apis';
 
 interface CommonJob {
   registry?: string;

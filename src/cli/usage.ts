@@ -1,5 +1,5 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import { API_IDS, type Api } from '../model/api';
+import { API_IDS, type Api } from '../../common/model-apis';
 
 export const DEFAULT_PORT = 4178;
 

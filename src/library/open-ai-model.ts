@@ -1,4 +1,4 @@
-import type { Api } from '../model/api';
+import type { Api } from '../../common/model-apis';
 import { connectModel } from '../model/connect';
 import { endpointFromUrl } from '../model/endpoint';
 import type { Model } from '../model/model';

@@ -81,7 +81,7 @@ async function connectServer(saved: Endpoint, key: string | undefined, patience:
 function quirksFrom({ maxOutputTokens, thinksAdaptively }: Survey, window: number): Partial<Quirks> {
   return {
     // Some servers refuse a request that would not fit the window together with its longest reply.
-    defaultOutputTokens: Math.floor(window > 200_000 ? 64_000 : Math.min(window / 4, 16_000)),
+    defaultOutputTokens: Math.floor(Math.min(window / 4, 64_000)),
     ...(maxOutputTokens && { maxOutputTokens }),
     ...(thinksAdaptively !== undefined && { thinking: thinksAdaptively ? 'adaptive' : 'enabled' }),
   };

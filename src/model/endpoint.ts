@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { randomId } from '../../common/id';
-import { API_IDS, type Api } from './api';
+import { API_IDS, type Api } from '../../common/model-apis';
 import { PRESET_IDS, PRESETS } from './presets';
 import { apiIn, normalizeUrl, presetFor } from './url';
 

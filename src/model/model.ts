@@ -1,4 +1,4 @@
-import type { Api } from './api';
+import type { Api } from '../../common/model-apis';
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 export type JsonObject = Record<string, Json>;

@@ -1,4 +1,4 @@
-import type { Api } from './api';
+import { apiAtHost, type Api } from '../../common/model-apis';
 
 export const PRESET_IDS = [
   'ollama',
@@ -25,7 +25,7 @@ export interface Preset {
   urls: string[];
   /** Assumed until the server tells the real one. */
   window: number;
-  /** The protocol that suits it best, where that is not Chat Completions. */
+  /** The protocol that suits it best. Chat Completions, unless it says otherwise. */
   api?: Api;
   /** Where a user gets a key. */
   keyPage?: string;
@@ -42,6 +42,7 @@ const hosted = (label: string, url: string, keyPage: string): Preset => ({
   label,
   kind: 'hosted',
   urls: [url],
+  api: apiAtHost(new URL(url).hostname),
   window: 128_000,
   keyPage,
 });
@@ -51,15 +52,13 @@ export const PRESETS: Record<PresetId, Preset> = {
   lmstudio: local('LM Studio', 4096, 1234),
   llamacpp: local('llama.cpp', 32_768, 8080, 9931),
   vllm: local('vLLM', 32_768, 8000),
-  openai: {
-    ...hosted('OpenAI', 'https://api.openai.com/v1', 'https://platform.openai.com/api-keys'),
-    api: 'responses',
-  },
+  openai: hosted('OpenAI', 'https://api.openai.com/v1', 'https://platform.openai.com/api-keys'),
   openrouter: hosted('OpenRouter', 'https://openrouter.ai/api/v1', 'https://openrouter.ai/keys'),
-  anthropic: {
-    ...hosted('Anthropic', 'https://api.anthropic.com/v1', 'https://console.anthropic.com/settings/keys'),
-    api: 'messages',
-  },
+  anthropic: hosted(
+    'Anthropic',
+    'https://api.anthropic.com/v1',
+    'https://console.anthropic.com/settings/keys',
+  ),
   gemini: hosted(
     'Gemini',
     'https://generativelanguage.googleapis.com/v1beta/openai',

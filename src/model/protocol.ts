@@ -1,4 +1,4 @@
-import type { Api } from './api';
+import type { Api } from '../../common/model-apis';
 import type { JsonObject, Message, WireBody } from './model';
 import type { Assembler } from './reply/assembler';
 import type { Quirks } from './request/quirks';

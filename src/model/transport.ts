@@ -1,4 +1,4 @@
-import type { Api } from './api';
+import type { Api } from '../../common/model-apis';
 import type { JsonObject, StreamEvent, WireBody } from './model';
 
 export interface Exchange {

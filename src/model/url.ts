@@ -1,5 +1,5 @@
 import { isLocal } from '../../common/addresses';
-import { API_IDS, APIS, type Api } from './api';
+import { apiAtEndOf, type Api } from '../../common/model-apis';
 import { PRESET_IDS, PRESETS, type PresetId } from './presets';
 
 const API_ROUTE = /\/(chat\/completions|responses|messages)$/;
@@ -27,10 +27,7 @@ export function normalizeUrl(pasted: string): string {
 }
 
 /** The API whose route ends what was pasted. */
-export function apiIn(pasted: string): Api | undefined {
-  const path = parse(pasted).pathname.toLowerCase().replace(/\/+$/, '');
-  return API_IDS.find((api) => path.endsWith(APIS[api].route));
-}
+export const apiIn = (pasted: string): Api | undefined => apiAtEndOf(parse(pasted).pathname);
 
 function parse(pasted: string): URL {
   const text = pasted.replace(/[\s\u200b"'`<>]/g, '').replace(/^:(?=\d)/, 'localhost:');

@@ -2,6 +2,7 @@ import { inBatches } from '../../common/batches';
 import { bytesOf, exactText } from '../../common/encodings';
 import { filesOf } from '../harness/log/files';
 import { isPackagePath } from '../harness/log/layer';
+import type { Settings } from '../harness/settings';
 import type { FileChange } from '../sandbox/sandbox';
 import type { FolderLink, SessionRecord, Store } from '../store/store';
 import { hashSoon } from './hashing';
@@ -12,12 +13,13 @@ import { readSurveyed, type Extra, type Found, type Skipped, type Survey } from 
 export interface Offer {
   source: SourceFolder;
   origin: 'folder' | 'zip' | 'link';
+  runtime?: Settings['runtime'];
 }
 
 /** Reads what was surveyed into a new session, and ties that to its folder where the browser allows. */
 export async function openProject(
   store: Store,
-  { source, origin }: Offer,
+  { source, origin, runtime = 'auto' }: Offer,
   { found, wanted, skipped: unwanted }: Pick<Survey, 'found' | 'skipped'> & { wanted: Extra[] },
   onProgress?: (done: number) => void,
 ): Promise<{ record: SessionRecord; skipped: Skipped[] }> {
@@ -34,7 +36,7 @@ export async function openProject(
     }
   }
   // A stranger's code gets an open network only when the user moves it there.
-  const settings = origin === 'link' ? ({ runtime: 'embedded' } as const) : {};
+  const settings = { runtime: origin === 'link' ? 'embedded' : runtime };
   const record = await createSession(store, {
     project: source.name,
     origin,

@@ -102,6 +102,8 @@ export interface Sandbox {
 export interface BootOptions {
   /** Names each stage of a boot, for the user. */
   onProgress?(stage: string): void;
+  /** A program has outlived its kill. Only a new sandbox ends it. */
+  onUnstoppable?(): void;
   webContainerKey?: string;
   /** Where the embedded runtime finds sandbox.html. By default, beside the page. */
   frameUrl?: string;

@@ -65,7 +65,7 @@ export interface LiveState {
   /** Things the user should know that stop nothing, such as an MCP server that did not answer. */
   warnings: string[];
   /** 'quota': nothing more runs until `restart`. 'crash': the worker died and was started again. */
-  problem?: { kind: 'quota' | 'storage' | 'crash'; message: string };
+  problem?: { kind: 'quota' | 'storage' | 'crash' | 'unstoppable'; message: string };
 }
 
 export const IDLE: LiveState = {

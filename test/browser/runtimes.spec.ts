@@ -117,17 +117,38 @@ test.describe('WebContainer, on the stand-in host', () => {
   });
 });
 
+test(
+  'the conformance suite fails a WebContainer that cannot kill a loop',
+  { tag: '@slow' },
+  async ({ page, host }) => {
+    host.mode = 'unkillable';
+    await boot(page, 'webcontainer');
+    const { problem } = await page.evaluate(async () => {
+      const checks = window.CHECKS.filter(({ name }) => name.includes('endless loop'));
+      return (await window.runChecks(window.sandbox, checks).next()).value;
+    });
+    expect(problem).toBe('`node spin.js` outlived its kill');
+  },
+);
+
 test.describe('auto falls back to the embedded runtime, and says why', () => {
   const fellBack = (reason) => ({
     runtime: 'embedded',
     network: 'closed',
-    fallbackReason: expect.stringContaining(reason),
+    fallbackReason: expect.stringMatching(reason),
   });
 
   test('when the host cannot be reached', async ({ page, host }) => {
     host.close();
     expect(await boot(page, 'auto')).toMatchObject(fellBack('could not be reached'));
     expect(await run(page, 'node -p 1+1')).toMatchObject({ code: 0, stdout: '2\n' });
+  });
+
+  test('when the host rejects the key', async ({ page, host }) => {
+    host.mode = 'rejecting';
+    expect(await boot(page, 'auto', { webContainerKey: 'wc_key' })).toMatchObject(
+      fellBack(/host, [\d.:]+, rejected the key/),
+    );
   });
 
   test('when the host hangs, and without a second wait after a reload', async ({ page, host }) => {

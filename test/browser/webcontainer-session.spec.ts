@@ -49,3 +49,48 @@ test('a session moved to the WebContainer stand-in fixes a bug, serves a page, a
   await expect(terminal).toContainText('a + b');
   expect(host.machines).toHaveLength(2);
 });
+
+test(
+  'a program that outlives its kill is reported, and a restart ends it',
+  { tag: '@slow' },
+  async ({ app, connect, page }) => {
+    host.mode = 'unkillable';
+    const stuck = {
+      name: 'bash',
+      arguments: { command: 'node -e "setInterval(() => {}, 1000)"', timeout: 2 },
+    };
+    const endpoint = await connect(inTurn({ calls: [stuck] }, { text: 'It hangs.' }));
+    await app.openProject();
+    await app.button(/No network/).click();
+    await app.button('Move and open the network').click();
+    await app.send('Run it.');
+    await app.answer('bash', 'Allow once');
+    await app.finished('It hangs.');
+    expect(endpoint.requests[1].last.text).toContain('may still be running');
+
+    await app.button('Restart the sandbox').click();
+    await expect.poll(() => host.machines.length).toBe(2);
+    await expect(app.button(/Network open/)).toBeVisible();
+    await expect(page.getByText('could not stop a program')).toBeHidden();
+  },
+);
+
+test('config.json keeps new sessions from StackBlitz, unless the user chooses otherwise', async ({
+  page,
+}) => {
+  const runtime = page.getByLabel('Runtime for new sessions');
+  async function startEmpty() {
+    await page.goto('./#/');
+    await page.getByRole('button', { name: 'Start empty' }).click();
+  }
+  await page.route('**/config.json', (route) => route.fulfill({ json: { runtime: 'embedded' } }));
+  await startEmpty();
+  await expect(page.getByRole('button', { name: /No network/ })).toBeVisible();
+  expect(host.loads).toEqual([]);
+
+  await page.goto('./#/settings');
+  await expect(runtime).toHaveValue('embedded');
+  await runtime.selectOption('auto');
+  await startEmpty();
+  await expect.poll(() => host.loads.length).toBeGreaterThan(0);
+});

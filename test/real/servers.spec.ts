@@ -3,7 +3,8 @@ import { createReadStream, statSync } from 'node:fs';
 import { once } from 'node:events';
 import { connect as dial, createServer as createRelay } from 'node:net';
 import { pipeline } from 'node:stream';
-import { endpointFromUrl } from '../../src/model/endpoint';
+import { API_IDS } from '../../common/model-apis';
+import { apiOf, endpointFromUrl } from '../../src/model/endpoint';
 import { expect, test } from '../support/browser';
 import { GGUF, MODEL, startLlama, startOllama } from './servers';
 
@@ -97,6 +98,7 @@ async function expectToolRound(page, endpoint, protocol, constraint = { replySch
   const second = await ask(page, endpoint, { messages, tools, maxOutputTokens: 30 });
   report('after the result', second.reply ?? second.error);
   expect(second.reply.text).toContain('37');
+  expect(second.info.api).toBe(apiOf(endpoint));
 }
 
 async function connect(page, url) {
@@ -119,7 +121,9 @@ for (const [name, start, fix] of [
     });
     test.afterAll(() => server.stop());
 
-    test('streams a reply', ({ page }) => expectStreamedReply(page, endpoint));
+    for (const api of API_IDS) {
+      test(`streams a reply over ${api}`, ({ page }) => expectStreamedReply(page, { ...endpoint, api }));
+    }
     test('stops, and answers again', ({ page }) => expectStop(page, endpoint));
     test('overflows', ({ page }) => expectOverflow(page, endpoint));
     test('makes a call by the text protocol', ({ page }) => expectToolRound(page, endpoint, 'text'));
@@ -134,11 +138,14 @@ for (const [name, start, fix] of [
 }
 
 // The model's own chat template has no tools, so these two give it one that has.
-test('llama-server makes a native call', async ({ page }) => {
-  const server = await startLlama(WINDOW, '--chat-template-file', 'test/real/tools.jinja');
-  const constraint = { extraBody: { tool_choice: 'required' } };
-  await expectToolRound(page, endpointFromUrl(server.url, MODEL), 'native', constraint).finally(server.stop);
-});
+for (const api of API_IDS) {
+  test(`llama-server makes a native call over ${api}, and uses its result`, async ({ page }) => {
+    const server = await startLlama(WINDOW, '--chat-template-file', 'test/real/tools.jinja');
+    const endpoint = endpointFromUrl(server.url, MODEL, api);
+    const constraint = { extraBody: { tool_choice: api === 'messages' ? { type: 'any' } : 'required' } };
+    await expectToolRound(page, endpoint, 'native', constraint).finally(server.stop);
+  });
+}
 
 test('Ollama makes a native call', async ({ page }) => {
   const server = await startOllama();

@@ -4,7 +4,7 @@ import { text as readText } from 'node:stream/consumers';
 import { estimateTokens } from '../../common/tokens';
 import { readConversation, type Conversation } from '../../src/model/conversation';
 import { estimateRequest } from '../../src/model/body-tokens';
-import { API_IDS, APIS, type Api } from '../../src/model/api';
+import { API_IDS, APIS, type Api } from '../../common/model-apis';
 import { loadProtocol } from '../../src/model/protocol';
 import { messagesEvents, messagesFault, promptCache } from './messages-api';
 import { responsesEvents, responsesFault } from './responses-api';

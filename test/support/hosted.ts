@@ -47,12 +47,13 @@ export async function reopen({
   contextWindow,
   info,
   countTokens,
+  connected,
   prices = {},
   requests = [],
   sandbox = diskSandbox(),
 }) {
   onTestFinished(() => sandbox.dispose());
-  const scripted = scriptedModel(script, { contextWindow });
+  const scripted = connected ?? scriptedModel(script, { contextWindow });
   const model = {
     ...scripted,
     info: { ...scripted.info, ...info },

@@ -1,4 +1,4 @@
-import { redact } from '../../model/failure';
+import { redact } from '../../../common/redact';
 
 /** A shorter key, such as `ollama`, may be an ordinary word of a reply. */
 const MIN_UNMISTAKABLE = 12;

@@ -2,7 +2,7 @@
 // tools, stored responses, uploaded files and other models. So a field that is not listed here is dropped, and
 // a tool or a part of a message that is not listed is refused.
 import * as z from 'zod';
-import type { Api } from '../../model/api';
+import type { Api } from '../../../common/model-apis';
 
 const text = z.string();
 const anything = z.unknown().optional();

@@ -1,8 +1,6 @@
 import { request, type Dispatcher } from 'undici';
 import * as z from 'zod';
-import { ANTHROPIC_VERSION, APIS, type Api } from '../../model/api';
-import { PRESETS } from '../../model/presets';
-import { apiIn, apiUrl, presetFor } from '../../model/url';
+import { ANTHROPIC_VERSION, apiAtEndOf, apiAtHost, APIS, type Api } from '../../../common/model-apis';
 import { dispatcherFor } from '../relay';
 import { UsageError } from '../usage';
 
@@ -20,11 +18,12 @@ export function upstreamAt(address: string, key: string | undefined, api?: Api):
   const whole = /^https?:\/\//i.test(address.trim()) ? address.trim() : `http://${address.trim()}`;
   if (!URL.canParse(whole))
     throw new UsageError('--upstream needs an address such as http://localhost:11434/v1.');
-  const { origin, pathname } = new URL(whole);
-  const base = apiUrl(origin + pathname.replace(/\/+$/, ''), '');
+  const { origin, hostname, pathname } = new URL(whole);
+  const named = apiAtEndOf(pathname);
+  const path = pathname.replace(/\/+$/, '');
   return {
-    baseUrl: base === origin ? `${origin}/v1` : base,
-    api: api ?? apiIn(whole) ?? PRESETS[presetFor(whole)].api ?? 'chat',
+    baseUrl: origin + ((named ? path.slice(0, -APIS[named].route.length) : path) || '/v1'),
+    api: api ?? named ?? apiAtHost(hostname),
     key: key?.trim() || undefined,
   };
 }

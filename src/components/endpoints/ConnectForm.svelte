@@ -9,6 +9,7 @@
   import MoreFields from './MoreFields.svelte';
   import PresetChoice from './PresetChoice.svelte';
   import ServerFields from './ServerFields.svelte';
+  import SignIn from './SignIn.svelte';
   import TabFields from './TabFields.svelte';
 
   interface Props {
@@ -46,7 +47,10 @@
 >
   {#if !existing}
     <FindLocal onchoose={(found) => form.adopt(found)} />
+    <SignIn remember={form.remember} />
     <PresetChoice value={form.draft.preset} onchange={(preset) => form.choose(preset)} />
+  {:else if existing.preset === 'openrouter'}
+    <SignIn remember={form.remember} />
   {/if}
   <div class="stack" oninput={() => form.edited()}>
     {#key form.draft}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { API_IDS, APIS } from '../../model/api';
+  import { API_IDS, APIS } from '../../../common/model-apis';
   import { apiOf, REASONING_EFFORTS } from '../../model/endpoint';
   import { PRESETS } from '../../model/presets';
   import Field from '../kit/Field.svelte';

@@ -2,7 +2,7 @@
   import ScanSearch from '@lucide/svelte/icons/scan-search';
   import { untrack } from 'svelte';
   import { messageOf } from '../../../common/errors';
-  import { APIS } from '../../model/api';
+  import { APIS } from '../../../common/model-apis';
   import Banner from '../kit/Banner.svelte';
   import CopyButton from '../kit/CopyButton.svelte';
   import Empty from '../kit/Empty.svelte';

@@ -1,4 +1,4 @@
-import { ANTHROPIC_VERSION, APIS } from '../../model/api';
+import { ANTHROPIC_VERSION, APIS } from '../../../common/model-apis';
 import type { ModelInfo, WireBody } from '../../model/model';
 import { apiUrl } from '../../model/url';
 

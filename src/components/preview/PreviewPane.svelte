@@ -112,7 +112,8 @@
     {/if}
     <footer class="muted">
       {#if source instanceof URL}
-        Served by WebContainer. This page can reach the network.
+        Served by WebContainer. This page can reach the network. Other sites must allow it, by CORS, or by
+        CORP for images.
       {:else}
         Network requests are blocked. A page built to leak data still can, by WebRTC or a host name.
       {/if}

@@ -13,6 +13,7 @@
   import Spinner from '../kit/Spinner.svelte';
   import Switch from '../kit/Switch.svelte';
   import { toast } from '../kit/toast.svelte';
+  import { defaultRuntime } from '../settings/default-runtime';
   import { askToKeepStorage } from './eviction';
   import PathList from './PathList.svelte';
 
@@ -56,7 +57,7 @@
     try {
       const { record, skipped } = await openProject(
         await openStore(),
-        offer,
+        { ...offer, runtime: await defaultRuntime() },
         { ...survey, wanted },
         (count) => {
           cancelled.signal.throwIfAborted();

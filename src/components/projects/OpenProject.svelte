@@ -47,11 +47,15 @@
   }
 
   async function startEmpty(): Promise<void> {
-    const [store, { createSession }] = await Promise.all([
+    const [store, { createSession }, runtime] = await Promise.all([
       loadStore(),
       import('../../projects/new-session'),
+      import('../settings/default-runtime').then(({ defaultRuntime }) => defaultRuntime()),
     ]);
-    onopen((await createSession(store, { project: 'Scratch', origin: 'empty', files: [] })).id);
+    onopen(
+      (await createSession(store, { project: 'Scratch', origin: 'empty', files: [], settings: { runtime } }))
+        .id,
+    );
   }
 
   function ondragover(event: DragEvent): void {

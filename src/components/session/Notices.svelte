@@ -81,6 +81,13 @@
     </Banner>
   {/if}
 
+  {#if problem?.kind === 'unstoppable'}
+    <Banner tone="danger" title="WebContainer could not stop a program.">
+      {problem.message}
+      {#snippet actions()}<Button size="sm" onclick={restart}>Restart the sandbox</Button>{/snippet}
+    </Banner>
+  {/if}
+
   {#each new Set([...(problem?.kind === 'crash' ? [problem.message] : []), ...warnings]) as text (text)}
     {#if !dismissed.has(text)}<Banner tone="warn" ondismiss={() => dismissed.add(text)}>
         {revealed(text)}

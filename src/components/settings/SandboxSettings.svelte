@@ -8,11 +8,20 @@
   } from '../../store/settings/preferences';
   import Field from '../kit/Field.svelte';
   import { toast } from '../kit/toast.svelte';
+  import { siteRuntime } from './default-runtime';
 
   const preferences = $state(loadPreferences());
-  const errors = $state<Partial<Preferences>>({});
+  const errors = $state<Partial<Record<keyof Preferences, string>>>({});
 
-  function save(name: keyof Preferences, fallback: string): void {
+  let ofSite = $state<Preferences['runtime']>();
+  void siteRuntime().then((runtime) => (ofSite = runtime));
+
+  function chooseRuntime(runtime: Preferences['runtime']): void {
+    savePreferences({ runtime: (preferences.runtime = runtime) });
+    toast('Saved. It applies to sessions that you start from now on.', { tone: 'ok' });
+  }
+
+  function save(name: Exclude<keyof Preferences, 'runtime'>, fallback: string): void {
     preferences[name] = preferences[name].trim() || fallback;
     try {
       savePreferences({ [name]: preferences[name] });
@@ -23,6 +32,14 @@
     }
   }
 </script>
+
+<Field label="Runtime for new sessions" hint="WebContainer loads from StackBlitz, and its network is open.">
+  <select bind:value={() => preferences.runtime ?? ofSite ?? 'auto', chooseRuntime}>
+    <option value="auto">WebContainer if it starts, else embedded</option>
+    <option value="embedded">Embedded only, without StackBlitz</option>
+    <option value="webcontainer">WebContainer only</option>
+  </select>
+</Field>
 
 <Field
   label="npm registry"

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { API_IDS } from '../../model/api';
+import { API_IDS } from '../../../common/model-apis';
 import type { Json } from '../../model/model';
 import { Settings } from '../settings';
 

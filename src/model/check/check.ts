@@ -1,5 +1,5 @@
 import { connectModel } from '../connect';
-import { APIS } from '../api';
+import { APIS } from '../../../common/model-apis';
 import { apiOf, type Endpoint } from '../endpoint';
 import { modelFix, toolsFix, windowFix } from '../client/fixes';
 import { ModelError, type Model, type ModelRequest, type Reply, type SendOptions } from '../model';

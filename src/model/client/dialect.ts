@@ -1,4 +1,4 @@
-import type { Api } from '../api';
+import type { Api } from '../../../common/model-apis';
 import { toolNames } from '../body';
 import { apiOf, protocolOf, type Endpoint } from '../endpoint';
 import { memoize } from '../memoize';

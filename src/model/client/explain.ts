@@ -1,6 +1,7 @@
-import { APIS } from '../api';
+import { redact } from '../../../common/redact';
+import { APIS } from '../../../common/model-apis';
 import { apiOf, type Endpoint } from '../endpoint';
-import { readRefusal, redact, type ServerFailure } from '../failure';
+import { readRefusal, type ServerFailure } from '../failure';
 import { keyFix, modelFix, startFix, toolsFix, windowFix } from './fixes';
 import type { FailureKind } from '../model';
 import { apisNamedIn, NO_TOOLS } from './lessons';

@@ -3,7 +3,7 @@ import { isLocal, isLoopback } from '../../../common/addresses';
 import type { Endpoint } from '../endpoint';
 import { PRESETS } from '../presets';
 
-type Target = Pick<Endpoint, 'preset' | 'baseUrl' | 'model'>;
+type Target = Pick<Endpoint, 'preset' | 'baseUrl' | 'model' | 'api'>;
 
 const ADVISED_WINDOW = 16_384;
 
@@ -35,8 +35,9 @@ export function startFix({ preset, baseUrl, model }: Target): string {
   }
 }
 
-export function corsFix({ preset, baseUrl }: Target, origin: string): string {
+export function corsFix({ preset, baseUrl, api }: Target, origin: string): string {
   const allowed = shellWord(origin);
+  const headers = `authorization, content-type${api === 'messages' ? ', anthropic-version, anthropic-dangerous-direct-browser-access' : ''}`;
   const forOllama = `start it with \`OLLAMA_ORIGINS=${allowed} ollama serve\``;
   switch (preset) {
     case 'ollama':
@@ -58,7 +59,7 @@ export function corsFix({ preset, baseUrl }: Target, origin: string): string {
       // A server that refuses the page cannot be asked what it is.
       return (
         `Have the server answer OPTIONS and every other request with \`Access-Control-Allow-Origin: ${origin}\` ` +
-        'and `Access-Control-Allow-Headers: authorization, content-type`, adding any extra headers you set.' +
+        `and \`Access-Control-Allow-Headers: ${headers}\`, adding any extra headers you set.` +
         (isLocal(baseUrl) ? ` If it is Ollama, ${forOllama}.` : '')
       );
   }

@@ -1,5 +1,5 @@
 // What a refusal teaches about a server. This covers proxies, new models and servers that have no preset.
-import { API_IDS, APIS, type Api } from '../api';
+import { API_IDS, APIS, type Api } from '../../../common/model-apis';
 import { NINE_CHARACTERS, type Quirks } from '../request/quirks';
 
 /** A change to the requests that might avoid a refusal. */

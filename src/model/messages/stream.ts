@@ -28,7 +28,7 @@ export class MessagesReader implements StreamReader {
     if (event.type === 'error' || event.error) throw new ServerFailure({ body: JSON.stringify(event) });
     const index = asCount(event.index);
     const block = this.blocks.findLast((open) => open.index === index);
-    switch (event.type) {
+    switch (asText(event.type)) {
       case 'message_start':
         return this.count(asObject(event.message));
       case 'content_block_start':

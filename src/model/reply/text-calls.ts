@@ -75,9 +75,8 @@ export function hasUnreadCall(text: string, tools: string[]): boolean {
     if (namesTool(prose.slice(Math.max(index - NEARBY / 4, 0), index + token.length + NEARBY))) return true;
   }
   // Or the name is itself the tag: `<read_file><path>…`.
-  return [...prose.matchAll(/<([\w-]+)>\s*[<{]/g)].some(
-    ([, tag = '']) => tools.includes(tag) && prose.includes(`</${tag}>`),
-  );
+  const tags = new Set([...prose.matchAll(/<([\w-]+)>\s*[<{]/g)].map(([, tag]) => tag));
+  return tools.some((name) => tags.has(name) && prose.includes(`</${name}>`));
 }
 
 /** Hermes and most others: `{"name": …, "arguments": …}`, a list of these, or several in a row. */

@@ -1,4 +1,4 @@
-import type { Api } from '../api';
+import type { Api } from '../../../common/model-apis';
 import type { Endpoint } from '../endpoint';
 import type { PresetId } from '../presets';
 

@@ -5,7 +5,7 @@ import { ServerFailure } from '../failure';
 import { isObject, parseJson } from '../json';
 import type { Exchange } from '../transport';
 
-/** In bytes. A plain JSON reply is one event. */
+/** In characters. A plain JSON reply is one event. */
 const MAX_EVENT = 8_000_000;
 
 /** Put after the server's last byte. It ends an unterminated event, and brings out the lines that were in none. */
@@ -13,27 +13,16 @@ const END = 'end-of-body';
 
 /** Reads server-sent events, or one plain JSON reply. */
 export async function readEvents(response: Response, exchange: Exchange): Promise<'done' | 'cut'> {
+  if (!response.body) return 'cut';
   const reading = new AbortController();
-  let unread = 0;
+  const watched = response.body
+    .pipeThrough(new TextDecoderStream(), { signal: reading.signal })
+    .pipeThrough(wholeEvents(exchange.onActivity));
+  const events = _iterSSEMessages(new Response(watched), reading);
+  const next = (): Promise<ServerSentEvent | undefined> =>
+    events.next().then(({ value }) => value ?? undefined, endOfConnection);
   let hasEvents = false;
   let isBroken = false;
-  const watch = new TransformStream<Uint8Array, Uint8Array>({
-    transform(bytes, stream) {
-      if ((unread += bytes.length) > MAX_EVENT) {
-        throw new ServerFailure({
-          body: `It sent over ${MAX_EVENT.toLocaleString('en')} bytes in one piece.`,
-        });
-      }
-      exchange.onActivity();
-      stream.enqueue(bytes);
-    },
-    flush: (stream) => stream.enqueue(new TextEncoder().encode(`\n\nevent: ${END}\n\n`)),
-  });
-  if (!response.body) return 'cut';
-  const watched = new Response(response.body.pipeThrough(watch, { signal: reading.signal }));
-  const events = _iterSSEMessages(watched, reading);
-  const next = (): Promise<ServerSentEvent | void> =>
-    events.next().then(({ value }) => value, endOfConnection);
 
   /** True at the end of the reply. */
   function readData(data: string): boolean {
@@ -51,7 +40,6 @@ export async function readEvents(response: Response, exchange: Exchange): Promis
   let isDone = false;
   try {
     for (let event; !isDone && !exchange.signal.aborted && (event = await next()); hasEvents = true) {
-      unread = 0;
       throwIfError(event);
       if (event.event === END) isDone = !hasEvents && readPlainReply(event.raw, exchange);
       else isDone = readData(event.data);
@@ -64,10 +52,32 @@ export async function readEvents(response: Response, exchange: Exchange): Promis
   }
 }
 
+/** The package searches all that it holds again at each piece, and takes an event of any length. */
+function wholeEvents(onActivity: () => void): TransformStream<string, Uint8Array> {
+  const encoder = new TextEncoder();
+  let [held, tail] = ['', ''];
+  return new TransformStream({
+    transform(text, stream) {
+      onActivity();
+      if ((held += text).length > MAX_EVENT) {
+        throw new ServerFailure({
+          body: `It sent over ${MAX_EVENT.toLocaleString('en')} characters in one piece.`,
+        });
+      }
+      const recent = tail + text;
+      tail = recent.slice(-2);
+      if (!/\n\r?\n|\r\r/.test(recent)) return;
+      stream.enqueue(encoder.encode(held));
+      held = '';
+    },
+    flush: (stream) => stream.enqueue(encoder.encode(`${held}\n\nevent: ${END}\n\n`)),
+  });
+}
+
 const ignore = (): void => {};
 
 /** A connection that breaks gives a TypeError. */
-function endOfConnection(error: unknown): void {
+function endOfConnection(error: unknown): undefined {
   if (error instanceof ServerFailure) throw error;
 }
 

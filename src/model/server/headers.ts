@@ -1,4 +1,4 @@
-import { ANTHROPIC_VERSION } from '../api';
+import { ANTHROPIC_VERSION } from '../../../common/model-apis';
 import { apiOf, type Endpoint } from '../endpoint';
 import { keyFix } from '../client/fixes';
 import { ModelError } from '../model';

@@ -1,5 +1,5 @@
 import { APIConnectionError, APIError, OpenAI } from 'openai';
-import { APIS, type Api } from '../api';
+import { APIS, type Api } from '../../../common/model-apis';
 import type { Endpoint } from '../endpoint';
 import { refusalText, retryAfter, ServerFailure } from '../failure';
 import { asObject, asText } from '../json';

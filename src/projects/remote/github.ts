@@ -5,12 +5,12 @@ import { LIMITS } from '../../sandbox/sandbox';
 import { isPlainPath, isWithin, joinPath } from '../paths';
 import { fromPaths, type Opened, type SourceFolder } from '../source';
 import { bodyOf, get } from './download';
-import type { GitHubPlace } from './github-url';
+import { RAW, type GitHubPlace, type Repository } from './github-url';
+import { fileDownloader } from './raw-files';
 
 // The listing comes from the API, which allows 60 requests an hour without a token. The files come from the
 // raw host, which does not count against that.
 const API = 'https://api.github.com';
-const RAW = 'https://raw.githubusercontent.com';
 const MAX_SLASHES_IN_BRANCH = 3;
 
 const Tree = z.object({
@@ -40,10 +40,11 @@ const Gist = z.object({
   ),
 });
 
-type Repository = Extract<GitHubPlace, { kind: 'repository' }>;
+const Pull = z.object({ head: z.object({ sha: z.string() }) });
+const Release = z.object({ tag_name: z.string() });
 
 /** Lists a place on GitHub. Each file is downloaded when it is read. */
-export function gitHubSource(place: GitHubPlace): Promise<SourceFolder> {
+export function gitHubSource(place: Exclude<GitHubPlace, { kind: 'file' }>): Promise<SourceFolder> {
   return place.kind === 'gist' ? gistSource(place.id) : repositorySource(place);
 }
 
@@ -54,6 +55,7 @@ async function repositorySource(place: Repository): Promise<SourceFolder> {
   if (listed.length === 0)
     throw new Error(`${place.owner}/${place.name} has no folder ${folder} at ${ref}. Check the address.`);
 
+  const download = fileDownloader(refusal);
   const items = listed
     .filter((item) => isPlainPath(item.path))
     .map(({ path, mode, type, size }) => {
@@ -69,7 +71,7 @@ async function repositorySource(place: Repository): Promise<SourceFolder> {
 }
 
 async function findRef(place: Repository): Promise<{ ref: string; path: string[]; root: Tree }> {
-  const parts = place.rest.length > 0 ? place.rest : ['HEAD'];
+  const parts = place.rest.length > 0 ? place.rest : [await versionOf(place)];
   for (let length = 1; length <= Math.min(parts.length, MAX_SLASHES_IN_BRANCH + 1); length++) {
     const ref = parts.slice(0, length).join('/');
     const root = await treeAt(place, ref, true);
@@ -78,6 +80,19 @@ async function findRef(place: Repository): Promise<{ ref: string; path: string[]
   throw new Error(
     `GitHub has no public repository or branch at that address (${place.owner}/${place.name}). For a private one, download it as a zip and open that.`,
   );
+}
+
+async function versionOf({ owner, name, version }: Repository): Promise<string> {
+  if (!version) return 'HEAD';
+  const [what, ref] =
+    version === 'latest-release'
+      ? ['release', (await ask(`/repos/${owner}/${name}/releases/latest`, Release))?.tag_name]
+      : [
+          `pull request ${version.pull}`,
+          (await ask(`/repos/${owner}/${name}/pulls/${version.pull}`, Pull))?.head.sha,
+        ];
+  if (ref) return ref;
+  throw new Error(`GitHub shows no public ${what} in ${owner}/${name}. Check the address.`);
 }
 
 function within({ tree }: Tree, folder: string): Tree['tree'] {
@@ -118,6 +133,7 @@ async function gistSource(id: string): Promise<SourceFolder> {
       'GitHub lists only the first 300 files of this gist, so nothing was opened. Download it as a zip and open that.',
     );
 
+  const download = fileDownloader(refusal);
   const items = Object.entries(gist.files).map(([path, { size, raw_url, truncated, content }]) => {
     // `content` is cut at a megabyte, and is not the file's own bytes unless those are UTF-8.
     const inline = truncated || typeof content !== 'string' ? undefined : bytesOf(content);
@@ -142,12 +158,6 @@ async function ask<Answer>(path: string, schema: z.ZodType<Answer>): Promise<Ans
   if (!answer.success)
     throw new Error("GitHub's answer could not be read. A sign-in page of this network may be in the way.");
   return answer.data;
-}
-
-async function download(url: string): Promise<Uint8Array> {
-  const response = await get(url);
-  if (!response.ok) throw refusal(response);
-  return bodyOf(response, LIMITS.fileBytes);
 }
 
 function refusal({ status, headers }: Response): Error {

@@ -79,12 +79,22 @@ export const COMMAND_CHECKS: Check[] = [
   {
     name: 'An endless loop can be killed, in Node and in the shell',
     async run(sandbox) {
-      await sandbox.files.apply([file('spin.js', `require('fs').writeSync(1, 'up'); while (true) {}`)]);
-      for (const command of ['node spin.js', 'echo up; while true; do :; done']) {
+      await sandbox.files.apply([
+        file('spin.js', `require('fs').writeSync(1, 'up'); while (true) {}`),
+        file(
+          'beat.js',
+          `require('fs').writeSync(1, 'up'); while (true) require('fs').writeFileSync('beat', '')`,
+        ),
+      ]);
+      for (const command of ['node spin.js', 'node beat.js', 'echo up; while true; do :; done']) {
         const { process, output } = await start(sandbox, command);
         await output.until(({ stdout }) => stdout !== '');
         await process.kill();
         holds((await process.wait()) !== 0, `\`${command}\` gave code 0 when killed`);
+        // The code may be the adapter's own. It says so when no exit came, and a live loop writes its file again.
+        holds(!output.value.stderr.includes('still be running'), `\`${command}\` outlived its kill`);
+        const { code } = await run(sandbox, 'rm -f beat; sleep 0.2; test ! -e beat');
+        holds(code === 0, `\`${command}\` went on writing after its kill`);
       }
       same(await stdoutOf(sandbox, 'node -p 1+1'), '2\n');
     },

@@ -10,13 +10,16 @@ const SERVER = `require('http').createServer((request, response) => {
 
 export const SERVER_CHECKS: Check[] = [
   {
-    name: 'A server is announced, answers, and goes when it is killed',
+    name: 'A dev server is announced, answers, and frees its port when it is killed',
     async run(sandbox) {
       const open = new Watched<OpenPort[]>([]);
       const heard = new Watched(0);
       await sandbox.ports.watch(open.set);
-      await sandbox.files.apply([file('server.js', SERVER)]);
-      const { process, output } = await start(sandbox, 'node server.js', { onListen: heard.set });
+      await sandbox.files.apply([
+        file('server.js', SERVER),
+        file('package.json', '{"scripts": {"dev": "node server.js"}}'),
+      ]);
+      const { process, output } = await start(sandbox, 'npm run dev', { onListen: heard.set });
       const port = await Promise.race([heard.until(Boolean), process.wait().then(() => 0)]);
       holds(port !== 0, `The server ended: ${output.value.stderr}`);
       await open.until((ports) => ports.some((other) => other.port === port));
@@ -29,6 +32,10 @@ export const SERVER_CHECKS: Check[] = [
       await process.kill();
       await open.until((ports) => ports.length === 0);
       await refuses(sandbox.ports.request(port, request), 'A request to a closed port');
+      await stdoutOf(
+        sandbox,
+        `node -e "const s = require('http').createServer().listen(${port}, () => s.close())"`,
+      );
     },
   },
   {

@@ -1,7 +1,5 @@
 import type { Process, SpawnOptions } from '../sandbox';
-import type { Shells } from './shells';
-
-const KILLED = 137;
+import { KILLED, UNSTOPPABLE, type Shells } from './shells';
 
 /** `afterwards` runs before the exit code is given out. */
 export async function spawnCommand(
@@ -31,7 +29,7 @@ export async function spawnCommand(
         return KILLED;
       });
     await afterwards();
-    await shell.end();
+    if (!(await shell.end())) say(UNSTOPPABLE);
     return killed ? code || KILLED : code;
   }
   const exit = run();
@@ -42,9 +40,9 @@ export async function spawnCommand(
     wait: () => exit,
     write: (bytes) => shell.peer.write(bytes).catch(ignore),
     endInput: () => shell.peer.endInput().catch(ignore),
-    kill() {
+    async kill() {
       killed = true;
-      return shell.end();
+      await shell.end();
     },
   };
 }

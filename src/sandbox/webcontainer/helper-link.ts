@@ -11,6 +11,8 @@ export interface HelperLink<Theirs> {
   peer: Calls<Theirs>;
   /** Kills the helper. Calls under way fail with `reason`. */
   end(reason: Error): void;
+  /** Settles when the container says that its process is gone. */
+  exited: Promise<unknown>;
 }
 
 let posted = 0;
@@ -63,5 +65,5 @@ export function startHelper<Theirs extends Methods<Theirs>>(
     })
     .catch(end);
 
-  return { ready, peer: link.peer, end };
+  return { ready, peer: link.peer, end, exited: spawned.then((process) => process.exit).catch(() => {}) };
 }

@@ -23,14 +23,14 @@ export function bootWebContainer(options: BootOptions): Promise<Sandbox> {
   return next;
 }
 
-async function boot({ onProgress, webContainerKey }: BootOptions): Promise<Sandbox> {
+async function boot({ onProgress, onUnstoppable, webContainerKey }: BootOptions): Promise<Sandbox> {
   onProgress?.('Starting WebContainer');
   const container = await startContainer(webContainerKey || undefined);
 
   async function setUp(): Promise<Sandbox> {
     onProgress?.('Installing the shell');
     await installHelper(container);
-    const sandbox = await connect(container);
+    const sandbox = await connect(container, onUnstoppable);
     onProgress?.('Checking that it works');
     await selfCheck(sandbox);
     return sandbox;
@@ -54,8 +54,8 @@ async function installHelper(container: WebContainer): Promise<void> {
   await container.mount(Object.fromEntries(tree), { mountPoint: FOLDERS.helper });
 }
 
-async function connect(container: WebContainer): Promise<Sandbox> {
-  const shells = new Shells(container);
+async function connect(container: WebContainer, onUnstoppable?: () => void): Promise<Sandbox> {
+  const shells = new Shells(container, onUnstoppable);
   const fileServer = startHelper<FileServer>(container, 'files');
   await fileServer.ready;
   const workspace = containerFiles(container, fileServer.peer, shells);
@@ -80,7 +80,8 @@ async function connect(container: WebContainer): Promise<Sandbox> {
       runtime: 'webcontainer',
       network: 'open',
       abilities:
-        'Commands run in a bash-like shell with the usual text tools and git, and with real node, npm and npx; the network is open, and native addons do not load. ' +
+        'Commands run in a bash-like shell with the usual text tools and git, and with real node, npm and npx; native addons do not load. ' +
+        'The network is open, but requests obey CORS, and a previewed page loads images from other sites only if they send CORP. ' +
         `Programs see the project at ${container.workdir}/${FOLDERS.workspace}, so use relative paths in code.`,
     },
     files: workspace.files,

@@ -42,8 +42,10 @@ export interface Shell {
   openTerminal(size: TerminalSize, offers: Offers): Promise<void>;
   type(keys: string): Promise<void>;
   resize(size: TerminalSize): Promise<void>;
-  /** Ends all that it started. */
-  stop(): void;
+  /** Kills all that it started, and tells how many programs have yet to exit. */
+  stop(): number;
+  /** Settles once they all have. */
+  programsExited(): Promise<void>;
 }
 
 /** A program with its paths as the container knows them. */

@@ -8,7 +8,14 @@ import type { Shell, ShellOwner } from './protocol';
 /** How long a shell gets to end its programs itself. One stuck in a regular expression never answers. */
 const STOP_GRACE_MS = 500;
 
+/** How long a killed process gets to exit. One in a busy loop may never: stackblitz/webcontainer-core#1121. */
+const EXIT_LIMIT_MS = 4000;
+
+export const KILLED = 137;
 export const CLOSED = 'The sandbox was closed.';
+
+export const UNSTOPPABLE =
+  'WebContainer could not stop the command, so it may still be running. Restarting the sandbox ends it.';
 
 export type ShellUser = Partial<Omit<ShellOwner, 'programStarted'>> & {
   listening?(port: number): void;
@@ -18,7 +25,8 @@ export type ShellUser = Partial<Omit<ShellOwner, 'programStarted'>> & {
 
 export interface RunningShell {
   peer: Calls<Shell>;
-  end(): Promise<void>;
+  /** False when something that it started is still running. */
+  end(): Promise<boolean>;
 }
 
 interface Slot {
@@ -35,8 +43,10 @@ export class Shells {
   /** The one that started a program last comes last. */
   readonly #withPrograms = new Set<Slot>();
   #closed = false;
+  readonly #onUnstoppable: (() => void) | undefined;
 
-  constructor(container: WebContainer) {
+  constructor(container: WebContainer, onUnstoppable?: () => void) {
+    this.#onUnstoppable = onUnstoppable;
     this.#container = container;
     this.#spare = this.#start();
   }
@@ -49,19 +59,23 @@ export class Shells {
     const slot = this.#spare;
     this.#spare = this.#start();
     slot.user = user;
-    const { peer, ready, end: kill } = slot.link;
-    let ended: Promise<void> | undefined;
+    const { peer, ready, end: kill, exited } = slot.link;
+    let ended: Promise<boolean> | undefined;
 
-    const stop = async (): Promise<void> => {
-      await within(
+    const stop = async (): Promise<boolean> => {
+      const running = await within(
         STOP_GRACE_MS,
         ready.then(() => peer.stop()),
-        () => {},
-      ).catch(() => {});
+        () => undefined,
+      ).catch(() => 0);
+      // Only the shell can tell when its programs exit, so it must outlive them.
+      const programsExited = !running || (await this.confirmExit(peer.programsExited()));
       kill(new Error('The shell was ended.'));
       user.endProgramInTerminal?.();
+      const shellExited = running !== undefined || (await this.confirmExit(exited));
       this.#running.delete(slot);
       this.#withPrograms.delete(slot);
+      return programsExited && shellExited;
     };
     const shell = { peer, end: () => (ended ??= stop()) };
     this.#running.set(slot, shell);
@@ -72,6 +86,20 @@ export class Shells {
       await shell.end();
       throw error;
     }
+  }
+
+  /** Whether a process that was killed has exited. It does not wait for ever. */
+  async confirmExit(exit: Promise<unknown>): Promise<boolean> {
+    const hasExited = await within(
+      EXIT_LIMIT_MS,
+      exit.then(
+        () => true,
+        () => true,
+      ),
+      () => false,
+    );
+    if (!hasExited && !this.#closed) this.#onUnstoppable?.();
+    return hasExited;
   }
 
   /** The container does not say whose port it is. It is most likely the newest program's. */

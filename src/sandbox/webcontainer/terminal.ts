@@ -2,7 +2,7 @@ import type { WebContainer, WebContainerProcess } from '@webcontainer/api';
 import type { Terminal, TerminalOptions, TerminalSize } from '../sandbox';
 import { within } from '../within';
 import type { Launch } from './protocol';
-import type { RunningShell, Shells } from './shells';
+import { KILLED, UNSTOPPABLE, type RunningShell, type Shells } from './shells';
 
 const CTRL_C = '\x03';
 /** The exit code can overtake the output, and the container may never end the stream. */
@@ -14,6 +14,8 @@ const PASTE_MARKS = { on: '\x1b[?2004h', off: '\x1b[?2004l' };
 interface Foreground {
   process: WebContainerProcess;
   keys: WritableStreamDefaultWriter<string>;
+  /** Stops waiting for a program that will not die. */
+  abandon(): void;
 }
 
 /** The shared shell reads the line. A program in the foreground then gets a real terminal, and the keys. */
@@ -33,13 +35,15 @@ export async function openTerminal(
       onOutput(text);
     };
     onOutput(PASTE_MARKS.off);
+    let abandon: () => void;
+    const abandoned = new Promise<number>((resolve) => (abandon = () => resolve(KILLED)));
     foreground = container
       .spawn(file, args, { cwd, env, terminal: size })
-      .then((process) => ({ process, keys: process.input.getWriter() }));
+      .then((process) => ({ process, keys: process.input.getWriter(), abandon }));
     try {
       const { process } = await foreground;
       const output = process.output.pipeTo(new WritableStream({ write }));
-      const code = await process.exit;
+      const code = await Promise.race([process.exit, abandoned]);
       await within(LAST_OUTPUT_MS, output, () => {});
       return code;
     } finally {
@@ -51,6 +55,14 @@ export async function openTerminal(
 
   const program = async (): Promise<Foreground | undefined> => foreground?.catch(() => undefined);
 
+  async function endProgram(): Promise<void> {
+    const running = await program();
+    running?.process.kill();
+    if (!running || (await shells.confirmExit(running.process.exit))) return;
+    onOutput(`\r\n${UNSTOPPABLE}\r\n`);
+    running.abandon();
+  }
+
   async function start(): Promise<RunningShell> {
     const decoder = new TextDecoder();
     const started = await shells.open({
@@ -58,7 +70,7 @@ export async function openTerminal(
       mayStart,
       jobs,
       runInTerminal,
-      endProgramInTerminal: () => void program().then((running) => running?.process.kill()),
+      endProgramInTerminal: () => void endProgram(),
       interrupted(reason) {
         onOutput(`\r\n${reason ?? 'The files were replaced, so this is a new shell.'}\r\n`);
         if (closed) return;

@@ -26,13 +26,7 @@ async function fetchShared(address: string): Promise<Fetched> {
   const inner = url.searchParams.get('from');
   if (inner && url.origin === location.origin) return fetchShared(inner);
   const place = gitHubPlace(url);
-  if (place?.kind === 'repository' && place.isFile && /\.(tabwright|zip|jsonl)$/i.test(url.pathname)) {
-    // GitHub's page about a file is not the file.
-    return fetchFile(
-      new URL(url.pathname.replace(/^(\/[^/]+\/[^/]+)\/blob/, '$1'), 'https://raw.githubusercontent.com'),
-    );
-  }
-  if (!place) return fetchFile(url);
+  if (!place || place.kind === 'file') return fetchFile(place?.url ?? url);
   const { gitHubSource } = await import('../../projects/remote/github');
   return { kind: 'project', offer: { source: await gitHubSource(place), origin: 'link' } };
 }

@@ -7,6 +7,8 @@ export const DEFAULT_REGISTRY = 'https://registry.npmjs.org';
 const Preferences = z.object({
   /** Where the embedded runtime's `npm install` fetches from. */
   registry: z.url({ protocol: /^https?$/ }).catch(DEFAULT_REGISTRY),
+  /** For new sessions. Unset, the site's config.json decides. */
+  runtime: z.enum(['auto', 'embedded', 'webcontainer']).optional().catch(undefined),
   /** StackBlitz's client key, for commercial use of WebContainer. */
   webContainerKey: z.string().catch(''),
 });

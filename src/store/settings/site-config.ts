@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { withoutBom } from '../../../common/encodings';
-import { API_IDS } from '../../model/api';
+import { API_IDS } from '../../../common/model-apis';
 import { endpointFromUrl } from '../../model/endpoint';
 import { saveEndpoint, setDefaultEndpoint } from './endpoints';
 
@@ -14,6 +14,8 @@ const SiteConfig = z.strictObject({
   model: z.string().trim().min(1).optional(),
   api: z.enum(API_IDS).optional(),
   contextWindow: z.coerce.number().int().positive().optional(),
+  /** For new sessions, unless the user has chosen one. */
+  runtime: z.enum(['auto', 'embedded', 'webcontainer']).optional(),
   /** The name of a built-in course, or the address of one. */
   course: z.string().trim().min(1).optional(),
 });
@@ -34,7 +36,7 @@ export function parseSiteConfig(text: string): SiteConfig {
   }
   if (data) return data;
   throw new Error(
-    `This site's config.json was ignored. It takes endpoint, model, api, contextWindow and course. ${z.prettifyError(error)}`,
+    `This site's config.json was ignored. It takes endpoint, model, api, contextWindow, runtime and course. ${z.prettifyError(error)}`,
   );
 }
 

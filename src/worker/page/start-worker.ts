@@ -31,6 +31,7 @@ export interface SessionOptions {
 export interface WorkerEvents {
   onUpdate(update: Update): void;
   onBootStage(stage: string): void;
+  onUnstoppable(): void;
   onCrash(message: string): void;
 }
 
@@ -68,7 +69,13 @@ export function startWorker(
     },
     async bootSandbox(choice) {
       const webContainerKey = loadPreferences().webContainerKey || undefined;
-      booted = dispose().then(() => bootSandbox(choice, { onProgress: events.onBootStage, webContainerKey }));
+      booted = dispose().then(() =>
+        bootSandbox(choice, {
+          onProgress: events.onBootStage,
+          onUnstoppable: events.onUnstoppable,
+          webContainerKey,
+        }),
+      );
       return shareSandbox(await booted);
     },
     connectionFor: (choice) => options.endpoint ?? savedConnection(choice),

@@ -6,6 +6,8 @@ import { startWorker, type RunningWorker, type SessionOptions } from './start-wo
 
 /** A worker that keeps dying would otherwise be restarted for ever. */
 const MAX_RESTARTS = 3;
+const UNSTOPPABLE =
+  'It may still be using the processor, changing files or holding a port. A restart ends it, and keeps your files.';
 /** Live state with every optional field spelled out, so that spreading it clears them. */
 const CLEARED: LiveState = { ...IDLE, streaming: undefined, question: undefined, problem: undefined };
 
@@ -95,6 +97,7 @@ export class Writer {
     return startWorker({ id: view.state.record.id, token, store: this.#store }, this.#options, {
       onUpdate: ({ position, entries, live }) => view.add(position, entries, live),
       onBootStage: (stage) => view.set({ sandbox: { status: 'booting', stage } }),
+      onUnstoppable: () => view.set({ problem: { kind: 'unstoppable', message: UNSTOPPABLE } }),
       onCrash: (cause) => this.#recover(cause),
     });
   }

@@ -5,7 +5,7 @@ import { explain } from '../../../src/model/client/explain';
 import { ServerFailure } from '../../../src/model/failure';
 import { Assembler } from '../../../src/model/reply/assembler';
 import { readEvents } from '../../../src/model/server/events';
-import { API_IDS, type Api } from '../../../src/model/api';
+import { API_IDS, type Api } from '../../../common/model-apis';
 import { loadProtocol } from '../../../src/model/protocol';
 import { messagesEvents } from '../../support/messages-api';
 import { responsesEvents } from '../../support/responses-api';

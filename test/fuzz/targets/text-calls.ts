@@ -1,5 +1,5 @@
 import assert from 'node:assert';
-import { recoverCalls } from '../../../src/model/reply/text-calls';
+import { hasUnreadCall, recoverCalls } from '../../../src/model/reply/text-calls';
 import { mutateJson, mutateText, several } from '../mutate';
 import { JSON_WORDS } from '../syntax';
 import type { Target } from '../target';
@@ -16,6 +16,12 @@ const FORMS = [
   (call: string) => `<function=bash>${call}</function>`,
   () => '<tool_call>\n<function=bash>\n<parameter=command>\nls\n</parameter>\n</function>\n</tool_call>',
   () => '<tool_call>bash\n<arg_key>command</arg_key>\n<arg_value>ls</arg_value>\n</tool_call>',
+  () => '<|tool_call>call:bash{command:<|"|>ls<|"|>,more:{a:[1]}}<tool_call|>',
+  (call: string) => `<|channel|>commentary to=functions.bash <|constrain|>json<|message|>${call}<|call|>`,
+  () =>
+    '<｜DSML｜tool_calls><｜DSML｜invoke name="bash"><｜DSML｜parameter name="command" string="true">ls</｜DSML｜parameter></｜DSML｜invoke></｜DSML｜tool_calls>',
+  (call: string) => `<|tool_call_begin|>functions.bash:0<|tool_call_argument_begin|>${call}<|tool_call_end|>`,
+  () => '<|tool_call_start|>[bash(command="ls"), read_file(path=\'a\')]<|tool_call_end|>',
 ];
 const WORDS = [
   ...JSON_WORDS,
@@ -44,5 +50,6 @@ export default {
     );
     assert(found.calls.length > 0 || found.text === text, 'text with no call was changed');
     recoverCalls(text, TOOLS, true);
+    hasUnreadCall(text, TOOLS);
   },
 } satisfies Target<string>;

@@ -14,7 +14,8 @@ const FRAME_HEADERS = {
  * are real ones on this machine, started in a temporary folder and NOT contained: give it only harmless commands.
  *
  * `mode` may be changed at any time: 'working', 'hanging' (the frame never reports in), 'refusing' (the boot
- * throws), or 'broken' (it boots, but every process fails).
+ * throws), 'broken' (it boots, but every process fails), 'unkillable' (only a teardown ends a process), or
+ * 'rejecting' (a frame that names a key gets a bare 404).
  */
 export async function startStandIn({ registry } = {}) {
   const frameScript = buildSync({
@@ -31,7 +32,7 @@ export async function startStandIn({ registry } = {}) {
     const id = machines.length;
     const emit = (event) =>
       listeners.get(tab)?.write(`data: ${JSON.stringify({ machine: id, ...event })}\n\n`);
-    machines.push(createMachine({ ...args[0], registry, broken: host.mode === 'broken', emit }));
+    machines.push(createMachine({ ...args[0], registry, mode: host.mode, emit }));
     return id;
   }
 
@@ -39,6 +40,8 @@ export async function startStandIn({ registry } = {}) {
     const url = new URL(request.url, host.url);
     if (url.pathname === '/headless') {
       host.loads.push(url.searchParams);
+      if (host.mode === 'rejecting' && url.searchParams.has('client_id'))
+        return response.writeHead(404).end();
       response.writeHead(200, { ...FRAME_HEADERS, 'Content-Type': 'text/html' });
       response.end(host.mode === 'hanging' ? '' : `<script>${frameScript}</script>`);
     } else if (url.pathname === '/events') {

@@ -8,7 +8,7 @@ const POLL_MS = 100;
 const REPORT_PORTS = fileURLToPath(new URL('report-ports.cjs', import.meta.url));
 
 /** One booted container. It takes the worse side of each behaviour that is reported or left open. */
-export function createMachine({ workdirName = 'project', registry, broken, emit }) {
+export function createMachine({ workdirName = 'project', registry, mode, emit }) {
   const base = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'stand-in-')));
   const [workdir, temp, portFolder] = [join('home', workdirName), 'tmp', 'ports'].map((name) =>
     join(base, name),
@@ -21,6 +21,7 @@ export function createMachine({ workdirName = 'project', registry, broken, emit 
     TMPDIR: temp,
     NODE_OPTIONS: `--require ${JSON.stringify(REPORT_PORTS)}`,
     STAND_IN_PORTS: portFolder,
+    STAND_IN_MODE: mode,
     npm_config_audit: 'false',
     npm_config_update_notifier: 'false',
     ...(registry ? { npm_config_registry: registry } : { npm_config_offline: 'true' }),
@@ -82,7 +83,7 @@ export function createMachine({ workdirName = 'project', registry, broken, emit 
       }
     },
     run(id, { command, args, cwd = '', env: extra, terminal }) {
-      if (broken)
+      if (mode === 'broken')
         [command, args] = ['node', ['-e', 'console.error("Invalid atomic access index"); process.exit(1)']];
       const child = spawn(command, args, { cwd: at(cwd), env: { ...env, ...extra } });
       processes.set(id, { child, argv: [command, ...args], terminal });
@@ -99,7 +100,7 @@ export function createMachine({ workdirName = 'project', registry, broken, emit 
       processes.get(id).child.stdin.write(typed);
     },
     resize: (id, size) => void (processes.get(id).terminal = size),
-    kill,
+    kill: (id) => mode !== 'unkillable' && kill(id),
     teardown() {
       clearInterval(poller);
       for (const id of processes.keys()) kill(id);

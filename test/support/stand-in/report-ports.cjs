@@ -11,3 +11,7 @@ Server.prototype.listen = function (port, ...rest) {
   });
   return listen.call(this, port, '127.0.0.1', ...rest.filter((value) => typeof value === 'function'));
 };
+
+if (process.env.STAND_IN_MODE === 'unkillable') {
+  process.kill = require('node:child_process').ChildProcess.prototype.kill = () => true;
+}

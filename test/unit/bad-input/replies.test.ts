@@ -38,7 +38,7 @@ test('no more than 200 written calls are taken, in a row or in a list', () => {
 test.each([
   ['a chunk that nests deeply', [`data: {"error":${nested(50_000)}}\n\n`, DONE], 'not valid JSON'],
   ['an event that never closes', ['data: {"a":1,\n'.repeat(3000)], 'not valid JSON'],
-  ['a line that never ends', ['data: ', ...Array(9).fill('a'.repeat(1e6))], 'over 8,000,000 bytes'],
+  ['a line that never ends', ['data: ', ...Array(9).fill('a'.repeat(1e6))], 'over 8,000,000 characters'],
 ])('a stream with %s fails with its cause', async (_, pieces, cause) => {
   await expect(replyTo(pieces)).rejects.toThrow(cause);
 });

@@ -8,8 +8,10 @@ import { packToken } from '../../../src/share/link/token';
 import { memoryTables } from '../../../src/store/memory';
 import { pastSessions } from '../../../src/store/past-sessions';
 import { tableStore } from '../../../src/store/table-store';
+import { inTurn } from '../../support/endpoint';
 import { file } from '../../support/files';
 import { call, faultIn, hosted, reopen, replies } from '../../support/hosted';
+import { serve } from '../model/support';
 
 async function share(session, request = {}) {
   const record = await session.store.getSession(session.id);
@@ -60,6 +62,20 @@ test('a forked run arrives with every request of its branch, byte for byte', asy
     JSON.stringify(session.requests.toSpliced(1, 1)),
   );
   expect(JSON.stringify(readLink(token))).not.toContain('Abandoned');
+});
+
+test.each(['responses', 'messages'])('a run over %s arrives byte for byte, with its picture', async (api) => {
+  const first = { reasoning: 'Hm.', ...call('read_file', { path: 'a.png' }) };
+  const { model, server } = await serve(inTurn(first, { text: 'Done.' }), { settings: { api } });
+  const session = await hosted({
+    files: { 'a.png': Buffer.from('89504e470d0a1a0a00', 'hex') },
+    connected: model,
+  });
+  await session.run();
+  const { bodies, entries, store } = await receive((await share(session)).token);
+  expect(bodies.map((body) => JSON.stringify(body))).toEqual(server.requests.map(({ raw }) => raw));
+  expect(lastOf(entries, 'request').model.api).toBe(api);
+  expect(await store.readBlobs([lastOf(entries, 'result').images[0].hash])).toMatchObject([{ length: 9 }]);
 });
 
 test('a run shared up to a step ends there, and its recipient can go on', async () => {

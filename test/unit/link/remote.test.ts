@@ -106,3 +106,72 @@ test('a hosted file opens however it was saved, and anything else says what it i
   await expect(open('https://host.example/f', { 'host.example/f': new TypeError() })).rejects.toThrow('CORS');
   await expect(open('javascript:alert(1)', {})).rejects.toThrow('not a web address');
 });
+
+test.each([
+  ['archive/refs/heads/fix/one.zip', 'fix/one'],
+  ['archive/refs/tags/v1.2.tar.gz', 'v1.2'],
+  ['archive/abc1234.zip', 'abc1234'],
+  ['zipball/next', 'next'],
+  ['releases/tag/v1.2', 'v1.2'],
+  ['releases/latest', 'v9'],
+  ['commits/next', 'next'],
+  ['blame/next/a.js', 'next'],
+  ['pull/7', 'f00d'],
+  ['pull/7/files', 'f00d'],
+  ['pull/7/commits/abc1234', 'abc1234'],
+])('/%s opens %s, and not the default branch', async (path, ref) => {
+  const files = await open(`https://github.com/o/r/${path}`, {
+    'api.github.com/repos/o/r/pulls/7': { head: { sha: 'f00d' } },
+    'api.github.com/repos/o/r/releases/latest': { tag_name: 'v9' },
+    [`${TREES}/${ref}?recursive=1`]: tree(blob('a.js')),
+    [`${RAW}/${ref}/a.js`]: 'A',
+  });
+  expect(files).toEqual({ 'a.js': 'A' });
+});
+
+test.each([
+  ['releases/download/v1/starter.zip', 'Download the file'],
+  ['releases/latest/download/starter.zip', 'Download the file'],
+  ['compare/main...next', 'names no files'],
+  ['actions/runs/1/artifacts/2', 'names no files'],
+  ['pull/8', 'no public pull request 8'],
+  ['archive/gone.zip', 'no public repository or branch'],
+])('/%s is refused', async (path, reason) => {
+  await expect(
+    open(`https://github.com/o/r/${path}`, { [`${TREES}/HEAD?recursive=1`]: tree(blob('a')) }),
+  ).rejects.toThrow(reason);
+});
+
+test('/raw/ opens the file itself', async () => {
+  const token = packToken({ some: 'value' });
+  const answers = { [`${RAW}/refs/heads/main/lesson.txt`]: token };
+  expect(await open('https://github.com/o/r/raw/refs/heads/main/lesson.txt', answers)).toEqual({
+    kind: 'link',
+    token,
+  });
+});
+
+test('files come a few at a time, wait out a 429, and are not fetched again after a failure', async () => {
+  const names = Array.from({ length: 40 }, (_, index) => `${index}.js`);
+  const refusals = { '3.js': ['0', '0'], '30.js': ['3600'] };
+  const [served, load] = [[], { now: 0, most: 0 }];
+  vi.stubGlobal('location', new URL('https://app.example/'));
+  vi.stubGlobal('fetch', async (url) => {
+    if (url.includes(TREES)) return Response.json(tree(...names.map((name) => blob(name))));
+    load.most = Math.max(load.most, ++load.now);
+    await new Promise(setImmediate);
+    load.now--;
+    const name = url.split('/').at(-1);
+    const wait = refusals[name]?.shift();
+    if (wait) return new Response('', { status: 429, headers: { 'retry-after': wait } });
+    served.push(name);
+    return new Response('A');
+  });
+  const { found } = await surveyProject((await fetchArriving({ from: 'github.com/o/r' })).offer.source);
+  await expect(readSurveyed(found)).rejects.toThrow('Try again in 60 min');
+  // Pressing Open again takes longer than the first try's last downloads.
+  await vi.waitFor(() => expect(load.now).toBe(0));
+  expect((await readSurveyed(found)).files).toHaveLength(40);
+  expect(served.sort()).toEqual(names.sort());
+  expect(load.most).toBe(6);
+});

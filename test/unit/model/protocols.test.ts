@@ -5,7 +5,7 @@ import { partsOf } from '../../../src/components/inspector/parts';
 import { allOf } from '../../../src/harness/log/tree';
 import { costOf } from '../../../src/harness/trace/cost';
 import { bodyOf, createAgent, defineTool, z } from '../../../src/library';
-import { API_IDS, APIS } from '../../../src/model/api';
+import { API_IDS, APIS } from '../../../common/model-apis';
 import { apiOf, endpointFromUrl } from '../../../src/model/endpoint';
 import { loadProtocol } from '../../../src/model/protocol';
 import { inTurn } from '../../support/endpoint';

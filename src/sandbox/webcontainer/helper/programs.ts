@@ -29,6 +29,8 @@ export class Programs {
   /** Those that ended stay, since what they started may still run. */
   readonly #started = new Set<ChildProcess>();
   #running = 0;
+  /** One for each program that has not exited. */
+  readonly exits = new Set<Promise<unknown>>();
 
   async run(launch: Launch, request: ProgramRequest): Promise<number> {
     const fail = (problem: string, code: number): number => {
@@ -62,6 +64,9 @@ export class Programs {
       detached: true,
     });
     this.#started.add(child);
+    const exit = new Promise((resolve) => child.once('exit', resolve).once('error', resolve));
+    this.exits.add(exit);
+    void exit.then(() => this.exits.delete(exit));
     child.stdout?.on('data', (chunk: Buffer) => request.onOutput('stdout', new Uint8Array(chunk)));
     child.stderr?.on('data', (chunk: Buffer) => request.onOutput('stderr', new Uint8Array(chunk)));
     const over = new AbortController();

@@ -105,6 +105,8 @@ export function createShell(root: string, owner: () => Calls<ShellOwner>): Shell
       void terminal?.close();
       programs.endAll();
       outbox.flush();
+      return programs.exits.size;
     },
+    programsExited: async () => void (await Promise.all(programs.exits)),
   };
 }

@@ -1,0 +1,62 @@
+import { expect, test as base } from '../support/app';
+import { ISSUED_KEY, startOpenRouter } from '../support/openrouter';
+
+const test = base.extend({
+  openRouter: async ({ context, network }, use) => {
+    // Chromium opens a connection ahead of any navigation, even one that the stand-in answers.
+    network.expectRefused('openrouter.ai');
+    const stand = await startOpenRouter(context);
+    await use(stand);
+    stand.close();
+  },
+});
+
+const keysIn = (page) =>
+  page.evaluate(() =>
+    Object.entries({ ...localStorage, ...sessionStorage })
+      .filter(([name]) => name.startsWith('tabwright.key.'))
+      .map(([, value]) => JSON.parse(value)),
+  );
+
+test('signing in with OpenRouter stores a key for its origin, and the callback works only once', async ({
+  page,
+  app,
+  appUrl,
+  openRouter,
+}) => {
+  await page.goto('#/settings');
+  await app.button('Sign in with OpenRouter').click();
+  await expect(page.getByRole('list', { name: 'Saved models' })).toContainText('openrouter/free');
+  expect(page.url()).toBe(`${appUrl}#/settings`);
+  expect(await keysIn(page)).toEqual([{ origin: 'https://openrouter.ai', key: ISSUED_KEY }]);
+
+  await page.evaluate(() =>
+    Object.keys(sessionStorage)
+      .filter((name) => name.includes('.key.'))
+      .forEach((name) => delete sessionStorage[name]),
+  );
+  await page.goto(openRouter.callbacks[0]);
+  await expect(page.getByText('used already')).toBeVisible();
+  expect([page.url(), await keysIn(page), openRouter.exchanges.length]).toEqual([appUrl, [], 1]);
+});
+
+test('a callback that this tab did not ask for stores no key', async ({ page, app, appUrl, openRouter }) => {
+  async function startSignIn() {
+    await page.goto('./#/settings');
+    await app.button('Sign in with OpenRouter').click();
+    await page.waitForURL('https://openrouter.ai/**');
+  }
+  openRouter.agrees = false;
+
+  await startSignIn();
+  await page.goto(`${appUrl}?code=${openRouter.issueCode()}`);
+  await expect(page.getByText('not started in this tab')).toBeVisible();
+  expect(openRouter.exchanges).toEqual([]);
+
+  await startSignIn();
+  await page.goto(
+    openRouter.callbacks[1].replace(/code=.*/, `code=${openRouter.issueCode('another challenge')}`),
+  );
+  await expect(page.getByText('OpenRouter refused the sign-in')).toBeVisible();
+  expect(await keysIn(page)).toEqual([]);
+});
