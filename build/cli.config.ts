@@ -1,9 +1,10 @@
 import { defineConfig } from 'vite';
+import manifest from '../package.json' with { type: 'json' };
 
 export default defineConfig({
   publicDir: false,
   // Only the package's `dependencies` are there when it is installed.
-  ssr: { noExternal: ['uqr'] },
+  ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
   build: {
     ssr: true,
     outDir: 'lib/cli',

@@ -10,7 +10,16 @@ import { bytesIn, chunksOf, foldChanges, onBranchOf, withOwnBytes } from './laye
 import { purge } from './purge';
 import { allRows, findRow, liveRow, recordOfRow, ROW_TABLES, type SessionRow } from './session-row';
 import type { Backup, Batch, FolderLink, Store } from './store';
-import { EVERY_KEY, keyAt, positionOf, rowsOf, TABLES, type Transact, type Transaction } from './tables';
+import {
+  EVERY_KEY,
+  keyAt,
+  positionOf,
+  rowsOf,
+  TABLES,
+  type Table,
+  type Transact,
+  type Transaction,
+} from './tables';
 
 const TITLE_LENGTH = 80;
 
@@ -18,8 +27,13 @@ const MAX_BACKUPS = 10;
 
 /** The store, on any tables. `announce` hears of each session that has been written to. */
 export function tableStore(transact: Transact, announce: (id: string) => void = () => {}): Store {
-  async function update(id: string, change: (row: SessionRow, t: Transaction) => void): Promise<void> {
-    await transact('readwrite', [...ROW_TABLES, 'blobs', 'withheld'], async (t) => {
+  /** Each further table is one more lock to take, and a run appends at every step. */
+  async function update(
+    id: string,
+    change: (row: SessionRow, t: Transaction) => void,
+    tables: Table[] = ['withheld'],
+  ): Promise<void> {
+    await transact('readwrite', [...ROW_TABLES, ...tables], async (t) => {
       const row = await liveRow(t, id);
       change(row, t);
       t.put('sessions', id, row);
@@ -120,11 +134,15 @@ export function tableStore(transact: Transact, announce: (id: string) => void = 
     isWriter: async (id, token) => (await readRow(id))?.writer === token,
 
     append: (id, token, batch) =>
-      update(id, (row, t) => {
-        if (row.writer !== token) throw storeError('LostWriterError');
-        writeBatch(t, row, batch);
-        row.updated = Date.now();
-      }),
+      update(
+        id,
+        (row, t) => {
+          if (row.writer !== token) throw storeError('LostWriterError');
+          writeBatch(t, row, batch);
+          row.updated = Date.now();
+        },
+        batch.blobs.length > 0 ? ['blobs'] : [],
+      ),
 
     async readWithheld(id, paths) {
       const files = await transact('readonly', ['withheld'], (t) =>
