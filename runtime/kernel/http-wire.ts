@@ -65,6 +65,7 @@ export class HttpParser {
   }
 
   get isMidMessage(): boolean {
+    if (this.#state === 'upgraded') return false;
     return this.#state !== 'head' || this.#lines.length + this.rest.length > 0;
   }
 

@@ -57,3 +57,7 @@ new Response(ReadableStream.from((async function* () { yield Buffer.from("web") 
 setTimeout(() => { const { idle, utilization } = perf_hooks.performance.eventLoopUtilization(); console.log(idle >= 0, utilization > 0 && utilization <= 1) }, 20)'
 ### a package of type module has a file with no extension for require
 mkdir p; echo '{ "type": "module" }' > p/package.json; echo 'module.exports = typeof require' > p/plain; node -p 'require("./p/plain")'
+### fs.glob
+mkdir -p src/deep .hid; touch a.js src/b.ts src/deep/c.js .hid/d.js; node -e '
+for (const args of [["**/*.js"], [["src/*", "a.js"]], ["*.{js,ts}", { cwd: "src" }], ["**/*.{js,ts}", { exclude: ["src/deep/**"] }], ["src/**"], ["*/"], ["none/*"]]) console.log(fs.globSync(...args).sort().join());
+Array.fromAsync(fs.promises.glob("src/*.ts", { withFileTypes: true })).then(([entry]) => console.log(entry.name, entry.isFile()))'

@@ -7,7 +7,7 @@ import type { NodeJob } from '../protocol.ts';
 export type Need = 'core' | 'modules' | 'all';
 
 const RARE_WORDS =
-  /\b(crypto|CryptoKey|zlib|fetch|net|dns|https?(?!:\/\/)|builtinModules|worker_threads|MessageChannel|MessagePort|wasi|vm|async_hooks|\w*[sS]napshot\w*|mock\.module|sourceMappingURL|SourceMap|EventEmitterAsyncResource|Request|Response|Headers|FormData|WebSocket|v8|perf_hooks|diagnostics_channel|readline|readLines|http2|tls|matchesGlob|MIMEType)\b|\.([cm]?ts|[jt]sx)\b/;
+  /\b(crypto|CryptoKey|zlib|fetch|net|dns|https?(?!:\/\/)|builtinModules|worker_threads|MessageChannel|MessagePort|wasi|vm|async_hooks|\w*[sS]napshot\w*|mock\.module|sourceMappingURL|SourceMap|EventEmitterAsyncResource|Request|Response|Headers|FormData|WebSocket|v8|perf_hooks|diagnostics_channel|readline|readLines|http2|tls|matchesGlob|glob|globSync|MIMEType)\b|\.([cm]?ts|[jt]sx)\b/;
 const MAX_SEARCHED_BYTES = 256 * 1024;
 
 const searched = new WeakMap<Uint8Array, Need>();

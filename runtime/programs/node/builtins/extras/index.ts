@@ -4,6 +4,7 @@ import * as http2Constants from 'unenv/node/internal/http2/constants';
 import { lacking } from '../../errors.ts';
 import type { Program } from '../../program.ts';
 import { createDiagnosticsChannel } from './diagnostics-channel.ts';
+import { glob } from './glob.ts';
 import { MIMEParams, MIMEType } from './mime.ts';
 import { createPerfHooks } from './perf-hooks.ts';
 import { readline } from './readline.ts';
@@ -12,6 +13,7 @@ import { createV8 } from './v8.ts';
 /** What modules of the first download take from here when they are called. */
 export interface Extras {
   matchesGlob(path: string, pattern: string): boolean;
+  glob: typeof glob;
   MIMEType: typeof MIMEType;
   MIMEParams: typeof MIMEParams;
 }
@@ -28,7 +30,12 @@ const http2 = {
 };
 
 export function create(program: Program): object {
-  const extras: Extras = { matchesGlob: (path, pattern) => picomatch(pattern)(path), MIMEType, MIMEParams };
+  const extras: Extras = {
+    glob,
+    matchesGlob: (path, pattern) => picomatch(pattern)(path),
+    MIMEType,
+    MIMEParams,
+  };
   return {
     ...{ ...extras, http2, readline },
     diagnosticsChannel: createDiagnosticsChannel(program),

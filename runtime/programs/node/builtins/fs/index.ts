@@ -2,6 +2,7 @@ import { abortError, lacking, named, requireFunction } from '../../errors.ts';
 import type { Callback, Program } from '../../program.ts';
 import { Buffer, bytesOf } from '../buffer.ts';
 import { events } from '../events.ts';
+import type { Extras } from '../extras/index.ts';
 import { path } from '../path.ts';
 import { PROMISIFIED } from '../util.ts';
 import { Descriptors } from './descriptors.ts';
@@ -43,6 +44,14 @@ export function createFs(program: Program): object {
       pathOf(target),
       operations.readdir?.(target, { ...Object(options), withFileTypes: true }) as Dirent[],
     );
+
+  operations.glob = (patterns, given) => {
+    const options = Object(given) as { cwd?: unknown };
+    const cwd = path.resolve(program.cwd, pathOf(options.cwd ?? '.'));
+    return program
+      .builtin<Extras>('internal/extras')
+      .glob(program.builtin('fs'), patterns as string, cwd, Object(given));
+  };
 
   /** The work is done at once, and reported as finished I/O. A wrong argument still throws at once. */
   function later(name: string, args: unknown[], done: (error: unknown, result?: unknown) => void): void {
@@ -177,6 +186,9 @@ export function createFs(program: Program): object {
     writeFile: writeFile('writeFile'),
     appendFile: writeFile('appendFile'),
     open: async (...args: unknown[]) => new FileHandle((await promised('open')(...args)) as number),
+    async *glob(...args: unknown[]) {
+      yield* (await promised('glob')(...args)) as unknown[];
+    },
     async *watch(target: unknown, options?: { signal?: AbortSignal }) {
       const watcher = watch(target, options);
       try {

@@ -15,6 +15,7 @@ export interface ServerSettings {
   timeout: number;
   keepAliveTimeout: number;
   requestTimeout: number;
+  connectionsCheckingInterval: number;
   maxHeaderSize: number;
   maxRequestsPerSocket: number;
   requireHostHeader: boolean;
@@ -74,7 +75,7 @@ export class HttpConnection {
       onHead: (head) => this.#begin(head),
       onBody: (bytes) => loop.attempt(() => this.#request?.push(asBuffer(bytes))),
       onEnd: (trailers) => {
-        this.#cancelDeadline?.();
+        this.#cancelDeadline = void this.#cancelDeadline?.();
         loop.attempt(() => this.#request?.takeEnd(trailers));
       },
     });
@@ -100,10 +101,19 @@ export class HttpConnection {
   #parse(bytes: Uint8Array): void {
     try {
       this.#parser.push(bytes);
+      if (this.#parser.isMidMessage) this.#startDeadline();
     } catch (error) {
       this.#socket.off('data', this.#listeners.data as Callback);
       this.#fail(Object.assign(error as Error, { rawPacket: asBuffer(bytes) }));
     }
+  }
+
+  /** Node looks for late requests only now and then, so it never finds one sooner than that. */
+  #startDeadline(): void {
+    const { requestTimeout, connectionsCheckingInterval } = this.#server;
+    const late = (): void => this.#fail(codedError(Error, 'ERR_HTTP_REQUEST_TIMEOUT', 'Request timeout'));
+    if (requestTimeout)
+      this.#cancelDeadline ??= backgroundTimer(Math.max(requestTimeout, connectionsCheckingInterval), late);
   }
 
   #fail(error: Error & { code?: string }): void {
@@ -138,13 +148,12 @@ export class HttpConnection {
     const server = this.#server;
     const response = new server.ServerResponse(request);
     const limit = server.maxRequestsPerSocket || Infinity;
-    response.shouldKeepAlive = mayKeepAlive && ++this.#count < limit;
+    response.shouldKeepAlive = mayKeepAlive;
+    response.maxRequestsOnConnectionReached = ++this.#count >= limit;
     response._keepAliveTimeout = server.keepAliveTimeout;
     response._maxRequestsPerSocket = server.maxRequestsPerSocket;
     response.once('finish', () => this.#finished(response));
     if (this.#responses.push(response) === 1) response.assignSocket(this.#socket);
-    const late = (): void => this.#fail(codedError(Error, 'ERR_HTTP_REQUEST_TIMEOUT', 'Request timeout'));
-    if (server.requestTimeout) this.#cancelDeadline = backgroundTimer(server.requestTimeout, late);
 
     const { expect, host: hostHeader } =
       request.httpVersion === '1.1' ? request.headers : { expect: undefined, host: '' };

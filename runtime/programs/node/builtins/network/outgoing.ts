@@ -62,6 +62,7 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
   declare _hasBody: boolean;
   declare _keepAliveTimeout?: number;
   declare _maxRequestsPerSocket?: number;
+  declare maxRequestsOnConnectionReached?: boolean;
   declare [FIELDS]: Map<string, [string, HeaderValue]>;
   declare [STATE]: State;
 
@@ -198,7 +199,10 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
   write(chunk: unknown, ...rest: unknown[]): boolean {
     const callback = rest.find((arg) => typeof arg === 'function') as Callback | undefined;
     const bytes = bodyBytes(chunk, rest[0]);
-    if (!this.finished && !this.destroyed) return this._transmit(bytes, false, callback);
+    if (!this.finished && !this.destroyed) {
+      this._gatherUntilNextTick();
+      return this._transmit(bytes, false, callback);
+    }
     const error = this.finished
       ? codedError(Error, 'ERR_STREAM_WRITE_AFTER_END', 'write after end')
       : codedError(Error, 'ERR_STREAM_DESTROYED', 'Cannot call write after a stream was destroyed');
@@ -218,12 +222,14 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
     else if (callback) this.once('finish', callback);
     if (this.finished) return this;
     const bytes = bodyBytes(chunk || '', encoding);
+    const { socket } = this;
     this[STATE].knownLength = bytes.length;
     this._transmit(bytes, true, (error) => {
       this.writableFinished = true;
       if (!error) this.emit('finish');
     });
     this.finished = true;
+    if (socket?.writableCorked) socket.uncork();
     return this;
   }
 
@@ -242,7 +248,7 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
     return this;
   }
 
-  /** Writes are never held back, so there is nothing to gather. */
+  /** The writes of one tick are gathered anyway. */
   cork(): void {}
 
   uncork(): void {}
@@ -276,11 +282,9 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
     const framing = this._chooseFraming(expectsBody, isOurs);
     if (this.hasHeader('connection'))
       this.shouldKeepAlive = !/\bclose\b/i.test(String(this.getHeader('connection')));
-    const added = { ...usual, Connection: this.shouldKeepAlive ? 'keep-alive' : 'close' } as Record<
-      string,
-      string
-    >;
-    if (this.shouldKeepAlive && this._keepAliveTimeout && isOurs('connection')) {
+    const offersMore = this.shouldKeepAlive && !this.maxRequestsOnConnectionReached;
+    const added = { ...usual, Connection: offersMore ? 'keep-alive' : 'close' } as Record<string, string>;
+    if (offersMore && this._keepAliveTimeout && isOurs('connection')) {
       const max = this._maxRequestsPerSocket ? `, max=${this._maxRequestsPerSocket}` : '';
       added['Keep-Alive'] = `timeout=${Math.floor(this._keepAliveTimeout / 1000)}${max}`;
     }
@@ -299,6 +303,14 @@ export class Outgoing extends (Stream as unknown as typeof import('node:stream')
       return !socket.destroyed && socket.writable && socket.write(bytes, sent);
     this[STATE].waiting.push([bytes, sent]);
     return true;
+  }
+
+  /** As in Node, a response that fails in the tick of its first write has sent nothing. */
+  private _gatherUntilNextTick(): void {
+    const { socket } = this;
+    if (socket?.writableCorked !== 0) return;
+    socket.cork();
+    host.loop.nextTick(() => socket.uncork());
   }
 
   /** Chooses how the other side learns where the body ends, and returns the header that says so. */
