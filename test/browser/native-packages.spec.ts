@@ -59,7 +59,7 @@ test("a folder from the user's machine gets each native package's binding when i
     const both = `node -p "require('fast') + require('./node_modules/.pnpm/fast@1.0.0/node_modules/fast')"`;
     expect(await run(both)).toMatchObject({ stdout: 'binding 2.0.0binding 1.0.0\n', stderr: '' });
     const tampering = await run(
-      `cd /opt/substitutes; touch fast*2.0.0/x; rm -r fast*1.0.0; mkdir /tmp/a; mv /tmp/a a`,
+      `cd /opt/substitutes; touch fast*2.0.0/*; rm -r fast*1.0.0; mkdir /tmp/a; mv /tmp/a a`,
     );
     expect(tampering.stderr.match(/read-only/gi)).toHaveLength(3);
   } finally {
@@ -93,7 +93,7 @@ test(
     expect(install.code, install.stderr).toBe(0);
 
     expect(
-      await run('node use.mjs && npx rollup --silent main.js && echo "1 as 1" | npx esbuild --loader=ts'),
+      await run('node use.mjs && npx rollup main.js --silent && echo "1 as 1" | npx esbuild --loader=ts'),
     ).toMatchObject({
       stdout: [
         'n = 1;',

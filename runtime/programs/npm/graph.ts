@@ -1,5 +1,4 @@
 import { isWithin } from '../../shell/paths.ts';
-import type { Overrides } from './overrides.ts';
 import { fulfils } from './releases.ts';
 import { type Entry, isInstalled, lookUp, nameAt, type Tree } from './tree.ts';
 
@@ -10,6 +9,9 @@ export interface Edge {
   /** Other ranges that an override further up may have given it. */
   alternatives?: string[];
 }
+
+/** An edge of the package named `from`, as the project's overrides leave it. */
+export type Overrides = (edge: Edge, from: string) => Edge;
 
 export const isPeer = (edge: Edge | undefined): boolean => edge?.kind.endsWith('peer') ?? false;
 

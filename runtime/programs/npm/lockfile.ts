@@ -3,8 +3,8 @@ import { Failure } from '../../shell/errors.ts';
 import type { ShellFs } from '../../shell/host.ts';
 import { baseName } from '../../shell/paths.ts';
 import { leadsOutside } from '../../shell/tar.ts';
-import { edgesOf, isPeer } from './graph.ts';
-import { type Overrides, overridesOf } from './overrides.ts';
+import { edgesOf, isPeer, type Overrides } from './graph.ts';
+import { overridesOf } from './overrides.ts';
 import { type Project, readJson, writeJson } from './project.ts';
 import { Entry, isInstalled, nameAt, parentOf, slotIn, type Tree } from './tree.ts';
 

@@ -1,11 +1,8 @@
 import intersects from 'semver/ranges/intersects.js';
 import validRange from 'semver/ranges/valid.js';
-import type { Edge } from './graph.ts';
+import type { Overrides } from './graph.ts';
 import type { Manifest } from './project.ts';
 import { splitSpec } from './releases.ts';
-
-/** An edge of the package named `from`, as the project's overrides leave it. */
-export type Overrides = (edge: Edge, from: string) => Edge;
 
 interface Rule {
   parent?: string;

@@ -35,7 +35,7 @@ const Contents = z.extend(Importer, {
   patchedDependencies: table(z.union([z.string(), z.object({ path: z.string() })])),
 });
 
-export type LockedPackage = z.infer<typeof Package> & { name: string; version: string; patch?: string };
+type LockedPackage = z.infer<typeof Package> & { name: string; version: string; patch?: string };
 
 export interface PnpmLock {
   /** By folder, from the workspace's root, which is '.'. */
