@@ -83,7 +83,7 @@ export class JobTable {
       kill: (pid, signal) => this.#kill(pid, signal),
       wait: (pids) => {
         owner.awaited = pids;
-        return Promise.race(pids.map((pid) => this.#rows.get(pid)?.exit.promise ?? 0));
+        return Promise.race(pids.map(async (pid) => this.#rows.get(pid)?.exit.promise ?? 0));
       },
       output: (pid) => this.#rows.get(pid)?.owner.output?.(),
       idle: (status) => owner.onIdle?.(status),

@@ -1,7 +1,7 @@
 import { inBatches } from '../../common/batches';
 import { bytesOf, exactText } from '../../common/encodings';
 import { filesOf } from '../harness/log/files';
-import { isPackagePath } from '../harness/log/layer';
+import { isPackagePath } from '../../common/package-path';
 import type { Settings } from '../harness/settings';
 import type { FileChange } from '../sandbox/sandbox';
 import type { FolderLink, SessionRecord, Store } from '../store/store';

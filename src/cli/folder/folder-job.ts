@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { isPackagePath } from '../../harness/log/layer';
+import { isPackagePath } from '../../../common/package-path';
 import type { FileChange } from '../../sandbox/sandbox';
 import { drive, type Result } from '../drive';
 import type { ExecJob, GitWork, Host, RunJob } from '../protocol';

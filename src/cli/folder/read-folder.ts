@@ -10,9 +10,9 @@ import {
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { formatBytes } from '../../../common/words';
 import { isIgnored, parseGitignore, type Gitignore } from '../../../common/gitignore';
-import { isPackagePath } from '../../harness/log/layer';
+import { isPackagePath } from '../../../common/package-path';
 import { looksSecret } from '../../harness/policy/secrets';
-import { LIMITS, type FileChange, type FileNode } from '../../sandbox/sandbox';
+import { LIMITS, type FileChange, type FileNode } from '../../../runtime/contract';
 
 export interface Folder {
   files: FileChange[];

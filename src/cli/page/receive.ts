@@ -1,14 +1,22 @@
 import { joinBatches } from '../../../common/batches';
-import { isPackagePath } from '../../harness/log/layer';
+import { isPackagePath } from '../../../common/package-path';
 import type { FileChange } from '../../sandbox/sandbox';
 import { unpack } from '../pack';
 import type { Routes } from '../protocol';
+
+/** Not every version of TypeScript's library knows `min`. */
+interface FillingReader extends ReadableStreamBYOBReader {
+  read<View extends ArrayBufferView>(
+    view: View,
+    options?: { min?: number },
+  ): Promise<ReadableStreamReadResult<View>>;
+}
 
 /** The folder, as the command line reads it from the disk just then. Its packages come last. */
 export async function* receiveBatches(routes: Routes): AsyncGenerator<FileChange[]> {
   const { body } = await fetch(routes.files, { cache: 'no-store' });
   if (!body) return;
-  const reader = body.getReader({ mode: 'byob' });
+  const reader = body.getReader({ mode: 'byob' }) as FillingReader;
   let room = new ArrayBuffer(4);
 
   /** One buffer serves for all, as `unpack` copies each file out of it. */

@@ -1,3 +1,4 @@
+import { isPackagePath } from '../../../common/package-path';
 import type { FileChange } from '../../sandbox/sandbox';
 import type { EntryOf } from './entry';
 
@@ -13,7 +14,6 @@ const MAX_NAMES = 8;
 const IN_PACKAGE = /(?:^|\/)node_modules\/((?:@[^/]+\/)?[^/.@][^/]*)(\/.*)?$/;
 
 export const isGitPath = (path: string): boolean => /(^|\/)\.git(\/|$)/.test(path) && !isPackagePath(path);
-export const isPackagePath = (path: string): boolean => /(^|\/)node_modules(\/|$)/.test(path);
 
 /** What a checkpoint says of the layer. The index alone is no change: even `git status` may refresh it. */
 export function layerSummaryOf(changes: FileChange[]): Pick<EntryOf<'checkpoint'>, 'git' | 'packages'> {

@@ -1,0 +1,1 @@
+export const isPackagePath = (path: string): boolean => /(^|\/)node_modules(\/|$)/.test(path);
