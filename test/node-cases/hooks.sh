@@ -131,3 +131,6 @@ sleep 0.3; echo 'module.exports = 2' > dep.js; until [ "$(grep -c Completed out)
 ### a script that is started by its path gets its signals
 printf '#!/usr/bin/env node\nprocess.on("SIGUSR2", (s) => { console.log(s); process.exit(4) }); console.log("up"); setInterval(() => {}, 99)' > s; chmod +x s
 node -e 'const c = child_process.spawn("./s"); c.stdout.once("data", () => c.kill("SIGUSR2")).pipe(process.stdout); c.on("close", console.log)'
+### a global keeps its value when a DOM library has replaced its class
+node -e 'for (const name of ["Navigator", "Crypto", "SubtleCrypto", "CryptoKey"]) globalThis[name] = class { constructor() { throw new TypeError("Illegal constructor") } }
+console.log(navigator.userAgent, typeof globalThis.crypto.subtle.digest)'

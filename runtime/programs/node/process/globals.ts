@@ -43,8 +43,10 @@ export function installGlobals(program: Program): void {
     );
   lazily(globalThis, 'crypto', () => program.builtin('internal/webcrypto'), false);
 
-  lazily(globalThis, 'Navigator', () => navigatorClass(program.realm.cores), false);
-  lazily(globalThis, 'navigator', () => new Navigator());
+  // A DOM library may replace the global class before anything has read `navigator`.
+  const NodeNavigator = navigatorClass(program.realm.cores);
+  lazily(globalThis, 'Navigator', () => NodeNavigator, false);
+  lazily(globalThis, 'navigator', () => new NodeNavigator());
   // A program cannot start the collector here, which it could not tell from a run that freed nothing.
   if (program.options.flags['expose-gc']) Object.assign(globalThis, { gc() {} });
 
@@ -61,7 +63,7 @@ export function installGlobals(program: Program): void {
   showIterators();
 }
 
-function navigatorClass(hardwareConcurrency: number): unknown {
+function navigatorClass(hardwareConcurrency: number): new () => object {
   class Navigator {}
   const userAgent = `Node.js/${parseInt(NODE_VERSION)}`;
   const facts = {
