@@ -5,20 +5,29 @@ const MAX_NOTES = 3;
 
 const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
-/** Explains the files that a command did not find, where they are withheld, or are spelled in a way that looks the same. */
-export function missingFileNotes(output: string, { withheld, files }: Workspace): string {
-  const complaints = output
+function complaintsIn(output: string): string {
+  return output
     .split('\n')
     .filter((line) => NOT_FOUND.test(line))
     .join('\n');
+}
+
+/** The withheld files that a command looked for. */
+export function withheldFilesIn(output: string, { withheld }: Workspace): string[] {
+  const words = new Set(complaintsIn(output).split(/[\s/:'"`‘’]+/));
+  return withheld.filter((path) => words.has(nameOf(path)));
+}
+
+/** Explains the files that a command did not find, where they are withheld, or are spelled in a way that looks the same. */
+export function missingFileNotes(output: string, workspace: Workspace): string {
+  const complaints = complaintsIn(output);
   if (!complaints) return '';
-  const words = new Set(complaints.split(/[\s/:'"`‘’]+/));
-  const notes = withheld
-    .filter((path) => words.has(nameOf(path)))
-    .map((path) => `${path} exists, but is withheld from you as a possible secret.`);
+  const notes = withheldFilesIn(output, workspace).map(
+    (path) => `${path} exists, but is withheld from you as a possible secret.`,
+  );
 
   const composed = complaints.normalize();
-  for (const path of /\P{ASCII}/u.test(complaints) ? files.keys() : []) {
+  for (const path of /\P{ASCII}/u.test(complaints) ? workspace.files.keys() : []) {
     const name = nameOf(path);
     if (complaints.includes(name) || !composed.includes(name.normalize())) continue;
     const spelled = path.replace(

@@ -6,7 +6,7 @@ import { sandboxLimitIn, testCountsIn } from '../../harness/verify/test-counts';
 import type { SandboxHost } from '../../sandbox/sandbox';
 import { startCommand } from './command';
 import type { Jobs } from './jobs';
-import { missingFileNotes } from './missing-files';
+import { missingFileNotes, withheldFilesIn } from './missing-files';
 
 /** What the tools that run commands share. */
 export interface Shell {
@@ -116,7 +116,7 @@ export async function runCommand(
     const ended = exitCode === undefined ? '' : `\n[exit code ${exitCode}]`;
     const tested = exitCode !== undefined && {
       ...(pipefail && { pipefail }),
-      ...testDetailsOf(output, exitCode),
+      ...testDetailsOf(output, exitCode, context),
     };
     return {
       text: withStatus(output, stillRunning(ids, [...new Set(ports)].filter(shell.isListening)) + ended),
@@ -134,14 +134,25 @@ export async function runCommand(
       `${missingFileNotes(output, context.workspace)}[${reasonFor(ending, seconds)}exit code ${exitCode}${pipefail ? ', with pipefail' : ''}]`,
     ),
     failed: exitCode !== 0,
-    details: { command: line, exitCode, ...(pipefail && { pipefail }), ...testDetailsOf(output, exitCode) },
+    details: {
+      command: line,
+      exitCode,
+      ...(pipefail && { pipefail }),
+      ...testDetailsOf(output, exitCode, context),
+    },
   };
 }
 
-function testDetailsOf(output: string, exitCode: number): Pick<Details, 'tests' | 'sandboxLimit'> {
+function testDetailsOf(
+  output: string,
+  exitCode: number,
+  { workspace }: ToolContext,
+): Pick<Details, 'tests' | 'sandboxLimit'> {
   const tests = testCountsIn(output);
   if (exitCode === 0) return { tests };
-  const limit = sandboxLimitIn(output);
+  const [withheld] = withheldFilesIn(output, workspace);
+  const limit =
+    sandboxLimitIn(output) ?? (withheld && `it needs ${withheld}, which is withheld as a possible secret.`);
   // Counts with no failure in them would make a failed command look like a pass.
   return { tests: tests?.failed ? tests : undefined, sandboxLimit: limit && shortened(limit.trim(), 300) };
 }

@@ -197,6 +197,18 @@ test('where the sandbox says that it cannot run the tests, the answer is marked 
   });
 });
 
+test('tests that need a withheld file are marked at once, and the receipt names the file', async () => {
+  const files = {
+    ...PROJECT,
+    'test/server.key': 'private',
+    'test/n.test.cjs': "require('fs').readFileSync(__dirname + '/server.key');",
+  };
+  expect(await verdictOn([fix, runTests], { files })).toMatchObject({
+    sentBack: 0,
+    receipt: { verified: false, reason: expect.stringContaining('test/server.key, which is withheld') },
+  });
+});
+
 test.each([
   ['other', 1],
   ['test/n.test.cjs', 1],
