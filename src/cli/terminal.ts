@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { listOf } from '../../common/words';
+import { listOf, counted } from '../../common/words';
 
 // eslint-disable-next-line no-control-regex -- control characters are the subject here
 const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
@@ -21,3 +21,12 @@ export function say(text: string, style?: Style): void {
 
 /** As many as suit one line. */
 export const listed = (names: string[]): string => listOf(names, 5);
+
+/** Installed packages are counted and not named, or they would crowd out the project's own files. */
+export function listedChanges(paths: string[]): string {
+  const own = paths.filter((path) => !path.split('/').includes('node_modules'));
+  const installed = paths.length - own.length;
+  if (installed === 0) return listed(own);
+  const count = `${counted(installed, 'file')} in node_modules`;
+  return own.length === 0 ? count : `${listed(own)}, with ${count}`;
+}

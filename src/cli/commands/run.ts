@@ -7,7 +7,7 @@ import { doInFolder, FOLDER_OPTIONS, folderAt, outputFile } from '../folder/fold
 import { registryFor } from '../folder/npm-settings';
 import { showProgress } from '../progress';
 import type { RunJob } from '../protocol';
-import { inert, listed, say } from '../terminal';
+import { inert, listed, listedChanges, say } from '../terminal';
 import { apiNamed, parse, UsageError, wholeNumber } from '../usage';
 
 const OPTIONS = {
@@ -72,8 +72,8 @@ export async function run(args: string[]): Promise<number> {
       [...(result.refused ?? []), ...(result.failed ?? [])].map(({ path }) => path),
     );
 
-  if (result.written?.length) say(`Wrote ${listed(result.written)}.`);
-  if (result.deleted?.length) say(`Deleted ${listed(result.deleted)}.`);
+  if (result.written?.length) say(`Wrote ${listedChanges(result.written)}.`);
+  if (result.deleted?.length) say(`Deleted ${listedChanges(result.deleted)}.`);
   if (
     !job.write &&
     log.some((entry) => entry.type === 'checkpoint' && entry.by === 'agent' && entry.changes.length > 0)
