@@ -1,3 +1,4 @@
+import compareLoose from 'semver/functions/compare-loose.js';
 import type { Call } from '../../shell/call.ts';
 import { Failure } from '../../shell/errors.ts';
 import type { Options } from '../../shell/options.ts';
@@ -125,7 +126,7 @@ export const view: Query = async (call, [spec = '', ...fields], options) => {
   const facts = {
     ...(await releases.release(name, range, 'full')),
     'dist-tags': metadata['dist-tags'],
-    versions: Object.keys(metadata.versions),
+    versions: Object.keys(metadata.versions).sort(compareLoose),
   };
   for (const field of fields.length > 0 ? fields : ['name', 'version', 'dist-tags']) {
     const value = valueAt(facts, field);

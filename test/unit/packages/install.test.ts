@@ -165,3 +165,16 @@ test('init, pkg and view', async () => {
     ),
   ).toBe('{\n  "name": "lib",\n  "scripts.test": "node --test"\n}\n1.2.0\n');
 });
+
+test('view lists versions from the oldest to the newest', async () => {
+  const releases = ['0.10.0', '1.0.0', '0.9.0', '1.0.0-beta.1'].map((version) =>
+    madeRelease({ name: 'leaf', version }),
+  );
+  const { ok } = await projectWith(releases, {});
+  expect(JSON.parse(await ok('npm view leaf versions --json'))).toEqual([
+    '0.9.0',
+    '0.10.0',
+    '1.0.0-beta.1',
+    '1.0.0',
+  ]);
+});
