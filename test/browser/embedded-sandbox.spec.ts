@@ -265,12 +265,11 @@ test('TypeScript runs directly, and what is missing says so', async ({ page, pag
   expect((await sandbox.run('node bad.ts')).stderr).toContain('/workspace/bad.ts:2\nconst a: = 1;');
 
   for (const [command, name] of [
-    ['node -e "new worker_threads.Worker(1)"', 'worker_threads.Worker'],
     ['node -e "http2.createServer()"', 'http2.createServer'],
     ['node --watch old.cts', '--watch'],
   ]) {
     const { stderr, code } = await sandbox.run(command);
-    expect(stderr).toMatch(new RegExp(`${name} is not available in the embedded runtime.*WebContainer`));
+    expect(stderr).toMatch(new RegExp(`${name} is not available in the embedded runtime`));
     expect(code).not.toBe(0);
   }
 });

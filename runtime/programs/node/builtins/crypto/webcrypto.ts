@@ -22,7 +22,9 @@ export function createWebCrypto(operations: () => Record<string, Callback>): {
   randomUUID(): string;
   getRandomValues: Callback;
 } {
-  class SubtleCrypto {}
+  class SubtleCrypto {
+    readonly [Symbol.toStringTag] = 'SubtleCrypto';
+  }
   for (const name of OPERATIONS.split(' ')) {
     Reflect.set(SubtleCrypto.prototype, name, async (...args: [unknown, unknown]) => {
       const result = name === 'digest' ? digest(...args) : operations()[name]?.(...args);

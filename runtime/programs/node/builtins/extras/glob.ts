@@ -1,6 +1,6 @@
 import type * as Fs from 'node:fs';
+import path from 'path-browserify';
 import picomatch from 'picomatch/posix';
-import { path } from '../path.ts';
 
 export interface GlobOptions {
   exclude?: string[] | ((entry: string | Fs.Dirent) => boolean);

@@ -181,7 +181,7 @@ export function createFs(program: Program): object {
   const names = Object.keys(operations);
   const promises = {
     ...Object.fromEntries(names.filter((name) => !(name in ON_HANDLE)).map((name) => [name, promised(name)])),
-    ...lacking('fs.promises', 'statfs lchmod'),
+    ...lacking('fs.promises', 'statfs lchmod mkdtempDisposable'),
     constants,
     writeFile: writeFile('writeFile'),
     appendFile: writeFile('appendFile'),
@@ -210,7 +210,7 @@ export function createFs(program: Program): object {
         [`${name}Sync`, operations[name]],
       ]),
     ),
-    ...lacking('fs', 'statfs statfsSync openAsBlob Dir lchmod lchmodSync'),
+    ...lacking('fs', 'mkdtempDisposableSync Utf8Stream statfs statfsSync openAsBlob Dir lchmod lchmodSync'),
     ...{ constants, F_OK, R_OK, W_OK, X_OK, Stats, Dirent, promises, existsSync },
     exists: Object.assign(exists, { [PROMISIFIED]: async (target: unknown) => existsSync(target) }),
     ...watching,

@@ -31,7 +31,7 @@ const WAITING_WITH = Symbol('options');
 function take<Item>(lists: Lists<Item>, name: string, item: Item | undefined): Item | undefined {
   const rest = lists[name]?.filter((other) => other !== item);
   if (rest?.length) lists[name] = rest;
-  else delete lists[name];
+  else Reflect.deleteProperty(lists, name);
   return item;
 }
 

@@ -6,7 +6,8 @@ import { Agent, SecureAgent, type AgentOptions, type Pool } from './agent.ts';
 import { callable } from '../callable.ts';
 import { currentContext, host } from './host.ts';
 import { IncomingMessage, releaseStream, type Incoming } from './incoming.ts';
-import { Outgoing, validateHeaderName, type GivenHeaders } from './outgoing.ts';
+import { validateHeaderName, type GivenHeaders } from './headers.ts';
+import { Outgoing } from './outgoing.ts';
 import type { Socket } from './socket.ts';
 
 interface Options extends AgentOptions {

@@ -3,7 +3,8 @@ import { codedError } from '../../errors.ts';
 import type { Callback } from '../../program.ts';
 import { callable } from '../callable.ts';
 import type { Incoming } from './incoming.ts';
-import { Outgoing, validateHeaderValue, type GivenHeaders } from './outgoing.ts';
+import { validateHeaderValue, type GivenHeaders } from './headers.ts';
+import { Outgoing } from './outgoing.ts';
 import { STATUS_CODES } from './status-codes.ts';
 
 export class Response extends Outgoing {

@@ -1,33 +1,13 @@
 import { Stream } from 'readable-stream';
 import { concat } from '../../../../../common/bytes.ts';
 import { encode } from '../../../../kernel/bytes.ts';
-import { HEADER_NAME, HEADER_VALUE, serializeHead, type Field } from '../../../../kernel/http-wire.ts';
+import { serializeHead, type Field } from '../../../../kernel/http-wire.ts';
 import { codedError, invalidType } from '../../errors.ts';
 import type { Callback } from '../../program.ts';
 import { bytesOf } from '../buffer.ts';
+import { validateHeaderName, validateHeaderValue, type GivenHeaders, type HeaderValue } from './headers.ts';
 import { host } from './host.ts';
 import type { Socket } from './socket.ts';
-
-export type HeaderValue = string | number | string[];
-
-/** An object, a list of pairs, or names and values in turn. */
-export type GivenHeaders = Record<string, HeaderValue> | HeaderValue[];
-
-export function validateHeaderName(name: string, label = 'Header name'): void {
-  if (typeof name === 'string' && HEADER_NAME.test(name)) return;
-  throw codedError(TypeError, 'ERR_INVALID_HTTP_TOKEN', `${label} must be a valid HTTP token ["${name}"]`);
-}
-
-export function validateHeaderValue(name: string, value: unknown): void {
-  if (value === undefined)
-    throw codedError(
-      TypeError,
-      'ERR_HTTP_INVALID_HEADER_VALUE',
-      `Invalid value "undefined" for header "${name}"`,
-    );
-  if (!HEADER_VALUE.test(String(value)))
-    throw codedError(TypeError, 'ERR_INVALID_CHAR', `Invalid character in header content ["${name}"]`);
-}
 
 const FIELDS = Symbol('headers');
 const STATE = Symbol('state');

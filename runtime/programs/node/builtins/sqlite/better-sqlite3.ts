@@ -7,13 +7,13 @@ import {
   CONFIG,
   startBackup,
   type Backup,
+  type Connect,
   type Connection,
   type MakeError,
   type Statement,
 } from './connection.ts';
 import { sqlite } from './engine.ts';
 import { defineFunction, type Conversion } from './functions.ts';
-import type { Connect } from './index.ts';
 import { nameOfCode } from './result-codes.ts';
 import { fits64Bits, storable } from './values.ts';
 import { OPEN } from './vfs.ts';

@@ -18,6 +18,8 @@ import { readColumn, writeValue, type Value } from './values.ts';
 /** Each client has errors of its own. */
 export type MakeError = (code: number, message: string) => Error;
 
+export type Connect = (...args: ConstructorParameters<typeof Connection>) => Connection;
+
 export const CONFIG = {
   foreignKeys: 1002,
   defensive: 1010,
@@ -74,9 +76,9 @@ export class Connection {
   }
 
   /** Runs a program's callback for SQLite, through which no exception may pass. */
-  guard(onFailure: number, run: () => number | void): number {
+  guard(onFailure: number, run: () => unknown): number {
     try {
-      return run() ?? OK;
+      return Number(run() ?? OK);
     } catch (error) {
       this.thrown ??= { error };
       return onFailure;

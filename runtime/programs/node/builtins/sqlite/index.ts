@@ -2,11 +2,9 @@
 import type * as Fs from 'node:fs';
 import type { Program } from '../../program.ts';
 import { createAddon } from './better-sqlite3.ts';
-import { Connection, openConnections } from './connection.ts';
+import { Connection, openConnections, type Connect } from './connection.ts';
 import { createNodeSqlite } from './node-sqlite.ts';
 import { registerVfs } from './vfs.ts';
-
-export type Connect = (...args: ConstructorParameters<typeof Connection>) => Connection;
 
 export function create(program: Program): object {
   const { kernel, loop } = program;

@@ -2,10 +2,9 @@ import { codedError, invalidType, named, requireFunction, unavailable } from '..
 import type { Callback } from '../../program.ts';
 import { fileURLToPath } from '../url.ts';
 import { applyChangeset, Session, type ApplyOptions } from './changesets.ts';
-import { CONFIG, startBackup, type Connection, type MakeError } from './connection.ts';
+import { CONFIG, startBackup, type Connect, type Connection, type MakeError } from './connection.ts';
 import { borrowing, pointerTo, sqlite, textAt } from './engine.ts';
 import { defineFunction, type Aggregate, type Declaration } from './functions.ts';
-import type { Connect } from './index.ts';
 import { invalidState, shower, StatementSync, type StatementOptions } from './statement-sync.ts';
 import { storable } from './values.ts';
 import { OPEN } from './vfs.ts';

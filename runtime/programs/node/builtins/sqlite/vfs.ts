@@ -25,7 +25,7 @@ const MAX_PATH_BYTES = 1024;
 /** Milliseconds from the start of the Julian calendar to that of Unix time. */
 const UNIX_EPOCH = 210_866_760_000_000n;
 
-type Method<Self> = (self: Self, ...args: never[]) => number | void;
+type Method<Self> = (self: Self, ...args: never[]) => unknown;
 
 /** No exception may pass through SQLite, which would be left halfway. */
 function method(parameters: string, run: Method<number>, failure = IO_ERROR): number {

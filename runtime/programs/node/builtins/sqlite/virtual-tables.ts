@@ -62,7 +62,7 @@ const forget = (pointer: number): number => (nodes.delete(pointer), sqlite.free(
 
 function method(
   parameters: string,
-  run: (node: Node & { table: Table }, ...args: never[]) => number | void,
+  run: (node: Node & { table: Table }, ...args: never[]) => unknown,
 ): number {
   return pointerTo((pointer: number, ...args: never[]) => {
     const node = nodes.get(pointer) as Node & { table: Table };
