@@ -6,7 +6,7 @@ const app = {
     'runtime/programs/node/process/run.ts',
     'runtime/programs/node/compile/{typescript,lower-async}.ts',
     'runtime/programs/node/builtins/{child-process/index,threads/index,wasi/index,crypto,zlib,inspect-library,network/index}.ts',
-    'runtime/programs/node/stand-in/index.ts',
+    'runtime/programs/node/{stand-in/index,modules/source-maps,test/extras,builtins/{vm,async-hooks}/index}.ts',
     // Other programs that build/ bundles.
     'runtime/preview/frame/main.ts',
     'src/sandbox/webcontainer/helper/main.ts',
@@ -31,8 +31,6 @@ const app = {
     ...['buffer', 'events', 'string_decoder'],
     // build/fonts.ts reads their files by path.
     ...['@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono'],
-    // The stand-in for Jest loads these from the user's project, inside the sandbox.
-    ...['@jest/fake-timers', 'expect', 'jest-mock', 'pretty-format'],
   ],
   // Programs of the machine, for a terminal in a test, real model servers and the recording.
   ignoreBinaries: ['script', 'micromamba', 'ffmpeg'],

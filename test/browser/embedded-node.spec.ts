@@ -1,4 +1,4 @@
-import { builtinModules, createRequire } from 'node:module';
+import { readFileSync } from 'node:fs';
 import { expect, test } from '../support/browser';
 import { openEmbedded } from '../support/embedded';
 import { caseFiles, sections, transcript } from '../support/node-cases.js';
@@ -15,26 +15,15 @@ for (const { name, scripts, results } of caseFiles()) {
   });
 }
 
-test("every name that Node 20's modules export can be imported, if only to say that it is missing", async ({
+test("every name that Node 24's modules export can be imported, if only to say that it is missing", async ({
   page,
   pagesUrl,
 }) => {
-  test.skip(
-    !process.version.startsWith('v20.'),
-    'The names are read from the running Node, which is not version 20.',
-  );
-  const require = createRequire(import.meta.url);
-  // Not private names, nor the constants of modules that have nothing to use them with.
-  const isPublic = (name) => !/^_|^[A-Z\d_]{4,}$|^(ALL|EOF)$/.test(name);
-  const modules = [...builtinModules.filter(isPublic), 'test', 'test/reporters'].filter(
-    (name) => !/^(constants|process|sys|wasi|punycode)$/.test(name),
-  );
-  const names = modules.map((name) => [name, Object.keys(require(`node:${name}`)).filter(isPublic)]);
   const sandbox = await openEmbedded(page, pagesUrl);
-  await sandbox.load({ 'names.json': JSON.stringify(names) });
+  await sandbox.load({ 'names.json': readFileSync('test/node-cases/names.json', 'utf8') });
   const { stdout, stderr } =
-    await sandbox.run(`node -e 'for (const [module, names] of require("./names.json")) {
-    const missing = names.filter((name) => !(name in require("node:" + module)));
+    await sandbox.run(`node -e 'for (const [module, names] of Object.entries(require("./names.json"))) {
+    const missing = names.split(" ").filter((name) => !(name in require("node:" + module)));
     if (missing.length > 0) console.log(module + ":", ...missing);
   }'`);
   expect(stdout + stderr).toBe('');

@@ -1,22 +1,5 @@
-import { spawnSync } from 'node:child_process';
-import { readFileSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from '../support/browser';
-import { inFolder } from '../support/disk-shell';
-import { openEmbedded } from '../support/embedded';
-import { installedByNpm, publishedReleases, startRegistry } from '../support/registry';
-
-/** The embedded runtime, after it has installed these packages from a loopback registry, which is then shut. */
-async function withInstalled(page, pagesUrl, specs, files) {
-  test.setTimeout(240_000);
-  const registry = await startRegistry(publishedReleases(specs));
-  const sandbox = await openEmbedded(page, pagesUrl, 'packages.html');
-  const run = (command) => sandbox.run(command, { registry: registry.url });
-  await sandbox.load(files);
-  const installed = await run(`npm install ${specs.join(' ')}`).finally(registry.close);
-  expect(installed.code, installed.stderr).toBe(0);
-  return run;
-}
+import { withInstalled } from '../support/embedded';
 
 const PROGRAMS = {
   'lodash@4.17.21': [`console.log(require('lodash').chunk([1, 2, 3], 2))`, '[ [ 1, 2 ], [ 3 ] ]'],
@@ -71,63 +54,3 @@ test('well-known packages install from a registry and run, and install again off
     curl -s --retry 20 --retry-connrefused localhost:3000; kill $!`;
   expect(await run(served)).toMatchObject({ stdout: 'hello', code: 0 });
 });
-
-function projectFiles(name) {
-  const [, ...parts] = readFileSync(`test/support/projects/${name}.txt`, 'utf8').split(/^=== (.*)\n/m);
-  return Object.fromEntries(parts.flatMap((part, index) => (index % 2 ? [] : [[part, parts[index + 1]]])));
-}
-
-/** The status of each file and of each test, from a runner's JSON report. */
-function outcomes(json, root) {
-  const lines = JSON.parse(json).testResults.flatMap(({ name, status, assertionResults }) => [
-    `${name.slice(root.length)}: ${status}`,
-    ...assertionResults.map((result) => `${name.slice(root.length)} > ${result.fullName}: ${result.status}`),
-  ]);
-  return lines.sort();
-}
-
-const SNAPSHOTS = 'test/__snapshots__/snapshots.test.js.snap';
-
-for (const [runner, spec, flags, source, tag = []] of [
-  ['jest', 'jest@30.2.0', '--json', 'src/rates.js', ['@slow']],
-  ['vitest', 'vitest@3.2.4', '--reporter=json', 'src/rates.ts'],
-]) {
-  test(
-    `the stand-in agrees with the real ${spec} on every test, and says that it stood in`,
-    { tag },
-    async ({ page, pagesUrl }) => {
-      const files = projectFiles(runner);
-      const run = await withInstalled(page, pagesUrl, [spec], files);
-      const real = await inFolder(files, async (cwd) => {
-        symlinkSync(join(installedByNpm([spec]), 'node_modules'), join(cwd, 'node_modules'));
-        const { stdout, status } = spawnSync('npm', ['test', '-s', '--', flags], {
-          cwd,
-          env: { PATH: process.env.PATH, HOME: cwd },
-          encoding: 'utf8',
-        });
-        return {
-          outcomes: outcomes(stdout, cwd),
-          code: status,
-          snapshots: readFileSync(join(cwd, SNAPSHOTS), 'utf8'),
-        };
-      });
-
-      const { stdout, stderr, code } = await run(`npm test -s -- ${flags}`);
-
-      expect(stderr).toContain(`standing in for ${spec.replace('@', ' ')}`);
-      expect({
-        outcomes: outcomes(stdout, '/workspace'),
-        code,
-        snapshots: (await run(`cat ${SNAPSHOTS}`)).stdout,
-      }).toEqual(real);
-
-      const some = `npx ${runner} fees -t 'days cost' 2>&1`;
-      expect(await run(some)).toMatchObject({ code: 0, stdout: expect.stringContaining('2 passed') });
-      const broken = await run(`sed -i s/25/26/ ${source}; ${some}`);
-      expect(broken).toMatchObject({
-        code: 1,
-        stdout: expect.stringMatching(/● lateFee › 2 days cost 50[^]*52[^]*at \S*fees\S*:\d+/),
-      });
-    },
-  );
-}

@@ -1,6 +1,7 @@
 // Records what the real Node makes of each script: `node test/node-cases/record.js [NAME]`.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { builtinModules, createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { caseFiles, sections, transcript } from '../support/node-cases.js';
@@ -27,4 +28,23 @@ for (const { name, scripts, results } of caseFiles()) {
     return `### ${title}\n${transcript(stdout.replaceAll(cwd, '/workspace'), status)}`;
   });
   writeFileSync(results, recorded.join(''));
+}
+
+if ((process.argv[2] ?? 'names') === 'names' && process.version.startsWith('v24.')) {
+  const require = createRequire(import.meta.url);
+  // Not private names, nor the constants of modules that have nothing to use them with.
+  const isPublic = (name) => !/^_|^[A-Z\d_]{4,}$|^(ALL|EOF)$/.test(name);
+  const names = builtinModules
+    .map((name) => name.replace('node:', ''))
+    .filter((name) => isPublic(name) && !/^(constants|process|sys|sea|punycode)$/.test(name))
+    .map((name) => [
+      name,
+      Object.keys(require(`node:${name}`))
+        .filter(isPublic)
+        .join(' '),
+    ]);
+  writeFileSync(
+    new URL('names.json', import.meta.url),
+    `${JSON.stringify(Object.fromEntries(names), null, 2)}\n`,
+  );
 }

@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { expect, test } from './browser';
+import { publishedReleases, startRegistry } from './registry';
 
 /** Drives test/pages/embedded.html. */
 export async function openEmbedded(page, pagesUrl, name = 'embedded.html') {
@@ -16,6 +18,18 @@ export async function openEmbedded(page, pagesUrl, name = 'embedded.html') {
         return Object.fromEntries(files.map(({ path, node }) => [path, node && node.bytes.toBase64()]));
       }),
   };
+}
+
+/** The embedded runtime, after it has installed these packages from a loopback registry, which is then shut. */
+export async function withInstalled(page, pagesUrl, specs, files) {
+  test.setTimeout(240_000);
+  const registry = await startRegistry(publishedReleases(specs));
+  const sandbox = await openEmbedded(page, pagesUrl, 'packages.html');
+  const run = (command) => sandbox.run(command, { registry: registry.url });
+  await sandbox.load(files);
+  const installed = await run(`npm install ${specs.join(' ')}`).finally(registry.close);
+  expect(installed.code, installed.stderr).toBe(0);
+  return run;
 }
 
 /** A folder on disk, in the form that `load` takes. */

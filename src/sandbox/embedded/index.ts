@@ -7,7 +7,7 @@ import { openFrame, type Frame } from './frame.ts';
 function infoFor({ isolated }: Frame): SandboxInfo {
   const tools = isolated
     ? 'Vite, Vitest, Jest, tsc and SQLite run'
-    : 'tsc runs, and a stand-in runs Jest and Vitest tests, but Vite 8 and all else that needs threads cannot';
+    : 'Jest and tsc run, and a stand-in runs Vitest tests, but Vite 8 and all else that needs threads cannot';
   const abilities = `The sandbox has bash, git, jq, Node 24 and npm. ${tools}. Installing packages works; there is no other network, and no Python.`;
   return { runtime: 'embedded', network: 'closed', abilities };
 }

@@ -39,6 +39,7 @@ export class Scanner {
   opener = -1;
   /** What `opener` was when each of the open brackets was met. */
   readonly #closedBefore: number[] = [];
+  #regexEnd = -1;
   readonly #source: string;
   readonly #stops: RegExp;
   /** Each comment's start, by its end. */
@@ -113,6 +114,9 @@ export class Scanner {
   /** Whether the token that ends here can be the last of an expression. */
   endsExpression(end: number): boolean {
     const char = this.#source[end - 1] ?? '';
+    if (end === this.#regexEnd) return true;
+    // As in `1.`, and not in `...`.
+    if (char === '.') return /\d/.test(this.#source[end - 2] ?? '');
     if (char === '+' || char === '-') return this.#source[end - 2] === char;
     if (!isWordCode(char.charCodeAt(0))) return /[)\]}"'`]/.test(char);
     const word = this.wordBefore(end);
@@ -155,9 +159,7 @@ export class Scanner {
     const before = this.#source[end - 1];
     // Nobody divides an object or a function, so after a brace a statement begins.
     const isRegex =
-      before === ')'
-        ? this.#opensCondition(this.opener)
-        : before === '}' || (before !== '.' && !this.endsExpression(end));
-    if (isRegex) this.#pass(REGEX);
+      before === ')' ? this.#opensCondition(this.opener) : before === '}' || !this.endsExpression(end);
+    if (isRegex && this.#pass(REGEX)) this.#regexEnd = this.at;
   }
 }

@@ -116,9 +116,7 @@ export class Reader {
       this.at = scanner.at - 1;
       if (found !== '\n') return;
       const end = scanner.endBefore(this.at);
-      const isWhole = /^(class|function)$/.test(scanner.wordBefore(end))
-        ? false
-        : scanner.endsExpression(end) || this.#source.slice(end - 2, end).search(/\S\/$/) >= 0;
+      const isWhole = scanner.endsExpression(end) && !/^(class|function)$/.test(scanner.wordBefore(end));
       const [, next] = this.peek();
       if (isWhole && STATEMENT_START.test(this.#source.slice(next, next + 11))) return;
     }

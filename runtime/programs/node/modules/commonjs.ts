@@ -1,7 +1,7 @@
 import { withoutBom } from '../../../../common/encodings.ts';
 import { path } from '../builtins/path.ts';
 import { fileURLToPath, pathToFileURL } from '../builtins/url.ts';
-import { COMMONJS_PARAMETERS, plainSource } from '../compile/compiler.ts';
+import { COMMONJS_PARAMETERS, plainSource, type ScriptFunction } from '../compile/compiler.ts';
 import { codedError, invalidType, named } from '../errors.ts';
 import type { NativePackages } from '../native/packages.ts';
 import { noteSourceMap } from '../process/stack-traces.ts';
@@ -250,7 +250,15 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
         if (isMain) program.process.mainModule = undefined;
         return void (this.exports = links.requireModule(filename, source, isMain));
       }
-      const run = compiler.script(source, COMMONJS_PARAMETERS, target);
+      // Tools such as rewire add code of their own to the wrapper.
+      const isRewrapped = api.wrap('') !== WRAPPER.join('');
+      const run = isRewrapped
+        ? (compiler.script(
+            `return ${api.wrap(source)}`,
+            [],
+            target,
+          )(links.importerFor(filename)) as ScriptFunction)
+        : compiler.script(source, COMMONJS_PARAMETERS, target);
       const given = [this.exports, requireOf(this), this, filename, path.dirname(filename)];
       return run.call(this.exports, ...given, links.importerFor(filename));
     },
@@ -273,8 +281,8 @@ export function createCommonJs(program: Program, links: CommonJsLinks): CommonJs
     },
     isBuiltin: links.isBuiltin,
     globalPaths: [],
-    wrapper: WRAPPER,
-    wrap: (source: string) => WRAPPER.join(source),
+    wrapper: [...WRAPPER],
+    wrap: (source: string): string => api.wrapper.join(source),
     createRequire(from: string | URL) {
       const filename = String(from).startsWith('file:') ? fileURLToPath(from) : from;
       if (typeof filename === 'string' && path.isAbsolute(filename)) {

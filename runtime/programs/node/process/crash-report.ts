@@ -19,7 +19,7 @@ export function crashReport(program: Program, error: unknown): string {
   const source = place && sourceAt(program, place);
   const above = place && source !== undefined ? `${pointer(source, place.file, place)}\n` : '';
   explainModuleScope(error, place);
-  return `${above}${inspect(error).replace(/^\[(.*)\]( \{\n|$)/s, '$1$2')}\n\nNode.js v${NODE_VERSION}\n`;
+  return `${above}${inspect(error).replace(/^\[(.*?)\]( \{\n|$)/s, '$1$2')}\n\nNode.js v${NODE_VERSION}\n`;
 }
 
 export function sourceAt({ kernel, options: { run } }: Program, { file }: Place): string | undefined {

@@ -29,6 +29,10 @@ export function runEntry(program: Program, loader: Loader): Promise<unknown> | u
 
   if (flags.inspect)
     program.process.emitWarning('The embedded runtime has no debugger, so --inspect does nothing.');
+  if (program.job.env.NODE_V8_COVERAGE)
+    program.process.emitWarning(
+      "The embedded runtime cannot measure V8's coverage. Istanbul's works, as in nyc.",
+    );
   loadEnvFiles(program);
   if (program.job.messages === 'loaded-files') reportLoadedFiles(program, loader);
   redirectGeneratedImports(loader.importerFor, here);

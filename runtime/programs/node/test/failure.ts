@@ -13,7 +13,10 @@ const WHOLE = { breakLength: Infinity, depth: null };
 export function describeFailure({ type, cause }: Failure, colors: boolean): FailureReport {
   const error = cause instanceof Error ? (cause as Error & Record<string, unknown>) : undefined;
   const message = error?.message ?? (typeof cause === 'string' ? cause : inspect(cause, WHOLE));
-  const fields: Record<string, unknown> = { error: message, code: error?.code ?? 'ERR_TEST_FAILURE' };
+  const fields: Record<string, unknown> = {
+    error: message.trimEnd(),
+    code: error?.code ?? 'ERR_TEST_FAILURE',
+  };
   if (error && error.name !== 'Error') fields.name = error.name;
   if (error && 'expected' in error && 'actual' in error) {
     Object.assign(fields, { expected: error.expected, actual: error.actual, operator: error.operator });

@@ -25,7 +25,7 @@ export function createV8(program: Program): object {
   return {
     ...lacking(
       'v8',
-      `getHeapSnapshot writeHeapSnapshot getHeapCodeStatistics getCppHeapStatistics takeCoverage stopCoverage
+      `getHeapSnapshot writeHeapSnapshot getHeapCodeStatistics getCppHeapStatistics
         promiseHooks queryObjects setHeapSnapshotNearHeapLimit GCProfiler startCpuProfile`,
     ),
     ...{
@@ -33,6 +33,9 @@ export function createV8(program: Program): object {
       DefaultDeserializer: Deserializer,
       ...named({ Serializer, Deserializer }),
     },
+    // No coverage is being measured, and then these do nothing in Node either.
+    takeCoverage() {},
+    stopCoverage() {},
     serialize(value: unknown) {
       const serializer = new Serializer();
       serializer.writeHeader();
