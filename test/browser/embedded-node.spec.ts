@@ -23,7 +23,7 @@ test("every name that Node 24's modules export can be imported, if only to say t
   await sandbox.load({ 'names.json': readFileSync('test/node-cases/names.json', 'utf8') });
   const { stdout, stderr } =
     await sandbox.run(`node -e 'for (const [module, names] of Object.entries(require("./names.json"))) {
-    const missing = names.split(" ").filter((name) => !(name in require("node:" + module)));
+    const missing = names.split(" ").filter((name) => name && !(name in require("node:" + module)));
     if (missing.length > 0) console.log(module + ":", ...missing);
   }'`);
   expect(stdout + stderr).toBe('');
