@@ -9,6 +9,9 @@ const MIN_CACHED_TOKENS = 1024;
 const MAX_MARKS = 4;
 const LOOKBACK = 20;
 
+/** A picture is counted by its pixels, and not by its bytes. */
+const PICTURE = 'word '.repeat(1000);
+
 const digest = (value) => createHash('sha256').update(JSON.stringify(value)).digest('base64');
 
 /** The prompt, block by block in the order in which it is cached, each with a hash of all up to it. */
@@ -21,7 +24,7 @@ function promptOf({ tools = [], system = [], messages }) {
   let [hash, tokens] = ['', 0];
   return blocks.map(({ cache_control, ...block }) => {
     hash = digest([hash, block]);
-    tokens += estimateTokens(JSON.stringify(block));
+    tokens += estimateTokens(JSON.stringify(block, (_, part) => (part?.type === 'image' ? PICTURE : part)));
     return { block, hash, tokens, isMarked: Boolean(cache_control) };
   });
 }

@@ -125,7 +125,7 @@
     <ul class="images row wrap plain-list">
       {#each images as image (image)}
         <li class="row">
-          <Picture {...image} />
+          <Picture {...image} alt="Attached by you" />
           <Button
             variant="ghost"
             size="sm"

@@ -65,40 +65,42 @@
         Reset to list prices
       </Button>
     </div>
-    <table>
-      <thead>
-        <tr>
-          <th scope="col">Model</th>
-          {#each COLUMNS as [key, heading] (key)}<th scope="col" class="price">{heading}</th>{/each}
-        </tr>
-      </thead>
-      <tbody>
-        {#each rows as row (row)}
+    <div class="scroller">
+      <table>
+        <thead>
           <tr>
-            <td>
-              <input
-                aria-label="Model name"
-                spellcheck="false"
-                required={isFilled(row)}
-                bind:value={row.name}
-              />
-            </td>
-            {#each COLUMNS as [key, heading] (key)}
+            <th scope="col">Model</th>
+            {#each COLUMNS as [key, heading] (key)}<th scope="col" class="price">{heading}</th>{/each}
+          </tr>
+        </thead>
+        <tbody>
+          {#each rows as row (row)}
+            <tr>
               <td>
                 <input
-                  type="number"
-                  min="0"
-                  step="any"
-                  aria-label="{heading} price of {row.name}"
-                  required={(key === 'input' || key === 'output') && isFilled(row)}
-                  bind:value={row[key]}
+                  aria-label="Model name"
+                  spellcheck="false"
+                  required={isFilled(row)}
+                  bind:value={row.name}
                 />
               </td>
-            {/each}
-          </tr>
-        {/each}
-      </tbody>
-    </table>
+              {#each COLUMNS as [key, heading] (key)}
+                <td>
+                  <input
+                    type="number"
+                    min="0"
+                    step="any"
+                    aria-label="{heading} price of {row.name}"
+                    required={(key === 'input' || key === 'output') && isFilled(row)}
+                    bind:value={row[key]}
+                  />
+                </td>
+              {/each}
+            </tr>
+          {/each}
+        </tbody>
+      </table>
+    </div>
   </form>
   {#snippet actions()}
     <Button onclick={onclose}>Cancel</Button>
@@ -107,7 +109,11 @@
 </Dialog>
 
 <style>
+  .scroller {
+    overflow-x: auto;
+  }
   table {
+    min-width: 30rem;
     width: 100%;
     table-layout: fixed;
   }
