@@ -125,7 +125,7 @@
   }
 
   .price {
-    width: 19%;
+    width: 16%;
   }
 
   input {
