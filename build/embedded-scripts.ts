@@ -9,10 +9,10 @@ const INDEX = 'virtual:embedded-scripts';
 const SOURCE = resolve(import.meta.dirname, '../runtime');
 
 /** Scripts that a worker starts from. Each stands alone. */
-const STARTERS = { supervisor: 'kernel/supervisor/main.ts', starter: 'kernel/worker/starter.ts' };
+export const STARTERS = { supervisor: 'kernel/supervisor/main.ts', starter: 'kernel/worker/starter.ts' };
 
 /** Chunks that are asked for by name. The rest are shared code, and the targets of `import()`. */
-const NAMED_CHUNKS = {
+export const NAMED_CHUNKS = {
   worker: 'kernel/worker/main.ts',
   process: 'programs/node/process/run.ts',
   shell: 'kernel/worker/shell-job.ts',

@@ -8,7 +8,7 @@ export type Calls<Api> = {
     : never;
 };
 
-export type Notifications<Api> = {
+type Notifications<Api> = {
   [Name in keyof Api]: Api[Name] extends (...args: infer Args) => unknown ? (...args: Args) => void : never;
 };
 

@@ -15,7 +15,7 @@ export interface Child {
   send(event: JobEvent): void;
 }
 
-export interface BlockingChildOptions {
+interface BlockingChildOptions {
   /** Returning a signal's name ends the child with it. */
   output(stream: Stream, bytes: Uint8Array): unknown;
   timeout?: { milliseconds: number; signal: string };

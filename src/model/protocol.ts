@@ -1,8 +1,15 @@
-import type { Api } from '../../common/model-apis';
-import type { JsonObject, Message, WireBody } from './model';
+import type { Endpoint } from './endpoint';
+import type { JsonObject, Message, ModelRequest, WireBody } from './model';
 import type { Assembler } from './reply/assembler';
 import type { Quirks } from './request/quirks';
-import type { WireRequest, WireSettings } from './request/writer';
+
+export type WireSettings = Pick<Endpoint, 'model' | 'maxOutputTokens' | 'temperature' | 'reasoningEffort'> &
+  Partial<Pick<Endpoint, 'extraBody'>>;
+
+/** A request that this server can take, whichever protocol writes it out. */
+export interface WireRequest extends ModelRequest {
+  stop?: string[];
+}
 
 /** All that differs between the APIs: how a request is written, and how a reply and a past request are read. */
 export interface Protocol {
@@ -20,14 +27,4 @@ export interface StreamReader {
   readonly isOver?: boolean;
   /** What must go back to the server with this reply. */
   extras(): JsonObject;
-}
-
-const LOADERS: Record<Api, () => Promise<{ protocol: Protocol }>> = {
-  chat: () => import('./chat'),
-  responses: () => import('./responses'),
-  messages: () => import('./messages'),
-};
-
-export async function loadProtocol(api: Api = 'chat'): Promise<Protocol> {
-  return (await LOADERS[api]()).protocol;
 }

@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers';
 import { serveFolder } from '../../src/cli/static-server';
 import { expect, test } from '../support/browser';
 import { openEmbedded } from '../support/embedded';
+import { sections, transcript } from '../support/node-cases.js';
 
 /** Counts every connection, whatever it then says. */
 async function startListener() {
@@ -103,7 +104,7 @@ test('endless output, spawning and writing are stopped, and the next command wor
   );
   expect(await stderrOf('node bomb.js')).toContain('at most 32 processes');
   expect(await stderrOf(`echo 'require("child_process").execSync("node s.js")' > s.js; node s.js`)).toContain(
-    'nest only 16 deep',
+    'at most 32 processes',
   );
   expect(await stderrOf(`node -e 'for (;;) fs.appendFileSync("big", Buffer.alloc(2 ** 20))'`)).toContain(
     'one file is 64 MB',
@@ -266,7 +267,7 @@ test('TypeScript runs directly, and what is missing says so', async ({ page, pag
 
   for (const [command, name] of [
     ['node -e "http2.createServer()"', 'http2.createServer'],
-    ['node --watch old.cts', '--watch'],
+    ['node --inspect old.cts', '--inspect'],
   ]) {
     const { stderr, code } = await sandbox.run(command);
     expect(stderr).toMatch(new RegExp(`${name} is not available in the embedded runtime`));
@@ -288,4 +289,38 @@ test('it needs no cross-origin isolation, and a first test run downloads only th
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
   expect((await sandbox.run('npm test')).stdout).toContain('# pass 1');
   await plain.close();
+});
+
+test('without isolation, processes and files work as before, and threads say what they need', async ({
+  page,
+}) => {
+  const plain = await serveFolder({ root: '.cache/pages', port: 0, headers: {} });
+  const sandbox = await openEmbedded(page, plain.url);
+  const recorded = sections('test/node-cases/process.out');
+  for (const [title, script] of sections('test/node-cases/process.sh')) {
+    await sandbox.load({});
+    const { stdout, stderr, code } = await sandbox.run(script);
+    expect.soft(transcript(stdout, code), `${title}\n${stderr}`).toBe(recorded.get(title));
+  }
+  const endless = `echo 'require("child_process").execSync("node s.js")' > s.js; node s.js`;
+  expect((await sandbox.run(endless)).stderr).toContain('nest only 16 deep');
+  const { stderr } = await sandbox.run(`node -e 'new worker_threads.Worker("./s.js")'`);
+  expect(stderr.trim()).toMatch(/^Error: This program needs threads, .* isolated page\.\s+Node\.js v[\d.]+$/);
+  await plain.close();
+});
+
+test("the isolated frame has shared memory, in a process apart from the page's", async ({
+  page,
+  pagesUrl,
+  browser,
+}) => {
+  const sandbox = await openEmbedded(page, pagesUrl);
+  expect((await sandbox.run('node -p "typeof SharedArrayBuffer"')).stdout).toBe('function\n');
+
+  await browser.startTracing(page, { categories: ['disabled-by-default-devtools.timeline'] });
+  const { traceEvents } = JSON.parse(String(await browser.stopTracing()));
+  const { frames } = traceEvents.find(({ name }) => name === 'TracingStartedInBrowser').args.data;
+  const processOf = (end) => frames.find(({ url }) => url.endsWith(end)).processId;
+  expect(processOf('sandbox.html')).toBe(processOf('embedded.html'));
+  expect(processOf('about:srcdoc')).not.toBe(processOf('embedded.html'));
 });

@@ -5,7 +5,7 @@ import { estimateTokens } from '../../common/tokens';
 import { readConversation, type Conversation } from '../../src/model/conversation';
 import { estimateRequest } from '../../src/model/body-tokens';
 import { API_IDS, APIS, type Api } from '../../common/model-apis';
-import { loadProtocol } from '../../src/model/protocol';
+import { loadProtocol } from '../../src/model/load-protocol';
 import { messagesEvents, messagesFault, promptCache } from './messages-api';
 import { responsesEvents, responsesFault } from './responses-api';
 

@@ -1,5 +1,5 @@
 import type { Kernel } from '../kernel.ts';
-import type { Environment } from '../../programs/index.ts';
+import type { Environment } from '../../programs/program.ts';
 import { Compiler } from '../../programs/node/compile/compiler.ts';
 import { startProcess, type Engine } from '../../programs/node/launch.ts';
 import { Realm } from '../../programs/node/realm.ts';

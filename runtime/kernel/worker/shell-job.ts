@@ -6,7 +6,7 @@ import { Pipe, runShell, type Input, type ProgramRequest, type ShellRuntime } fr
 import { encode, NO_BYTES } from '../bytes.ts';
 import { shellFs } from '../../files/shell-fs.ts';
 import type { Child, ChildStreams, Kernel } from '../kernel.ts';
-import type { Environment } from '../../programs/index.ts';
+import type { Environment } from '../../programs/program.ts';
 import { parseNodeArguments } from '../../programs/node/arguments.ts';
 import { withStandIn } from '../../programs/node/stand-in/arguments.ts';
 import { runTestFiles } from '../../programs/node/test/run-files.ts';

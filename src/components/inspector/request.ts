@@ -3,7 +3,7 @@ import type { Entry } from '../../harness/log/entry';
 import { bodyOf } from '../../harness/log/wire-delta';
 import { parseJson } from '../../model/json';
 import type { WireBody } from '../../model/model';
-import { loadProtocol } from '../../model/protocol';
+import { loadProtocol } from '../../model/load-protocol';
 import type { Step } from '../ribbon/steps';
 import { differenceBetween, optionsOf, partsOf, type Difference, type Part } from './parts';
 

@@ -3,7 +3,7 @@ import { memoize } from '../memoize';
 import type { AssistantMessage, JsonObject, Message, ToolCall, ToolSchema, WireBody } from '../model';
 import { cacheControl, optionalFields } from '../request/fields';
 import type { Quirks } from '../request/quirks';
-import type { WireRequest, WireSettings } from '../request/writer';
+import type { WireRequest, WireSettings } from '../protocol';
 import { arrangeTurns } from './turns';
 
 export function createWriter(settings: WireSettings, quirks: Quirks): (request: WireRequest) => WireBody {

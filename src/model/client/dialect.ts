@@ -3,7 +3,8 @@ import { toolNames } from '../body';
 import { apiOf, protocolOf, type Endpoint } from '../endpoint';
 import { memoize } from '../memoize';
 import type { FailureKind, JsonObject, Message, ModelRequest, WireBody } from '../model';
-import { loadProtocol, type Protocol } from '../protocol';
+import { loadProtocol } from '../load-protocol';
+import type { Protocol } from '../protocol';
 import { quirksOf, type Quirks } from '../request/quirks';
 import { writerFor } from '../request/writer';
 import {

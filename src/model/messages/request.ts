@@ -4,7 +4,7 @@ import type { JsonObject, Message, ToolSchema, WireBody } from '../model';
 import { CACHE_MARK, cacheControl, optionalFields, splitSystem } from '../request/fields';
 import type { Quirks } from '../request/quirks';
 import { partsOf, type ReplyPart } from '../request/reply-parts';
-import type { WireRequest, WireSettings } from '../request/writer';
+import type { WireRequest, WireSettings } from '../protocol';
 import { withCacheMarks } from './cache';
 import { outputSchema } from './output-schema';
 import { thinkingFields } from './thinking';

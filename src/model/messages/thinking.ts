@@ -1,6 +1,6 @@
 import type { Json, ModelRequest } from '../model';
 import type { Quirks } from '../request/quirks';
-import type { WireSettings } from '../request/writer';
+import type { WireSettings } from '../protocol';
 
 /** In tokens, for the models that take a budget in place of an effort. */
 const BUDGETS = { minimal: 1024, low: 4096, medium: 10_000, high: 24_000, xhigh: 32_000, max: 48_000 };

@@ -2,7 +2,7 @@
 import { isObject } from '../json';
 import type { Json, JsonObject, Message, ModelRequest } from '../model';
 import type { Quirks } from './quirks';
-import type { WireSettings } from './writer';
+import type { WireSettings } from '../protocol';
 
 /** The harness writes these, so an endpoint's extra body cannot. */
 export const RESERVED_FIELDS = ['model', 'messages', 'input', 'system', 'instructions', 'tools'];

@@ -1,21 +1,12 @@
 import { wellFormed } from '../../../common/encodings';
 import { hashedCallId } from '../call-ids';
-import type { Endpoint } from '../endpoint';
 import { asObject, isObject, parseJson } from '../json';
 import { memoize } from '../memoize';
 import type { Message, ModelRequest, ToolCall, WireBody } from '../model';
-import type { Protocol } from '../protocol';
+import type { Protocol, WireSettings } from '../protocol';
 import { tidyJson } from '../reply/loose-json';
 import type { Quirks } from './quirks';
 import { textProtocol } from './text-protocol';
-
-export type WireSettings = Pick<Endpoint, 'model' | 'maxOutputTokens' | 'temperature' | 'reasoningEffort'> &
-  Partial<Pick<Endpoint, 'extraBody'>>;
-
-/** A request that this server can take, whichever protocol writes it out. */
-export interface WireRequest extends ModelRequest {
-  stop?: string[];
-}
 
 /** Makes the function that writes request bodies. Each message is converted once, and then looked up. */
 export function writerFor(

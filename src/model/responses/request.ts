@@ -6,7 +6,7 @@ import type { Json, JsonObject, Message, ToolSchema, WireBody } from '../model';
 import { cacheControl, optionalFields, splitSystem } from '../request/fields';
 import type { Quirks } from '../request/quirks';
 import { partsOf, type ReplyPart } from '../request/reply-parts';
-import type { WireRequest, WireSettings } from '../request/writer';
+import type { WireRequest, WireSettings } from '../protocol';
 
 const MIN_OUTPUT_TOKENS = 16;
 

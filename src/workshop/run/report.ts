@@ -3,7 +3,7 @@ import { allOf, isStep, lastOf } from '../../harness/log/tree';
 import { bodyOf } from '../../harness/log/wire-delta';
 import { totalOf } from '../../harness/tokens';
 import { readConversation, type Conversation } from '../../model/conversation';
-import { loadProtocol } from '../../model/protocol';
+import { loadProtocol } from '../../model/load-protocol';
 import { asObject, parseJson } from '../../model/json';
 import type { Call, Report, Request } from '../guest/lesson';
 import type * as Guest from '../guest/types';

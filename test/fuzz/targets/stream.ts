@@ -6,7 +6,7 @@ import { ServerFailure } from '../../../src/model/failure';
 import { Assembler } from '../../../src/model/reply/assembler';
 import { readEvents } from '../../../src/model/server/events';
 import { API_IDS, type Api } from '../../../common/model-apis';
-import { loadProtocol } from '../../../src/model/protocol';
+import { loadProtocol } from '../../../src/model/load-protocol';
 import { messagesEvents } from '../../support/messages-api';
 import { responsesEvents } from '../../support/responses-api';
 import { mutateJson, mutateList, mutateText, several } from '../mutate';

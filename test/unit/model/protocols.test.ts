@@ -7,7 +7,7 @@ import { costOf } from '../../../src/harness/trace/cost';
 import { bodyOf, createAgent, defineTool, z } from '../../../src/library';
 import { API_IDS, APIS } from '../../../common/model-apis';
 import { apiOf, endpointFromUrl } from '../../../src/model/endpoint';
-import { loadProtocol } from '../../../src/model/protocol';
+import { loadProtocol } from '../../../src/model/load-protocol';
 import { inTurn } from '../../support/endpoint';
 import { ask, replyTo, serve, signal, task, tools } from './support';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { itemsOf } from '../../../src/model/body';
 import { readConversation } from '../../../src/model/conversation';
-import { loadProtocol } from '../../../src/model/protocol';
+import { loadProtocol } from '../../../src/model/load-protocol';
 import { quirksOf } from '../../../src/model/request/quirks';
 import { writerFor } from '../../../src/model/request/writer';
 import { sharedData } from '../../support/shared-data';

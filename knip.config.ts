@@ -1,19 +1,15 @@
+import type { KnipConfig } from 'knip';
+import { NAMED_CHUNKS, STARTERS } from './build/embedded-scripts.ts';
+
 const app = {
   entry: [
-    // The embedded runtime's scripts, as build/embedded-scripts.ts bundles them.
-    'runtime/kernel/{supervisor,worker}/main.ts',
-    'runtime/kernel/worker/{starter,shell-job,node-job}.ts',
-    'runtime/programs/node/process/run.ts',
-    'runtime/programs/node/compile/{typescript,lower-async}.ts',
-    'runtime/programs/node/builtins/{child-process/index,threads/index,wasi/index,crypto,zlib,inspect-library,network/index}.ts',
-    'runtime/programs/node/{stand-in/index,modules/source-maps,test/extras,builtins/{vm,async-hooks}/index}.ts',
+    ...Object.values({ ...STARTERS, ...NAMED_CHUNKS }).map((path) => `runtime/${path}`),
     // Other programs that build/ bundles.
     'runtime/preview/frame/main.ts',
     'src/sandbox/webcontainer/helper/main.ts',
     'src/offline/service-worker.ts',
     // Public: the npm export, and what lessons import.
     'src/library/{index,browser}.ts',
-    'src/cli/node.ts',
     'src/workshop/{guest/*,lesson-types}.ts',
     'test/pages/*.ts',
     'test/node-cases/record.js',
@@ -29,22 +25,25 @@ const app = {
   ignoreDependencies: [
     // Imported by the embedded runtime. Knip takes these names for Node's own modules.
     ...['buffer', 'events', 'string_decoder'],
+    // build/embedded-libraries.ts bundles parts of it.
+    'undici-7',
     // build/fonts.ts reads their files by path.
     ...['@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono'],
   ],
+  // A test's page imports the built library from its server.
+  ignoreUnresolved: [/^\/lib\//],
   // Programs of the machine, for a terminal in a test, real model servers and the recording.
   ignoreBinaries: ['script', 'micromamba', 'ffmpeg'],
 };
 
 const bench = {
-  entry: ['*.spec.ts', '*.config.ts', 'pages/*.{ts,js}'],
+  entry: ['*.spec.ts', '*.config.ts', 'pages/*.{ts,js}', 'support/first-page.js'],
   ignoreBinaries: ['openssl'],
 };
 
-/** @type {import('knip').KnipConfig} */
 export default {
   workspaces: { '.': app, bench },
   compilers: {
     css: (text) => [...text.matchAll(/@import '[^']+';/g)].map(([line]) => line.slice(1)).join('\n'),
   },
-};
+} satisfies KnipConfig;
