@@ -64,7 +64,9 @@ export function installGlobals(program: Program): void {
 }
 
 function navigatorClass(hardwareConcurrency: number): new () => object {
-  class Navigator {}
+  class Navigator {
+    readonly [Symbol.toStringTag] = 'Navigator';
+  }
   const userAgent = `Node.js/${parseInt(NODE_VERSION)}`;
   const facts = {
     hardwareConcurrency,

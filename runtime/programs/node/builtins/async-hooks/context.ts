@@ -85,7 +85,7 @@ export class AsyncContext {
     const unseen = this.#unseen.bind(this);
     const awaited = this.#awaited.bind(this);
     this.#loop.bind = bind;
-    Object.assign(Promise.prototype, {
+    void Object.assign(Promise.prototype, {
       then(fulfilled: unknown, rejected: unknown) {
         return unseen(then, this, bind(fulfilled), bind(rejected));
       },
@@ -96,7 +96,7 @@ export class AsyncContext {
         return unseen(resolve, this, value);
       },
     });
-    Object.defineProperty(Promise.prototype, 'constructor', {
+    void Object.defineProperty(Promise.prototype, 'constructor', {
       get(this: Promise<unknown>) {
         awaited(this);
         return Promise;

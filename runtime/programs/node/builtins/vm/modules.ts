@@ -19,6 +19,11 @@ export interface ModuleLinks {
   importerOf(options: ModuleOptions, referrer: unknown): object;
 }
 
+type ModuleClasses = Record<
+  'Module' | 'SourceTextModule' | 'SyntheticModule',
+  new (...args: never[]) => { status: Status; error: unknown; namespace: object }
+>;
+
 type Status = 'unlinked' | 'linking' | 'linked' | 'evaluating' | 'evaluated' | 'errored';
 
 /** A module whose exports a callback sets. */
@@ -50,7 +55,7 @@ class SettableModule extends EsModule {
 }
 
 /** `vm.SourceTextModule` and its kin, on the same module graph that `import` uses. */
-export function moduleClasses({ compiler }: Program, links: ModuleLinks) {
+export function moduleClasses({ compiler }: Program, links: ModuleLinks): ModuleClasses {
   const records = new WeakMap<object, EsModule>();
   const dependencies = new WeakMap<Module, Map<string, Module>>();
   const recordOf = (module: Module): EsModule => records.get(module) as EsModule;
@@ -98,7 +103,7 @@ export function moduleClasses({ compiler }: Program, links: ModuleLinks) {
         seen.add(module);
         module.status = 'linking';
         await (module.#fetched ??= Promise.all(
-          module.moduleRequests.map(({ specifier, attributes }) =>
+          module.moduleRequests.map(async ({ specifier, attributes }) =>
             linker(specifier, module, { attributes, assert: attributes }),
           ),
         ).then((modules) => module.linkRequests(modules)));
