@@ -4,7 +4,7 @@ import { codedError, named } from '../../errors.ts';
 import { EsModule, SourceModule, type Binding } from '../../modules/module-graph.ts';
 import type { Program } from '../../program.ts';
 
-export interface ModuleOptions {
+interface ModuleOptions {
   identifier?: string;
   context?: object;
   lineOffset?: number;
