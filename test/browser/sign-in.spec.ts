@@ -33,7 +33,7 @@ test('signing in with OpenRouter stores a key for its origin, and the callback w
   await page.evaluate(() =>
     Object.keys(sessionStorage)
       .filter((name) => name.includes('.key.'))
-      .forEach((name) => delete sessionStorage[name]),
+      .forEach((name) => sessionStorage.removeItem(name)),
   );
   await page.goto(openRouter.callbacks[0]);
   await expect(page.getByText('used already')).toBeVisible();

@@ -13,5 +13,5 @@ Server.prototype.listen = function (port, ...rest) {
 };
 
 if (process.env.STAND_IN_MODE === 'unkillable') {
-  process.kill = require('node:child_process').ChildProcess.prototype.kill = () => true;
+  process.kill = process.getBuiltinModule('node:child_process').ChildProcess.prototype.kill = () => true;
 }
