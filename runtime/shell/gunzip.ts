@@ -1,7 +1,9 @@
 import { Inflate } from 'pako';
-import { LIMITS } from '../contract.ts';
 import { Failure } from './errors.ts';
 import { concat } from './text.ts';
+
+/** It is all held in memory, twice. */
+const MAX_UNPACKED_BYTES = 256 * 2 ** 20;
 
 export const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
@@ -15,8 +17,8 @@ export function gunzip(bytes: Uint8Array): Uint8Array {
   let size = 0;
   const stream = new Inflate();
   stream.onData = (chunk) => {
-    if ((size += chunk.length) > LIMITS.workspaceBytes)
-      throw new Failure('it unpacks to more than the workspace can hold');
+    if ((size += chunk.length) > MAX_UNPACKED_BYTES)
+      throw new Failure(`it unpacks to more than ${MAX_UNPACKED_BYTES / 2 ** 20} MB`);
     chunks.push(chunk);
   };
   stream.push(bytes, true);

@@ -115,7 +115,7 @@ test('gzip files that were joined, or padded with zeros, are read whole', () => 
   expect(Buffer.from(gunzip(joined)).toString()).toBe('one two');
 });
 
-test('gzip data that unpacks to more than a workspace is refused', () => {
+test('gzip data that unpacks to more than 256 MB is refused', () => {
   const bomb = Buffer.concat(Array(257).fill(gzipSync(Buffer.alloc(2 ** 20))));
-  expect(() => gunzip(bomb)).toThrow('more than the workspace can hold');
+  expect(() => gunzip(bomb)).toThrow('more than 256 MB');
 });
