@@ -57,3 +57,34 @@ net.Socket.prototype.connect = function (...args) {
 const server = http.createServer((q, s) => s.end("real")).listen(0, () => http.get({ host: "127.0.0.1", port: server.address().port }, (s) => s.on("data", (d) => { console.log(String(d)); process.exit() })))'
 ### a server has a handle while it listens, and a path can be too long
 node -e 'const server = net.createServer().listen(0, () => { console.log(!!server._handle, server.close()._handle); fs.stat("/none".repeat(900), (e) => console.log(e.code)) })'
+### an https server answers the clients that trust it, and no plain one
+# A throwaway key, made for this case.
+cat > pair.pem <<'E'
+-----BEGIN PRIVATE KEY-----
+MC4CAQAwBQYDK2VwBCIEIB+ygGD16E9x/oG9KAjLWneB94E91yPyajKgp61unYwr
+-----END PRIVATE KEY-----
+-----BEGIN CERTIFICATE-----
+MIHkMIGXAhQ6ggaDNMNopPgi0Ut6Ambd8VFhjDAFBgMrZXAwFDESMBAGA1UEAwwJ
+bG9jYWxob3N0MCAXDTI2MTIyNTIxNTIzOFoYDzIxMjYxMjAxMjE1MjM4WjAUMRIw
+EAYDVQQDDAlsb2NhbGhvc3QwKjAFBgMrZXADIQAcR+wqqKISHPPNwdwKpoVJgnZs
+8uDf5WAaySozxI65gDAFBgMrZXADQQAJbZN37J2asoZO5S44ZkT/xf449+ERdmUw
+nXvxmJ9YpTjamrqFSTzsd5E4eGWsOr0rfApO6O7w/umTzE90XqMG
+-----END CERTIFICATE-----
+E
+cat > s.mjs <<'E'
+import fs from 'node:fs'; import http from 'node:http'; import https from 'node:https';
+const pem = fs.readFileSync('pair.pem');
+const secure = https.createServer({ key: pem, cert: pem }, (q, r) => r.end(`${q.url} ${q.socket.encrypted}`)).listen(0);
+const plain = http.createServer((q, r) => r.end('plain')).listen(0);
+console.log(secure instanceof https.Server, plain instanceof https.Server);
+const get = (client, server, options) => new Promise((done) => client
+  .get({ port: server.address().port, path: '/a', ...options }, (r) => r.on('data', (b) => done(`${b} ${r.socket.authorized}`)))
+  .on('error', (e) => done(e.code)));
+console.log(await get(https, secure), await get(https, secure, { ca: [pem], agent: false }));
+console.log(await get(https, secure, { rejectUnauthorized: false, agent: false }));
+console.log(await get(http, secure), await get(https, plain, { rejectUnauthorized: false }));
+process.env.NODE_TLS_REJECT_UNAUTHORIZED = '0';
+console.log(await (await fetch(`https://localhost:${secure.address().port}/b`)).text());
+secure.close(); plain.close();
+E
+node s.mjs 2> /dev/null

@@ -28,10 +28,12 @@ export class HttpServer extends Server implements ServerSettings {
       if (Object.hasOwn(this, name) && value !== undefined) Reflect.set(this, name, value);
     const listener = args.find((arg) => typeof arg === 'function') as Callback | undefined;
     if (listener) this.on('request', listener);
-    this.on('connection', (socket: Socket) => {
-      const connection = new HttpConnection(this, socket, () => this.#connections.delete(connection));
-      this.#connections.add(connection);
-    });
+    this.on('connection', (socket: Socket) => this._serve(socket));
+  }
+
+  protected _serve(socket: Socket): void {
+    const connection = new HttpConnection(this, socket, () => this.#connections.delete(connection));
+    this.#connections.add(connection);
   }
 
   setTimeout(milliseconds: number, callback?: Callback): this {

@@ -9,6 +9,7 @@ import { host } from './host.ts';
 import { ClientRequest, optionsOf } from './http-client.ts';
 import { ServerResponse } from './http-response.ts';
 import { HttpServer, MAX_HEADER_SIZE } from './http-server.ts';
+import { HttpsServer } from './https-server.ts';
 import { IncomingMessage } from './incoming.ts';
 import { net } from './net.ts';
 import { validateHeaderName, validateHeaderValue } from './headers.ts';
@@ -42,6 +43,7 @@ export function create(program: Program): object {
     deferredClass(() => Reflect.get(builtin<object>('internal/fetch'), name)),
   ];
   named({ Server: HttpServer });
+  named({ Server: HttpsServer });
   const http = Object.assign(createClient(Agent), {
     ...lacking('http', 'setGlobalProxyFromEnv'),
     ...named({ IncomingMessage, ServerResponse, ClientRequest, OutgoingMessage: callable(Outgoing) }),
@@ -51,7 +53,10 @@ export function create(program: Program): object {
     createServer: (...args: unknown[]) => new HttpServer(...args),
     setMaxIdleHTTPParsers() {},
   });
-  const https = Object.assign(createClient(SecureAgent), lacking('https', 'createServer Server'));
+  const https = Object.assign(createClient(SecureAgent), {
+    Server: withoutNew(HttpsServer),
+    createServer: (...args: unknown[]) => new HttpsServer(...args),
+  });
   const httpCommon = {
     ...{ HTTPParser, methods: METHODS, CRLF: '\r\n' },
     _checkIsHttpToken: (name: string) => HEADER_NAME.test(name),

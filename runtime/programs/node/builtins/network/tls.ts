@@ -1,27 +1,40 @@
 import * as constants from 'unenv/node/internal/tls/constants';
-import { lacking, named, unavailable } from '../../errors.ts';
-import { addressOf, isLocal, noNetwork } from './address.ts';
+import type { Packet } from '../../../../contract.ts';
+import { lacking, named } from '../../errors.ts';
+import { addressOf } from './address.ts';
+import { greetedWith, greeting, isTrusted, type Trust } from './handshake.ts';
 import { host } from './host.ts';
 import { Socket } from './socket.ts';
-import type { ConnectRequest } from './wire.ts';
+import { type ConnectRequest, Wire } from './wire.ts';
 
 /** Mocks find the options by this description. */
 const OPTIONS = Symbol('connect-options');
 
-/** No handshake is possible here, so this connects only when a library such as nock or msw plays the server. */
+const failure = (code: string, message: string): Error => Object.assign(new Error(message), { code });
+
+/** Connects to an `https` server in the sandbox, or to a library such as nock or msw that plays one. */
 class TLSSocket extends Socket {
   encrypted = true;
   authorized = false;
   secureConnecting = true;
   alpnProtocol: string | false = false;
   servername?: string;
-  [OPTIONS]?: object;
+  [OPTIONS]?: Trust;
 
   constructor() {
     super();
     const handle = Object.assign(this._handle, {
-      connect({ name = 'localhost', oncomplete }: ConnectRequest) {
-        host.loop.defer(() => oncomplete(isLocal(name) ? unavailable('TLS') : noNetwork(name)));
+      connect: (request: ConnectRequest) => {
+        const onAnswer = (answer: Packet): void => {
+          const refusal = this._refusalOf(greetedWith(answer));
+          if (refusal) return void this.destroy(refusal);
+          request.oncomplete(0);
+          handle.onhandshakedone();
+        };
+        Wire.prototype.connect.call(handle, {
+          ...request,
+          oncomplete: (error) => (error ? request.oncomplete(error) : handle.ask(greeting(), onAnswer)),
+        });
       },
       getALPNNegotiatedProtocol: (): string | false => false,
       onnewsession() {},
@@ -30,6 +43,19 @@ class TLSSocket extends Socket {
         this.emit('secureConnect');
       },
     });
+  }
+
+  private _refusalOf(certificate: string | undefined): Error | undefined {
+    if (certificate === undefined) return failure('EPROTO', 'write EPROTO: the server does not speak TLS');
+    const { env } = host.builtin<NodeJS.Process>('process');
+    const trust = this[OPTIONS] ?? {};
+    this.authorized = isTrusted(certificate, trust);
+    if (this.authorized || !(trust.rejectUnauthorized ?? env.NODE_TLS_REJECT_UNAUTHORIZED !== '0'))
+      return undefined;
+    return failure(
+      'DEPTH_ZERO_SELF_SIGNED_CERT',
+      "self-signed certificate, or one whose signature is not checked here. Pass the server's own certificate as `ca`.",
+    );
   }
 
   getPeerCertificate(): object {

@@ -54,6 +54,17 @@ export class Wire {
     if (!this.#isClosed) this.#connection?.send(packet);
   }
 
+  /** Sends a packet, and keeps the next one that arrives from the socket. */
+  ask(packet: Packet, onAnswer: (answer: Packet) => void): void {
+    const connection = this.#connection;
+    if (!connection) return;
+    connection.onPacket = (answer) => {
+      connection.onPacket = this.#receive;
+      host.loop.defer(() => onAnswer(answer));
+    };
+    this.send(packet);
+  }
+
   close(): void {
     this.send('close');
     this.#isClosed = true;
