@@ -1,8 +1,11 @@
+import { readdirSync } from 'node:fs';
 import { defineConfig } from '@playwright/test';
 import { CHROMIUM_FLAGS, findChromium } from './src/cli/chromium';
+import { isInSuite } from './test/suites';
 
 export default defineConfig({
   testDir: 'test/browser',
+  testIgnore: readdirSync('test/browser').filter((name) => !isInSuite(`test/browser/${name}`)),
   outputDir: '.cache/playwright',
   fullyParallel: true,
   forbidOnly: true,

@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
+import { isInSuite } from './test/suites.ts';
 
 const files = readdirSync('test/unit', { recursive: true, encoding: 'utf8' })
   .filter((path) => path.endsWith('.test.ts'))
-  .map((path) => `test/unit/${path.replaceAll('\\', '/')}`);
+  .map((path) => `test/unit/${path.replaceAll('\\', '/')}`)
+  .filter(isInSuite);
 
 /** The tests in model/ replace `fetch` through their support file. */
 const altersGlobals = (file: string): boolean =>

@@ -1,8 +1,15 @@
 // Runs every check, installing what is missing. Name some to run only those: `npm test -- lint unit`.
+// With --slow, the tests are those of the slow suite: see test/suites.ts.
 import { readFileSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { fail, installChromium, installPackages, npm, ROOT } from './setup.js';
+
+const { values: options, positionals: named } = parseArgs({
+  options: { slow: { type: 'boolean' } },
+  allowPositionals: true,
+});
 
 const script =
   (name, ...args) =>
@@ -14,7 +21,7 @@ const suite = (name, argsFor, countsIn) => async () => {
   const report = `.cache/${name.replace(':', '-')}.json`;
   rmSync(join(ROOT, report), { force: true });
   const { ok } = await npm(['run', '--silent', name, '--', ...argsFor(report)], {
-    env: { PLAYWRIGHT_JSON_OUTPUT_FILE: report },
+    env: { PLAYWRIGHT_JSON_OUTPUT_FILE: report, TEST_SUITE: options.slow ? 'slow' : 'quick' },
   });
   try {
     return { ok, counts: countsIn(JSON.parse(readFileSync(join(ROOT, report), 'utf8'))) };
@@ -27,8 +34,9 @@ const suite = (name, argsFor, countsIn) => async () => {
 const STAGES = [
   {
     chromium: installChromium,
-    types: script('types'),
+    // The longest goes first.
     lint: script('lint', '--max-warnings=0'),
+    types: script('types'),
     build: script('build'),
     pages: () =>
       npm(['exec', '--', 'vite', 'build', '--config', 'build/test-pages.config.ts'], { quiet: true }),
@@ -61,7 +69,7 @@ const STAGES = [
 const BROWSER_NEEDS = ['chromium', 'build', 'pages'];
 
 const names = STAGES.flatMap(Object.keys);
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...names];
+const wanted = named.length > 0 ? named : [...names];
 const unknown = wanted.find((name) => !names.includes(name));
 if (unknown) fail(`There is no check "${unknown}". There are ${names.join(', ')}.`);
 if (wanted.includes('browser')) wanted.push(...BROWSER_NEEDS);

@@ -161,29 +161,25 @@ test('exec passes on exact bytes, stdin, stderr and the exit code, and leaves th
   expect(snapshot(dir)).toEqual(before);
 });
 
-test(
-  'run --write brings back what changed in node_modules, unless that was left out',
-  { tag: '@slow' },
-  async () => {
-    const files = { 'node_modules/a/x.js': 'a', 'node_modules/b/x.js': 'b', 'node_modules/c/x.js': 'c' };
-    const command =
-      'mkdir -p node_modules/d; cd node_modules; rm -rf a; touch b/x.js; echo -n d > d/x.js; ls > ../seen';
-    async function after(...flags) {
-      const dir = makeFolder(files);
-      const endpoint = await startEndpoint(
-        inTurn({ calls: [{ name: 'bash', arguments: { command } }] }, { text: 'Done.' }),
-      );
-      const model = ['--url', endpoint.url, '--model', endpoint.model];
-      await cli(['run', '--dir', dir, '--yes', '--write', ...flags, ...model, 'Go.']).finally(endpoint.close);
-      const read = (path) => fs.existsSync(join(dir, path)) && fs.readFileSync(join(dir, path), 'utf8');
-      return [read('seen'), ...[...'abcd'].map((name) => read(`node_modules/${name}/x.js`))];
-    }
-    expect(await Promise.all([after(), after('--no-node-modules')])).toEqual([
-      ['b\nc\nd\n', false, 'b', 'c', 'd'],
-      ['d\n', 'a', 'b', 'c', false],
-    ]);
-  },
-);
+test('run --write brings back what changed in node_modules, unless that was left out', async () => {
+  const files = { 'node_modules/a/x.js': 'a', 'node_modules/b/x.js': 'b', 'node_modules/c/x.js': 'c' };
+  const command =
+    'mkdir -p node_modules/d; cd node_modules; rm -rf a; touch b/x.js; echo -n d > d/x.js; ls > ../seen';
+  async function after(...flags) {
+    const dir = makeFolder(files);
+    const endpoint = await startEndpoint(
+      inTurn({ calls: [{ name: 'bash', arguments: { command } }] }, { text: 'Done.' }),
+    );
+    const model = ['--url', endpoint.url, '--model', endpoint.model];
+    await cli(['run', '--dir', dir, '--yes', '--write', ...flags, ...model, 'Go.']).finally(endpoint.close);
+    const read = (path) => fs.existsSync(join(dir, path)) && fs.readFileSync(join(dir, path), 'utf8');
+    return [read('seen'), ...[...'abcd'].map((name) => read(`node_modules/${name}/x.js`))];
+  }
+  expect(await Promise.all([after(), after('--no-node-modules')])).toEqual([
+    ['b\nc\nd\n', false, 'b', 'c', 'd'],
+    ['d\n', 'a', 'b', 'c', false],
+  ]);
+});
 
 test("exec ends with the command's own code when only a server is left of it", async () => {
   const dir = makeFolder({

@@ -123,7 +123,7 @@ const survivesKills =
 
 const SURVIVES = 'loses nothing shown as done, repeats no command, and always resumes';
 test(`killing the page at 10 seeded points ${SURVIVES}`, survivesKills(10));
-test(`killing the page at 50 seeded points ${SURVIVES}`, { tag: '@slow' }, survivesKills(50));
+test(`killing the page at 50 seeded points ${SURVIVES}`, survivesKills(50));
 
 test('a rewind past rm -rf restores every byte, the patch applies, and an export gives the same elsewhere', async ({
   app,

@@ -73,41 +73,41 @@ test('under a sub-path with no headers, one visit is enough for isolation, and f
   expect(await injected).toBe(false);
 });
 
-test(
-  'an update leaves a run in an open tab alone, and starts at the next reload',
-  { tag: '@slow' },
-  async ({ app, page, plainHost }) => {
-    await page.goto(plainHost.url);
-    await expect(page.getByText('now works offline')).toBeVisible();
-    await page.evaluate(() => navigator.serviceWorker.ready);
-    await page.reload();
-    await page.getByRole('link', { name: 'Run the demo' }).click();
-    await app.answer('bash', 'Deny');
+test('an update leaves a run in an open tab alone, and starts at the next reload', async ({
+  app,
+  page,
+  plainHost,
+}) => {
+  await page.goto(plainHost.url);
+  await expect(page.getByText('now works offline')).toBeVisible();
+  await page.evaluate(() => navigator.serviceWorker.ready);
+  await page.reload();
+  await page.getByRole('link', { name: 'Run the demo' }).click();
+  await app.answer('bash', 'Deny');
 
-    const worker = join(plainHost.folder, 'sw.js');
-    writeFileSync(worker, readFileSync(worker, 'utf8').replace(/version:"/, '$&next-'));
-    appendFileSync(join(plainHost.folder, 'index.html'), '<p id="next"></p>');
-    rmSync(join(plainHost.folder, 'assets'), { recursive: true });
-    await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
-    await expect
-      .poll(() => page.evaluate(async () => (await navigator.serviceWorker.ready).waiting?.state))
-      .toBe('installed');
+  const worker = join(plainHost.folder, 'sw.js');
+  writeFileSync(worker, readFileSync(worker, 'utf8').replace(/version:"/, '$&next-'));
+  appendFileSync(join(plainHost.folder, 'index.html'), '<p id="next"></p>');
+  rmSync(join(plainHost.folder, 'assets'), { recursive: true });
+  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  await expect
+    .poll(() => page.evaluate(async () => (await navigator.serviceWorker.ready).waiting?.state))
+    .toBe('installed');
 
-    const second = await page.context().newPage();
-    await second.goto(plainHost.url);
-    await expect(second.getByRole('link', { name: 'Run the demo' })).toBeVisible();
-    await expect(second.locator('#next')).toHaveCount(0);
-    await app.answer('edit_file', 'Allow once');
-    await app.finished('3 of 3 tests pass');
-    await (await app.pane('Files')).getByRole('treeitem', { name: 'cart.js' }).click();
-    await expect(page.locator('.cm-content')).toContainText('sum - discount');
+  const second = await page.context().newPage();
+  await second.goto(plainHost.url);
+  await expect(second.getByRole('link', { name: 'Run the demo' })).toBeVisible();
+  await expect(second.locator('#next')).toHaveCount(0);
+  await app.answer('edit_file', 'Allow once');
+  await app.finished('3 of 3 tests pass');
+  await (await app.pane('Files')).getByRole('treeitem', { name: 'cart.js' }).click();
+  await expect(page.locator('.cm-content')).toContainText('sum - discount');
 
-    await second.close();
-    await page.reload();
-    await expect(page.locator('#next')).toBeAttached();
-    await app.finished('3 of 3 tests pass');
-  },
-);
+  await second.close();
+  await page.reload();
+  await expect(page.locator('#next')).toBeAttached();
+  await app.finished('3 of 3 tests pass');
+});
 
 test("on plain HTTP the demo and a lesson work, and a room's link connects to the instructor's model", async ({
   playwright,

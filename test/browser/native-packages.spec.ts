@@ -67,17 +67,14 @@ test("a folder from the user's machine gets each native package's binding when i
   }
 });
 
-test(
-  'esbuild, Rollup and lightningcss run through their WebAssembly builds',
-  { tag: '@slow' },
-  async ({ page, pagesUrl }) => {
-    test.setTimeout(240_000);
-    const tools = ['esbuild@0.25.12', 'rollup@4.65.1', 'lightningcss@1.33.0'];
-    const builds = ['esbuild-wasm@0.25.12', '@rollup/wasm-node@4.65.1', 'lightningcss-wasm@1.33.0'];
-    const { registry, run } = await open(page, pagesUrl, publishedReleases([...tools, ...builds]), {
-      'main.js': "import { used } from './parts.js'; console.log(used);",
-      'parts.js': 'export const used = 1, unused = 2;',
-      'use.mjs': `
+test('esbuild, Rollup and lightningcss run through their WebAssembly builds', async ({ page, pagesUrl }) => {
+  test.setTimeout(240_000);
+  const tools = ['esbuild@0.25.12', 'rollup@4.65.1', 'lightningcss@1.33.0'];
+  const builds = ['esbuild-wasm@0.25.12', '@rollup/wasm-node@4.65.1', 'lightningcss-wasm@1.33.0'];
+  const { registry, run } = await open(page, pagesUrl, publishedReleases([...tools, ...builds]), {
+    'main.js': "import { used } from './parts.js'; console.log(used);",
+    'parts.js': 'export const used = 1, unused = 2;',
+    'use.mjs': `
       import { build, buildSync, transform, transformSync } from 'esbuild';
       import { transform as css } from 'lightningcss';
       const print = (text) => console.log(String(text).trim());
@@ -88,29 +85,28 @@ test(
       const setup = (hooks) => hooks.onLoad({ filter: /parts/ }, () => ({ contents: 'export const used = 5' }));
       print((await build({ ...options, plugins: [{ name: 'five', setup }] })).outputFiles[0].text);
       print(css({ filename: 'a.css', code: Buffer.from('a { color: #ff0000 }'), minify: true }).code);`,
-    });
-    const install = await run(`npm install ${tools.join(' ')}`).finally(registry.close);
-    expect(install.code, install.stderr).toBe(0);
+  });
+  const install = await run(`npm install ${tools.join(' ')}`).finally(registry.close);
+  expect(install.code, install.stderr).toBe(0);
 
-    expect(
-      await run('node use.mjs && npx rollup main.js --silent && echo "1 as 1" | npx esbuild --loader=ts'),
-    ).toMatchObject({
-      stdout: [
-        'n = 1;',
-        'n = 2;',
-        'n = 3;',
-        'n = 4;',
-        '(()=>{console.log(1);})();',
-        '(()=>{console.log(5);})();',
-        'a{color:red}',
-        'const used = 1;',
-        '',
-        'console.log(used);',
-        '1;',
-        '',
-      ].join('\n'),
-      stderr: '',
-      code: 0,
-    });
-  },
-);
+  expect(
+    await run('node use.mjs && npx rollup main.js --silent && echo "1 as 1" | npx esbuild --loader=ts'),
+  ).toMatchObject({
+    stdout: [
+      'n = 1;',
+      'n = 2;',
+      'n = 3;',
+      'n = 4;',
+      '(()=>{console.log(1);})();',
+      '(()=>{console.log(5);})();',
+      'a{color:red}',
+      'const used = 1;',
+      '',
+      'console.log(used);',
+      '1;',
+      '',
+    ].join('\n'),
+    stderr: '',
+    code: 0,
+  });
+});

@@ -117,19 +117,15 @@ test.describe('WebContainer, on the stand-in host', () => {
   });
 });
 
-test(
-  'the conformance suite fails a WebContainer that cannot kill a loop',
-  { tag: '@slow' },
-  async ({ page, host }) => {
-    host.mode = 'unkillable';
-    await boot(page, 'webcontainer');
-    const { problem } = await page.evaluate(async () => {
-      const checks = window.CHECKS.filter(({ name }) => name.includes('endless loop'));
-      return (await window.runChecks(window.sandbox, checks).next()).value;
-    });
-    expect(problem).toBe('`node spin.js` outlived its kill');
-  },
-);
+test('the conformance suite fails a WebContainer that cannot kill a loop', async ({ page, host }) => {
+  host.mode = 'unkillable';
+  await boot(page, 'webcontainer');
+  const { problem } = await page.evaluate(async () => {
+    const checks = window.CHECKS.filter(({ name }) => name.includes('endless loop'));
+    return (await window.runChecks(window.sandbox, checks).next()).value;
+  });
+  expect(problem).toBe('`node spin.js` outlived its kill');
+});
 
 test.describe('auto falls back to the embedded runtime, and says why', () => {
   const fellBack = (reason) => ({

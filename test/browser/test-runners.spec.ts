@@ -23,53 +23,51 @@ function outcomes(json, root) {
 
 const SNAPSHOTS = 'test/__snapshots__/snapshots.test.js.snap';
 
-for (const [runner, spec, flags, source, notice, tag = []] of [
-  ['jest', 'jest@30.2.0', '--json', 'src/rates.js', "the runtime's own stands in for it", ['@slow']],
+for (const [runner, spec, flags, source, notice] of [
+  ['jest', 'jest@30.2.0', '--json', 'src/rates.js', "the runtime's own stands in for it"],
   ['vitest', 'vitest@3.2.4', '--reporter=json', 'src/rates.ts', 'standing in for vitest 3.2.4'],
 ]) {
-  test(
-    `without threads, each test of ${spec} ends as it does natively, and what stands in says so`,
-    { tag },
-    async ({ page }) => {
-      const plain = await serveFolder({ root: '.cache/pages', port: 0, headers: {} });
-      page.once('close', () => plain.close());
-      const files = projectFiles(runner);
-      const run = await withInstalled(page, plain.url, [spec], files);
-      const real = await inFolder(files, async (cwd) => {
-        symlinkSync(join(installedByNpm([spec]), 'node_modules'), join(cwd, 'node_modules'));
-        const { stdout, status } = spawnSync('npm', ['test', '-s', '--', flags], {
-          cwd,
-          env: { PATH: process.env.PATH, HOME: cwd },
-          encoding: 'utf8',
-        });
-        return {
-          outcomes: outcomes(stdout, cwd),
-          code: status,
-          snapshots: readFileSync(join(cwd, SNAPSHOTS), 'utf8'),
-        };
+  test(`without threads, each test of ${spec} ends as it does natively, and what stands in says so`, async ({
+    page,
+  }) => {
+    const plain = await serveFolder({ root: '.cache/pages', port: 0, headers: {} });
+    page.once('close', () => plain.close());
+    const files = projectFiles(runner);
+    const run = await withInstalled(page, plain.url, [spec], files);
+    const real = await inFolder(files, async (cwd) => {
+      symlinkSync(join(installedByNpm([spec]), 'node_modules'), join(cwd, 'node_modules'));
+      const { stdout, status } = spawnSync('npm', ['test', '-s', '--', flags], {
+        cwd,
+        env: { PATH: process.env.PATH, HOME: cwd },
+        encoding: 'utf8',
       });
+      return {
+        outcomes: outcomes(stdout, cwd),
+        code: status,
+        snapshots: readFileSync(join(cwd, SNAPSHOTS), 'utf8'),
+      };
+    });
 
-      const { stdout, stderr, code } = await run(`npm test -s -- ${flags}`);
+    const { stdout, stderr, code } = await run(`npm test -s -- ${flags}`);
 
-      expect(stderr).toContain(notice);
-      expect({
-        outcomes: outcomes(stdout, '/workspace'),
-        code,
-        snapshots: (await run(`cat ${SNAPSHOTS}`)).stdout,
-      }).toEqual(real);
+    expect(stderr).toContain(notice);
+    expect({
+      outcomes: outcomes(stdout, '/workspace'),
+      code,
+      snapshots: (await run(`cat ${SNAPSHOTS}`)).stdout,
+    }).toEqual(real);
 
-      const some = `npx ${runner} fees -t 'days cost' 2>&1`;
-      expect(await run(some)).toMatchObject({ code: 0, stdout: expect.stringContaining('2 passed') });
-      const broken = await run(`sed -i s/25/26/ ${source}; ${some}`);
-      expect(broken).toMatchObject({
-        code: 1,
-        stdout: expect.stringMatching(/● lateFee › 2 days cost 50[^]*52[^]*at .*fees\S*:\d+/),
-      });
-    },
-  );
+    const some = `npx ${runner} fees -t 'days cost' 2>&1`;
+    expect(await run(some)).toMatchObject({ code: 0, stdout: expect.stringContaining('2 passed') });
+    const broken = await run(`sed -i s/25/26/ ${source}; ${some}`);
+    expect(broken).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/● lateFee › 2 days cost 50[^]*52[^]*at .*fees\S*:\d+/),
+    });
+  });
 }
 
-test('Jest 29 runs with ts-jest, jsdom, workers and coverage, and ts-node checks types @slow', async ({
+test('Jest 29 runs with ts-jest, jsdom, workers and coverage, and ts-node checks types', async ({
   page,
   pagesUrl,
 }) => {

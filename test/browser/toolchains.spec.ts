@@ -24,7 +24,7 @@ test.afterAll(async () => {
 test.describe.configure({ timeout: 400_000 });
 
 for (const { name, checks } of PROJECTS) {
-  test(`the ${name} project's own tools run through exec @slow`, async () => {
+  test(`the ${name} project's own tools run through exec`, async () => {
     // In one sandbox, as loading the project and its substitutes takes longer than most commands.
     const script = checks.map(({ command }) => `(${command}) 2>&1; echo "[exit $?]"`).join('\n');
     const args = ['exec', '--dir', installedProject(name), '--registry', registry.url, script];
@@ -38,7 +38,7 @@ for (const { name, checks } of PROJECTS) {
   });
 }
 
-test('run --yes --write mends a component test, and the folder still builds and tests natively @slow', async () => {
+test('run --yes --write mends a component test, and the folder still builds and tests natively', async () => {
   const dir = copyOfProject('react', makeFolder());
   const [right, wrong] = ['setItems([...items, text])', "setItems([...items, ''])"];
   const app = join(dir, 'src/App.tsx');

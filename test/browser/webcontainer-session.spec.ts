@@ -50,30 +50,30 @@ test('a session moved to the WebContainer stand-in fixes a bug, serves a page, a
   expect(host.machines).toHaveLength(2);
 });
 
-test(
-  'a program that outlives its kill is reported, and a restart ends it',
-  { tag: '@slow' },
-  async ({ app, connect, page }) => {
-    host.mode = 'unkillable';
-    const stuck = {
-      name: 'bash',
-      arguments: { command: 'node -e "setInterval(() => {}, 1000)"', timeout: 2 },
-    };
-    const endpoint = await connect(inTurn({ calls: [stuck] }, { text: 'It hangs.' }));
-    await app.openProject();
-    await app.button(/No network/).click();
-    await app.button('Move and open the network').click();
-    await app.send('Run it.');
-    await app.answer('bash', 'Allow once');
-    await app.finished('It hangs.');
-    expect(endpoint.requests[1].last.text).toContain('may still be running');
+test('a program that outlives its kill is reported, and a restart ends it', async ({
+  app,
+  connect,
+  page,
+}) => {
+  host.mode = 'unkillable';
+  const stuck = {
+    name: 'bash',
+    arguments: { command: 'node -e "setInterval(() => {}, 1000)"', timeout: 2 },
+  };
+  const endpoint = await connect(inTurn({ calls: [stuck] }, { text: 'It hangs.' }));
+  await app.openProject();
+  await app.button(/No network/).click();
+  await app.button('Move and open the network').click();
+  await app.send('Run it.');
+  await app.answer('bash', 'Allow once');
+  await app.finished('It hangs.');
+  expect(endpoint.requests[1].last.text).toContain('may still be running');
 
-    await app.button('Restart the sandbox').click();
-    await expect.poll(() => host.machines.length).toBe(2);
-    await expect(app.button(/Network open/)).toBeVisible();
-    await expect(page.getByText('could not stop a program')).toBeHidden();
-  },
-);
+  await app.button('Restart the sandbox').click();
+  await expect.poll(() => host.machines.length).toBe(2);
+  await expect(app.button(/Network open/)).toBeVisible();
+  await expect(page.getByText('could not stop a program')).toBeHidden();
+});
 
 test('config.json keeps new sessions from StackBlitz, unless the user chooses otherwise', async ({
   page,
