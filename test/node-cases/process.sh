@@ -112,3 +112,16 @@ node -e 'const w = fs.watch(".", (_, name) => { if (name === "go") { w.close(); 
 until [ -e ready ]; do sleep 0.01; done; touch go; wait
 for n in 1 2 3; do node -e "for (let i = 0; i < 200; i++) fs.appendFileSync('log', '$n\n')" & done; wait
 sort log | uniq -c; node -p 'fs.readFileSync("log").length'
+### a signal that crosses a child's exit never reaches the next child
+echo 'process.on("message", () => { process.send("done"); process.exit(); })' > child.cjs
+cat > parent.mjs <<'E'
+import { fork } from 'node:child_process';
+let answered = 0;
+for (let i = 0; i < 20; i++) {
+  const child = fork('child.cjs').on('error', () => {}).on('message', () => { answered++; child.kill(); });
+  child.send('start');
+  await new Promise((closed) => child.on('close', closed));
+}
+console.log(answered);
+E
+node parent.mjs

@@ -145,6 +145,8 @@ export function serve(port: MessagePort, chunks: Chunks, memory?: SharedMemory):
   }
 
   async function run(job: Job, context: JobContext): Promise<boolean> {
+    // Whatever came before this job was meant for the last one, such as a signal that crossed its exit.
+    earlyEvents = [];
     const host: SandboxHost = {
       mayStart: context.offers.mayStart ? peer.mayStart : undefined,
       jobs: context.offers.jobs ? peer.jobs : undefined,
@@ -157,7 +159,6 @@ export function serve(port: MessagePort, chunks: Chunks, memory?: SharedMemory):
     } finally {
       for (const open of [children, listeners, connections, mailboxes, copy.watchers]) open.clear();
       onEvent = undefined;
-      earlyEvents = [];
     }
   }
 
