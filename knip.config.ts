@@ -37,7 +37,7 @@ const app = {
 };
 
 const bench = {
-  entry: ['*.spec.ts', '*.config.ts', 'pages/*.{ts,js}', 'support/first-page.js'],
+  entry: ['*.spec.ts', '*.config.ts', 'pages/*.{ts,js}'],
   ignoreBinaries: ['openssl'],
 };
 

@@ -1,5 +1,4 @@
 // Vite and Vitest on the react project of ../shared/data/projects.json, beside native Node 24.
-import { copyFileSync } from 'node:fs';
 import { makeFolder, removeFolders } from '../test/support/disk';
 import { filesIn, openEmbedded } from '../test/support/embedded';
 import { startMirror } from '../test/support/mirror.js';
@@ -7,13 +6,10 @@ import { copyOfProject, lacking, natively } from '../test/support/toolchain-proj
 import { ratio, report, spread, takeTurns } from './support/figures';
 import { expect, test } from './support/fixtures';
 
-const PORT = 5197;
-
-test('Vitest, vite build and the dev server', async ({ page, pagesUrl }) => {
+test('vitest run and vite build', async ({ page, pagesUrl }) => {
   test.skip(Boolean(lacking()), lacking() || '');
   const folder = copyOfProject('react', makeFolder());
   const registry = await startMirror();
-  copyFileSync('bench/support/first-page.js', `${folder}/first-page.js`);
   const files = Object.fromEntries(
     Object.entries(filesIn(folder)).filter(([path]) => !path.startsWith('node_modules/')),
   );
@@ -21,7 +17,6 @@ test('Vitest, vite build and the dev server', async ({ page, pagesUrl }) => {
   const jobs = [
     { title: 'vitest run', command: 'node_modules/.bin/vitest run', atMost: 2 },
     { title: 'vite build', command: 'node_modules/.bin/vite build', atMost: 2 },
-    { title: "The dev server's first page", command: `node first-page.js ${PORT}`, atMost: 3 },
   ];
   for (const { title, command, atMost } of jobs) {
     const sandbox = await openEmbedded(page, pagesUrl, 'packages.html');

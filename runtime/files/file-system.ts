@@ -108,7 +108,11 @@ export class FileSystem implements Files {
   }
 
   append(path: string, bytes: Uint8Array): void {
-    this.#commit({ op: 'patch', path: this.#fileOrNothing(path).path, bytes, mtimeMs: Date.now() });
+    const { path: real, inode } = this.#fileOrNothing(path);
+    const write = { op: 'patch', path: real, bytes, mtimeMs: Date.now() } as const;
+    // The shell's `>>` opens a file by appending nothing, which must not look like a change.
+    if (inode && bytes.length === 0) this.#hooks.check?.(write);
+    else this.#commit(write);
   }
 
   makeFolder(path: string, mode = 0o755): void {
