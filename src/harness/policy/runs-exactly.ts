@@ -75,12 +75,13 @@ function wordsOf(node: CommandNode | undefined): string[] | undefined {
   return words.map(({ text }) => text).filter((text, index) => index >= env.length || !COSMETIC.test(text));
 }
 
-/** `timeout 60 npm run --silent test` is `npm test`. */
+/** `timeout 60 pnpm run --silent test` is `npm test`. */
 function canonical(words: string[]): string[] {
   if (words[0] === 'timeout' && /^\d/.test(words[1] ?? '')) return canonical(words.slice(2));
   const [program = '', ...args] = words;
   if (!/^(npm|pnpm|yarn)$/.test(program)) return words;
   const [first = '', ...rest] = args.filter((arg) => !/^(-s|--silent)$/.test(arg));
-  if (/^run(-script)?$/.test(first)) return [program, ...rest];
-  return [program, first === 't' ? 'test' : first, ...rest];
+  const script = /^run(-script)?$/.test(first) ? rest : [first === 't' ? 'test' : first, ...rest];
+  // Each manager reads further arguments in its own way.
+  return [script.join(' ') === 'test' ? 'npm' : program, ...script];
 }

@@ -45,3 +45,10 @@ test('a test command of several parts must run whole, each in its folder', () =>
   expect(runsExactly('cd api && node --test test/*.js', command)).toBe(false);
   expect(runsExactly('npm run lint && node --test test/*.js', command)).toBe(false);
 });
+
+test('the test script is the same whichever package manager runs it', () => {
+  expect(runsExactly('pnpm test 2>&1 | tail -5', 'npm test', true)).toBe(true);
+  expect(runsExactly('npm test', 'yarn run test')).toBe(true);
+  expect(runsExactly('pnpm test one.test.js', 'npm test')).toBe(false);
+  expect(runsExactly('npm test', 'pnpm -r test')).toBe(false);
+});
