@@ -37,7 +37,7 @@ async function findInstalled(call: Call, spec: string): Promise<Found | undefine
   return undefined;
 }
 
-async function download(call: Call, specs: string[]): Promise<Found[]> {
+export async function download(call: Call, specs: string[]): Promise<Found[]> {
   const releases = new Releases(call);
   const manifests = await Promise.all(
     specs.map((spec) => {

@@ -185,11 +185,11 @@ export async function install(call: Call, mode: Mode, specs: string[], options: 
     omitted: omittedBy(call, options, config),
     afresh: mode === 'ci',
   };
-  if (await installLocked(call, manager, workspace, installation, { mode, specs, options })) return;
-
   const edited = options.has('w', 'workspaces')
     ? chooseMembers(call, members, options.all('w'))
     : [members.find((member) => member.root === nearest.root) ?? project];
+  if (await installLocked(call, manager, workspace, installation, { mode, specs, options, edited })) return;
+
   const names = mode === 'install' ? [] : specs;
   for (const target of edited) {
     for (const spec of mode === 'install' ? specs : [])

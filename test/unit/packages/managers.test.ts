@@ -161,12 +161,13 @@ test.each(LOCKFILES)(
       manager === 'pnpm' ? '.pnpm/@acme+tool@1.0.0/node_modules/leaf' : '@acme/tool/node_modules/leaf';
     expect([await versionOf('leaf'), await versionOf(inner)]).toEqual(['1.2.0', '1.0.0']);
 
+    // This registry has no pnpm to write the lockfile with.
+    const refusal = manager === 'pnpm' ? 'pnpm is not in the registry' : `would change ${name}`;
     for (const command of ['npm install create-app', `${manager} add create-app`, `${manager} remove leaf`])
-      expect(await sh(command)).toMatchObject({
-        exit: 1,
-        stderr: expect.stringContaining(`would change ${name}`),
-      });
-    expect(await sh('npm pkg set dependencies.create-app=1; npm install')).toMatchObject({
+      expect(await sh(command)).toMatchObject({ exit: 1, stderr: expect.stringContaining(refusal) });
+    expect(
+      await sh(`npm pkg set dependencies.create-app=1; ${manager} install --frozen-lockfile`),
+    ).toMatchObject({
       exit: 1,
       stderr: expect.stringContaining(`${name} does not match package.json: it lacks create-app@1`),
     });

@@ -15,6 +15,7 @@ const SHARED =
 
 /** Their flags for those commands, as npm spells them. An empty one asks for what happens anyway. */
 const FLAGS: Record<string, string> = {
+  '-r': '--recursive',
   '--dev': '-D',
   '--optional': '-O',
   '--peer': '--save-peer',
@@ -23,7 +24,7 @@ const FLAGS: Record<string, string> = {
   '--no-lockfile': '--no-package-lock',
   '--lockfile-only': '--package-lock-only',
   ...Object.fromEntries(
-    '--frozen-lockfile --no-frozen-lockfile --prefer-frozen-lockfile --immutable --pure-lockfile --non-interactive --ignore-engines --check-files -W --ignore-workspace-root-check -r --recursive'
+    '--no-frozen-lockfile --prefer-frozen-lockfile --immutable --pure-lockfile --non-interactive --ignore-engines --check-files -W --ignore-workspace-root-check'
       .split(' ')
       .map((flag) => [flag, '']),
   ),

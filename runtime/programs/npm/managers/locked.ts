@@ -8,10 +8,10 @@ export interface LockedInstall {
   changes: Changes;
 }
 
-export function outOfDate(lockfile: string, name: string, spec: string): Failure {
-  return new Failure(
-    `${lockfile} does not match package.json: it lacks ${name}@${spec}. This sandbox cannot write it, so nothing was changed. Update it on your own machine.`,
-  );
+export class OutOfDate extends Failure {
+  constructor(lockfile: string, name: string, spec: string, advice: string) {
+    super(`${lockfile} does not match package.json: it lacks ${name}@${spec}. ${advice}`);
+  }
 }
 
 export function notFromRegistry(lockfile: string, what: string): Failure {

@@ -9,7 +9,7 @@ import { readManifest } from '../project.ts';
 import { fulfils } from '../releases.ts';
 import { checkName, type Entry, slotIn, type Tree } from '../tree.ts';
 import type { Workspace } from '../workspaces.ts';
-import { type LockedInstall, notFromRegistry, outOfDate } from './locked.ts';
+import { type LockedInstall, notFromRegistry, OutOfDate } from './locked.ts';
 import { folderNameOf, keyOf, type PnpmLock, readPnpmLock } from './pnpm-lock.ts';
 
 const LOCKFILE = 'pnpm-lock.yaml';
@@ -77,7 +77,8 @@ function linkImporters(layout: Layout, lock: PnpmLock, workspace: Workspace, omi
         specifier === spec ||
         overridden.includes(`"${name}`) ||
         fulfils({ version: version?.replace(/\(.*/s, '') }, name, spec);
-      if (!version || !fits) throw outOfDate(LOCKFILE, name, spec);
+      if (!version || !fits)
+        throw new OutOfDate(LOCKFILE, name, spec, 'Nothing was changed. Run pnpm install.');
       const isOnlyFor = kind === 'dev' && manifest.dependencies?.[name] ? 'regular' : kind;
       if (!omitted.includes(isOnlyFor)) layout.link(folder, name, version, folder);
     }

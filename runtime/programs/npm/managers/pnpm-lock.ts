@@ -38,6 +38,7 @@ const Contents = z.extend(Importer, {
 type LockedPackage = z.infer<typeof Package> & { name: string; version: string; patch?: string };
 
 export interface PnpmLock {
+  format: number;
   /** By folder, from the workspace's root, which is '.'. */
   importers: Record<string, z.infer<typeof Importer>>;
   /** By key: `name@version`, and then in brackets the peers that this copy has. */
@@ -87,5 +88,5 @@ export async function readPnpmLock(fs: ShellFs, root: string): Promise<PnpmLock>
     };
     return [key, { ...packages[id], ...snapshot, name, version: range, ...patched }];
   });
-  return { importers, packages: new Map(entries) };
+  return { format: version, importers, packages: new Map(entries) };
 }

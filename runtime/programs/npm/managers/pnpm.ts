@@ -63,6 +63,9 @@ export const pnpm: Tool = async (outer) => {
     const flags = [
       ...targets.map(({ root }) => `--workspace=${root}`),
       ...options.all('package').map((name) => `--package=${name}`),
+      ...(options.has('r') && selectors.length === 0 && /^(up|update|upgrade)$/.test(command)
+        ? ['--recursive']
+        : []),
       ...(options.has('s') ? ['-s'] : []),
     ];
     await runBuiltIn(call, words, flags);

@@ -11,7 +11,7 @@ import { namesPlatform } from '../substitutes/table.ts';
 import { type Entry, nameAt, readInstalled, type Tree } from '../tree.ts';
 import type { Workspace } from '../workspaces.ts';
 import { parseYaml } from '../yaml.ts';
-import { type LockedInstall, notFromRegistry, outOfDate } from './locked.ts';
+import { type LockedInstall, notFromRegistry, OutOfDate } from './locked.ts';
 
 const LOCKFILE = 'yarn.lock';
 
@@ -113,7 +113,13 @@ export async function installFromYarn(
   }
   async function entryFor(name: string, spec: string): Promise<Entry> {
     const entry = entries.get(`${name}@${spec}`);
-    if (!entry) throw outOfDate(LOCKFILE, name, spec);
+    if (!entry)
+      throw new OutOfDate(
+        LOCKFILE,
+        name,
+        spec,
+        'This sandbox cannot write it, so nothing was changed. Update it on your own machine.',
+      );
     return withPlatform(name, entry);
   }
 
