@@ -267,7 +267,7 @@ test('TypeScript runs directly, and what is missing says so', async ({ page, pag
 
   for (const [command, name] of [
     ['node -e "http2.createServer()"', 'http2.createServer'],
-    ['node --inspect old.cts', '--inspect'],
+    ['node --prof old.cts', '--prof'],
   ]) {
     const { stderr, code } = await sandbox.run(command);
     expect(stderr).toMatch(new RegExp(`${name} is not available in the embedded runtime`));

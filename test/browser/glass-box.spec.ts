@@ -77,7 +77,8 @@ test('an edited message forks files and conversation, and both branches can be c
   const endpoint = await connect(
     inTurn(write('tea\n'), { text: 'Tea it is.' }, write('coffee\n'), { text: 'Coffee it is.' }),
   );
-  await app.openProject(SUM_PROJECT);
+  // With no tests, so that the model is not sent back to run them.
+  await app.openProject({ 'README.md': '# Drinks\n' });
   await app.setMode('auto-edit');
   await app.send('Write tea.');
   await app.finished('Tea it is.');
