@@ -45,7 +45,9 @@ test('run --yes --write mends a component test, and the folder still builds and 
   const mended = readFileSync(app, 'utf8');
   writeFileSync(app, mended.replace(right, wrong));
   natively('npm pkg set scripts.test="vitest run" && git init -q && git add -A', dir);
-  const packages = () => natively('find node_modules -type f | sort | sha1sum', dir).output;
+  // Vitest keeps its own cache in node_modules/.vite, as it does natively.
+  const list = 'find node_modules -path node_modules/.vite -prune -o ! -type d -printf "%p %s\\n" | sort';
+  const packages = () => natively(list, dir).output.split('\n');
   const before = packages();
 
   const call = (name, args = {}) => ({ calls: [{ name, arguments: args }] });
@@ -68,6 +70,6 @@ test('run --yes --write mends a component test, and the folder still builds and 
   expect(code).toBe(0);
   expect(readFileSync(app, 'utf8')).toBe(mended);
   expect(natively('git status --porcelain | grep -v "^A "', dir).output).toBe('AM src/App.tsx\n');
-  expect(packages()).toBe(before);
+  expect(packages()).toEqual(before);
   expect(natively('npm test && npm run build', dir)).toMatchObject({ code: 0 });
 });
