@@ -1,4 +1,4 @@
-import { expect, SUM_PROJECT, test } from '../support/app';
+import { expect, test } from '../support/app';
 import { audit } from '../support/audit';
 import { inTurn } from '../support/endpoint';
 
