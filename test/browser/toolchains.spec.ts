@@ -45,8 +45,7 @@ test('run --yes --write mends a component test, and the folder still builds and 
   const mended = readFileSync(app, 'utf8');
   writeFileSync(app, mended.replace(right, wrong));
   natively('npm pkg set scripts.test="vitest run" && git init -q && git add -A', dir);
-  // Vitest keeps its own cache in node_modules/.vite, as it does natively.
-  const list = 'find node_modules -path node_modules/.vite -prune -o ! -type d -printf "%p %s\\n" | sort';
+  const list = 'find node_modules ! -type d -printf "%p %s\\n" | sort';
   const packages = () => natively(list, dir).output.split('\n');
   const before = packages();
 

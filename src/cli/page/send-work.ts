@@ -32,10 +32,18 @@ export function workOfChanges(given: Iterable<string>, changes: FileChange[]): W
 /** `.git` is never written back. A run's copy of it has had secrets taken out, which is no change of the agent's. */
 const NOT_WORTH_A_MENTION = { run: /(^|\/)\.git(\/|$)/, exec: /(^|\/)\.git\/(objects|tabwright)(\/|$)/ };
 
+/** What tools cache in the sandbox names the sandbox's paths, so the folder keeps its own caches. */
+const TOOL_CACHE = /^(?:.*\/)?node_modules\/\.(?:cache|tmp|vite|vite-temp|vitest|vitest-cache)(?=\/|$)/;
+
 /** Sends the changes, and what git has made meanwhile. */
 export async function sendWork(job: ExecJob | RunJob, routes: Routes, work: Work): Promise<void> {
+  const deleted = new Set(work.deleted);
+  const isInLivingCache = (path: string): boolean => {
+    const cache = TOOL_CACHE.exec(path)?.[0];
+    return cache !== undefined && !deleted.has(cache);
+  };
   const changes = [...work.written, ...work.deleted.map((path) => ({ path, node: null }))].filter(
-    ({ path }) => !NOT_WORTH_A_MENTION[job.kind].test(path),
+    ({ path }) => !NOT_WORTH_A_MENTION[job.kind].test(path) && !isInLivingCache(path),
   );
   if (work.written.some(({ path }) => path.endsWith(`.git/${OWN_FILES.commits}`))) {
     const [{ bundlesOf }, { strandedPaths }, original] = await Promise.all([
