@@ -42,6 +42,7 @@ export interface LinkJob extends CommonJob {
   kind: 'link';
   project: string;
   task: string;
+  preview: boolean;
   suggestion?: Suggestion;
   includeSecrets: boolean;
 }

@@ -39,6 +39,7 @@ exec    Runs a command in the sandbox on a copy of a folder.
 link    Prints a link that opens a folder as a playground, without what .gitignore lists.
   --base URL                where the app is hosted; the address of \`serve\` by default
   --url BASE --model M      an endpoint and model to suggest
+  --preview                 open on the preview, once the recipient presses Run
   --include-secrets         keep secret-looking files and values
   --out FILE                save a file to host in place of a link, for a large folder
 

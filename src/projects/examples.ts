@@ -10,10 +10,13 @@ const SOURCES = import.meta.glob<string>('../../examples/**/*', {
 /** Links are compressed against these, so a released example never changes: add a folder instead. */
 export const EXAMPLE_NAMES = [...new Set(Object.keys(SOURCES).map((source) => source.split('/')[3] ?? ''))];
 
-/** The files of examples/NAME. One named `dot-env` becomes `.env`, which npm and dev servers would withhold. */
 export function exampleFiles(name: string): FileChange[] {
-  const folder = `../../examples/${name}/`;
-  return Object.entries(SOURCES)
+  return bundledFiles(SOURCES, `../../examples/${name}/`);
+}
+
+/** The sources in one folder. One named `dot-env` becomes `.env`, which npm and dev servers would withhold. */
+export function bundledFiles(sources: Record<string, string>, folder: string): FileChange[] {
+  return Object.entries(sources)
     .filter(([source]) => source.startsWith(folder))
     .map(([source, text]): FileChange => ({
       path: source.slice(folder.length).replace(/(^|\/)dot-/g, '$1.'),

@@ -1,5 +1,7 @@
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play';
+  import BuildBox from '../components/home/BuildBox.svelte';
+  import { openWithMessage } from '../components/home/first-message';
   import Gallery from '../components/home/Gallery.svelte';
   import Illustration from '../components/home/Illustration.svelte';
   import Banner from '../components/kit/Banner.svelte';
@@ -23,8 +25,8 @@
     <div class="pitch">
       <h1>A coding agent in a browser tab, with nothing hidden.</h1>
       <p class="muted">
-        It reads your code, edits it and runs the tests in a sandbox, with a local model or any
-        OpenAI-compatible endpoint.
+        It writes the code, runs the tests and tries the page, all in a sandbox, with a local model or a
+        hosted one.
       </p>
       <div class="start row wrap">
         <Button variant="primary" size="lg" icon={Play} href="#/demo">Run the demo</Button>
@@ -33,7 +35,8 @@
         </span>
       </div>
     </div>
-    <Illustration />
+    <div class="build"><BuildBox /></div>
+    <div class="sketch"><Illustration /></div>
   </section>
 
   {#if !isSecureContext}
@@ -45,7 +48,7 @@
 
   <section class="stack">
     <h2>Work on your own code</h2>
-    <OpenProject />
+    <OpenProject onopen={openWithMessage} />
     <OpenAddress />
   </section>
   <RecentSessions />
@@ -73,18 +76,24 @@
   .page {
     gap: 2.25rem;
     width: min(100%, 64rem);
-    padding-top: clamp(1.5rem, 6vw, 4rem);
-  }
-  .hero,
-  .promises {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(var(--column), 100%), 1fr));
-    gap: 1.5rem 3rem;
+    padding-top: clamp(1.5rem, 4vw, 3rem);
   }
   .hero {
-    --column: 23rem;
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
     align-items: center;
-    margin-bottom: 0.75rem;
+    gap: 2rem 3rem;
+  }
+  @media (width >= 52rem) {
+    .hero {
+      grid-template-columns: repeat(2, minmax(0, 1fr));
+    }
+    .sketch {
+      grid-area: 1 / 2;
+    }
+    .build {
+      grid-area: 2 / span 2;
+    }
   }
   .pitch {
     display: flex;
@@ -107,7 +116,9 @@
     flex: 1 1 20rem;
   }
   .promises {
-    --column: 15rem;
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(15rem, 100%), 1fr));
+    gap: 1.5rem 3rem;
     padding-top: 2rem;
     border-top: 1px solid var(--border);
   }

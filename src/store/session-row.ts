@@ -3,7 +3,17 @@ import { storeError } from './errors';
 import type { SessionRecord } from './store';
 import { positionOf, rowsOf, type Table, type Transaction } from './tables';
 
-export const ORIGINS = ['demo', 'empty', 'folder', 'zip', 'import', 'link', 'subagent', 'lab'] as const;
+export const ORIGINS = [
+  'demo',
+  'empty',
+  'starter',
+  'folder',
+  'zip',
+  'import',
+  'link',
+  'subagent',
+  'lab',
+] as const;
 
 const SessionRow = z.object({
   id: z.string(),

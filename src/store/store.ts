@@ -10,7 +10,7 @@ export interface SessionRecord {
   title: string;
   /** Sessions with the same project share memory. */
   project: string;
-  origin: 'demo' | 'empty' | 'folder' | 'zip' | 'import' | 'link' | 'subagent' | 'lab';
+  origin: 'demo' | 'empty' | 'starter' | 'folder' | 'zip' | 'import' | 'link' | 'subagent' | 'lab';
   /** For a subagent: the call that started it. */
   parent?: { session: string; callId: string };
   /** Secret-looking files that are kept out of the sandbox, the log and exports until the user admits them. */

@@ -16,6 +16,7 @@ import { SCRIPTS } from '../scripts';
 import { pastSessions } from '../store/past-sessions';
 import type { Store } from '../store/store';
 import { BUILT_IN_TOOLS, codingTools } from '../tools/coding-tools';
+import { runUserJob } from '../tools/commands/user-job';
 import { withMentionedFiles } from '../tools/files/mentions';
 import { Live } from './live';
 import { mcpConnections } from './mcp-connections';
@@ -228,6 +229,12 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
         }),
       ),
     forgetNote: (note) => inTurn(() => void log.append({ type: 'forget', note })),
+    async runJob(line) {
+      const { workspace, jobs } = await mounted();
+      const ended = await runUserJob(workspace.sandbox, jobs, line, { fetchPackage: calls.fetchPackage });
+      await workspace.checkpoint().then(persistence.flushed);
+      return ended;
+    },
     readJob: async (job) => (await mounted()).jobs.output(job),
     killJob: async (job) => (await mounted()).jobs.kill(job),
     fetchPackage: async (request) => packageSource(store, (await page.preferences()).registry)(request),

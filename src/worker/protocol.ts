@@ -62,6 +62,7 @@ export const INTENTS = [
   'rewind',
   'undo',
   'forgetNote',
+  'runJob',
   'readJob',
   'killJob',
 ] as const satisfies (keyof Intents)[];

@@ -20,6 +20,7 @@ import type {
 } from '../sandbox/sandbox';
 import type { SessionRecord } from '../store/store';
 import type { JobInfo } from '../tools/commands/jobs';
+import type { EndedJob } from '../tools/commands/user-job';
 
 export type Question = (ApprovalQuestion | PlanQuestion) & { id: string; subagent?: string };
 
@@ -130,6 +131,8 @@ export interface Intents {
   /** Takes back a message and the agent's work since, and keeps the user's own. */
   undo(messageId: string): Promise<KeptWork>;
   forgetNote(noteId: string): Promise<void>;
+  /** Runs a command of the user's as a background job. It resolves when that has ended and its files are stored. */
+  runJob(command: string): Promise<EndedJob>;
   readJob(id: number): Promise<string>;
   killJob(id: number): Promise<void>;
 }

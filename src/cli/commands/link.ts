@@ -17,6 +17,7 @@ export async function link(args: string[]): Promise<number> {
     url: { type: 'string' },
     model: { type: 'string' },
     'include-secrets': { type: 'boolean', default: false },
+    preview: { type: 'boolean', default: false },
     out: { type: 'string' },
   });
   const app = appAddress(values.base);
@@ -28,6 +29,7 @@ export async function link(args: string[]): Promise<number> {
     write: false,
     project: basename(root),
     task: positionals.join(' '),
+    preview: values.preview,
     suggestion: url && model ? { url, model } : undefined,
     includeSecrets: values['include-secrets'],
   };

@@ -19,6 +19,7 @@ export async function link(job: LinkJob, routes: Routes): Promise<JobResult> {
     record,
     history: await store.readEntries(record.id),
     task: job.task,
+    preview: job.preview,
     suggestion: suggestion && {
       ...suggestion,
       url: endpointFromUrl(suggestion.url, suggestion.model).baseUrl,

@@ -4,7 +4,7 @@
   import ListChecks from '@lucide/svelte/icons/list-checks';
   import Square from '@lucide/svelte/icons/square';
   import X from '@lucide/svelte/icons/x';
-  import { onMount, untrack } from 'svelte';
+  import { onMount, tick, untrack } from 'svelte';
   import type { EntryOf } from '../../harness/log/entry';
   import { Mode } from '../../harness/policy/rule';
   import Picture from '../conversation/Picture.svelte';
@@ -42,6 +42,18 @@
     const message = view.takenBack;
     if (message) untrack(() => void attempt(() => putBack(message)));
   });
+
+  $effect(() => {
+    const text = view.addition;
+    if (text) untrack(() => void add(text));
+  });
+
+  async function add(text: string): Promise<void> {
+    view.addition = undefined;
+    draft.value = [draft.value.trimEnd(), text].filter(Boolean).join('\n');
+    await tick();
+    box.focus();
+  }
 
   async function putBack(message: EntryOf<'user'>): Promise<void> {
     view.takenBack = undefined;

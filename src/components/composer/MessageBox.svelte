@@ -2,6 +2,7 @@
   import { tick } from 'svelte';
   import type { HTMLTextareaAttributes } from 'svelte/elements';
   import { indexAfterKey } from '../kit/arrows';
+  import { isComposing } from '../kit/keys';
   import type { PaletteCommand } from '../palette/command';
   import Options from '../palette/Options.svelte';
   import { suggestionsFor } from './completion';
@@ -52,8 +53,7 @@
   }
 
   function onkeydown(event: KeyboardEvent): void {
-    // Safari ends a composition before its last key arrives, and marks that key only by its code.
-    if (event.isComposing || event.keyCode === 229) return;
+    if (isComposing(event)) return;
     if (steerList(event)) return event.preventDefault();
     if (/^(Arrow|Home|End)/.test(event.key)) caret = undefined;
     if (event.key === 'Escape') onescape();

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { tick, untrack } from 'svelte';
+  import { onMount, tick, untrack } from 'svelte';
   import type { Session } from '../../worker/session';
   import Conversation from '../conversation/Conversation.svelte';
   import Dock from '../dock/Dock.svelte';
@@ -17,6 +17,7 @@
   import Panes from './Panes.svelte';
   import { Replay } from './replay.svelte';
   import Splitter from './Splitter.svelte';
+  import { takeFirstMessage } from './take-first-message';
   import { PANE_IDS, PANES, provideView, View } from './view.svelte';
 
   let { session, fullPage }: { session: Session; fullPage?: string } = $props();
@@ -44,6 +45,7 @@
   ]);
 
   $effect(() => session.subscribe((state) => (view.state = state)));
+  onMount(() => void takeFirstMessage(view));
 
   async function write(): Promise<void> {
     [view.cursor, view.front] = [undefined, 'conversation'];

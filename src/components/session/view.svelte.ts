@@ -1,5 +1,6 @@
 import { createContext } from 'svelte';
 import type { EntryOf, History } from '../../harness/log/entry';
+import { lastOf } from '../../harness/log/tree';
 import type { ModelChoice } from '../../harness/settings';
 import type { Endpoint } from '../../model/endpoint';
 import type { Session, SessionState, UserMessage } from '../../worker/session';
@@ -41,6 +42,8 @@ export class View {
   file: { path: string } | undefined = $state.raw();
   /** A message that was taken back, on its way to the message box. */
   takenBack: EntryOf<'user'> | undefined = $state.raw();
+  /** Text on its way to the end of the message box. */
+  addition: string | undefined = $state();
   /** The next message asks for a plan. */
   planFirst = $state(false);
   dialog: 'palette' | 'models' | 'compare' | 'runtime' | 'rename' | 'share' | 'keys' | undefined = $state();
@@ -70,7 +73,10 @@ export class View {
   constructor(session: Session) {
     this.session = session;
     const { record, history } = session.state;
-    if (record.origin === 'demo' || history.some(({ type }) => type === 'request')) this.pane = 'inspector';
+    if (record.origin === 'starter' || lastOf(history, 'link')?.preview) this.pane = 'preview';
+    else if (record.origin === 'demo' || history.some(({ type }) => type === 'request'))
+      this.pane = 'inspector';
+    if (lastOf(history, 'link')?.preview && !lastOf(history, 'user')) this.front = 'pane';
   }
 
   get state(): SessionState {
@@ -100,6 +106,10 @@ export class View {
   openFile(path: string): void {
     this.file = { path };
     this.show('files');
+  }
+
+  addToMessage(text: string): void {
+    [this.addition, this.cursor, this.front] = [text, undefined, 'conversation'];
   }
 
   /** For a shortcut, which may be used before any model is connected. */

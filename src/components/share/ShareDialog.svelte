@@ -39,6 +39,7 @@
 
   let kind = $state<'run' | 'playground'>(steps > 0 ? 'run' : 'playground');
   let task = $state(taskOf(history)?.text ?? lastOf(history, 'link')?.task ?? '');
+  let preview = $state(untrack(() => view.pane === 'preview'));
   let suggest = $state(true);
   let withSecrets = $state(false);
   const choices = new SvelteMap<string, boolean>();
@@ -60,6 +61,7 @@
       record,
       history,
       task,
+      preview,
       suggestion: suggest ? used : undefined,
       secrets: withSecrets ? ('include' as const) : ('leave-out' as const),
       choices: new Map(choices),
@@ -93,6 +95,11 @@
         The files as they stand {view.past ? 'at this step' : 'now'}, a task and the harness settings.
       </p>
       <Field label="Task"><textarea rows="2" bind:value={task}></textarea></Field>
+      <Switch
+        label="Open on the preview"
+        hint="The recipient presses Run to see the app. They need no model for that."
+        bind:checked={preview}
+      />
     {/if}
     {#if used}
       <Switch

@@ -273,6 +273,8 @@ export const Entry = z.discriminatedUnion('type', [
   entry('link', {
     kind: z.enum(['playground', 'run']),
     task: z.string().optional(),
+    /** A playground that opens on its preview, which waits for the recipient to press Run. */
+    preview: z.boolean().optional(),
     suggestion: Suggestion.optional(),
   }),
 

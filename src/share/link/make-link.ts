@@ -1,33 +1,28 @@
-import { decodeText } from '../../../common/encodings';
 import type { ReadBlob } from '../../harness/log/blob';
 import { blobsOf, type Entry, type History, type Suggestion } from '../../harness/log/entry';
 import { filesOf, loadFiles } from '../../harness/log/files';
 import { allOf, historyOf, settingsOf } from '../../harness/log/tree';
-import { looksSecret } from '../../harness/policy/secrets';
 import type { FileChange } from '../../sandbox/sandbox';
 import type { SessionRecord, Store } from '../../store/store';
 import { byPath, foldersAbove } from '../../projects/paths';
-import { baseFor, isPublic } from './bases';
-import { rewriteContents, type LinkContents } from './link-contents';
-import { keysByShape, Redactor, searchable, type Finding } from './redact';
+import { baseFor } from './bases';
+import type { LinkContents } from './link-contents';
+import type { Finding } from './redact';
+import { removeSecrets, secretsOf, type SecretChoices } from './remove-secrets';
 import { encodeRun, selfContained, type Branch } from './run-codec';
-import { isPlaceholder, valuesIn, type NamedValue } from './secret-values';
 import { settingsToShare, sharedFileOf } from './shared';
 import { packToken } from './token';
 
-export interface LinkRequest {
+export interface LinkRequest extends SecretChoices {
   kind: 'playground' | 'run';
   record: SessionRecord;
   /** The branch, up to the chosen step. */
   history: History;
   /** For a playground. */
   task?: string;
+  /** A playground opens on its preview. */
+  preview?: boolean;
   suggestion?: Suggestion;
-  secrets: 'leave-out' | 'include';
-  /** Whether to remove a value, where the sender has decided on it. */
-  choices?: ReadonlyMap<string, boolean>;
-  /** The user's own keys. They are removed whatever `secrets` says. */
-  keys?: string[];
 }
 
 /** A link's token, with an account of what it holds. */
@@ -53,7 +48,7 @@ export function upToEndOfStep(branch: History, length: number): History {
 
 export async function makeLink(store: Store, request: LinkRequest): Promise<MadeLink> {
   const { kind, record, history, suggestion, task } = request;
-  const secrets = await secretsOf(store, request);
+  const secrets = await secretsOf(store, record);
   const leftOut = new Set(request.secrets === 'include' ? [] : secrets.paths);
   const { changes: all, missing } = await loadFiles(filesOf(history), (hashes) => store.readBlobs(hashes));
   if (missing.length > 0)
@@ -65,16 +60,18 @@ export async function makeLink(store: Store, request: LinkRequest): Promise<Made
     kind === 'run'
       ? { head, files: [], ...(await runOf(store, request, leftOut)) }
       : {
-          head: { ...head, task, settings: settingsToShare(settingsOf(history)) },
+          head: {
+            ...head,
+            task,
+            preview: request.preview || undefined,
+            settings: settingsToShare(settingsOf(history)),
+          },
           files: withoutImpliedFolders(files),
           branches: [],
           blobs: new Map(),
         };
 
-  const { keys = [] } = request;
-  const findings = await findingsIn(original, secrets.values, request);
-  const ownKeys = keys.map((value) => ({ value, source: 'Settings', removed: true, places: [] }));
-  const clean = await rewriteContents(original, new Redactor([...ownKeys, ...findings]));
+  const { clean, values } = await removeSecrets(original, secrets.values, request);
   const title = clean.branches[0]?.title ?? '';
   const branches = clean.branches.map((branch) => (branch.parent ? branch : { ...branch, title: undefined }));
   const body =
@@ -86,61 +83,9 @@ export async function makeLink(store: Store, request: LinkRequest): Promise<Made
     title,
     files: files.flatMap(({ path, node }) => (node?.kind === 'folder' ? [] : [path])),
     secretFiles: secrets.paths,
-    values: findings.filter(({ places }) => places.length > 0),
+    values,
     subagents: Math.max(0, branches.length - 1),
   };
-}
-
-type SourcedValue = NamedValue & { path: string };
-
-/** Every version that a secret-looking file has had on any branch, since any of them may have been printed. */
-async function secretsOf(
-  store: Store,
-  { record }: LinkRequest,
-): Promise<{ paths: string[]; values: SourcedValue[] }> {
-  const versions: FileChange[] = [];
-  const entries = await store.readEntries(record.id);
-  for (const { path, record: file } of allOf(entries, 'checkpoint').flatMap(({ changes }) => changes)) {
-    const [bytes] = file?.kind === 'file' && looksSecret(path) ? await store.readBlobs([file.hash]) : [];
-    if (bytes) versions.push({ path, node: { kind: 'file', bytes, executable: false } });
-  }
-  const secret = versions.filter((version) => !isPublic(version));
-  const withheld = await store.readWithheld(record.id, record.withheld);
-  return {
-    paths: [...new Set(secret.map(({ path }) => path))],
-    values: [...secret, ...withheld].flatMap(({ path, node }) => {
-      const text = node?.kind === 'file' ? decodeText(node.bytes)?.text : undefined;
-      return valuesIn(text ?? '').map((value) => ({ ...value, path }));
-    }),
-  };
-}
-
-/** The values of secret-looking files and all that has a key's shape, each removed or kept as the sender wants. */
-async function findingsIn(
-  contents: LinkContents<object>,
-  known: SourcedValue[],
-  { secrets, choices, keys = [] }: LinkRequest,
-): Promise<Finding[]> {
-  const findings = new Map<string, Finding>();
-  function add(value: string, secret: boolean, source?: string): void {
-    const removed = choices?.get(value) ?? (secret && secrets === 'leave-out');
-    if (!findings.has(value) && !keys.includes(value))
-      findings.set(value, { value, source, removed, places: [] });
-  }
-  const secretsFirst = known.toSorted((a, b) => Number(b.secret) - Number(a.secret));
-  for (const { name, value, secret, path } of secretsFirst)
-    add(value, secret, name ? `${name} in ${path}` : path);
-
-  function scan(text: string): string {
-    for (const value of keysByShape(text)) add(value, !isPlaceholder(value));
-    return text;
-  }
-  await rewriteContents(contents, {
-    text: scan,
-    path: (path) => path,
-    bytes: async (bytes) => (scan(searchable(bytes).text), bytes),
-  });
-  return [...findings.values()];
 }
 
 async function runOf(

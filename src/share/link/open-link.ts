@@ -52,7 +52,7 @@ export async function openLink(
     closed(permissions === 'agreed' ? settings : withoutPermissions(settings));
   if (shared.kind === 'run') return openRun(store, shared, admit);
 
-  const { project, title, task, suggestion, settings, files } = shared;
+  const { project, title, task, preview, suggestion, settings, files } = shared;
   const { id } = await createSession(store, {
     project,
     title,
@@ -61,7 +61,7 @@ export async function openLink(
     // The sender chose to put them in, and they are not the recipient's secrets.
     admit: 'all',
     settings: admit(settings),
-    link: { type: 'link', kind: 'playground', task, suggestion },
+    link: { type: 'link', kind: 'playground', task, preview, suggestion },
   });
   return id;
 }

@@ -27,6 +27,7 @@ const Playground = z.object({
   kind: z.literal('playground'),
   ...head,
   task: z.string().default(''),
+  preview: z.boolean().optional(),
   settings: Settings.prefault({}),
   files: z.array(SharedFile),
 });
