@@ -1,6 +1,7 @@
 <script lang="ts">
+  import { openWithMessage } from '../components/home/first-message';
   import Arrival from '../components/share/Arrival.svelte';
-  import { replaceRoute, sessionHref, type Arriving } from '../components/shell/route';
+  import { replaceRoute, type Arriving } from '../components/shell/route';
   import { fetchArriving } from '../share/link/fetch-shared';
 
   let { arriving }: { arriving: Arriving } = $props();
@@ -9,6 +10,6 @@
 <!-- The address is replaced, so that a reload goes to the session and does not open the link again. -->
 <Arrival
   load={() => fetchArriving(arriving)}
-  onopen={(id) => replaceRoute(sessionHref(id))}
+  onopen={(id) => openWithMessage(id, replaceRoute)}
   oncancel={() => replaceRoute('#/')}
 />

@@ -60,3 +60,25 @@ test('a callback that this tab did not ask for stores no key', async ({ page, ap
   await expect(page.getByText('OpenRouter refused the sign-in')).toBeVisible();
   expect(await keysIn(page)).toEqual([]);
 });
+
+test('what was typed on the home page outlives a reload and the sign-in, and is then sent once', async ({
+  page,
+  app,
+  openRouter,
+}) => {
+  const task = 'A timer for tea';
+  await page.goto('./');
+  await page.getByRole('textbox', { name: 'What do you want to build or change?' }).fill(task);
+  await page.getByRole('radio', { name: 'Node service' }).check();
+  await app.button('Build it').click();
+  await page.reload();
+  await expect(page.getByRole('dialog')).toContainText(task);
+
+  await app.button('Sign in with OpenRouter').click();
+  await expect(app.conversation.getByText(task)).toBeVisible();
+  expect(openRouter.exchanges).toHaveLength(1);
+  await page.reload();
+  await expect((await app.pane('Files')).getByRole('treeitem', { name: 'server.js' })).toBeVisible();
+  await expect(app.conversation.getByText(task)).toHaveCount(1);
+  await expect(app.messageBox).toHaveValue('');
+});

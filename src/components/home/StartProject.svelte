@@ -46,8 +46,8 @@
     </div>
     {#snippet actions()}
       <span class="grow muted small">No model yet? Your text is kept.</span>
-      <Button variant="ghost" href="#/demo">Watch a scripted agent</Button>
-      <Button variant="ghost" onclick={open}>Open the starter anyway</Button>
+      <Button size="sm" href="#/demo">Watch a scripted agent</Button>
+      <Button size="sm" onclick={open}>Open the starter anyway</Button>
     {/snippet}
   </Dialog>
 {/if}
@@ -70,6 +70,6 @@
     line-clamp: 3;
   }
   span {
-    min-width: 12rem;
+    flex-basis: 12rem;
   }
 </style>

@@ -7,7 +7,7 @@ export const typed = remembered('home.text', (stored) => stored ?? '', 'sessionS
 /** The session that is to take it. */
 export const recipient = remembered('home.recipient', (stored) => stored ?? '', 'sessionStorage');
 
-export function openWithMessage(id: string): void {
+export function openWithMessage(id: string, go: (href: string) => void = goTo): void {
   recipient.value = typed.value.trim() ? id : '';
-  goTo(sessionHref(id));
+  go(sessionHref(id));
 }
