@@ -69,7 +69,7 @@ test('what was typed on the home page outlives a reload and the sign-in, and is 
   const task = 'A timer for tea';
   await page.goto('./');
   await page.getByRole('textbox', { name: 'What do you want to build or change?' }).fill(task);
-  await page.getByRole('radio', { name: 'Node service' }).check();
+  await page.getByRole('radio', { name: 'Python' }).check();
   await app.button('Build it').click();
   await page.reload();
   await expect(page.getByRole('dialog')).toContainText(task);
@@ -78,7 +78,7 @@ test('what was typed on the home page outlives a reload and the sign-in, and is 
   await expect(app.conversation.getByText(task)).toBeVisible();
   expect(openRouter.exchanges).toHaveLength(1);
   await page.reload();
-  await expect((await app.pane('Files')).getByRole('treeitem', { name: 'server.js' })).toBeVisible();
+  await expect((await app.pane('Files')).getByRole('treeitem', { name: 'requirements.txt' })).toBeVisible();
   await expect(app.conversation.getByText(task)).toHaveCount(1);
   await expect(app.messageBox).toHaveValue('');
 });

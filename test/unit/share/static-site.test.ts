@@ -1,23 +1,15 @@
 import { expect, test } from 'vitest';
-import { bytesOf, readableText } from '../../../common/encodings';
 import { createSession } from '../../../src/projects/new-session';
 import { staticSite } from '../../../src/share/static-site';
-import { memoryTables } from '../../../src/store/memory';
-import { tableStore } from '../../../src/store/table-store';
+import { filesFrom, textsOf } from '../../support/files';
+import { newStore } from '../../support/stored-session';
 
 async function siteOf(texts, request = {}) {
-  const store = tableStore(memoryTables());
-  const files = Object.entries(texts).map(([path, text]) => ({
-    path,
-    node: { kind: 'file', bytes: bytesOf(text), executable: false },
-  }));
+  const [store, files] = [newStore(), filesFrom(texts)];
   const record = await createSession(store, { project: 'p', origin: 'zip', files, admit: ['deploy.pem'] });
   const history = await store.readEntries(record.id);
   const site = await staticSite(store, { record, history, built: false, ...request });
-  return {
-    ...site,
-    texts: Object.fromEntries(site.files.map(({ path, node }) => [path, readableText(node.bytes)])),
-  };
+  return { ...site, texts: textsOf(site.files) };
 }
 
 const blank = (names) => Object.fromEntries(names.split(' ').map((name) => [name, '']));
