@@ -15,9 +15,7 @@ const END = 'end-of-body';
 export async function readEvents(response: Response, exchange: Exchange): Promise<'done' | 'cut'> {
   if (!response.body) return 'cut';
   const reading = new AbortController();
-  const watched = response.body
-    .pipeThrough(new TextDecoderStream(), { signal: reading.signal })
-    .pipeThrough(wholeEvents(exchange.onActivity));
+  const watched = response.body.pipeThrough(wholeEvents(exchange.onActivity), { signal: reading.signal });
   const events = _iterSSEMessages(new Response(watched), reading);
   const next = (): Promise<ServerSentEvent | undefined> =>
     events.next().then(({ value }) => value ?? undefined, endOfConnection);
@@ -53,12 +51,13 @@ export async function readEvents(response: Response, exchange: Exchange): Promis
 }
 
 /** The package searches all that it holds again at each piece, and takes an event of any length. */
-function wholeEvents(onActivity: () => void): TransformStream<string, Uint8Array> {
-  const encoder = new TextEncoder();
+function wholeEvents(onActivity: () => void): TransformStream<Uint8Array, Uint8Array> {
+  const [decoder, encoder] = [new TextDecoder(), new TextEncoder()];
   let [held, tail] = ['', ''];
   return new TransformStream({
-    transform(text, stream) {
+    transform(bytes, stream) {
       onActivity();
+      const text = decoder.decode(bytes, { stream: true });
       if ((held += text).length > MAX_EVENT) {
         throw new ServerFailure({
           body: `It sent over ${MAX_EVENT.toLocaleString('en')} characters in one piece.`,
