@@ -1,9 +1,10 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { build, transform, type BuildOptions, type Plugin as BuildPlugin } from 'esbuild';
 import { minifySync, type Plugin } from 'vite';
 import { FIRST_SCRIPTS, withImports } from '../runtime/kernel/script-graph.ts';
 import { embeddedLibraries } from './embedded-libraries.ts';
+import { pythonArchive, pythonLibrary } from './python.ts';
 
 const INDEX = 'virtual:embedded-scripts';
 const SOURCE = resolve(import.meta.dirname, '../runtime');
@@ -17,6 +18,7 @@ export const NAMED_CHUNKS = {
   process: 'programs/node/process/run.ts',
   shell: 'kernel/worker/shell-job.ts',
   engine: 'kernel/worker/node-job.ts',
+  python: 'programs/python/job.ts',
   typescript: 'programs/node/compile/typescript.ts',
   'lower-async': 'programs/node/compile/lower-async.ts',
   child_process: 'programs/node/builtins/child-process/index.ts',
@@ -99,7 +101,10 @@ export function embeddedScripts(): Plugin {
         const load = `import('${INDEX}/sandbox-${packOf(name)}').then((pack) => pack.default['${name}'])`;
         return `'${name}': { imports: ${JSON.stringify(imports)}, shared: ${shared}, load: () => ${load} }`;
       });
-      return `export default { ${entries.join(',\n')} };`;
+      const archive = pythonArchive();
+      return `import url from ${JSON.stringify(`${archive}?url&no-inline`)};
+        export const python = { url, bytes: ${(await stat(archive)).size} };
+        export default { ${entries.join(',\n')} };`;
     },
     handleHotUpdate({ file, server }) {
       if (file.startsWith(SOURCE)) void server.restart();
@@ -138,7 +143,7 @@ async function bundleChunks(): Promise<[string, Script][]> {
     splitting: true,
     // Without native async, a chunk runs on whichever Promise it is given: see node/blocking/world.ts.
     supported: { 'async-await': false, 'async-generator': false, 'for-await': false },
-    plugins: [...embeddedLibraries, libraryFixes],
+    plugins: [...embeddedLibraries, pythonLibrary, libraryFixes],
     alias: {
       'node:path': 'path-browserify',
       'node:querystring': 'unenv/node/querystring',

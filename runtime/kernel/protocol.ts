@@ -35,6 +35,16 @@ export interface NodeJob extends Launch {
   thread?: object;
 }
 
+export interface PythonJob extends Launch {
+  kind: 'python';
+  args: string[];
+  terminal?: TerminalSize;
+  /** Whether its input is typed at that terminal. */
+  interactive: boolean;
+  /** The names of the shell's programs, which are not files. */
+  tools: string[];
+}
+
 export interface ShellJob extends Launch {
   kind: 'shell';
   command: string;
@@ -44,7 +54,7 @@ export interface TerminalJob extends TerminalSize {
   kind: 'terminal';
 }
 
-export type ChildJob = NodeJob | ShellJob;
+export type ChildJob = NodeJob | PythonJob | ShellJob;
 
 /** What one worker runs at a time. */
 export type Job = ChildJob | TerminalJob;
@@ -77,6 +87,7 @@ export type ScriptGraph = Record<string, { imports: string[]; shared: boolean }>
 /** The page that holds the frame, as the supervisor calls it. */
 export interface PageApi {
   script(name: string): Promise<string>;
+  pythonArchive(): Promise<Uint8Array>;
 }
 
 /** The supervisor, as that page calls it. */
@@ -151,6 +162,7 @@ export interface WorkerApi {
 /** The supervisor, as a worker calls it. Workers run untrusted code: see supervisor/check-call.ts. */
 export interface SystemCalls {
   scripts(names: string[]): Promise<Record<string, string>>;
+  pythonArchive(): Promise<Uint8Array>;
   /** A blocking call is waiting. */
   wake(): void;
   /** A write that the worker has made to its own copy of the files. */

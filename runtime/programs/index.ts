@@ -8,4 +8,5 @@ import type { Program } from './program.ts';
 export const PROGRAMS: Record<ProgramName, () => Promise<Program<never>>> = {
   shell: () => import('../kernel/worker/shell-job.ts'),
   node: () => import('../kernel/worker/node-job.ts'),
+  python: () => import('./python/job.ts'),
 };

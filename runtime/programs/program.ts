@@ -9,6 +9,7 @@ export interface Environment {
   host: SandboxHost;
   /** Whether the rarely needed modules have reached the frame, so that taking them costs no download. */
   modulesAtHand: boolean;
+  pythonArchive(): Promise<Uint8Array>;
 }
 
 export interface Program<Its extends Job> {

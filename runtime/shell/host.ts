@@ -70,6 +70,8 @@ export interface ShellRuntime extends SandboxHost {
   fs: ShellFs;
   /** Runs `node`, and any script whose first line names it. Resolves once its output and writes are delivered. */
   runNode(request: ProgramRequest): Promise<number>;
+  /** Runs `python`. Absent where the runtime has none, or one of its own. */
+  runPython?(request: ProgramRequest): Promise<number>;
   /**
    * For a runtime with a real npm and an open network. It gets npx, yarn, pnpm, python3, curl to the outside, npm
    * (but for scripts, which run here so that `mayStart` sees them), and project binaries, by their full path.

@@ -6,14 +6,17 @@ const CAPACITY = 64 * 1024;
 /** A queue of bytes with one end to write to, and one to read from. */
 export class Pipe implements Input {
   readonly kind: Input['kind'];
+  readonly #onEmpty?: () => void;
   #chunks: Uint8Array[] = [];
   #size = 0;
   #ended = false;
   #abandoned = false;
   #waiting: (() => void)[] = [];
 
-  constructor(kind: Input['kind'] = 'finite') {
+  /** `onEmpty` hears that a reader waits. */
+  constructor(kind: Input['kind'] = 'finite', onEmpty?: () => void) {
     this.kind = kind;
+    this.#onEmpty = onEmpty;
   }
 
   /** An input that holds these bytes and no more. */
@@ -54,7 +57,10 @@ export class Pipe implements Input {
   }
 
   async read(signal?: AbortSignal): Promise<Uint8Array | undefined> {
-    while (this.#size === 0 && !this.#ended && !signal?.aborted) await this.#change(signal);
+    while (this.#size === 0 && !this.#ended && !signal?.aborted) {
+      this.#onEmpty?.();
+      await this.#change(signal);
+    }
     if (signal?.aborted) return undefined;
     const chunk = this.#chunks.shift();
     this.#size -= chunk?.length ?? 0;

@@ -1,5 +1,5 @@
 import type { Call } from './call.ts';
-import { reasonOf, throwIfKilled } from './errors.ts';
+import { Failure, reasonOf, throwIfKilled } from './errors.ts';
 import type { ProgramRequest } from './host.ts';
 import { ignoreFailure, withChildSignal } from './processes.ts';
 
@@ -48,6 +48,12 @@ function runProgram(
 
 export function node(call: Call): Promise<void> {
   return runProgram(call, ['node', ...call.args], (request) => call.system.runtime.runNode(request));
+}
+
+export async function python(call: Call): Promise<void> {
+  const { runPython } = call.system.runtime;
+  if (runPython) await runProgram(call, [call.name, ...call.args], runPython);
+  else if (!(await ranNatively(call))) throw new Failure('This runtime has no Python.', 127);
 }
 
 /** Runs the command natively if the runtime can. Answers whether it did. */

@@ -17,9 +17,6 @@ import { TOOLS } from '../programs/coreutils/index.ts';
 /** The tools are not files, but answer to a path in any of these folders. */
 const TOOL_FOLDERS = ['/usr/bin', '/bin', '/usr/local/bin'];
 
-/** What a runtime with `runNative` has besides npm. */
-const NATIVE = ['python', 'python3'];
-
 export const DEFAULT_ENV = {
   HOME: '/home/user',
   LANG: 'C.UTF-8',
@@ -101,8 +98,6 @@ export function createSystem(runtime: ShellRuntime): System {
       if (await refuses(runtime, argv, setting)) return 126;
       const advice = adviceFor(TOOL_FOLDERS.includes(folderOf(name)) ? baseName(name) : name);
       if (tool) await tool(call);
-      else if (found === undefined && NATIVE.includes(name) && (await ranNatively(call, name)))
-        return call.status;
       else if (found !== undefined || (name.includes('/') && !advice)) await runFile(call, found ?? name);
       else throw new Failure(`command not found${advice ? `\n${advice}` : ''}`, 127);
     } catch (error) {

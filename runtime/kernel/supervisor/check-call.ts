@@ -35,6 +35,7 @@ const launch = { cwd: text, env: z.record(text, text), stdin: z.object({ bytes, 
 
 const job = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('node'), args: words, terminal: z.optional(size), ...launch }),
+  z.object({ kind: z.literal('python'), args: words, terminal: z.optional(size), interactive: z.boolean(), tools: words, ...launch }),
   z.object({ kind: z.literal('shell'), command: text, ...launch }),
 ]);
 
@@ -93,6 +94,7 @@ const ARGUMENTS: Record<keyof (SystemCalls & BlockingCalls), z.ZodMiniType[]> = 
   unlistenToMail: [count],
   readMail: [count, count],
   scripts: [words],
+  pythonArchive: [],
   copyWrite: [write],
   output: [z.enum(STREAMS), bytes],
   input: [],

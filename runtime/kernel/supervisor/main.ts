@@ -22,7 +22,7 @@ function supervise(port: MessagePort): void {
   let processes: Processes;
 
   async function boot(graph: ScriptGraph): Promise<{ isolated: boolean }> {
-    scripts = new Scripts(graph, page.peer.script);
+    scripts = new Scripts(graph, page.peer);
     const { starter = '', ...sources } = await scripts.get(withImports(graph, ['starter', 'worker']));
     const url = URL.createObjectURL(new Blob([starter], { type: 'text/javascript' }));
     const pool = new Pool({ url, start: { graph, sources }, volume, scripts, blocking });

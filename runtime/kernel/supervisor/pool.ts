@@ -8,7 +8,7 @@ import { Replica } from './replica.ts';
 import type { Scripts } from './scripts.ts';
 
 /** The calls that only make sense from a running job. */
-export type JobCalls = Omit<SystemCalls, 'scripts' | 'wake'> &
+export type JobCalls = Omit<SystemCalls, 'scripts' | 'pythonArchive' | 'wake'> &
   Eventually<Omit<BlockingCalls, 'scripts' | 'kill'>>;
 
 /** A blocked caller can wait for a promise. */
@@ -33,8 +33,8 @@ const MAX_IDLE = 8;
 /** Fresh workers kept ready, in place of those that programs have used up. */
 const MAX_SPARES = 4;
 const MAX_REMEMBERED_SCRIPTS = 16;
-/** Each of these holds all the files. */
-const MAX_IDLE_COPIES = 3;
+/** Each of these holds all the files, or Python and its library. */
+const MAX_IDLE_LARGE = 3;
 
 /** A worker, as the supervisor holds it. */
 export class Runner {
@@ -50,7 +50,7 @@ export class Runner {
   readonly #channel?: ReturnType<BlockingServer['open']>;
 
   constructor(program: ProgramName, { url, start, volume, scripts, blocking }: Equipment) {
-    const always = { scripts: (names: string[]) => scripts.get(names), wake: () => blocking?.serve() };
+    const always = { scripts: (names: string[]) => scripts.get(names), pythonArchive: () => scripts.pythonArchive(), wake: () => blocking?.serve() };
     const handle = (name: string, args: unknown[]): unknown => {
       checkCall(name, args);
       const owner = name in always ? always : this.calls;
@@ -126,7 +126,7 @@ export class Pool {
     this.#wasteful.delete(runner.scripts.at(-1));
     this.#idle.push(runner);
     const used = this.#idleFor(runner.program).filter((other) => !isFresh(other));
-    if (used.length > (runner.replica ? MAX_IDLE_COPIES : MAX_IDLE)) this.#end(used[0] as Runner);
+    if (used.length > (runner.replica || runner.program === 'python' ? MAX_IDLE_LARGE : MAX_IDLE)) this.#end(used[0] as Runner);
   }
 
   discard(runner: Runner): void {
@@ -137,7 +137,7 @@ export class Pool {
     setTimeout(() => {
       const idle = this.#idleFor(program);
       const enough =
-        replica || program === 'shell' ? idle.length > 0 : idle.filter(isFresh).length >= MAX_SPARES;
+        replica || program !== 'node' ? idle.length > 0 : idle.filter(isFresh).length >= MAX_SPARES;
       if (!enough) this.warm(program).catch(() => {});
     });
   }

@@ -109,7 +109,7 @@ export class Processes {
       }
       finish(killedBy(event.signal));
       // It can now reach nothing. If it stops when asked, its worker stays warm: test runners kill theirs after each file.
-      if (runner.replica || job.kind !== 'node') return runner.terminate();
+      if (runner.replica || programOf(job) === 'shell') return runner.terminate();
       runner.link.tell.event(KILL);
       windDown ??= setTimeout(() => runner.terminate(), WIND_DOWN_MS);
     };

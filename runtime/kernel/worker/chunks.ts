@@ -35,11 +35,11 @@ export class Chunks {
   }
 
   get complete(): boolean {
-    return this.#missing(Object.keys(this.#graph)).length === 0;
+    return this.#missing(this.#all).length === 0;
   }
 
   /** Makes these chunks, or all of them, ready for `require`. */
-  async fetch(names = Object.keys(this.#graph)): Promise<void> {
+  async fetch(names = this.#all): Promise<void> {
     const missing = this.#missing(names);
     if (missing.length > 0) Object.assign(this.#sources, await this.download?.(missing));
   }
@@ -63,6 +63,11 @@ export class Chunks {
       return world.Promise.resolve(fetched).then(() => require(name));
     };
     return { require };
+  }
+
+  /** Python is downloaded only by those who run it. */
+  get #all(): string[] {
+    return Object.keys(this.#graph).filter((name) => name !== 'python');
   }
 
   #missing(names: string[]): string[] {

@@ -3,6 +3,7 @@ import type { SandboxHost } from '../../contract.ts';
 import { mayStartBy } from '../../shell/deny-rules.ts';
 import { Killed } from '../../shell/errors.ts';
 import { Pipe, runShell, type Input, type ProgramRequest, type ShellRuntime } from '../../shell/index.ts';
+import { PROGRAMS } from '../../shell/system.ts';
 import { encode, NO_BYTES } from '../bytes.ts';
 import { shellFs } from '../../files/shell-fs.ts';
 import type { Child, ChildStreams, Kernel } from '../kernel.ts';
@@ -12,9 +13,9 @@ import { withStandIn } from '../../programs/node/stand-in/arguments.ts';
 import { runTestFiles } from '../../programs/node/test/run-files.ts';
 import {
   killedBy,
+  type ChildJob,
   type Exit,
   type Launch,
-  type NodeJob,
   type ShellJob,
   type TerminalJob,
 } from '../protocol.ts';
@@ -45,6 +46,7 @@ export async function runShellJob(
       kernel.denyRules?.some(({ path, read }) => path && read),
     ),
     runNode: (request) => runNode(request, kernel),
+    runPython: (request) => runPython(request, kernel),
     request: kernel.network.request,
   };
   if (job.kind === 'terminal') return runTerminal(job, kernel, runtime);
@@ -73,26 +75,43 @@ async function runTerminal(
 
 function inputOf({ stdin }: Launch, kernel: Kernel): Input {
   if (stdin.ended) return Pipe.of(stdin.bytes);
-  const pipe = new Pipe('interactive');
+  let asking = false;
+  // Only on demand, so that a command which reads nothing leaves its parent's input alone.
+  const pipe: Pipe = new Pipe('interactive', () => {
+    if (asking) return;
+    asking = true;
+    void kernel.input().then((bytes) => {
+      asking = false;
+      if (bytes) pipe.write(bytes);
+      else pipe.end();
+    });
+  });
   pipe.write(stdin.bytes);
-  void (async () => {
-    for (let bytes = await kernel.input(); bytes; bytes = await kernel.input()) pipe.write(bytes);
-    pipe.end();
-  })();
   return pipe;
 }
 
 async function runNode(request: ProgramRequest, kernel: Kernel): Promise<number> {
-  const { argv, cwd, env, stdin, signal, terminal, onOutput } = request;
+  const { argv, cwd, env, terminal } = request;
   const args = withStandIn(argv.slice(1));
   const options = parseNodeArguments(args, env);
   if (options.run.kind === 'tests') return runTestFiles(options, request, kernel);
   if (options.run.kind === 'file' && (options.flags.watch || options.flags['watch-path']))
     return (await import('../../programs/node/watch.ts')).runWatched(options, request, kernel);
 
+  return runInWorker(request, kernel, (stdin) => ({ kind: 'node', args, cwd, env, terminal, stdin }));
+}
+
+function runPython(request: ProgramRequest, kernel: Kernel): Promise<number> {
+  const { argv, cwd, env, terminal } = request;
+  const interactive = terminal !== undefined && request.stdin.kind === 'interactive';
+  const [args, tools] = [argv.slice(1), [...PROGRAMS.keys()]];
+  return runInWorker(request, kernel, (stdin) => ({ kind: 'python', args, cwd, env, terminal, interactive, tools, stdin }));
+}
+
+async function runInWorker(request: ProgramRequest, kernel: Kernel, jobWith: (stdin: Launch['stdin']) => ChildJob): Promise<number> {
+  const { stdin, signal, onOutput } = request;
   const ahead = kernel.inputSync ? { bytes: NO_BYTES, ended: false } : await readAhead(stdin, signal);
   if (signal.aborted) return 1;
-  const job: NodeJob = { kind: 'node', args, cwd, env, terminal, stdin: ahead };
   const over = new AbortController();
   const pid = kernel.newPid();
   const streams: ChildStreams = {
@@ -100,7 +119,7 @@ async function runNode(request: ProgramRequest, kernel: Kernel): Promise<number>
     input: () => stdin.read(over.signal),
     port: request.onPort,
   };
-  const child = kernel.spawn(job, streams, pid);
+  const child = kernel.spawn(jobWith(ahead), streams, pid);
   request.onStart?.(pid);
   signal.addEventListener('abort', () => stop(child, signal.reason), over);
   const exit = await child.exited.finally(() => over.abort());

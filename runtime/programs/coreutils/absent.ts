@@ -1,13 +1,12 @@
 /** Programs that a model may reach for and that are not here, each with what to do instead. */
 const ADVICE: [names: RegExp, advice: string][] = [
-  [
-    /^(python[\d.]*|pip[\d.]*|pytest|uv|poetry|conda)$/,
-    "This sandbox has no Python. Write it in JavaScript: node -e '…', or node script.js.",
-  ],
+  [/^(python[\d.]+|py)$/, 'This sandbox has one Python, 3.14. Run it as python or python3.'],
+  [/^(pytest|flask|uvicorn)$/, 'It is not installed. Run pip install with its name.'],
+  [/^(poetry|conda)$/, 'Use pip or uv in this sandbox.'],
   [/^perl$/, "This sandbox has no Perl. Use sed -E -i (with -z to match across lines), awk, or node -e '…'."],
   [
     /^(ruby|php|java|javac|go|cargo|rustc|gcc|g\+\+|cc|clang|dotnet|swift|lua)$/,
-    'This sandbox runs only JavaScript, TypeScript and shell scripts, with node and bash.',
+    'This sandbox runs only JavaScript, TypeScript, Python and shell scripts, with node, python and bash.',
   ],
   [/^(make|cmake)$/, 'This sandbox has no make. Run the commands of the target directly, or use npm run.'],
   [

@@ -1,6 +1,6 @@
 import type { Tool } from '../../shell/call.ts';
 import { npm, npx } from '../npm/npm.ts';
-import { node } from '../../shell/programs.ts';
+import { node, python } from '../../shell/programs.ts';
 import type { EVERYDAY_TOOLS } from './everyday.ts';
 import { FILE_CHANGE_TOOLS } from './files/changes.ts';
 import { FILE_FACT_TOOLS } from './files/facts.ts';
@@ -38,6 +38,7 @@ export const TOOLS: Record<string, Tool> = {
   ...MACHINE_TOOLS,
   ...SLICE_TOOLS,
   ...{ node, npm, npx },
+  ...{ python, python3: python, 'python3.14': python },
   ...lazily(['curl', 'wget', 'date', 'find', 'grep', 'egrep', 'fgrep', 'ls', 'sed', 'sort'], everyday),
   ...lazily(['awk', 'gawk', 'bc', 'cmp', 'diff', 'patch', 'rg', 'hexdump', 'od', 'xxd'], seldom),
   ...lazily(

@@ -8,24 +8,24 @@ function infoFor({ isolated }: Frame): SandboxInfo {
   const tools = isolated
     ? 'Vite, Vitest, Jest, tsc and SQLite run'
     : 'Jest and tsc run, and a stand-in runs Vitest tests, but Vite 8 and all else that needs threads cannot';
-  const abilities = `The sandbox has bash, git, jq, Node 24 and npm. ${tools}. Installing packages works; there is no other network, and no Python.`;
+  const abilities = `The sandbox has bash, git, jq, Node 24, npm, Python 3.14 and pip. ${tools}. Installing packages works; there is no other network.`;
   return { runtime: 'embedded', network: 'closed', abilities };
 }
 
 /** Starts the embedded runtime. It needs a document, so it runs on the page's main thread. */
-export async function bootEmbedded({ onProgress, frameUrl }: BootOptions): Promise<Sandbox> {
+export async function bootEmbedded(options: BootOptions): Promise<Sandbox> {
   const clients = new Set<{ crashed(): void }>();
 
   function restart(): void {
     const crashed = frame;
     frame = crashed.then(
-      (old) => (old.close(new Error('The sandbox crashed.')), openFrame(restart, frameUrl)),
+      (old) => (old.close(new Error('The sandbox crashed.')), openFrame(restart, options)),
     );
     for (const client of clients) client.crashed();
   }
 
-  onProgress?.('Starting the embedded runtime');
-  let frame: Promise<Frame> = openFrame(restart, frameUrl);
+  options.onProgress?.('Starting the embedded runtime');
+  let frame: Promise<Frame> = openFrame(restart, options);
   const info = infoFor(await frame);
 
   const holder: FrameHolder = {

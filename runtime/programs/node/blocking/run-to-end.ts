@@ -1,6 +1,6 @@
 import { encode } from '../../../kernel/bytes.ts';
 import type { Kernel, Network } from '../../../kernel/kernel.ts';
-import { killedBy, type Exit, type NodeJob, type ShellJob } from '../../../kernel/protocol.ts';
+import { killedBy, type ChildJob, type Exit, type ShellJob } from '../../../kernel/protocol.ts';
 import { unavailable } from '../errors.ts';
 import { startProcess, type Engine } from '../launch.ts';
 import { ASYNC_HELPERS, createAsyncHelpers } from './async-helpers.ts';
@@ -19,7 +19,7 @@ export interface Caller {
 const MAX_NESTED = 16;
 
 /** Runs a child inside its caller, and returns when it has ended. What the child starts runs the same way. */
-export function runToEnd(job: NodeJob | ShellJob, caller: Caller): Exit & { late?: boolean } {
+export function runToEnd(job: ChildJob, caller: Caller): Exit & { late?: boolean } {
   const { engine, files, denyRules, output, deadline } = caller;
   const { world, faults, run } = createBlockingWorld(engine.chunks.world);
   const fail = (reason: string): Exit => {
@@ -28,6 +28,8 @@ export function runToEnd(job: NodeJob | ShellJob, caller: Caller): Exit & { late
   };
   if (engine.realm.depth > MAX_NESTED)
     return fail(`Synchronous child processes can nest only ${MAX_NESTED} deep here.`);
+  if (job.kind === 'python')
+    return fail(unavailable('Running Python within execSync or spawnSync (exec and spawn can)').message);
 
   const pid = caller.pid + 1000;
   let lastPid = pid;

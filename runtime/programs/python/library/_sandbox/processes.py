@@ -1,0 +1,66 @@
+"""Processes, for the posix module. They are started by children.py."""
+
+import errno
+import posix
+
+from .kernel import call
+
+NO_FORK = "This sandbox cannot fork a process. Use subprocess, or threads."
+SIGINT = 2
+
+
+def getpid():
+    return call("pid")
+
+
+def waitpid(pid, options, /):
+    while True:
+        try:
+            ended = call("wait", pid, not options & posix.WNOHANG)
+            return ended, ended and call("collect", ended)
+        except InterruptedError:
+            pass
+
+
+def kill(pid, number, /):
+    if pid != getpid():
+        call("kill", pid, number)
+    elif number:
+        import _signal
+
+        _signal.raise_signal(number)
+
+
+def system(command):
+    import subprocess
+
+    code = subprocess.call(command, shell=True)
+    return code << 8 if code >= 0 else -code
+
+
+def execve(path, argv, env):
+    """The new program cannot take this one's place, so it runs as a child whose exit code is passed on."""
+    import subprocess
+
+    posix._exit(subprocess.call(argv, executable=path, env=env, close_fds=False))
+
+
+def fork():
+    raise OSError(errno.ENOSYS, NO_FORK)
+
+
+def install():
+    vars(posix).update(
+        getpid=getpid,
+        waitpid=waitpid,
+        wait=lambda: waitpid(-1, 0),
+        kill=kill,
+        killpg=kill,
+        getpgid=lambda pid: pid or getpid(),
+        system=system,
+        execve=execve,
+        execv=lambda path, argv: execve(path, argv, None),
+        fork=fork,
+    )
+    # Python turns this one into KeyboardInterrupt without being asked.
+    call("trap", SIGINT, True)

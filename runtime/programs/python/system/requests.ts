@@ -1,0 +1,95 @@
+import { stackSwitching } from '../emscripten.ts';
+import { MAIN_THREAD } from '../scheduler.ts';
+import type { Answer, System, SystemCalls } from './calls.ts';
+import { Children, signalName, type ChildRequest } from './children.ts';
+import { deriveKey } from './key-derivation.ts';
+import { Socket } from './socket.ts';
+import { ByteQueue, PipeEnd } from './streams.ts';
+
+/** Results below this carry an error's number: the C library would turn a small negative one into -1. */
+const ERROR_BASE = -10_000;
+
+export const CANNOT_WAIT =
+  'threads, child processes and sockets need a browser in which WebAssembly can wait (JSPI), such as Chrome 137 or later.';
+
+/**
+ * What the C library has no import for. library/kernel.py sends these as JSON through `system()`, the one import
+ * that takes text and for which Python lets other threads run.
+ */
+export function requests(system: System) {
+  const { kernel, memory, scheduler, descriptors, interpreter } = system;
+  const { c } = interpreter;
+  const children = new Children(system);
+  const woken = new Set<number>();
+  const traps = new Set<string>();
+  let alarm: { at: number; signal: number; timer: ReturnType<typeof setTimeout> } | undefined;
+
+  const ifCanWait = (work: () => Answer): Answer => (stackSwitching ? work() : (system.explain(CANNOT_WAIT), 'ENOSYS'));
+
+  function clearAlarm(): void {
+    clearTimeout(alarm?.timer);
+    alarm = undefined;
+    memory.setInt(c.Py_EMSCRIPTEN_SIGNAL_HANDLING.value, 0);
+  }
+
+  const handlers = {
+    pid: () => kernel.pid,
+    useLinuxErrors: interpreter.useLinuxErrors,
+    startThread: (thread: number, callable: number) => ifCanWait(() => scheduler.startThread(thread, callable)),
+    /** Waits until another thread wakes this one. Null is no limit. */
+    park(milliseconds: number | null) {
+      const thread = scheduler.current;
+      woken.delete(thread);
+      return scheduler.wait(() => woken.has(thread), milliseconds ?? Infinity, () => void woken.delete(thread));
+    },
+    wake: (thread: number) => void woken.add(thread),
+    spawn: (request: ChildRequest) => ifCanWait(() => children.start(request)),
+    wait: (pid: number, hang: boolean) => children.wait(pid, hang ? Infinity : 0),
+    collect: (pid: number) => children.collect(pid),
+    kill: (pid: number, signal: number) => children.kill(pid, signal),
+    trap(signal: number, trapped: boolean) {
+      traps[trapped ? 'add' : 'delete'](signalName(signal) ?? '');
+      kernel.traps([...traps]);
+    },
+    /** The timer reaches a process that waits, and the interpreter's own polling one that computes. */
+    alarm(signal: number, milliseconds: number) {
+      clearAlarm();
+      if (!milliseconds) return;
+      const ring = (): void => {
+        if (scheduler.stopped) return;
+        clearAlarm();
+        scheduler.signal(signal);
+      };
+      alarm = { signal, at: performance.now() + milliseconds, timer: setTimeout(ring, milliseconds) };
+      memory.setInt(c.Py_EMSCRIPTEN_SIGNAL_HANDLING.value, 1);
+    },
+    /** Answers with a pipe to read the key from. */
+    deriveKey(...given: Parameters<typeof deriveKey>) {
+      const key = new ByteQueue();
+      key.push(deriveKey(...given));
+      key.ended = true;
+      return descriptors.add(new PipeEnd(key, 'read'));
+    },
+    /** Both descriptors, in one number. */
+    socketPair: () => Socket.pair(system).reduce((both, socket) => (both << 16) | descriptors.add(socket), 0),
+  } satisfies Record<string, (...args: never[]) => Answer>;
+
+  const encoded = (answer: Awaited<Answer>): number | void =>
+    typeof answer === 'string' ? ERROR_BASE - (interpreter.emscripten.ERRNO_CODES[answer] as number) : answer;
+
+  return {
+    _emscripten_system(text) {
+      const request = memory.text(text);
+      if (!request.startsWith('["')) return 'ENOSYS';
+      const [name, ...args] = JSON.parse(request) as [keyof typeof handlers, ...never[]];
+      const answer = (handlers[name] as (...given: never[]) => Answer)(...args);
+      return answer instanceof Promise ? answer.then(encoded) : encoded(answer);
+    },
+    _Py_CheckEmscriptenSignals_Helper() {
+      if (!alarm || performance.now() < alarm.at || scheduler.current !== MAIN_THREAD) return 0;
+      const { signal } = alarm;
+      clearAlarm();
+      return signal;
+    },
+  } satisfies Partial<SystemCalls>;
+}

@@ -1,0 +1,27 @@
+import { python } from 'virtual:embedded-scripts';
+import { concat } from '../../../common/bytes.ts';
+import type { BootOptions } from '../sandbox.ts';
+
+/** Downloads Python for the frame, which can fetch nothing. */
+export async function downloadPython(onDownload: BootOptions['onDownload']): Promise<Uint8Array> {
+  const parts: Uint8Array[] = [];
+  const report = (loaded: number): void => onDownload?.({ name: 'Python', loaded, total: python.bytes });
+  try {
+    report(0);
+    const response = await fetch(python.url);
+    if (!response.ok || !response.body) throw new Error(`status ${response.status}`);
+    const reader = response.body.getReader();
+    let loaded = 0;
+    for (let part = await reader.read(); !part.done; part = await reader.read()) {
+      parts.push(part.value);
+      report((loaded += part.value.length));
+    }
+    // A network's sign-in page, for one.
+    if (loaded !== python.bytes) throw new Error('another file came in its place');
+    return concat(parts);
+  } catch (cause) {
+    throw new Error('Python could not be downloaded. Check the connection, and run the command again.', { cause });
+  } finally {
+    onDownload?.(undefined);
+  }
+}
