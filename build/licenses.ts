@@ -2,7 +2,12 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 
 /** Bundled by the build's own doing, so that no import names them. */
-const ADDED_BY_THE_BUILD = ['@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono', 'pyodide', 'unenv'];
+const ADDED_BY_THE_BUILD = [
+  '@fontsource-variable/inter',
+  '@fontsource-variable/jetbrains-mono',
+  'pyodide',
+  'unenv',
+];
 /** Tools of the build, and packages that are loaded from the user's own installation. */
 const NOT_BUNDLED = ['esbuild', 'vite', 'subset-font', 'prettier', 'playwright-core', 'vitest'];
 const IMPORT = /(?:\bfrom |\bimport ?\(?|\brequire\()['"]((?:@[\w.-]+\/)?\w[\w.-]*)(?=[/'"])/g;

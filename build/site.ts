@@ -62,7 +62,9 @@ function writeServiceWorker(folder: string): void {
       hashes.map(([path, hash]) => [path, path.startsWith('assets/') ? `sha256-${hash}` : null]),
     ),
     // 10 MB and more, for Python or a model inside the tab, which most visitors never load.
-    onDemand: hashes.map(([path]) => path).filter((path) => /\.wasm$|^assets\/(sandbox-python-|python-.*\.bin$)/.test(path)),
+    onDemand: hashes
+      .map(([path]) => path)
+      .filter((path) => /\.wasm$|^assets\/(sandbox-python-|python-.*\.bin$)/.test(path)),
   };
   const entryPoints = ['src/offline/service-worker.ts'];
   const built = buildSync({

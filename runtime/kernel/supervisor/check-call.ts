@@ -35,7 +35,14 @@ const launch = { cwd: text, env: z.record(text, text), stdin: z.object({ bytes, 
 
 const job = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('node'), args: words, terminal: z.optional(size), ...launch }),
-  z.object({ kind: z.literal('python'), args: words, terminal: z.optional(size), interactive: z.boolean(), tools: words, ...launch }),
+  z.object({
+    kind: z.literal('python'),
+    args: words,
+    terminal: z.optional(size),
+    interactive: z.boolean(),
+    tools: words,
+    ...launch,
+  }),
   z.object({ kind: z.literal('shell'), command: text, ...launch }),
 ]);
 

@@ -50,7 +50,11 @@ export class Runner {
   readonly #channel?: ReturnType<BlockingServer['open']>;
 
   constructor(program: ProgramName, { url, start, volume, scripts, blocking }: Equipment) {
-    const always = { scripts: (names: string[]) => scripts.get(names), pythonArchive: () => scripts.pythonArchive(), wake: () => blocking?.serve() };
+    const always = {
+      scripts: (names: string[]) => scripts.get(names),
+      pythonArchive: () => scripts.pythonArchive(),
+      wake: () => blocking?.serve(),
+    };
     const handle = (name: string, args: unknown[]): unknown => {
       checkCall(name, args);
       const owner = name in always ? always : this.calls;
@@ -126,7 +130,8 @@ export class Pool {
     this.#wasteful.delete(runner.scripts.at(-1));
     this.#idle.push(runner);
     const used = this.#idleFor(runner.program).filter((other) => !isFresh(other));
-    if (used.length > (runner.replica || runner.program === 'python' ? MAX_IDLE_LARGE : MAX_IDLE)) this.#end(used[0] as Runner);
+    if (used.length > (runner.replica || runner.program === 'python' ? MAX_IDLE_LARGE : MAX_IDLE))
+      this.#end(used[0] as Runner);
   }
 
   discard(runner: Runner): void {

@@ -155,7 +155,12 @@ export function serve(port: MessagePort, chunks: Chunks, memory?: SharedMemory):
     try {
       const program = await PROGRAMS[programOf(job)]();
       const { modulesAtHand } = context;
-      return await program.run(job as never, kernelFor(job, context), { chunks, host, modulesAtHand, pythonArchive: peer.pythonArchive });
+      return await program.run(job as never, kernelFor(job, context), {
+        chunks,
+        host,
+        modulesAtHand,
+        pythonArchive: peer.pythonArchive,
+      });
     } finally {
       for (const open of [children, listeners, connections, mailboxes, copy.watchers]) open.clear();
       onEvent = undefined;

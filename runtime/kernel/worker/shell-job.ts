@@ -105,10 +105,23 @@ function runPython(request: ProgramRequest, kernel: Kernel): Promise<number> {
   const { argv, cwd, env, terminal } = request;
   const interactive = terminal !== undefined && request.stdin.kind === 'interactive';
   const [args, tools] = [argv.slice(1), [...PROGRAMS.keys()]];
-  return runInWorker(request, kernel, (stdin) => ({ kind: 'python', args, cwd, env, terminal, interactive, tools, stdin }));
+  return runInWorker(request, kernel, (stdin) => ({
+    kind: 'python',
+    args,
+    cwd,
+    env,
+    terminal,
+    interactive,
+    tools,
+    stdin,
+  }));
 }
 
-async function runInWorker(request: ProgramRequest, kernel: Kernel, jobWith: (stdin: Launch['stdin']) => ChildJob): Promise<number> {
+async function runInWorker(
+  request: ProgramRequest,
+  kernel: Kernel,
+  jobWith: (stdin: Launch['stdin']) => ChildJob,
+): Promise<number> {
   const { stdin, signal, onOutput } = request;
   const ahead = kernel.inputSync ? { bytes: NO_BYTES, ended: false } : await readAhead(stdin, signal);
   if (signal.aborted) return 1;

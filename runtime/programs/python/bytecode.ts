@@ -13,5 +13,7 @@ export function isStaleBytecode(paths: Paths, path: string): boolean {
   const cached = paths.resolve(path).files.find(path);
   const { files, path: sourcePath } = paths.resolve(`${module.slice(BYTECODE_FOLDER.length)}.py`);
   const source = cached && files.find(sourcePath);
-  return !cached || (!!source && (source.inode.mtimeMs >= cached.inode.mtimeMs || files.readDenied(source.path)));
+  return (
+    !cached || (!!source && (source.inode.mtimeMs >= cached.inode.mtimeMs || files.readDenied(source.path)))
+  );
 }

@@ -30,7 +30,13 @@ export type CExports = Record<
   CFunction
 > &
   Record<
-    '__stack_pointer' | '__stack_low' | '__stack_high' | 'PyExc_OSError' | 'PyLong_Type' | 'PyUnicode_Type' | 'Py_EMSCRIPTEN_SIGNAL_HANDLING',
+    | '__stack_pointer'
+    | '__stack_low'
+    | '__stack_high'
+    | 'PyExc_OSError'
+    | 'PyLong_Type'
+    | 'PyUnicode_Type'
+    | 'Py_EMSCRIPTEN_SIGNAL_HANDLING',
     { value: number }
   > & { memory: WebAssembly.Memory };
 

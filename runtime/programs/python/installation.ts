@@ -28,9 +28,15 @@ export class Installation {
   /** From the archive that build/python.ts makes. */
   static async unpack(archive: Uint8Array): Promise<Installation> {
     const inflated = new Blob([archive as BlobPart]).stream().pipeThrough(new DecompressionStream('gzip'));
-    const { 'python.wasm': wasm, 'python.js': script, ...sources } = unzipSync(new Uint8Array(await new Response(inflated).arrayBuffer()));
+    const {
+      'python.wasm': wasm,
+      'python.js': script,
+      ...sources
+    } = unzipSync(new Uint8Array(await new Response(inflated).arrayBuffer()));
     const compiling = WebAssembly.compile(wasm as BufferSource);
-    const factory = new Function(`${decode(script as Uint8Array)};return emscripten.default`)() as EmscriptenFactory;
+    const factory = new Function(
+      `${decode(script as Uint8Array)};return emscripten.default`,
+    )() as EmscriptenFactory;
     const installation = new Installation({ factory, module: await compiling });
     installation.#install(sources);
     return installation;
@@ -56,7 +62,8 @@ export class Installation {
       const before = name.startsWith('additions/') ? [sources[path] as Uint8Array, encode('\n\n')] : [];
       sources[path] = concat([...before, encode(text)]);
     }
-    for (const [path, bytes] of Object.entries(sources)) this.#put(`${STANDARD_LIBRARY}/${path}`, bytes, 0o644);
+    for (const [path, bytes] of Object.entries(sources))
+      this.#put(`${STANDARD_LIBRARY}/${path}`, bytes, 0o644);
     for (const path of [`${STANDARD_LIBRARY}/lib-dynload`, '/dev'])
       this.#volume.apply({ op: 'put', path, entry: { kind: 'folder', mode: 0o755, mtimeMs: INSTALLED_AT } });
   }

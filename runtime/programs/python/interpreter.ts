@@ -1,7 +1,13 @@
-import { type CExports, type Emscripten, type EmscriptenFactory, type Imports, stackSwitching } from './emscripten.ts';
+import {
+  type CExports,
+  type Emscripten,
+  type EmscriptenFactory,
+  type Imports,
+  stackSwitching,
+} from './emscripten.ts';
 import { linuxErrors } from './linux-errors.ts';
 import { Memory } from './memory.ts';
-import { CALL_NAMES, WAITING_CALLS, type Answer, type SystemCalls } from './system/calls.ts';
+import { CALL_NAMES, WAITING_CALLS, type Answer, type Result, type SystemCalls } from './system/calls.ts';
 
 /** A memory never shrinks, so an interpreter that has grown past this is let go. */
 const MAX_KEPT_BYTES = 256 * 2 ** 20;
@@ -85,7 +91,7 @@ export class Interpreter {
     for (const name of CALL_NAMES) {
       // WASI's calls return an error's number, and Linux's its negative.
       const sign = name.startsWith('fd_') ? 1 : -1;
-      const toNumber = (answer: Awaited<Answer>): number =>
+      const toNumber = (answer: Result): number =>
         typeof answer === 'string' ? sign * this.#errorNumber(answer) : (answer ?? 0);
       const onError = (error: unknown): number => {
         const { code } = error as { code?: unknown };
@@ -100,7 +106,8 @@ export class Interpreter {
           return onError(error);
         }
       };
-      const linked = stackSwitching && WAITING_CALLS.includes(name) ? new stackSwitching.Suspending(call) : call;
+      const linked =
+        stackSwitching && WAITING_CALLS.includes(name) ? new stackSwitching.Suspending(call) : call;
       // The linker reads a function's signature from it.
       imports[name] = Object.assign(linked, imports[name]);
     }

@@ -35,13 +35,16 @@ export class Memory {
   setLong = (at: number, value: number): void => this.view.setBigInt64(at >>> 0, BigInt(value), true);
 
   /** Not a copy. */
-  at = (start: number, length: number): Uint8Array => this.bytes.subarray(start >>> 0, (start >>> 0) + length);
+  at = (start: number, length: number): Uint8Array =>
+    this.bytes.subarray(start >>> 0, (start >>> 0) + length);
   put = (at: number, bytes: ArrayLike<number>): void => this.bytes.set(bytes, at >>> 0);
   text = (at: number): string => decode(this.bytes.subarray(at >>> 0, this.bytes.indexOf(0, at >>> 0)));
 
   /** The buffers that a list of `iovec` points to. */
   vectors(list: number, count: number): Uint8Array[] {
-    return Array.from({ length: count }, (_, n) => this.at(this.int(list + 8 * n), this.int(list + 8 * n + 4)));
+    return Array.from({ length: count }, (_, n) =>
+      this.at(this.int(list + 8 * n), this.int(list + 8 * n + 4)),
+    );
   }
 
   allocate(bytes: ArrayLike<number>): number {

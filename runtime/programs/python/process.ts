@@ -28,7 +28,12 @@ class Exited {
 }
 
 /** Runs CPython's own `main`, so its options, tracebacks, prompt and exit codes are the real ones. */
-export async function runProcess(job: PythonJob, kernel: Kernel, interpreter: Interpreter, installation: Files): Promise<Exit> {
+export async function runProcess(
+  job: PythonJob,
+  kernel: Kernel,
+  interpreter: Interpreter,
+  installation: Files,
+): Promise<Exit> {
   const { c, memory, emscripten } = interpreter;
   const explained = new Set<string>();
   const explain = (line: string): void => {
@@ -76,7 +81,8 @@ export async function runProcess(job: PythonJob, kernel: Kernel, interpreter: In
 
   const { [INHERITED]: inherited, ...env } = job.env;
   c.clearenv();
-  for (const [name, value] of Object.entries(env)) c.setenv(memory.allocateText(name), memory.allocateText(value), 1);
+  for (const [name, value] of Object.entries(env))
+    c.setenv(memory.allocateText(name), memory.allocateText(value), 1);
   const argv = [EXECUTABLE, ...job.args].map(memory.allocateText);
 
   let exit: Exit;

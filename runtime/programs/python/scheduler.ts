@@ -73,15 +73,23 @@ export class Scheduler {
       (error: { code?: string }) => settle(() => error.code ?? 'EIO'),
     );
     const again = (): Answer => {
-      const answer = this.wait(() => outcome !== undefined, Infinity, () => outcome?.());
-      return answer instanceof Promise ? answer.then((given) => (given === 'EINTR' ? again() : given)) : answer;
+      const answer = this.wait(
+        () => outcome !== undefined,
+        Infinity,
+        () => outcome?.(),
+      );
+      return answer instanceof Promise
+        ? answer.then((given) => (given === 'EINTR' ? again() : given))
+        : answer;
     };
     return again();
   }
 
   /** For our own code, which needs no turn. */
   when(condition: () => boolean): Promise<void> {
-    return condition() ? Promise.resolve() : new Promise((resolve) => this.#conditions.set(condition, resolve));
+    return condition()
+      ? Promise.resolve()
+      : new Promise((resolve) => this.#conditions.set(condition, resolve));
   }
 
   /** Runs a Python function, given by its address, on a new thread. It starts when the present one waits. */
@@ -119,14 +127,16 @@ export class Scheduler {
       if (condition() && this.#conditions.delete(condition)) resolve();
     const now = performance.now();
     // Daemon threads never run again once Python has begun to shut down.
-    if (this.#c.Py_IsFinalizing()) this.#waiters = this.#waiters.filter(({ thread }) => thread === MAIN_THREAD);
+    if (this.#c.Py_IsFinalizing())
+      this.#waiters = this.#waiters.filter(({ thread }) => thread === MAIN_THREAD);
     const next = this.#waiters.find(
       ({ thread, ready, deadline }) =>
         deadline <= now || ready() || (thread === MAIN_THREAD && this.#signals.length > 0),
     );
     if (!next) {
       const soonest = this.#waiters.reduce((least, { deadline }) => Math.min(least, deadline), Infinity);
-      if (soonest < Infinity) this.#timer = setTimeout(this.notify, Math.min(Math.ceil(soonest - now), MAX_TIMER_MS));
+      if (soonest < Infinity)
+        this.#timer = setTimeout(this.notify, Math.min(Math.ceil(soonest - now), MAX_TIMER_MS));
       return;
     }
     this.#waiters.splice(this.#waiters.indexOf(next), 1);

@@ -35,7 +35,10 @@ function script(name: string): Promise<string> {
 }
 
 /** Starts the supervisor in its isolated frame. `onCrash` is called if the browser later ends the frame's process. */
-export async function openFrame(onCrash: () => void, { frameUrl = 'sandbox.html', onDownload }: BootOptions): Promise<Frame> {
+export async function openFrame(
+  onCrash: () => void,
+  { frameUrl = 'sandbox.html', onDownload }: BootOptions,
+): Promise<Frame> {
   // All at once, since each script that is asked for only when needed costs a round trip.
   for (const name of withImports(graph, Object.values(FIRST_SCRIPTS).flat())) script(name).catch(() => {});
 
@@ -50,7 +53,10 @@ export async function openFrame(onCrash: () => void, { frameUrl = 'sandbox.html'
 
   const calls = new MessageChannel();
   const pulse = new MessageChannel();
-  const supervisor = connect<FrameApi>(calls.port1, { script, pythonArchive: () => downloadPython(onDownload) } satisfies PageApi);
+  const supervisor = connect<FrameApi>(calls.port1, {
+    script,
+    pythonArchive: () => downloadPython(onDownload),
+  } satisfies PageApi);
   let timer: ReturnType<typeof setInterval> | undefined;
   const close = (reason: Error): void => {
     clearInterval(timer);

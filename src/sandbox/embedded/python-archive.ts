@@ -20,7 +20,9 @@ export async function downloadPython(onDownload: BootOptions['onDownload']): Pro
     if (loaded !== python.bytes) throw new Error('another file came in its place');
     return concat(parts);
   } catch (cause) {
-    throw new Error('Python could not be downloaded. Check the connection, and run the command again.', { cause });
+    throw new Error('Python could not be downloaded. Check the connection, and run the command again.', {
+      cause,
+    });
   } finally {
     onDownload?.(undefined);
   }

@@ -39,7 +39,9 @@ export class Children {
     const held = streams.map((fd) => descriptors.get(fd)).map((channel) => channel.hold());
     const [stdin, stdout, stderr] = held as [Channel, Channel, Channel];
     const pid = kernel.newPid();
-    const others = [...new Set([...passed, ...(inherit ? descriptors.inheritable : [])])].filter((fd) => fd > 2);
+    const others = [...new Set([...passed, ...(inherit ? descriptors.inheritable : [])])].filter(
+      (fd) => fd > 2,
+    );
     const handover = handOver(this.#system, pid, others);
     if (others.length > 0) env[INHERITED] = handover.value;
     let ended = false;

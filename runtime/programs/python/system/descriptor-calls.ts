@@ -7,18 +7,37 @@ import { OpenFile } from './paths.ts';
 import { ByteQueue, Device, PipeEnd } from './streams.ts';
 
 const POLL = { IN: 1, OUT: 4, INVALID: 32 };
-const FCNTL = { DUPFD: 0, GETFD: 1, SETFD: 2, GETFL: 3, SETFL: 4, GETLK: 12, SETLK: 13, SETLKW: 14, DUPFD_CLOEXEC: 1030 };
+const FCNTL = {
+  DUPFD: 0,
+  GETFD: 1,
+  SETFD: 2,
+  GETFL: 3,
+  SETFL: 4,
+  GETLK: 12,
+  SETLK: 13,
+  SETLKW: 14,
+  DUPFD_CLOEXEC: 1030,
+};
 const IOCTL = { WINDOW_SIZE: 0x5413, NONBLOCKING: 0x5421, INHERIT: 0x5450, KEEP_FROM_CHILDREN: 0x5451 };
 const [UNLOCKED, WASI_TERMINAL, WASI_FILE] = [2, 2, 4];
 const [WRITABLE_MAP, PRIVATE_MAP, PAGE_BYTES] = [2, 2, 65_536];
 
 /** Answers by `next` once the channel has something to read, or with EAGAIN if it is not to wait. */
-export function whenReadable({ scheduler }: System, channel: Channel, next: () => Answer, dontWait = false): Answer {
+export function whenReadable(
+  { scheduler }: System,
+  channel: Channel,
+  next: () => Answer,
+  dontWait = false,
+): Answer {
   const patience = dontWait || channel.flags & FLAG.NONBLOCK ? 0 : Infinity;
-  return scheduler.wait(() => channel.readable(), patience, (ready) => (ready ? next() : 'EAGAIN'));
+  return scheduler.wait(
+    () => channel.readable(),
+    patience,
+    (ready) => (ready ? next() : 'EAGAIN'),
+  );
 }
 
-export function descriptorCalls(system: System) {
+export function descriptorCalls(system: System): SystemCalls<'descriptors'> {
   const { memory, descriptors, paths, scheduler, job, interpreter } = system;
 
   function fill(list: number, count: number, doneAt: number, read: Channel['read']): void {
@@ -44,10 +63,14 @@ export function descriptorCalls(system: System) {
       const wanted = memory.short(entry + 4);
       return (wanted & POLL.OUT) | (wanted & POLL.IN && channel.readable() ? POLL.IN : 0);
     };
-    return scheduler.wait(() => entries.some(eventsOf), milliseconds < 0 ? Infinity : milliseconds, () => {
-      for (const entry of entries) memory.setShort(entry + 6, eventsOf(entry));
-      return entries.filter((entry) => memory.short(entry + 6)).length;
-    });
+    return scheduler.wait(
+      () => entries.some(eventsOf),
+      milliseconds < 0 ? Infinity : milliseconds,
+      () => {
+        for (const entry of entries) memory.setShort(entry + 6, eventsOf(entry));
+        return entries.filter((entry) => memory.short(entry + 6)).length;
+      },
+    );
   }
 
   function setInheritable(fd: number, inheritable: boolean): void {
@@ -58,7 +81,14 @@ export function descriptorCalls(system: System) {
     channel.flags = (channel.flags & ~FLAG.NONBLOCK) | (nonblocking ? FLAG.NONBLOCK : 0);
   }
 
-  function writeBack(start: number, length: number, access: number, flags: number, fd: number, at: number): void {
+  function writeBack(
+    start: number,
+    length: number,
+    access: number,
+    flags: number,
+    fd: number,
+    at: number,
+  ): void {
     const file = descriptors.find(fd);
     if (file instanceof OpenFile && access & WRITABLE_MAP && !(flags & PRIVATE_MAP))
       file.files.writeAt(file.handle, memory.at(start, length).slice(), Number(at));
@@ -72,7 +102,9 @@ export function descriptorCalls(system: System) {
     },
     fd_write(fd, list, count, doneAt) {
       const channel = descriptors.get(fd);
-      return channel.flags & FLAG.ACCESS ? drain(list, count, doneAt, (bytes) => channel.write(bytes)) : 'EBADF';
+      return channel.flags & FLAG.ACCESS
+        ? drain(list, count, doneAt, (bytes) => channel.write(bytes))
+        : 'EBADF';
     },
     fd_pread(fd, list, count, at, doneAt) {
       const { files, handle } = paths.opened(fd);
@@ -86,7 +118,8 @@ export function descriptorCalls(system: System) {
       const file = descriptors.get(fd);
       if (file instanceof Device) return memory.setLong(resultAt, 0);
       if (!(file instanceof OpenFile)) return 'ESPIPE';
-      const position = Number(offset) + (whence === 0 ? 0 : whence === 1 ? file.position : file.status().size);
+      const position =
+        Number(offset) + (whence === 0 ? 0 : whence === 1 ? file.position : file.status().size);
       return position < 0 || whence > 2 ? 'EINVAL' : memory.setLong(resultAt, (file.position = position));
     },
     fd_close: (fd) => descriptors.close(fd),
@@ -155,5 +188,5 @@ export function descriptorCalls(system: System) {
     },
     _msync_js: writeBack,
     _munmap_js: writeBack,
-  } satisfies Partial<SystemCalls>;
+  };
 }

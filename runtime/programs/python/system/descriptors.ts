@@ -1,9 +1,22 @@
 import type { Stat } from '../../../files/files.ts';
 import { systemError } from '../../../kernel/system-error.ts';
 
-export const FLAG = { ACCESS: 3, NONBLOCK: 0o4000, DIRECTORY: 0o200000, NOFOLLOW: 0o400000, CLOEXEC: 0o2000000 };
+export const FLAG = {
+  ACCESS: 3,
+  NONBLOCK: 0o4000,
+  DIRECTORY: 0o200000,
+  NOFOLLOW: 0o400000,
+  CLOEXEC: 0o2000000,
+};
 
-export const FILE_TYPE = { pipe: 0o010000, device: 0o020000, folder: 0o040000, file: 0o100000, symlink: 0o120000, socket: 0o140000 };
+export const FILE_TYPE = {
+  pipe: 0o010000,
+  device: 0o020000,
+  folder: 0o040000,
+  file: 0o100000,
+  symlink: 0o120000,
+  socket: 0o140000,
+};
 
 export type Status = Partial<Omit<Stat, 'kind'>> & { kind: keyof typeof FILE_TYPE };
 

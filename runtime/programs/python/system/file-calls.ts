@@ -31,12 +31,15 @@ export function writeStatus(memory: Memory, at: number, status: Status): void {
   memory.setLong(at + 88, ino);
 }
 
-export function fileCalls({ memory, paths, descriptors, kernel }: System) {
+export function fileCalls({ memory, paths, descriptors, kernel }: System): SystemCalls<'files'> {
   let umask = 0o022;
-  const at = (folder: number, text: number): { files: Files; path: string } => paths.resolve(memory.text(text), folder);
+  const at = (folder: number, text: number): { files: Files; path: string } =>
+    paths.resolve(memory.text(text), folder);
 
   function descriptorNamed(path: string): number {
-    return path.startsWith('/dev/fd/') ? Number(path.slice('/dev/fd/'.length)) : STANDARD_STREAMS.indexOf(path);
+    return path.startsWith('/dev/fd/')
+      ? Number(path.slice('/dev/fd/'.length))
+      : STANDARD_STREAMS.indexOf(path);
   }
 
   function stat(folder: number, text: number, into: number, flags = 0): Answer {
@@ -68,7 +71,8 @@ export function fileCalls({ memory, paths, descriptors, kernel }: System) {
   function list(fd: number, into: number, room: number): Answer {
     const folder = paths.opened(fd);
     if (folder.position === 0) folder.entries = folder.files.list(folder.path);
-    const entries = folder.entries?.slice(folder.position, folder.position + Math.floor(room / ENTRY_BYTES)) ?? [];
+    const entries =
+      folder.entries?.slice(folder.position, folder.position + Math.floor(room / ENTRY_BYTES)) ?? [];
     for (const [index, [name, kind]] of entries.entries()) {
       const entry = into + index * ENTRY_BYTES;
       memory.setLong(entry, ++folder.position);
@@ -115,7 +119,8 @@ export function fileCalls({ memory, paths, descriptors, kernel }: System) {
       const { files, path } = at(folder, text);
       if (path in DEVICES) return;
       const found = files.existing(path);
-      const denied = (wanted & 1 && !(found.inode.mode & 0o111)) || (wanted & 4 && files.readDenied(found.path));
+      const denied =
+        (wanted & 1 && !(found.inode.mode & 0o111)) || (wanted & 4 && files.readDenied(found.path));
       return denied ? 'EACCES' : 0;
     },
     __syscall_getcwd(into, room) {
@@ -159,7 +164,8 @@ export function fileCalls({ memory, paths, descriptors, kernel }: System) {
       const { files, path } = text && memory.text(text) ? at(folder, text) : paths.opened(folder);
       const nanoseconds = times ? memory.int(times + 24) : TIME_NOW;
       if (nanoseconds === TIME_UNCHANGED) return;
-      const mtimeMs = nanoseconds === TIME_NOW ? Date.now() : memory.long(times + 16) * 1000 + nanoseconds / 1e6;
+      const mtimeMs =
+        nanoseconds === TIME_NOW ? Date.now() : memory.long(times + 16) * 1000 + nanoseconds / 1e6;
       files.touch(path, { mtimeMs }, !(flags & AT.NOFOLLOW));
     },
     __syscall_chmod: (text, mode) => changeMode(HERE, text, mode),
@@ -179,5 +185,5 @@ export function fileCalls({ memory, paths, descriptors, kernel }: System) {
     __syscall_mknodat: () => 'EPERM',
     __syscall_statfs64: describeDisk,
     __syscall_fstatfs64: describeDisk,
-  } satisfies Partial<SystemCalls>;
+  };
 }

@@ -13,7 +13,10 @@ const READ_BYTES = 64 * 1024;
 
 const endpoint = z.object({ host: z.array(z.int()), port: z.int() });
 const handovers = z.array(
-  z.union([z.object({ fd: z.int(), local: endpoint, listens: z.boolean() }), z.object({ fd: z.int(), relay: z.string() })]),
+  z.union([
+    z.object({ fd: z.int(), local: endpoint, listens: z.boolean() }),
+    z.object({ fd: z.int(), relay: z.string() }),
+  ]),
 );
 
 /** Returns the variable's value, and what to call once the child has ended. */

@@ -11,5 +11,7 @@ type Method = { hash: keyof typeof HASHES; c: number } | { N: number; r: number;
 /** Python takes these two from OpenSSL, which Pyodide leaves out. Web frameworks hash passwords with them. */
 export function deriveKey(password: string, salt: string, dkLen: number, method: Method): Uint8Array {
   const given = [hexToBytes(password), hexToBytes(salt)] as const;
-  return 'hash' in method ? pbkdf2(HASHES[method.hash], ...given, { c: method.c, dkLen }) : scrypt(...given, { ...method, dkLen });
+  return 'hash' in method
+    ? pbkdf2(HASHES[method.hash], ...given, { c: method.c, dkLen })
+    : scrypt(...given, { ...method, dkLen });
 }

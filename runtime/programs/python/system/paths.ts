@@ -38,7 +38,11 @@ export class OpenFile extends Channel {
   }
 
   write(bytes: Uint8Array): void {
-    this.position = this.files.writeAt(this.handle, bytes, this.flags & OPEN.O_APPEND ? undefined : this.position);
+    this.position = this.files.writeAt(
+      this.handle,
+      bytes,
+      this.flags & OPEN.O_APPEND ? undefined : this.position,
+    );
   }
 
   override close(): void {
@@ -62,7 +66,9 @@ export class Paths {
 
   resolve(given: string, folder = HERE): { files: Files; path: string } {
     if (given === '') throw systemError('ENOENT');
-    const path = given.startsWith('/') ? given : childOf(folder === HERE ? this.cwd : this.opened(folder).path, given);
+    const path = given.startsWith('/')
+      ? given
+      : childOf(folder === HERE ? this.cwd : this.opened(folder).path, given);
     return { path, files: /^\/+(usr|bin|dev)(\/|$)/.test(path) ? this.#installation : this.#sandbox };
   }
 

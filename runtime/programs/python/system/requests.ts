@@ -1,6 +1,6 @@
 import { stackSwitching } from '../emscripten.ts';
 import { MAIN_THREAD } from '../scheduler.ts';
-import type { Answer, System, SystemCalls } from './calls.ts';
+import type { Answer, Result, System, SystemCalls } from './calls.ts';
 import { Children, signalName, type ChildRequest } from './children.ts';
 import { deriveKey } from './key-derivation.ts';
 import { Socket } from './socket.ts';
@@ -16,7 +16,7 @@ export const CANNOT_WAIT =
  * What the C library has no import for. library/kernel.py sends these as JSON through `system()`, the one import
  * that takes text and for which Python lets other threads run.
  */
-export function requests(system: System) {
+export function requests(system: System): SystemCalls<'requests'> {
   const { kernel, memory, scheduler, descriptors, interpreter } = system;
   const { c } = interpreter;
   const children = new Children(system);
@@ -24,7 +24,8 @@ export function requests(system: System) {
   const traps = new Set<string>();
   let alarm: { at: number; signal: number; timer: ReturnType<typeof setTimeout> } | undefined;
 
-  const ifCanWait = (work: () => Answer): Answer => (stackSwitching ? work() : (system.explain(CANNOT_WAIT), 'ENOSYS'));
+  const ifCanWait = (work: () => Answer): Answer =>
+    stackSwitching ? work() : (system.explain(CANNOT_WAIT), 'ENOSYS');
 
   function clearAlarm(): void {
     clearTimeout(alarm?.timer);
@@ -35,12 +36,17 @@ export function requests(system: System) {
   const handlers = {
     pid: () => kernel.pid,
     useLinuxErrors: interpreter.useLinuxErrors,
-    startThread: (thread: number, callable: number) => ifCanWait(() => scheduler.startThread(thread, callable)),
+    startThread: (thread: number, callable: number) =>
+      ifCanWait(() => scheduler.startThread(thread, callable)),
     /** Waits until another thread wakes this one. Null is no limit. */
     park(milliseconds: number | null) {
       const thread = scheduler.current;
       woken.delete(thread);
-      return scheduler.wait(() => woken.has(thread), milliseconds ?? Infinity, () => void woken.delete(thread));
+      return scheduler.wait(
+        () => woken.has(thread),
+        milliseconds ?? Infinity,
+        () => void woken.delete(thread),
+      );
     },
     wake: (thread: number) => void woken.add(thread),
     spawn: (request: ChildRequest) => ifCanWait(() => children.start(request)),
@@ -74,7 +80,7 @@ export function requests(system: System) {
     socketPair: () => Socket.pair(system).reduce((both, socket) => (both << 16) | descriptors.add(socket), 0),
   } satisfies Record<string, (...args: never[]) => Answer>;
 
-  const encoded = (answer: Awaited<Answer>): number | void =>
+  const encoded = (answer: Result): Result =>
     typeof answer === 'string' ? ERROR_BASE - (interpreter.emscripten.ERRNO_CODES[answer] as number) : answer;
 
   return {
@@ -91,5 +97,5 @@ export function requests(system: System) {
       clearAlarm();
       return signal;
     },
-  } satisfies Partial<SystemCalls>;
+  };
 }

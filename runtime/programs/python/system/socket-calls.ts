@@ -15,12 +15,21 @@ const OWN_NAMES = /^((.+\.)?localhost|emscripten)$/i;
 
 const isLocal = ([first]: number[]): boolean => first === 127 || first === 0;
 
-const packed = ({ host, port }: Endpoint): number[] => [INET, 0, port >> 8, port & 255, ...host, ...new Uint8Array(8)];
+const packed = ({ host, port }: Endpoint): number[] => [
+  INET,
+  0,
+  port >> 8,
+  port & 255,
+  ...host,
+  ...new Uint8Array(8),
+];
 
-export function socketCalls(system: System) {
+export function socketCalls(system: System): SystemCalls<'sockets'> {
   const { memory, descriptors, scheduler } = system;
   const explainNetwork = (): void =>
-    system.explain('this sandbox has no network. Only servers that were started here, on localhost, can be reached.');
+    system.explain(
+      'this sandbox has no network. Only servers that were started here, on localhost, can be reached.',
+    );
 
   function on(fd: number, use: (socket: Socket) => Answer): Answer {
     const channel = descriptors.get(fd);
@@ -78,12 +87,14 @@ export function socketCalls(system: System) {
       ),
     __syscall_accept4: (fd, into, lengthAt) =>
       on(fd, (socket) =>
-        !socket.backlog ? 'EINVAL' : whenReadable(system, socket, () => {
-          const accepted = socket.backlog?.shift();
-          if (!accepted) return 'EINVAL';
-          void report(accepted.remote, into, lengthAt);
-          return descriptors.add(accepted);
-        }),
+        !socket.backlog
+          ? 'EINVAL'
+          : whenReadable(system, socket, () => {
+              const accepted = socket.backlog?.shift();
+              if (!accepted) return 'EINVAL';
+              void report(accepted.remote, into, lengthAt);
+              return descriptors.add(accepted);
+            }),
       ),
     __syscall_connect: (fd, at) =>
       on(fd, (socket) => {
@@ -127,7 +138,8 @@ export function socketCalls(system: System) {
       memory.setInt(resultAt, 0);
       return 1;
     },
-    _emscripten_lookup_name: (name) => new Int32Array(Uint8Array.from(hostNamed(memory.text(name)) ?? [0, 0, 0, 0]).buffer)[0],
+    _emscripten_lookup_name: (name) =>
+      new Int32Array(Uint8Array.from(hostNamed(memory.text(name)) ?? [0, 0, 0, 0]).buffer)[0],
     getaddrinfo(name, service, hints, resultAt) {
       const [flags = 0, family, type] = hints ? [0, 4, 8].map((offset) => memory.int(hints + offset)) : [];
       if (family && family !== INET) return LOOKUP_ERROR.FAMILY;
@@ -139,5 +151,5 @@ export function socketCalls(system: System) {
       const protocol = type === DATAGRAM ? UDP : TCP;
       memory.setInt(resultAt, memory.allocateInts([0, INET, type || STREAM, protocol, 16, address, 0, 0]));
     },
-  } satisfies Partial<SystemCalls>;
+  };
 }

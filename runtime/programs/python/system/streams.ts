@@ -23,7 +23,8 @@ export class ByteQueue {
 
   take(length: number, peek = false): Uint8Array {
     let count = 0;
-    for (let size = 0; size < length && count < this.#parts.length; ) size += (this.#parts[count++] as Uint8Array).length;
+    for (let size = 0; size < length && count < this.#parts.length;)
+      size += (this.#parts[count++] as Uint8Array).length;
     const taken = this.#parts.splice(0, count);
     const bytes = count > 1 ? concat(taken) : (taken[0] ?? NO_BYTES);
     const kept = peek ? bytes : bytes.subarray(length);
@@ -117,7 +118,8 @@ export class StandardOutput extends Channel {
 }
 
 const MAX_RANDOM_BYTES = 65_536;
-const random = (length: number): Uint8Array => crypto.getRandomValues(new Uint8Array(Math.min(length, MAX_RANDOM_BYTES)));
+const random = (length: number): Uint8Array =>
+  crypto.getRandomValues(new Uint8Array(Math.min(length, MAX_RANDOM_BYTES)));
 
 export const DEVICES: Record<string, Channel['read']> = {
   '/dev/null': () => NO_BYTES,
