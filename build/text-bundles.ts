@@ -18,6 +18,18 @@ const BUNDLES: Record<string, BuildOptions> = {
     format: 'iife',
     logOverride: { 'unsupported-dynamic-import': 'silent' },
   },
+  'virtual:preview-hosted': { entryPoints: ['runtime/preview/frame/hosted.ts'], format: 'iife' },
+  // A page installs these, and looks for their exports under this name.
+  'virtual:preview-driver': {
+    entryPoints: ['runtime/preview/driver/main.ts'],
+    format: 'iife',
+    globalName: 'exported',
+  },
+  'virtual:preview-camera': {
+    entryPoints: ['runtime/preview/driver/camera.ts'],
+    format: 'iife',
+    globalName: 'exported',
+  },
 };
 
 /** Each module's default export maps file names to their source. */

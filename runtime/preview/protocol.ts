@@ -31,10 +31,24 @@ export interface Visit {
   port?: number;
   storage: Record<StorageName, [string, string][]>;
   cookies: [string, string][];
+  /** An agent drives this page, so nobody may be there to answer its dialogs. */
+  driven: boolean;
 }
 
-/** All that a previewed page can ask of the app. The frame numbers its responses and sockets. */
-export interface FrameOwner {
+export type ConsoleLevel = 'log' | 'warn' | 'error';
+
+/** What a page tells the app, on either runtime. */
+export interface PageOwner {
+  /** A line for the console. `stack` says where in the page's code it came from. */
+  report(text: string, level?: ConsoleLevel, stack?: string): void;
+  /** The address changed without a new page. */
+  moved(path: string, how: Move): void;
+  /** A dialog waits for the user, so the page is silent and yet does not hang. */
+  prompting(open: boolean): void;
+}
+
+/** All that a page in the closed frame can ask of the app. The frame numbers its responses and sockets. */
+export interface FrameOwner extends PageOwner {
   /** A whole script, style or image. */
   load(request: PortRequest): Promise<Loaded>;
   /** The body follows through `read`. */
@@ -47,17 +61,27 @@ export interface FrameOwner {
   send(id: number, data: string | Uint8Array): void;
   closeSocket(id: number, code?: number, reason?: string): void;
   navigate(request: PortRequest, how: Move): void;
-  /** The address changed without a new page. */
-  moved(path: string, how: Move): void;
   /** Through the history; 0 reloads. */
   go(steps: number): void;
   store(name: StorageName, entries: [string, string][]): void;
   setCookie(cookie: string): void;
-  report(problem: string): void;
 }
 
-/** What the app can tell a previewed page. */
-export interface FrameApi {
+/** What the app can ask of a page, on either runtime. The page's own code can change the answers. */
+export interface PageApi {
+  ping(): void;
+  /** Waits until the document is there. Only `ping` may come before it. */
+  ready(): Promise<void>;
+  /** Waits until the page has come to rest. Answers with what was still going on when the time ran out. */
+  settle(limitMs: number): Promise<string[]>;
+  /** Runs a bundle, whose exports become further methods. */
+  install(bundle: string): void;
+  /** The text of one of the page's scripts or source maps. */
+  readScript(path: string): Promise<string>;
+}
+
+/** What the app can ask of a page in the closed frame. */
+export interface FrameApi extends PageApi {
   /** It has gone back or forward to another of this page's own addresses. */
   traversed(steps: number, path: string): void;
 }
@@ -93,3 +117,8 @@ export function pathOnSite(url: URL, sitePort: number | undefined): string | und
   const target = targetOf(url, sitePort);
   return target?.port === undefined ? target?.path : undefined;
 }
+
+/** The message with which a page that has an origin of its own hands the app a port. */
+export const PAGE_HELLO = 'tabwright-page';
+/** The name of such a page's frame, while an agent drives it. */
+export const DRIVEN_FRAME = 'tabwright-driven';

@@ -5,6 +5,7 @@ import { isIPv6, type AddressInfo } from 'node:net';
 import { extname, join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
+import { headersFor } from '../../common/closed-pages';
 
 /** WebContainer needs a cross-origin isolated page. Safari has no `credentialless`. */
 export const ISOLATION_HEADERS: Record<string, string> = {
@@ -36,6 +37,7 @@ export interface StaticServerOptions {
   port: number;
   /** The address to listen on. Only this machine by default. */
   host?: string;
+  /** In place of those that the app needs. */
   headers?: Record<string, string>;
   /** Sees each request first, and returns a promise for those that it answers itself. */
   intercept?(request: IncomingMessage, response: ServerResponse): Promise<void> | undefined;
@@ -72,7 +74,7 @@ export async function serveFolder(options: StaticServerOptions): Promise<StaticS
 }
 
 async function respond(
-  { root, headers = ISOLATION_HEADERS }: StaticServerOptions,
+  { root, headers: given }: StaticServerOptions,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
@@ -86,6 +88,7 @@ async function respond(
     return;
   }
   const path = requestedPath(request.url ?? '/');
+  const headers = given ?? { ...ISOLATION_HEADERS, ...headersFor(path ?? '') };
   const file = path && (await stat(join(root, path)).catch(() => undefined));
   if (!file || !file.isFile()) {
     response.writeHead(404, { ...headers, 'Content-Type': 'text/plain' }).end('Not found');

@@ -1,4 +1,5 @@
 // What `import … from 'tabwright/browser'` gives.
+import previewHtml from '../../public/preview.html?raw';
 import frameHtml from '../../public/sandbox.html?raw';
 import { bytesOf } from '../../common/encodings';
 import { bootEmbedded } from '../sandbox/embedded';
@@ -9,14 +10,24 @@ export interface SandboxOptions {
   files?: Record<string, string | Uint8Array>;
   /** For a page with a content security policy of its own: where it serves a copy of `dist/sandbox.html`. */
   frameUrl?: string;
+  /** Where this page's own host serves a copy of `dist/preview.html`, with the header `Connection-Allowlist: ()`. */
+  previewUrl?: string;
 }
 
 let bundledFrame: string | undefined;
+let bundledPreview: string | undefined;
+
+const addressOf = (html: string): string => URL.createObjectURL(new Blob([html], { type: 'text/html' }));
 
 /** The embedded runtime, in a hidden frame of this page. `dispose` ends it. */
-export async function openSandbox({ files = {}, frameUrl }: SandboxOptions = {}): Promise<Sandbox> {
-  frameUrl ??= bundledFrame ??= URL.createObjectURL(new Blob([frameHtml], { type: 'text/html' }));
-  const sandbox = await bootEmbedded({ frameUrl });
+export async function openSandbox({
+  files = {},
+  frameUrl,
+  previewUrl,
+}: SandboxOptions = {}): Promise<Sandbox> {
+  frameUrl ??= bundledFrame ??= addressOf(frameHtml);
+  previewUrl ??= bundledPreview ??= addressOf(previewHtml);
+  const sandbox = await bootEmbedded({ frameUrl, previewUrl });
   try {
     await sandbox.files.reset(
       Object.entries(files).map(([path, content]) => ({

@@ -1,3 +1,4 @@
+import { headersFor } from '../../common/closed-pages';
 import { ISOLATION_HEADERS } from './headers';
 
 /** Filled in by the build. An asset's value is its integrity hash. */
@@ -45,7 +46,8 @@ worker.addEventListener('fetch', (event) => {
     return event.respondWith(Response.redirect(`${ROOT}#${rest.slice(3)}`));
   const path = decodeURI(rest.replace(/[?#].*/s, '')) || 'index.html';
   // All else, such as a relayed model's stream, goes by untouched.
-  if (Object.hasOwn(SITE.files, path)) event.respondWith(kept(path).then(isolated));
+  if (Object.hasOwn(SITE.files, path))
+    event.respondWith(kept(path).then((response) => withHeaders(response, path)));
 });
 
 async function keepAll(): Promise<void> {
@@ -79,9 +81,10 @@ function fetchFresh(path: string): Promise<Response> {
 }
 
 /** For hosts that set no headers. A new response also sheds any redirect, which a navigation would refuse. */
-function isolated(response: Response): Response {
+function withHeaders(response: Response, path: string): Response {
   const headers = new Headers(response.headers);
-  for (const [name, value] of Object.entries(ISOLATION_HEADERS)) headers.set(name, value);
+  for (const [name, value] of Object.entries({ ...ISOLATION_HEADERS, ...headersFor(path) }))
+    headers.set(name, value);
   return new Response(response.body, { status: response.status, headers });
 }
 

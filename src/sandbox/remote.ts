@@ -9,6 +9,7 @@ import type {
   PortResponse,
   Process,
   Sandbox,
+  SandboxBrowser,
   SandboxFiles,
   SandboxHost,
   SandboxInfo,
@@ -22,9 +23,9 @@ import type {
 type Offers = Partial<Record<keyof SandboxHost, boolean>>;
 type SpawnSettings = Pick<SpawnOptions, 'cwd' | 'env' | 'stdin' | 'denyRules'>;
 
-interface SandboxSide extends Required<Omit<SandboxFiles, 'watch' | 'load'>> {
-  /** When it is direct, this side is a FrameHolder, and has none of the other calls. */
-  hello(): { info: SandboxInfo; direct?: boolean };
+interface SandboxSide extends Required<Omit<SandboxFiles, 'watch' | 'load'>>, SandboxBrowser {
+  /** When it is direct, this side is a FrameHolder and a browser, and has none of the other calls. */
+  hello(): { info: SandboxInfo; direct?: boolean; hasBrowser: boolean };
   watchFiles(): Promise<void>;
   watchPorts(): Promise<void>;
   request(port: number, request: PortRequest): Promise<PortResponse>;
@@ -65,8 +66,8 @@ export function exposeSandbox(sandbox: Sandbox, port: MessagePort): void {
     ...(offers.fetchPackage && { fetchPackage: (request) => caller.fetchPackage(id, request) }),
   });
 
-  const served: SandboxSide = {
-    hello: () => ({ info: sandbox.info }),
+  const served: Omit<SandboxSide, keyof SandboxBrowser> = {
+    hello: () => ({ info: sandbox.info, hasBrowser: !!sandbox.browser }),
     realPath: (path) => files.realPath(path),
     read: (path) => files.read(path),
     follow: (path) => follow(files, path),
@@ -108,7 +109,7 @@ export function exposeSandbox(sandbox: Sandbox, port: MessagePort): void {
     // The port closes a task later, once the answer has gone out.
     dispose: () => sandbox.dispose().finally(() => setTimeout(() => link.close(new Error(CLOSED)))),
   };
-  const link = connect<CallerSide>(port, served);
+  const link = connect<CallerSide>(port, { ...served, ...sandbox.browser });
   const caller = link.peer;
 }
 
@@ -150,12 +151,14 @@ export async function connectSandbox(port: MessagePort): Promise<Sandbox> {
   const link = connect<SandboxSide & FrameHolder>(port, { ...callbacks, crashed: () => client?.crashed() });
   const { peer } = link;
   port.addEventListener('close', () => link.close(new Error(CLOSED)));
-  const { info, direct } = await peer.hello();
+  const { info, direct, hasBrowser } = await peer.hello();
+  const browser = hasBrowser ? { act: peer.act, leak: peer.leak } : undefined;
   const client: KernelClient | undefined = direct ? kernelClient(info, peer) : undefined;
-  if (client) return client.sandbox;
+  if (client) return { ...client.sandbox, browser };
 
   return {
     info,
+    browser,
     files: {
       realPath: peer.realPath,
       read: peer.read,

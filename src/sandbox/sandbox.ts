@@ -11,6 +11,7 @@ import type {
   Terminal,
   TerminalOptions,
 } from '../../runtime/contract.ts';
+import type { BrowserRequest, PageReport } from '../../runtime/preview/actions.ts';
 
 export * from '../../runtime/contract.ts';
 
@@ -76,6 +77,13 @@ export interface SandboxPorts {
   connect?(port: number, onPacket: (packet: Packet) => void): Promise<{ send(packet: Packet): void }>;
 }
 
+/** Opens the sandbox's servers and files as pages, and acts on them. */
+export interface SandboxBrowser {
+  act(request: BrowserRequest): Promise<PageReport>;
+  /** Why a page could reach the network in this browser and on this host, or undefined if it cannot. */
+  leak(): Promise<string | undefined>;
+}
+
 export type Runtime = 'embedded' | 'webcontainer';
 
 export interface SandboxInfo {
@@ -91,6 +99,7 @@ export interface Sandbox {
   readonly info: SandboxInfo;
   readonly files: SandboxFiles;
   readonly ports: SandboxPorts;
+  readonly browser?: SandboxBrowser;
   /** Runs a line of bash in a fresh shell. */
   spawn(command: string, options: SpawnOptions): Promise<Process>;
   openTerminal(options: TerminalOptions): Promise<Terminal>;
@@ -115,4 +124,6 @@ export interface BootOptions {
   webContainerKey?: string;
   /** Where the embedded runtime finds sandbox.html. By default, beside the page. */
   frameUrl?: string;
+  /** And where it finds preview.html. */
+  previewUrl?: string;
 }

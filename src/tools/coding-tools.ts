@@ -1,6 +1,7 @@
 import type { PastSession } from '../harness/memory/recall';
 import type { Tool } from '../harness/tool';
 import { bash } from './bash';
+import { browser } from './browser';
 import { calculator } from './calculator';
 import { Jobs } from './commands/jobs';
 import type { Shell } from './commands/run-command';
@@ -45,6 +46,7 @@ export function codingTools({ pastSessions = async () => [], ...given }: CodingT
     searchMemory(pastSessions),
     delegate,
     fanOut,
+    browser,
   ];
 }
 

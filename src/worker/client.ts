@@ -1,7 +1,9 @@
+import type { AgentPage } from '../../runtime/preview/browser';
+import { PageBrowser } from '../sandbox/browser';
 import { openStore } from '../store/open';
 import { watchSession } from '../store/writer-lock';
 import { INTENTS } from './protocol';
-import type { Intents, Session } from './session';
+import type { Intents, Session, SessionState } from './session';
 import { SessionView } from './page/session-view';
 import type { SessionOptions } from './page/start-worker';
 import { Writer } from './page/writer';
@@ -53,11 +55,36 @@ export async function openSession(id: string, options: SessionOptions = {}): Pro
       if (!ports.connect) throw new Error(`Port ${port} cannot be reached from this page.`);
       return ports.connect(port, onPacket);
     },
+    watchAgentPage: (listener) => watchAgentPage(view, writer, listener),
     restart: () => writer.restart(),
     async close() {
       unwatch();
       await writer.close();
     },
+  };
+}
+
+/** Each new sandbox has a browser of its own. */
+function watchAgentPage(
+  view: SessionView,
+  writer: Writer,
+  listener: (page: AgentPage | undefined) => void,
+): () => void {
+  let watched: SessionState['sandbox'] | undefined;
+  let unwatch: (() => void) | undefined;
+  async function watch(state: typeof watched): Promise<void> {
+    const { browser } = await (await writer.worker()).sandbox();
+    if (state !== watched || !(browser instanceof PageBrowser)) return;
+    unwatch?.();
+    unwatch = browser.watch(listener);
+  }
+  const unsubscribe = view.subscribe(({ sandbox }) => {
+    if (sandbox !== watched && sandbox.status === 'ready') watch((watched = sandbox)).catch(() => {});
+  });
+  return () => {
+    watched = undefined;
+    unsubscribe();
+    unwatch?.();
   };
 }
 

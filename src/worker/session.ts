@@ -1,3 +1,4 @@
+import type { AgentPage } from '../../runtime/preview/browser';
 import { messageOf } from '../../common/errors';
 import type { ReadBlob } from '../harness/log/blob';
 import type { Entry, History, Purpose } from '../harness/log/entry';
@@ -147,6 +148,8 @@ export interface Session extends Intents {
   openTerminal(options: Pick<TerminalOptions, 'cols' | 'rows' | 'onOutput'>): Promise<Terminal>;
   requestPort(port: number, request: PortRequest): Promise<PortResponse>;
   connectPort: NonNullable<SandboxPorts['connect']>;
+  /** Calls back with the page that the agent has open, now and whenever that is another. */
+  watchAgentPage(listener: (page: AgentPage | undefined) => void): () => void;
   /** Starts the worker afresh from what is stored. */
   restart(): Promise<void>;
   close(): Promise<void>;

@@ -49,4 +49,5 @@ export const TOOL_NAMES = [
   'search_memory',
   'delegate',
   'fan_out',
+  'browser',
 ] as const;

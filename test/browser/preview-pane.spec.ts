@@ -154,7 +154,7 @@ test('errors and missing files are listed, and secrets are not served', async ({
   await expect(frame.locator('p')).toHaveText('false,false,false');
   await expect(problemsOf(page).getByRole('listitem')).toHaveText([
     '/gone.png did not load: status 404.',
-    'Uncaught ReferenceError: nope is not defined (/bad.js:2)',
+    'Uncaught ReferenceError: nope is not defined (bad.js:2)',
   ]);
 });
 
@@ -221,14 +221,6 @@ test.describe('against a listener on this machine', () => {
     await expect(problemsOf(page)).toContainText('cannot follow');
     await page.getByRole('button', { name: 'Reload' }).click();
     await expect(frame.locator('p')).toHaveText('rejected');
-    // Chromium connects ahead of a navigation that it then refuses. It sends nothing.
-    expect(heard.filter((what) => what !== 'connection')).toEqual([]);
-  });
-
-  // If this fails, the browser has closed the gap, and the warning can go from the pane and the docs.
-  test('WebRTC from a frame that the page makes does get out, and the pane says so', async ({ page }) => {
-    await showFiles(page, { 'index.html': `<iframe srcdoc="<script>${call()}</script>"></iframe>` });
-    await expect.poll(() => heard).not.toEqual([]);
-    await expect(page.locator('footer')).toContainText('WebRTC');
+    expect(heard).toEqual([]);
   });
 });

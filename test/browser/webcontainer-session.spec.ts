@@ -2,10 +2,8 @@ import { expect, SUM_PROJECT, test } from '../support/app';
 import { inTurn } from '../support/endpoint';
 import { startStandIn } from '../support/stand-in/host';
 
-// The hosted service adds these headers itself.
 const SERVER = `import { createServer } from 'node:http';
-const headers = { 'Cross-Origin-Embedder-Policy': 'require-corp', 'Cross-Origin-Resource-Policy': 'cross-origin' };
-createServer((_, response) => response.writeHead(200, headers).end('Served by real Node')).listen(0);`;
+createServer((_, response) => response.end('Served by real Node')).listen(0);`;
 
 const bash = (command) => ({ calls: [{ name: 'bash', arguments: { command } }] });
 

@@ -2,6 +2,7 @@
 // what keeps the page from the network is the policy in preview.html.
 import { connect } from '../../../common/rpc';
 import { headerOf, type FrameApi, type FrameOwner, type Loaded, type Visit } from '../protocol';
+import { inspect } from './inspect';
 import { createLoopGuard } from './loop-guard';
 import { routeNavigation } from './navigation';
 import { blobUrl, Page, textOf } from './page';
@@ -13,7 +14,9 @@ import { routeSockets } from './sockets';
 import { provideStorage } from './storage';
 
 async function show(visit: Visit, port: MessagePort): Promise<void> {
-  const api: Partial<FrameApi> = {};
+  let written = (): void => {};
+  const ready = new Promise<void>((resolve) => (written = resolve));
+  const api: Partial<FrameApi> = { ping() {}, ready: () => ready };
   const page = new Page(connect<FrameOwner>(port, api).peer, visit);
   const scripts = new Scripts(page);
   const resources = new Resources(page, scripts);
@@ -23,19 +26,21 @@ async function show(visit: Visit, port: MessagePort): Promise<void> {
   const base = (ownBase ?? page.url).href;
   const refresh = source.querySelector('meta[http-equiv=refresh i]');
   refresh?.remove();
-  await resources.prepare(source, base);
+  await resources.prepare(source, base, textOf(visit.page));
   source.head.prepend(Object.assign(source.createElement('base'), { href: base }));
 
   // This drops every listener, so ours come after it.
   document.open();
   const { place, traversed } = routeNavigation(page, ownBase !== undefined);
-  Object.assign(api, { traversed });
   routeRequests(page);
   routeSockets(page);
   provideStorage(page, visit);
   resources.watch();
-  reportProblems(page);
-  // No policy covers WebRTC. A SharedWorker cannot start here, and Vite does without one only if there is none.
+  reportViolations(page);
+  const { owner, activity } = page;
+  inspect(api, { owner, activity, driven: visit.driven, addressOf: (blob) => resources.addressOf(blob) });
+  Object.assign(api, { traversed });
+  // Only some browsers can block WebRTC. A SharedWorker cannot start here, and Vite does without one only if there is none.
   for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection', 'SharedWorker'])
     Reflect.deleteProperty(window, name);
   Reflect.set(window, HOOKS, {
@@ -48,6 +53,7 @@ async function show(visit: Visit, port: MessagePort): Promise<void> {
   });
   document.write(`<!doctype html>${source.documentElement.outerHTML}`);
   document.close();
+  written();
 
   const [, seconds, target] =
     /^\s*(\d+)[\s;,]*(?:url\s*=\s*)?['"]?([^'"]*)/i.exec(refresh?.getAttribute('content') ?? '') ?? [];
@@ -84,12 +90,7 @@ function documentOf(loaded: Loaded): Document {
   return source;
 }
 
-function reportProblems(page: Page): void {
-  addEventListener('error', ({ message, error, lineno }) => {
-    const file = /preview\.invalid(\/[^:\s]*):\d/.exec(error?.stack ?? '')?.[1];
-    page.report(file ? `${message} (${file}:${lineno})` : message);
-  });
-  addEventListener('unhandledrejection', ({ reason }) => page.report(`Uncaught (in promise) ${reason}`));
+function reportViolations(page: Page): void {
   addEventListener('securitypolicyviolation', ({ blockedURI, effectiveDirective }) => {
     if (!URL.canParse(blockedURI) || blockedURI.startsWith('about:')) return;
     if (!page.own(blockedURI)) page.blocked(blockedURI);

@@ -13,7 +13,7 @@ const URL_PARTS = [
   'hash',
 ] as const;
 
-export interface Navigation extends FrameApi {
+export interface Navigation extends Pick<FrameApi, 'traversed'> {
   /** What stands in for `location`. */
   place: { href: string };
 }

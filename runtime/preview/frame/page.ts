@@ -10,6 +10,7 @@ import {
   type Target,
   type Visit,
 } from '../protocol';
+import { Activity } from './activity';
 
 /** An address that the policy refuses, so that the element gets its `error` event. */
 export const UNLOADABLE = 'about:invalid';
@@ -22,6 +23,7 @@ const ANYTHING: PortRequest['headers'] = [['accept', '*/*']];
 export class Page {
   url: URL;
   readonly owner: Calls<FrameOwner>;
+  readonly activity = new Activity();
   cookies: Map<string, string>;
   /** Undefined when the site is the project's files. */
   readonly port: number | undefined;
@@ -51,8 +53,9 @@ export class Page {
     return path === undefined ? undefined : new URL(SITE_ORIGIN + path);
   }
 
-  /** A script, style or image. One that fails is reported. */
-  async resource(url: URL, kind: keyof typeof ACCEPT): Promise<Loaded | undefined> {
+  /** A script, style or image. One that fails is reported, with the place that `from` names. */
+  async resource(url: URL, kind: keyof typeof ACCEPT, from?: string): Promise<Loaded | undefined> {
+    const end = this.activity.begin(`GET ${url.pathname}`);
     try {
       const loaded = await this.owner.load({
         method: 'GET',
@@ -63,15 +66,17 @@ export class Page {
         ],
       });
       if (loaded.status < 400) return loaded;
-      this.report(`${url.pathname} did not load: status ${loaded.status}.`);
+      this.report(`${url.pathname} did not load: status ${loaded.status}.`, from);
     } catch (error) {
-      this.report(`${url.pathname} did not load: ${messageOf(error)}`);
+      this.report(`${url.pathname} did not load: ${messageOf(error)}`, from);
+    } finally {
+      end();
     }
     return undefined;
   }
 
-  report(problem: string): void {
-    void this.owner.report(problem.replaceAll(SITE_ORIGIN, ''));
+  report(problem: string, stack?: string): void {
+    void this.owner.report(problem, 'error', stack);
   }
 
   blocked(address: string): void {

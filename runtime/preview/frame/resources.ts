@@ -28,8 +28,8 @@ export class Resources {
     this.#scripts = scripts;
   }
 
-  /** For the page as it was served, before any of it runs. */
-  async prepare(source: Document, base: string): Promise<void> {
+  /** For the page as it was served, before any of it runs. `html` is its text. */
+  async prepare(source: Document, base: string, html: string): Promise<void> {
     // Hints open connections that no policy governs, and the rest would only be refused.
     for (const hint of source.querySelectorAll('link:not([rel~=stylesheet])')) hint.remove();
     for (const frame of source.querySelectorAll('iframe[src], frame[src]')) {
@@ -37,13 +37,19 @@ export class Resources {
       frame.removeAttribute('src');
     }
     for (const map of source.querySelectorAll('script[type=importmap]')) this.#takeAliases(map, base);
+    const text = html.replace(/\r\n?/g, '\n');
     await Promise.all(
       [...source.querySelectorAll('*')].flatMap((element) => [
         this.#adopt(element, base),
-        this.#code(element, base),
+        this.#code(element, base, text),
       ]),
     );
     source.head.prepend(...this.#scripts.takeImportMap());
+  }
+
+  /** The address on the site that a blob stands for. */
+  addressOf(blob: string): string | undefined {
+    return this.#addresses.get(blob) ?? this.#scripts.addresses.get(blob);
   }
 
   /** For what scripts add later. */
@@ -134,12 +140,20 @@ export class Resources {
     if (converted !== css && element.textContent === css) element.textContent = converted;
   }
 
-  async #code(element: Element, base: string): Promise<void> {
+  async #code(element: Element, base: string, html: string): Promise<void> {
+    // Blank lines and a name make a stack tell the code's true place in the page.
+    const rewritten = async (code: string): Promise<string> => {
+      const above = html.slice(0, Math.max(0, html.indexOf(code))).replace(/[^\n]+/g, '');
+      const { origin, pathname } = this.#page.url;
+      return (
+        code && `${await this.#scripts.inline(above + code, base)}\n//# sourceURL=${origin}${pathname}\n`
+      );
+    };
     for (const handler of [...element.attributes].filter(({ name }) => name.startsWith('on'))) {
-      handler.value = await this.#scripts.inline(handler.value, base);
+      handler.value = await rewritten(handler.value);
     }
     if (element.localName === 'script' && SCRIPT_TYPE.test(element.getAttribute('type') ?? '')) {
-      element.textContent = await this.#scripts.inline(element.textContent, base);
+      element.textContent = await rewritten(element.textContent);
     }
   }
 

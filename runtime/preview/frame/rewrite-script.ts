@@ -11,7 +11,11 @@ type Edit = [start: number, end: number, text: string];
  * since a page cannot be given another. Lines keep their numbers.
  * Code that does not parse is left for the browser to report.
  */
-export function rewriteScript(source: string, url: string, resolve: (specifier: string) => string): string {
+export function rewriteScript(
+  source: string,
+  url: string,
+  resolve: (specifier: string, offset: number) => string,
+): string {
   const tree = /\b(import|export|location|for|while)\b/.test(source) && parseEither(source);
   if (!tree) return source;
   const edits: Edit[] = [];
@@ -24,7 +28,7 @@ export function rewriteScript(source: string, url: string, resolve: (specifier: 
   };
 
   function specifier({ source: from }: { source?: Literal | null }): void {
-    if (from) edits.push([from.start, from.end, JSON.stringify(resolve(String(from.value)))]);
+    if (from) edits.push([from.start, from.end, JSON.stringify(resolve(String(from.value), from.start))]);
   }
 
   /** The hook changes nothing unless the value is the real `location`, or the window or document that holds it. */

@@ -4,6 +4,12 @@ import { rewriteScript } from './rewrite-script';
 
 const NEEDS_COMPILING = /\.(m?ts|[jt]sx|vue|svelte)$/;
 
+interface Import {
+  url: URL;
+  /** The place of the statement, as a stack names it. */
+  from?: string;
+}
+
 /**
  * Each module is fetched into a blob, and an import map leads from its address to that blob. So the browser
  * itself links and runs them, cycles and all.
@@ -12,7 +18,9 @@ export class Scripts {
   /** The page's own import map. */
   readonly aliases = new Map<string, string>();
   readonly #page: Page;
-  readonly #modules = new Map<string, Promise<{ blob: string; imports: URL[] }>>();
+  readonly #modules = new Map<string, Promise<{ blob: string; imports: Import[] }>>();
+  /** The address of the module that each blob holds. */
+  readonly addresses = new Map<string, string>();
   readonly #metas = new Map<string, object>();
   readonly #mapped = new Set<string>();
   #unmapped: Record<string, string> = {};
@@ -30,8 +38,8 @@ export class Scripts {
 
   /** The address to load a script from, once all that it imports is here. */
   async address(url: URL): Promise<string> {
-    await this.#gather([url], new Set());
-    return (await this.#module(url)).blob;
+    await this.#gather([{ url }], new Set());
+    return (await this.#module({ url })).blob;
   }
 
   /** The import map for what was gathered since the last one, if anything was. */
@@ -67,32 +75,34 @@ export class Scripts {
     return bare ? aliased : (this.#page.own(aliased, base)?.href ?? aliased);
   }
 
-  #rewrite(source: string, base: string): { code: string; imports: URL[] } {
-    const imports: URL[] = [];
-    const code = rewriteScript(source, base, (specifier) => {
+  #rewrite(source: string, base: string): { code: string; imports: Import[] } {
+    const imports: Import[] = [];
+    const code = rewriteScript(source, base, (specifier, offset) => {
       const resolved = this.resolve(specifier, base);
-      if (resolved.startsWith(`${SITE_ORIGIN}/`)) imports.push(new URL(resolved));
+      const lines = source.slice(0, offset).split('\n');
+      const from = `at ${base}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
+      if (resolved.startsWith(`${SITE_ORIGIN}/`)) imports.push({ url: new URL(resolved), from });
       return resolved;
     });
     return { code, imports };
   }
 
-  async #gather(urls: URL[], seen: Set<string>): Promise<void> {
-    const visit = async (url: URL): Promise<void> => {
+  async #gather(wanted: Import[], seen: Set<string>): Promise<void> {
+    const visit = async ({ url, from }: Import): Promise<void> => {
       const first = !seen.has(url.href);
       seen.add(url.href);
-      const { blob, imports } = await this.#module(url);
+      const { blob, imports } = await this.#module({ url, from });
       if (!this.#mapped.has(url.href)) this.#unmapped[url.href] = blob;
       this.#mapped.add(url.href);
       if (first) await this.#gather(imports, seen);
     };
-    await Promise.all(urls.map(visit));
+    await Promise.all(wanted.map(visit));
   }
 
-  #module(url: URL): Promise<{ blob: string; imports: URL[] }> {
+  #module({ url, from }: Import): Promise<{ blob: string; imports: Import[] }> {
     const module =
       this.#modules.get(url.href) ??
-      this.#page.resource(url, 'script').then((loaded) => {
+      this.#page.resource(url, 'script', from).then((loaded) => {
         if (!loaded) return { blob: UNLOADABLE, imports: [] };
         if (this.#page.port === undefined && NEEDS_COMPILING.test(url.pathname)) {
           this.#page.report(`${url.pathname} has to be compiled. Start the dev server, such as npm run dev.`);
@@ -101,8 +111,9 @@ export class Scripts {
         const type = headerOf(loaded, 'content-type') ?? '';
         if (/json|css/.test(type)) return { blob: blobUrl(loaded.body, type), imports: [] };
         const { code, imports } = this.#rewrite(textOf(loaded), SITE_ORIGIN + loaded.path);
-        const named = `${code}\n//# sourceURL=${url.href}`;
-        return { blob: blobUrl(named, 'text/javascript;charset=utf-8'), imports };
+        const blob = blobUrl(`${code}\n//# sourceURL=${url.href}`, 'text/javascript;charset=utf-8');
+        this.addresses.set(blob, url.href);
+        return { blob, imports };
       });
     this.#modules.set(url.href, module);
     return module;

@@ -5,6 +5,7 @@
   import Hand from '@lucide/svelte/icons/hand';
   import Square from '@lucide/svelte/icons/square';
   import X from '@lucide/svelte/icons/x';
+  import { counted } from '../../../common/words';
   import Badge from '../kit/Badge.svelte';
   import { diffStats } from '../kit/diff-lines';
   import Fold from '../kit/Fold.svelte';
@@ -49,7 +50,7 @@
   /** What went wrong, and a small edit, are worth seeing unasked. Test counts speak for themselves. */
   const worthSeeing = $derived(
     (status === 'error' && !details.tests) ||
-      Boolean(details.subagents) ||
+      Boolean(details.subagents || details.page?.errors || call.result?.images) ||
       (status === 'denied' && call.approval?.by !== 'user') ||
       (lines !== undefined && lines.added + lines.removed <= 12),
   );
@@ -68,6 +69,7 @@
       {#if details.mended?.length}<Badge tone="warn">mended</Badge>{/if}
       {#if call.cut}<Badge tone="warn">cut off</Badge>{/if}
       {#if details.job !== undefined}<Badge tone="accent">job {details.job}</Badge>{/if}
+      {#if details.page?.errors}<Badge tone="danger">{counted(details.page.errors, 'error')}</Badge>{/if}
       {#if details.tests}
         <TestCounts tests={details.tests} />
       {:else if details.exitCode}

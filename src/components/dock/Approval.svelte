@@ -22,7 +22,7 @@
   const title = $derived.by(() => {
     if (action.effect === 'command') return 'Run this command?';
     if (action.effect === 'tests') return 'Run the tests?';
-    if (action.effect === 'external' || !action.paths?.length) return `Allow ${action.tool}?`;
+    if (action.effect === 'external' || action.page || !action.paths?.length) return `Allow ${action.tool}?`;
     return `${action.effect === 'edit' ? 'Change' : 'Read'} ${someOf(action.paths)}?`;
   });
 

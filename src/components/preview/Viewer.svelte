@@ -19,13 +19,15 @@
 
   let { source, start, picker, tab = $bindable() }: Props = $props();
 
-  let shown = $state.raw<TabState>({ path: untrack(() => start), canGoBack: false, problems: [] });
+  let shown = $state.raw<TabState>({ path: untrack(() => start), canGoBack: false, console: [] });
+  const problems = $derived(shown.console.filter(({ level }) => level === 'error'));
 
   const openTab = (stage: HTMLElement): (() => void) =>
     untrack(() => {
-      const opened = (tab = new Tab(stage, source, (next) => (shown = next)));
+      const opened = (tab = new Tab(source));
+      const stops = [opened.subscribe((next) => (shown = next)), opened.show(stage)];
       void opened.open(start);
-      return () => opened.close();
+      return () => [() => opened.close(), ...stops].forEach((stop) => stop());
     });
 
   const reload = (): void => void tab?.go(0);
@@ -58,7 +60,7 @@
 </form>
 
 <div class="stage">
-  <div {@attach openTab}></div>
+  <div {@attach openTab} style:display={shown.error ? 'none' : undefined}></div>
   {#if shown.error}
     <Empty title="The page did not load">
       {shown.error}
@@ -68,12 +70,14 @@
 </div>
 
 <div class="problems" role="log" aria-label="Problems in the page">
-  {#if shown.problems.length > 0}
+  {#if problems.length > 0}
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (It scrolls.) -->
     <ul class="plain-list mono grow" tabindex="0">
-      {#each shown.problems as problem (problem)}<li>{revealed(problem)}</li>{/each}
+      {#each problems as { id, text, source } (id)}<li>
+          {revealed(source ? `${text} (${source})` : text)}
+        </li>{/each}
     </ul>
-    <Button variant="ghost" size="sm" icon={X} label="Clear problems" onclick={() => tab?.clearProblems()} />
+    <Button variant="ghost" size="sm" icon={X} label="Clear problems" onclick={() => tab?.clearConsole()} />
   {/if}
 </div>
 

@@ -2,6 +2,8 @@
   import CircleAlert from '@lucide/svelte/icons/circle-alert';
   import Globe from '@lucide/svelte/icons/globe';
   import Lock from '@lucide/svelte/icons/lock';
+  import ShieldAlert from '@lucide/svelte/icons/shield-alert';
+  import { watchPreviewLeak } from '../../../runtime/preview/containment';
   import Badge from '../kit/Badge.svelte';
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';
@@ -17,6 +19,20 @@
   const info = $derived(sandbox.status === 'ready' ? sandbox.info : undefined);
   const canMove = $derived(view.writer && !view.running);
 
+  /** Undefined until it is known. */
+  let preview = $state.raw<{ leak?: string }>();
+  $effect(() => watchPreviewLeak((leak) => (preview = { leak })));
+
+  const LOOKS = {
+    open: { tone: 'warn', icon: Globe, text: 'Network open' },
+    leaky: { tone: 'warn', icon: ShieldAlert, text: 'Network limited' },
+    closed: { tone: 'ok', icon: Lock, text: 'No network' },
+    unknown: { tone: 'neutral', icon: Lock, text: 'Checking' },
+  } as const;
+  const look = $derived(
+    LOOKS[info?.network === 'open' ? 'open' : !preview ? 'unknown' : preview.leak ? 'leaky' : 'closed'],
+  );
+
   function moveTo(runtime: keyof typeof NAMES): void {
     view.dialog = undefined;
     void attempt(() => view.session.configure({ runtime }));
@@ -30,9 +46,9 @@
   onclick={() => (view.dialog = 'runtime')}
 >
   {#if info}
-    <Badge tone={info.network === 'open' ? 'warn' : 'ok'} icon={info.network === 'open' ? Globe : Lock}>
+    <Badge tone={look.tone} icon={look.icon}>
       <span class="runtime">{NAMES[info.runtime]}{info.fallbackReason ? ' (fallback)' : ''} ·</span>
-      {info.network === 'open' ? 'Network open' : 'No network'}
+      {look.text}
     </Badge>
   {:else if sandbox.status === 'booting'}
     <Badge><Spinner /> <span class="brief">Starting</span><span class="runtime">{sandbox.stage}</span></Badge>
@@ -53,6 +69,11 @@
           </strong>
           The model is called from outside the sandbox, so it still receives whatever the agent reads.
         </p>
+        {#if look === LOOKS.leaky}
+          <Banner tone="warn" title="A previewed page can.">
+            {preview?.leak} So the agent asks before it opens one.
+          </Banner>
+        {/if}
         {#if info.fallbackReason}<Banner title="WebContainer could not be used.">
             {info.fallbackReason}
           </Banner>{/if}

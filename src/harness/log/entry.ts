@@ -69,6 +69,8 @@ export const Details = z.object({
   job: z.int().optional(),
   /** The sessions of the subagents that this call started. */
   subagents: z.array(z.string()).optional(),
+  /** The page that a browser action left open, which `open` it came from, and how many new errors it had. */
+  page: z.object({ address: z.string(), visit: z.string(), errors: z.int() }).optional(),
   /** Slips in the arguments that were put right. */
   mended: z.array(z.string()).optional(),
 });

@@ -6,8 +6,8 @@ import { isOption, programOf, type ParsedCommand } from './shell/word';
  * The rules that "allow for this session" adds: this very command, this one file, this one tool.
  * Undefined where no rule would be that narrow.
  */
-export function grantFor(tool: string, { effect, command, touches }: Part): Rule[] | undefined {
-  if (effect === 'external' || effect === 'tests') return [{ effect: 'allow', tool }];
+export function grantFor(tool: string, { effect, command, page, touches }: Part): Rule[] | undefined {
+  if (effect === 'external' || effect === 'tests' || page) return [{ effect: 'allow', tool }];
   if (command) return isFixed(command) ? [{ effect: 'allow', command: patternOf(command) }] : undefined;
 
   const paths = touches.flatMap(({ path }) => (path && !path.startsWith('/') ? [path] : []));

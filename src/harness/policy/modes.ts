@@ -8,9 +8,10 @@ const allow = (reason: string): Decision => ({ verdict: 'allow', reason });
 const ask = (reason: string): Decision => ({ verdict: 'ask', reason });
 
 /** What happens where no rule speaks. */
-export function byMode({ effect }: Part, mode: Mode, network: Network): Decision {
+export function byMode({ effect, page }: Part, mode: Mode, network: Network): Decision {
   if (effect === 'read') return allow('Reading is free.');
   if (effect === 'external') return ask('This reaches outside the sandbox.');
+  if (page?.leak && mode !== 'read-only') return ask(page.leak);
   if (mode === 'auto') return allow('Auto mode allows whatever stays in the sandbox.');
   if (effect === 'tests') {
     return network === 'closed'
@@ -26,5 +27,6 @@ export function byMode({ effect }: Part, mode: Mode, network: Network): Decision
       ? allow('Auto-edit mode allows edits.')
       : ask('Changing a file needs approval.');
   }
+  if (page) return ask('Using a page runs the project’s code, and can make its server write.');
   return ask(effect === 'unknown' ? 'What this runs cannot be told beforehand.' : 'Commands need approval.');
 }

@@ -12,15 +12,16 @@ export interface Part {
   /** Names the part in a reason. */
   label: string;
   command?: ParsedCommand;
+  page?: Action['page'];
   touches: Touch[];
 }
 
 export async function partsOf(action: Action, files: SandboxFiles): Promise<Part[]> {
-  const { tool, effect, command, paths = [] } = action;
+  const { tool, effect, command, page, paths = [] } = action;
   // An edit reads its file too: whether it matches tells what is in there.
-  const accesses: Touch['access'][] = effect === 'read' ? ['read'] : ['read', 'write'];
+  const accesses: Touch['access'][] = effect === 'read' || page ? ['read'] : ['read', 'write'];
   const touches = paths.flatMap((path) => accesses.map((access) => ({ access, path })));
-  const whole: Part = { effect, label: paths[0] ?? tool, touches };
+  const whole: Part = { effect, label: paths[0] ?? tool, touches, ...(page && { page }) };
   if (command === undefined || (effect !== 'command' && effect !== 'tests')) return [whole];
 
   const parts = await partsOfSteps(stepsOf(command), WORKSPACE, files);

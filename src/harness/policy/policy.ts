@@ -11,6 +11,8 @@ export interface Action {
   /** Relative to the workspace: the path as given, and where its symlinks lead if that differs. */
   paths?: string[];
   command?: string;
+  /** It acts on a web page, and only reads `paths`. `leak` says why that page could reach the network. */
+  page?: { leak?: string };
   /** For the person asked: a unified diff, or else a line of text. */
   diff?: string;
   summary?: string;

@@ -1,4 +1,5 @@
 import { connect } from '../../../common/rpc.ts';
+import { PageBrowser } from '../browser.ts';
 import type { BootOptions, Sandbox, SandboxInfo } from '../sandbox.ts';
 import { kernelClient, type FrameHolder } from './client.ts';
 import { openFrame, type Frame } from './frame.ts';
@@ -35,19 +36,22 @@ export async function bootEmbedded(options: BootOptions): Promise<Sandbox> {
       return port2;
     },
     async dispose() {
+      browser.close();
       (await frame).close(new Error('The sandbox has been shut down.'));
       own.close();
     },
   };
   const own = kernelClient(info, holder);
   clients.add(own);
+  const browser = new PageBrowser(own.sandbox, { holderUrl: options.previewUrl });
 
   return {
     ...own.sandbox,
+    browser,
     share(port, told) {
       own.leaveRecoveryToOthers();
-      const hello = (): object => ({ info: told, direct: true });
-      clients.add(connect<{ crashed(): void }>(port, { ...holder, hello }).tell);
+      const hello = (): object => ({ info: told, direct: true, hasBrowser: true });
+      clients.add(connect<{ crashed(): void }>(port, { ...holder, ...browser, hello }).tell);
     },
   };
 }

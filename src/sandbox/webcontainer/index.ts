@@ -1,5 +1,6 @@
 import type { WebContainer } from '@webcontainer/api';
 import { messageOf } from '../../../common/errors';
+import { PageBrowser } from '../browser';
 import type { BootOptions, Sandbox } from '../sandbox';
 import { within } from '../within';
 import { spawnCommand } from './command';
@@ -30,6 +31,7 @@ async function boot({ onProgress, onUnstoppable, webContainerKey }: BootOptions)
   async function setUp(): Promise<Sandbox> {
     onProgress?.('Installing the shell');
     await installHelper(container);
+    await installPageScript(container);
     const sandbox = await connect(container, onUnstoppable);
     onProgress?.('Checking that it works');
     await selfCheck(sandbox);
@@ -54,11 +56,20 @@ async function installHelper(container: WebContainer): Promise<void> {
   await container.mount(Object.fromEntries(tree), { mountPoint: FOLDERS.helper });
 }
 
+/** Lets the app see into each page that the container serves. */
+async function installPageScript(container: WebContainer): Promise<void> {
+  const { default: bundle } = await import('virtual:preview-hosted');
+  const script = `{const APP_ORIGIN=${JSON.stringify(location.origin)};${bundle['hosted.js']}}\n//# sourceURL=tabwright-preview\n`;
+  await container.setPreviewScript(script);
+}
+
 async function connect(container: WebContainer, onUnstoppable?: () => void): Promise<Sandbox> {
   const shells = new Shells(container, onUnstoppable);
   const fileServer = startHelper<FileServer>(container, 'files');
   await fileServer.ready;
   const workspace = containerFiles(container, fileServer.peer, shells);
+  const ports = containerPorts(container, fileServer.peer, (port) => shells.portOpened(port));
+  const browser = new PageBrowser({ files: workspace.files, ports }, { urlOf: ports.urlOf });
   let disposed: Promise<void> | undefined;
 
   container.on('error', ({ message }) => {
@@ -68,6 +79,7 @@ async function connect(container: WebContainer, onUnstoppable?: () => void): Pro
   });
 
   async function dispose(): Promise<void> {
+    browser.close();
     workspace.close();
     await shells.close();
     fileServer.end(new Error(CLOSED));
@@ -85,7 +97,8 @@ async function connect(container: WebContainer, onUnstoppable?: () => void): Pro
         `Programs see the project at ${container.workdir}/${FOLDERS.workspace}, so use relative paths in code.`,
     },
     files: workspace.files,
-    ports: containerPorts(container, fileServer.peer, (port) => shells.portOpened(port)),
+    ports,
+    browser,
     spawn: (command, options) => spawnCommand(shells, command, options, workspace.survey),
     openTerminal: (options) => openTerminal(container, shells, options),
     dispose: () => (disposed ??= dispose()),

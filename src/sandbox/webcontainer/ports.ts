@@ -7,7 +7,7 @@ export function containerPorts(
   container: WebContainer,
   fileServer: Calls<FileServer>,
   onOpen: (port: number) => void,
-): SandboxPorts {
+): SandboxPorts & { urlOf(port: number): string } {
   const open = new Map<number, OpenPort>();
   let listener: ((open: OpenPort[]) => void) | undefined;
   const announce = (): void => listener?.([...open.values()].sort((a, b) => a.port - b.port));
@@ -19,13 +19,20 @@ export function containerPorts(
     if (type === 'open') onOpen(port);
   });
 
+  function urlOf(port: number): string {
+    const url = open.get(port)?.url;
+    if (!url) throw new Error(`Nothing in the sandbox listens on port ${port}.`);
+    return url;
+  }
+
   return {
+    urlOf,
     async watch(next) {
       listener = next;
       announce();
     },
     async request(port, request) {
-      if (!open.has(port)) throw new Error(`Nothing in the sandbox listens on port ${port}.`);
+      urlOf(port);
       return fileServer.request(port, request);
     },
   };

@@ -59,6 +59,7 @@ async function build(options) {
   return proxy({
     fs: () => proxy(fs),
     previewScript: () => undefined,
+    setPreviewScript: (script) => call('setPreviewScript', script),
     runtimeInfo: () => call('runtimeInfo'),
     loadFiles: (bytes, { mountPoints = '' }) =>
       call('loadFiles', JSON.parse(new TextDecoder().decode(bytes)), mountPoints),

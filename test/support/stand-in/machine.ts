@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, normalize } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { startPreview } from './preview';
 
 const POLL_MS = 100;
 const REPORT_PORTS = fileURLToPath(new URL('report-ports.cjs', import.meta.url));
@@ -29,6 +30,8 @@ export function createMachine({ workdirName = 'project', registry, mode, emit })
   const processes = new Map();
   let ports = new Set();
   let stamps = new Map();
+  const previews = new Map();
+  let previewScript = '';
 
   // A terminal has one stream and CRLF. The cut falls anywhere, even inside a character.
   function print(id, bytes) {
@@ -46,7 +49,14 @@ export function createMachine({ workdirName = 'project', registry, mode, emit })
   function pollPorts() {
     const open = fs.readdirSync(portFolder).map((name) => name.split('-').map(Number));
     const now = new Set(open.filter(([, pid]) => isRunning(pid)).map(([port]) => port));
-    const tell = (port, state) => emit({ type: 'port', args: [port, state, `http://127.0.0.1:${port}`] });
+    async function tell(port, state) {
+      if (!previews.has(port))
+        previews.set(
+          port,
+          startPreview(port, () => previewScript),
+        );
+      emit({ type: 'port', args: [port, state, (await previews.get(port)).url] });
+    }
     for (const port of now) if (!ports.has(port)) tell(port, 'open');
     for (const port of ports) if (!now.has(port)) tell(port, 'close');
     ports = now;
@@ -67,6 +77,7 @@ export function createMachine({ workdirName = 'project', registry, mode, emit })
     base,
     processes,
     runtimeInfo: () => ({ path: env.PATH, cwd: workdir }),
+    setPreviewScript: (script) => void (previewScript = script),
     readFile: (path) => fs.readFileSync(at(path), 'base64'),
     writeFile: (path, base64) => fs.writeFileSync(at(path), base64, 'base64'),
     mkdir: (path, options) => fs.mkdirSync(at(path), options ?? {}),
@@ -103,6 +114,7 @@ export function createMachine({ workdirName = 'project', registry, mode, emit })
     kill: (id) => mode !== 'unkillable' && kill(id),
     teardown() {
       clearInterval(poller);
+      for (const preview of previews.values()) preview.then(({ close }) => close());
       for (const id of processes.keys()) kill(id);
       fs.rmSync(base, { recursive: true, force: true, maxRetries: 5 });
     },

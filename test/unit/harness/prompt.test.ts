@@ -10,11 +10,16 @@ async function firstRequest(options) {
   return session.requests[0];
 }
 
-test('the default prompt and tool schemas take at most 850 tokens on the demo project', async () => {
+test('the default prompt and tool schemas take at most 1,000 tokens on the demo project, and the browser 150', async () => {
   const files = Object.fromEntries(exampleFiles('shop').map(({ path, node }) => [path, node]));
   const { messages, tools } = await firstRequest({ files });
   expect(tools).toHaveLength(BUILT_IN_TOOLS.length);
-  expect(encode(messages[0].content).length + encode(JSON.stringify(tools)).length).toBeLessThanOrEqual(850);
+  expect(encode(messages[0].content).length + encode(JSON.stringify(tools)).length).toBeLessThanOrEqual(
+    1_000,
+  );
+  expect(
+    encode(JSON.stringify(tools.find((tool) => tool.function.name === 'browser'))).length,
+  ).toBeLessThanOrEqual(150);
 });
 
 test.each(BUILT_IN_TOOLS.map(({ name }) => name))(

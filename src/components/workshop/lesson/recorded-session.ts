@@ -32,6 +32,7 @@ export function recordedSession(state: SessionState, blobs: () => Map<string, Ui
     rename: refuse,
     openTerminal: refuse,
     requestPort: refuse,
+    watchAgentPage: () => () => {},
     connectPort: refuse,
     restart: refuse,
     close: async () => {},
