@@ -19,3 +19,6 @@ export function unescaped(part: string): string {
     return part;
   }
 }
+
+/** For an address that is shown, as in an approval. */
+export const withoutPassword = (url: string): string => url.replace(/\/\/[^/]*@/, '//');

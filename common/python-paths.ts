@@ -10,6 +10,8 @@ export const isPythonLayerPath = (path: string): boolean => `${path}/`.startsWit
 
 /** The file that marks a folder as a virtual environment, whatever its name. */
 export const VENV_MARKER = 'pyvenv.cfg';
+/** All that `python -m venv` puts in one here. */
+export const VENV_ENTRIES = [VENV_MARKER, '.gitignore', 'bin', 'lib'];
 
 /** What Python's tools cache for themselves. */
 export const isPythonCache = (path: string): boolean =>

@@ -45,10 +45,28 @@ export interface Followed {
 export type PackageRequest = (
   | { kind: 'metadata'; name: string; full?: boolean }
   | { kind: 'tarball'; name: string; version: string; integrity?: string }
+  | { kind: 'python-listing'; name: string }
+  | { kind: 'python-file'; name: string; filename: string }
 ) & {
   /** Answer from the cache, or fail. Nothing leaves the machine, so this needs no approval. */
   cachedOnly?: boolean;
 };
+
+/** A wheel or a source archive. */
+export interface PythonFile {
+  filename: string;
+  sha256?: string;
+  requiresPython?: string;
+  yanked: boolean;
+}
+
+/** The answer to a 'python-listing', as JSON. A package that the index does not know has no files. */
+export interface PythonListing {
+  files: PythonFile[];
+  index: string;
+  /** Why one of the two sources did not answer. */
+  problem?: string;
+}
 
 /** Denies a command, or else reading or writing what a path pattern matches. Patterns are as in docs/policy.md. */
 export interface DenyRule {
@@ -66,7 +84,7 @@ export interface SandboxHost {
   denyRules?: DenyRule[];
   /** Asked before the shell starts each command, with its words expanded. Answers with a reason to refuse. */
   mayStart?(argv: string[], cwd: string): Promise<string | undefined>;
-  /** The registry's JSON or the gzipped tarball. A rejection's message is shown to whoever installs. */
+  /** A package's listing in JSON, or its archive. A rejection's message is shown to whoever installs. */
   fetchPackage?(request: PackageRequest): Promise<Uint8Array>;
   /** Calls a job table that outlasts this command (shell/job-table.ts). Without one, a shell keeps its own. */
   jobs?(method: string, args: unknown[]): Promise<unknown>;

@@ -8,6 +8,7 @@ const SLOW_UNIT = [
   'lab/bench',
   'lab/improve',
   'lab/judge',
+  'packages/pip',
   'projects/git-history',
   'projects/mixed-sessions',
   'shell/git-index',

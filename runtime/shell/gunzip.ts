@@ -8,7 +8,7 @@ const MAX_UNPACKED_BYTES = 256 * 2 ** 20;
 export const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
 // The runtime uses pako, a port of zlib itself: programs expect zlib's options, checks and exact bytes. The app
-// uses fflate, which is a fraction of the size and writes zips. Neither bundle holds the other's.
+// uses fflate, which is a fraction of the size and writes zips. pip reads its wheels with that too.
 
 /** Counts as it goes, so that a bomb is refused before it has filled the memory. */
 export function gunzip(bytes: Uint8Array): Uint8Array {

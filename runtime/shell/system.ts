@@ -1,3 +1,4 @@
+import { PYTHON_SCRIPTS } from '../../common/python-paths.ts';
 import { WORKSPACE } from '../contract.ts';
 import { Call, type Setting, type System, type Tool } from './call.ts';
 import { Failure, Killed, reasonOf, systemError } from './errors.ts';
@@ -13,6 +14,7 @@ import { ranNatively } from './programs.ts';
 import { decode, looksBinary } from './text.ts';
 import { adviceFor } from '../programs/coreutils/absent.ts';
 import { TOOLS } from '../programs/coreutils/index.ts';
+import { asShellTool, provideVenv } from '../programs/pip/launch.ts';
 
 /** The tools are not files, but answer to a path in any of these folders. */
 const TOOL_FOLDERS = ['/usr/bin', '/bin', '/usr/local/bin'];
@@ -21,7 +23,7 @@ export const DEFAULT_ENV = {
   HOME: '/home/user',
   LANG: 'C.UTF-8',
   // Project binaries come last, so that a package cannot pass itself off as `ls`.
-  PATH: [...TOOL_FOLDERS, `${WORKSPACE}/node_modules/.bin`].join(':'),
+  PATH: [...TOOL_FOLDERS, PYTHON_SCRIPTS, `${WORKSPACE}/node_modules/.bin`].join(':'),
   SHELL: '/bin/bash',
   USER: 'user',
 };
@@ -42,6 +44,7 @@ const toolAt = (path: string): Tool | undefined =>
 /** Starts the interpreter that the file's first line names, or else a shell. */
 async function runFile(call: Call, file: string): Promise<void> {
   const path = call.path(file);
+  await provideVenv(call.system.runtime, path);
   const isProjectBinary = folderOf(path).endsWith('/node_modules/.bin');
   if (isProjectBinary && (await ranNatively(call, path))) return;
   if (isProjectBinary && typeof SharedArrayBuffer === 'undefined')
@@ -84,6 +87,8 @@ export function createSystem(runtime: ShellRuntime): System {
   }
 
   async function spawn(argv: string[], setting: Setting): Promise<number> {
+    const own = asShellTool(argv);
+    if (own) return (await refuses(runtime, argv, setting)) ? 126 : spawn(own, setting);
     const [name = '', ...args] = argv;
     const found = await locate(name, setting);
     const tool = found === undefined ? undefined : toolAt(resolvePath(setting.cwd, found));

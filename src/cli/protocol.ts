@@ -1,12 +1,13 @@
 import type { Entry, Suggestion } from '../harness/log/entry';
 import type { ApprovalAnswer, ApprovalQuestion } from '../harness/question';
 import type { Bundle } from '../projects/git/new-commits';
+import type { PackageServers } from '../store/settings/preferences';
 import type { Proof } from '../workshop/prove';
 import type { Problem } from '../workshop/run/problem';
 import type { Api } from '../../common/model-apis';
 
 interface CommonJob {
-  registry?: string;
+  servers?: Partial<PackageServers>;
   /** Added to the environment of each command. */
   env?: Record<string, string>;
   /** Whether the page sends the changed files back. */

@@ -52,7 +52,9 @@ run and exec:
   --write                   copy the changes back into the folder, after a backup
   --bundle FILE             save the commits and stashes that are made, for git fetch
   --no-node-modules         leave node_modules out of the copy, and as it is on disk
-  --registry URL            where packages come from; npm's own setting by default
+  --registry URL            where npm's packages come from; npm's own setting by default
+  --index-url URL           where pip's packages come from; PIP_INDEX_URL or PyPI by default
+  --pyodide-url URL         a Pyodide distribution, as a second source for pip
 
 run exits with 0 when the model finished, 1 after a limit or an error, and 2 on bad usage.
 exec exits with the command's code. check exits with 1 on a faulty course.

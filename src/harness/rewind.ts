@@ -1,3 +1,4 @@
+import { PYTHON_LAYER } from '../../common/python-paths';
 import type { FileChange } from '../sandbox/sandbox';
 import { applyChanges, changesBetween, filesOf, type FileTable, type RecordChange } from './log/files';
 import { isGitPath, layerSummaryOf, type LayerChange } from './log/layer';
@@ -61,7 +62,7 @@ export function undoMessage(
     packages: theirs.some(({ packages }) => packages),
   };
   const isKept = (path: string): boolean => (isGitPath(path) ? kept.git : kept.packages);
-  const roots = ['.git', 'node_modules'].filter(isKept).map((path) => ({ path, node: null }));
+  const roots = ['.git', 'node_modules', PYTHON_LAYER].filter(isKept).map((path) => ({ path, node: null }));
   if (changes.length + roots.length === 0) return { kept, layer: [] };
 
   // What was admitted is part of the project as it came, and no change to it.

@@ -1,5 +1,6 @@
 import { isIgnored, parseGitignore, type Gitignore } from '../../common/gitignore';
 import { messageOf } from '../../common/errors';
+import { isPythonCache, VENV_MARKER } from '../../common/python-paths';
 import { formatBytes, shortened } from '../../common/words';
 import { isLayerPath } from '../harness/log/files';
 import { looksSecret } from '../harness/policy/secrets';
@@ -71,7 +72,10 @@ export async function surveyProject(root: SourceFolder, wanted: readonly Extra[]
 
     try {
       if (source.kind === 'folder') {
+        if (isPythonCache(source.name)) return skip('made by Python’s tools');
         const sources = await source.list();
+        if (sources.some(({ name }) => name === VENV_MARKER))
+          return skip('a virtual environment of your machine');
         add({ path });
         return await visitFolder(path, sources, rules);
       }

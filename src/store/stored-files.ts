@@ -1,4 +1,5 @@
 import { inBatches } from '../../common/batches';
+import { isPythonLayerPath } from '../../common/python-paths';
 import type { History } from '../harness/log/entry';
 import { filesOf, loadFiles } from '../harness/log/files';
 import type { LayerChange } from '../harness/log/layer';
@@ -22,7 +23,7 @@ export async function* storedFiles(
   // An imported session's layer is the same on every branch, so it may hold packages of a folder that is not there.
   const hasHome = ({ path }: FileChange): boolean => {
     const home = path.replace(/(^|\/)(node_modules|\.git)(\/.*|$)/s, '');
-    return home === '' || table.get(home)?.kind === 'folder';
+    return home === '' || isPythonLayerPath(path) || table.get(home)?.kind === 'folder';
   };
   for await (const batch of storedLayer(store, id)) yield batch.filter(hasHome);
 }

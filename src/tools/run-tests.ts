@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { defineTool, type Tool, type ToolContext } from '../harness/tool';
+import { defineTool, type Tool, type ToolContext, type ToolOutput } from '../harness/tool';
+import { installCommandFor } from './commands/python-tests';
 import { runCommand, type Shell } from './commands/run-command';
 import { filteredCommand } from './commands/test-runs';
 
@@ -24,11 +25,16 @@ export function runTests(shell: Shell): Tool {
     input: Input,
     effect: 'tests',
     preview: async (input, context) => ({ command: await commandLine(input, context) }),
-    run: async (input, context) =>
-      runCommand(shell, context, {
-        line: await commandLine(input, context),
-        seconds: TIMEOUT,
-        mayDetach: false,
-      }),
+    async run(input, context) {
+      const run = (line: string): Promise<ToolOutput> =>
+        runCommand(shell, context, { line, seconds: TIMEOUT, mayDetach: false });
+      const line = await commandLine(input, context);
+      const install = await installCommandFor(line, context.workspace);
+      // The tests run whatever came of it: they may not need what is missing.
+      const installed = install ? (await run(install)).text.replace(/\[exit code \d+\]$/, '') : '';
+      context.signal.throwIfAborted();
+      const result = await run(line);
+      return { ...result, text: installed + result.text };
+    },
   });
 }

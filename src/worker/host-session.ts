@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { messageOf } from '../../common/errors';
 import { createAgent } from '../harness/agent';
-import { sameRecord, type RecordChange } from '../harness/log/files';
+import { filesOf, sameRecord, type RecordChange } from '../harness/log/files';
 import { Log } from '../harness/log/log';
 import { lastOf, settingsOf } from '../harness/log/tree';
+import { isPythonProject } from '../harness/project/python';
 import { rewindKeepingGuards, undoMessage } from '../harness/rewind';
 import { Settings } from '../harness/settings';
 import type { Calls } from '../../common/rpc';
@@ -60,11 +61,20 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
   });
   log.subscribe(persistence.onEntry, persistence.flushed);
 
+  async function boot(): Promise<Sandbox> {
+    const { runtime } = settings();
+    if (runtime !== 'auto' || !isPythonProject([...filesOf(log.history).keys()]))
+      return options.bootSandbox(runtime);
+    const sandbox = await options.bootSandbox('embedded');
+    const fallbackReason = 'This is a Python project, and only the embedded runtime has pip and pytest.';
+    return { ...sandbox, info: { ...sandbox.info, fallbackReason } };
+  }
+
   let mounting: Promise<Mount> | undefined;
   function remount(running?: Sandbox): Promise<Mount> {
     live.set({ sandbox: { status: 'booting', stage: 'Loading' }, jobs: [], ports: [] });
-    const attempt = (mounting = Promise.resolve(running ?? options.bootSandbox(settings().runtime)).then(
-      (sandbox) => mount(sandbox, { id, log, store, live, persistence }),
+    const attempt = (mounting = Promise.resolve(running ?? boot()).then((sandbox) =>
+      mount(sandbox, { id, log, store, live, persistence }),
     ));
     attempt.then(
       ({ workspace }) => live.set({ sandbox: { status: 'ready', info: workspace.sandbox.info } }),
@@ -105,14 +115,14 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
     sandbox: currentWorkspace,
     prices: async () => (await page.preferences()).prices,
     async tools(signal) {
-      const [{ jobs }, { registry, env }, mcp] = await Promise.all([
+      const [{ jobs }, { servers, env }, mcp] = await Promise.all([
         mounted(),
         page.preferences(),
         mcpTools(signal),
       ]);
       const builtIn = codingTools({
         jobs,
-        hostFor: (context) => ({ env, fetchPackage: approvedPackages(store, registry, context) }),
+        hostFor: (context) => ({ env, fetchPackage: approvedPackages(store, servers, context) }),
         isListening: (port) => live.state.ports.some((open) => open.port === port),
         pastSessions: () => pastSessions(store, record),
       });
@@ -237,7 +247,7 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
     },
     readJob: async (job) => (await mounted()).jobs.output(job),
     killJob: async (job) => (await mounted()).jobs.kill(job),
-    fetchPackage: async (request) => packageSource(store, (await page.preferences()).registry)(request),
+    fetchPackage: async (request) => packageSource(store, (await page.preferences()).servers)(request),
     terminalJobs: async (method, args) => (await mounted()).jobs.terminal(method, args),
     async finish() {
       await agent.stop();

@@ -1,5 +1,6 @@
 import type { Entry } from '../harness/log/entry';
 import type { ModelChoice, Settings } from '../harness/settings';
+import type { PackageServers } from '../store/settings/preferences';
 import type { Prices } from '../harness/trace/cost';
 import type { Endpoint } from '../model/endpoint';
 import type { FileChange, PackageRequest } from '../sandbox/sandbox';
@@ -35,7 +36,7 @@ export interface PageCalls {
   /** Disposes of the last sandbox and starts one. The worker connects to it through the port. */
   bootSandbox(choice: Settings['runtime']): Promise<MessagePort>;
   connectionFor(choice: Extract<ModelChoice, { kind: 'endpoint' }>): Connection;
-  preferences(): { registry: string; env?: Record<string, string>; prices: Prices };
+  preferences(): { servers: PackageServers; env?: Record<string, string>; prices: Prices };
   /** What the user changed outside the page since the last turn. */
   outsideEdits(): Promise<FileChange[]>;
 }

@@ -16,6 +16,7 @@ export function start(command, args, { input, env } = {}) {
       ...process.env,
       OPENAI_API_KEY: '',
       npm_config_registry: NO_REGISTRY,
+      PIP_INDEX_URL: NO_REGISTRY,
       XDG_STATE_HOME: STATE,
       ...env,
     },

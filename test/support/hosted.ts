@@ -21,7 +21,10 @@ export function replies(...list) {
 
 /** A page with no local folder. */
 export const pageWith = (prices) => ({
-  preferences: async () => ({ registry: 'http://127.0.0.1', prices }),
+  preferences: async () => ({
+    servers: { registry: 'http://127.0.0.1', indexUrl: 'http://127.0.0.1', pyodideUrl: '' },
+    prices,
+  }),
   outsideEdits: async () => [],
 });
 

@@ -54,6 +54,8 @@ const event = z.discriminatedUnion('type', [
 const packageRequest = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('metadata'), name: text }),
   z.object({ kind: z.literal('tarball'), name: text, version: text, integrity: z.optional(text) }),
+  z.object({ kind: z.literal('python-listing'), name: text }),
+  z.object({ kind: z.literal('python-file'), name: text, filename: text }),
 ]);
 
 const portRequest = z.object({

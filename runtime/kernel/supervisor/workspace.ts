@@ -1,6 +1,14 @@
 import { ownBytes } from '../../../common/bytes.ts';
 import { messageOf } from '../../../common/errors.ts';
 import {
+  isPythonCache,
+  isPythonLayerPath,
+  PYTHON_LAYER,
+  PYTHON_PREFIX,
+  PYTHON_SCRIPTS,
+  VENV_ENTRIES,
+} from '../../../common/python-paths.ts';
+import {
   RUNTIME_FOLDER,
   SUBSTITUTES_FOLDER,
   TEMP_FOLDER,
@@ -29,7 +37,7 @@ export class Workspace {
   constructor(onFirstChange: () => void) {
     this.reset([]);
     this.volume.watchers.add((path) => {
-      if (this.#adding || !isBelow(path, WORKSPACE)) return;
+      if (this.#adding || !isStored(path)) return;
       if (this.#changed.size === 0) queueMicrotask(() => this.#changed.size > 0 && onFirstChange());
       this.#changed.add(path);
       if (this.volume.terminalWrites) this.#typed.add(path);
@@ -38,8 +46,8 @@ export class Workspace {
   }
 
   realPath(path: string): string | undefined {
-    const ahead = path.split('/').reverse();
-    let here = path.startsWith('/') ? '/' : WORKSPACE;
+    const ahead = (path.startsWith('/') ? path : absolute(path)).split('/').reverse();
+    let here = '/';
     let links = 0;
     for (let name = ahead.pop(); name !== undefined; name = ahead.pop()) {
       if (name === '' || name === '.') continue;
@@ -53,7 +61,7 @@ export class Workspace {
       }
     }
     if (isTemporary(here)) return here;
-    return here === WORKSPACE || isBelow(here, WORKSPACE) ? relative(here) : undefined;
+    return here === WORKSPACE || isStored(here) ? relative(here) : undefined;
   }
 
   read(path: string): FileNode | undefined {
@@ -67,6 +75,7 @@ export class Workspace {
     const found: FileInfo[] = [];
     this.volume.walk(top, (path, { kind }) => {
       if (path === top) return true;
+      if (this.#isTransient(path)) return false;
       found.push({ path: relative(path), kind });
       return !UNLISTED.has(nameOf(path));
     });
@@ -108,11 +117,25 @@ export class Workspace {
   }
 
   peekChanges(): FileChange[] {
-    return catchUp(this.volume, this.#changed).map((write) => ({
+    const lasting = catchUp(this.volume, this.#changed).filter(
+      ({ op, path }) => op !== 'put' || !this.#isTransient(path),
+    );
+    return lasting.map((write) => ({
       path: relative(write.path),
       node: write.op === 'put' ? nodeOf(write.entry) : null,
       ...(this.#typed.has(write.path) && { byTerminal: true }),
     }));
+  }
+
+  /** Python's caches and virtual environments are made again when they are needed, and are no part of the project. */
+  #isTransient(path: string): boolean {
+    const isVenv = (folder: string): boolean => {
+      const scripts = this.volume.get(childOf(folder, 'bin'));
+      return scripts?.kind === 'symlink' && scripts.target === PYTHON_SCRIPTS;
+    };
+    return (
+      isPythonCache(path) || isVenv(path) || (VENV_ENTRIES.includes(nameOf(path)) && isVenv(parentOf(path)))
+    );
   }
 
   /** An overestimate that spares an ordinary edit the cost of a rehearsal. */
@@ -174,10 +197,20 @@ function systemFiles(): Write[] {
 
 const isTemporary = (path: string): boolean => path === TEMP_FOLDER || isBelow(path, TEMP_FOLDER);
 
-/** A client names the project's files from its root, and those in /tmp by their whole path. */
-const absolute = (path: string): string => (isTemporary(path) ? path : childOf(WORKSPACE, path));
+const isInstalled = (path: string): boolean => path === PYTHON_PREFIX || isBelow(path, PYTHON_PREFIX);
 
-const relative = (path: string): string => (isTemporary(path) ? path : path.slice(WORKSPACE.length + 1));
+const isStored = (path: string): boolean => isBelow(path, WORKSPACE) || isInstalled(path);
+
+/** A client names the project's files from its root, Python's packages from PYTHON_LAYER, and /tmp's by their whole path. */
+function absolute(path: string): string {
+  if (isPythonLayerPath(path)) return PYTHON_PREFIX + path.slice(PYTHON_LAYER.length);
+  return isTemporary(path) ? path : childOf(WORKSPACE, path);
+}
+
+function relative(path: string): string {
+  if (isInstalled(path)) return PYTHON_LAYER + path.slice(PYTHON_PREFIX.length);
+  return isTemporary(path) ? path : path.slice(WORKSPACE.length + 1);
+}
 
 function writeOf({ path: given, node }: FileChange): Write {
   const path = absolute(given);

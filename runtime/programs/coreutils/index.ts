@@ -50,5 +50,9 @@ export const TOOLS: Record<string, Tool> = {
   ...lazily(['git'], async () => (await import('../git/git.ts')).git),
   ...lazily(['pnpm', 'pnpx'], async (name) => (await import('../npm/managers/pnpm.ts'))[name]),
   ...lazily(['yarn'], async () => (await import('../npm/managers/yarn.ts')).yarn),
+  ...lazily(['pip', 'pip3'], async () => (await import('../pip/pip.ts')).pip),
+  ...lazily(['uv', 'poetry'], async () => (await import('../pip/uv.ts')).uv),
+  ...lazily(['uvx'], async () => (await import('../pip/uv.ts')).uvx),
+  ...lazily(['virtualenv'], async () => (await import('../pip/venv.ts')).venv),
   ...lazily(['jq'], async () => (await import('./jq.ts')).jq),
 };

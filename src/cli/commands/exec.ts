@@ -1,6 +1,6 @@
 import { quote } from '../../../common/shell-quote';
 import { doInFolder, FOLDER_OPTIONS, folderAt, outputFile } from '../folder/folder-job';
-import { registryFor } from '../folder/npm-settings';
+import { serversFor } from '../folder/package-servers';
 import type { ExecJob } from '../protocol';
 import { parse, UsageError } from '../usage';
 
@@ -16,7 +16,7 @@ export async function exec(args: string[]): Promise<number> {
     stdin: !process.stdin.isTTY,
     write: values.write,
     bundle: outputFile('--bundle', values.bundle),
-    registry: registryFor(values.registry),
+    servers: serversFor(values),
     withoutPackages: values['no-node-modules'],
   };
 

@@ -4,7 +4,7 @@ import { text as readText } from 'node:stream/consumers';
 import type { Entry, EntryOf } from '../../harness/log/entry';
 import { approve } from '../approve';
 import { doInFolder, FOLDER_OPTIONS, folderAt, outputFile } from '../folder/folder-job';
-import { registryFor } from '../folder/npm-settings';
+import { serversFor } from '../folder/package-servers';
 import { showProgress } from '../progress';
 import type { RunJob } from '../protocol';
 import { inert, listed, listedChanges, say } from '../terminal';
@@ -45,7 +45,7 @@ export async function run(args: string[]): Promise<number> {
     export: outputFile('--export', values.export),
     bundle: outputFile('--bundle', values.bundle),
     write: values.write,
-    registry: registryFor(values.registry),
+    servers: serversFor(values),
     withoutPackages: values['no-node-modules'],
     task: await taskOf(positionals),
   };

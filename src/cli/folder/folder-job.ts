@@ -18,6 +18,8 @@ export const FOLDER_OPTIONS = {
   write: { type: 'boolean', default: false },
   bundle: { type: 'string' },
   registry: { type: 'string' },
+  'index-url': { type: 'string' },
+  'pyodide-url': { type: 'string' },
   'no-node-modules': { type: 'boolean', default: false },
 } as const;
 

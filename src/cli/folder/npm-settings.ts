@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { UsageError } from '../usage';
 
 /** These decide what an install writes, and hold no secret. */
 const SHARED = [
@@ -15,7 +14,7 @@ const SHARED = [
 const variableFor = (key: string): string => `npm_config_${key.replaceAll('-', '_')}`;
 
 /** What the user's environment and ~/.npmrc give for a setting, strongest first. */
-function valuesOf(key: string): (string | undefined)[] {
+export function npmSetting(key: string): (string | undefined)[] {
   const values = [process.env[variableFor(key)], process.env[variableFor(key).toUpperCase()]];
   try {
     const npmrc = readFileSync(join(homedir(), '.npmrc'), 'utf8');
@@ -23,14 +22,6 @@ function valuesOf(key: string): (string | undefined)[] {
   } catch {
     return values;
   }
-}
-
-/** The flag, or else the user's own setting for npm. A project's .npmrc does not get to choose a host. */
-export function registryFor(flag: string | undefined): string | undefined {
-  const isUrl = (text = ''): boolean => /^https?:\/\//i.test(text) && URL.canParse(text);
-  if (flag !== undefined && !isUrl(flag)) throw new UsageError('--registry needs an http or https URL.');
-  // The address is shown in approvals, and so must not carry a password.
-  return [flag, ...valuesOf('registry')].find(isUrl)?.replace(/\/\/[^/]*@/, '//');
 }
 
 /** npm's settings for this machine's kind of native package. */
@@ -43,7 +34,7 @@ function platform(): Record<string, string | undefined> {
 /** Variables that make an install in the sandbox leave what one here would, since its files will be copied back. */
 export function npmEnvironment(): Record<string, string> {
   const settings = [
-    ...SHARED.map((key) => [key, valuesOf(key).find(Boolean)]),
+    ...SHARED.map((key) => [key, npmSetting(key).find(Boolean)]),
     ...Object.entries(platform()),
   ];
   return Object.fromEntries(

@@ -1,4 +1,5 @@
 import {
+  existsSync,
   lstatSync,
   readdirSync,
   readFileSync,
@@ -11,6 +12,7 @@ import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { formatBytes } from '../../../common/words';
 import { isIgnored, parseGitignore, type Gitignore } from '../../../common/gitignore';
 import { isPackagePath } from '../../../common/package-path';
+import { isPythonCache, VENV_MARKER } from '../../../common/python-paths';
 import { looksSecret } from '../../harness/policy/secrets';
 import { LIMITS, type FileChange, type FileNode } from '../../../runtime/contract';
 
@@ -29,6 +31,8 @@ interface Wanted {
   git: boolean;
   ignored: boolean;
   packages: boolean;
+  /** Python's, such as `__pycache__`. */
+  caches: boolean;
   /** Secret-looking files, even where they are ignored. */
   secrets: boolean;
 }
@@ -85,7 +89,12 @@ function surveyToFit(root: string, extent: Extent): { found: Found[]; notes: str
     const notes = left.map((what) => `Left out ${what}, as the folder does not fit in the sandbox with it.`);
     const found = survey(
       root,
-      { ...wanted, packages: extent === 'all', secrets: extent !== 'source' },
+      {
+        ...wanted,
+        packages: extent === 'all',
+        caches: extent.startsWith('all'),
+        secrets: extent !== 'source',
+      },
       notes,
     );
     if (found) return { found, notes };
@@ -118,8 +127,11 @@ function survey(root: string, wanted: Wanted, notes: string[]): Found[] | undefi
       if ((name === '.git' && !wanted.git) || (name === 'node_modules' && !wanted.packages)) continue;
       const stats = attempt(path, notes, () => statOf(join(root, path)));
       if (!stats) continue;
-      const asListed = stats.isDirectory() ? `${path}/` : path;
       const inPackages = isPackagePath(path);
+      if (!wanted.caches && isPythonCache(name)) continue;
+      // A virtual environment holds this machine's Python, which cannot run in the sandbox.
+      if (!stats.isFile() && !inPackages && existsSync(join(root, path, VENV_MARKER))) continue;
+      const asListed = stats.isDirectory() ? `${path}/` : path;
       const isSecret = wanted.secrets && stats.isFile() && looksSecret(path);
       if (!inPackages && !isSecret && isIgnored(asListed, rules)) continue;
       if (stats.isFile() && stats.size > LIMITS.fileBytes) {

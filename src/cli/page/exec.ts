@@ -95,8 +95,8 @@ function outputQueue(): {
 }
 
 /** Few commands install anything, so the code for that is loaded when one does. */
-function packagesFor({ registry }: ExecJob, { relay }: Routes): SandboxHost['fetchPackage'] {
+function packagesFor({ servers }: ExecJob, { relay }: Routes): SandboxHost['fetchPackage'] {
   let source: Promise<NonNullable<SandboxHost['fetchPackage']>> | undefined;
   return async (request) =>
-    (await (source ??= import('./packages').then((m) => m.packagesBy(relay, registry))))(request);
+    (await (source ??= import('./packages').then((m) => m.packagesBy(relay, servers))))(request);
 }

@@ -31,7 +31,7 @@ export async function run(job: RunJob, routes: Routes): Promise<JobResult> {
     mode: job.yes ? 'auto' : 'ask',
     maxSteps: job.maxSteps,
   };
-  const { registry, key } = job;
+  const { servers, key } = job;
   const store = await openStore();
   const { record, givenPackages } = await importFolder(store, job, routes, settings);
   const { id, withheld } = record;
@@ -39,7 +39,7 @@ export async function run(job: RunJob, routes: Routes): Promise<JobResult> {
 
   const session = await openSession(id, {
     endpoint: { endpoint, key },
-    registry,
+    servers,
     env: job.env,
     relay: routes.relay,
   });

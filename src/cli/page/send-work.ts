@@ -1,3 +1,4 @@
+import { isPythonLayerPath } from '../../../common/python-paths';
 import { OWN_FILES } from '../../../runtime/programs/git/own-files';
 import type { FileChange } from '../../sandbox/sandbox';
 import { foldChanges, survivors } from '../../store/layer';
@@ -43,7 +44,8 @@ export async function sendWork(job: ExecJob | RunJob, routes: Routes, work: Work
     return cache !== undefined && !deleted.has(cache);
   };
   const changes = [...work.written, ...work.deleted.map((path) => ({ path, node: null }))].filter(
-    ({ path }) => !NOT_WORTH_A_MENTION[job.kind].test(path) && !isInLivingCache(path),
+    ({ path }) =>
+      !NOT_WORTH_A_MENTION[job.kind].test(path) && !isInLivingCache(path) && !isPythonLayerPath(path),
   );
   if (work.written.some(({ path }) => path.endsWith(`.git/${OWN_FILES.commits}`))) {
     const [{ bundlesOf }, { strandedPaths }, original] = await Promise.all([

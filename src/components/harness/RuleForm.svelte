@@ -34,7 +34,8 @@
     <select bind:value={fields.tool}>
       <option value="">any</option>
       {#each tools as { name }, index (index)}<option>{name}</option>{/each}
-      <option value="npm_install">package downloads</option>
+      <option value="npm_install">npm downloads</option>
+      <option value="pip_install">pip downloads</option>
     </select>
   </Field>
   <Field label="Command">

@@ -74,7 +74,7 @@
             {preview?.leak} So the agent asks before it opens one.
           </Banner>
         {/if}
-        {#if info.fallbackReason}<Banner title="WebContainer could not be used.">
+        {#if info.fallbackReason}<Banner title="WebContainer is not used.">
             {info.fallbackReason}
           </Banner>{/if}
         <p class="muted small">The model is told: {info.abilities}</p>

@@ -1,14 +1,47 @@
 <script lang="ts">
   import { messageOf } from '../../../common/errors';
   import {
+    DEFAULT_INDEX_URL,
     DEFAULT_REGISTRY,
+    EXAMPLE_PYODIDE_URL,
     loadPreferences,
     savePreferences,
+    type PackageServers,
     type Preferences,
   } from '../../store/settings/preferences';
   import Field from '../kit/Field.svelte';
   import { toast } from '../kit/toast.svelte';
   import { siteRuntime } from './default-runtime';
+
+  interface ServerField {
+    name: keyof PackageServers;
+    label: string;
+    hint: string;
+    fallback: string;
+    example?: string;
+  }
+
+  const SERVERS: ServerField[] = [
+    {
+      name: 'registry',
+      label: 'npm registry',
+      hint: 'Where npm install fetches from in the embedded runtime.',
+      fallback: DEFAULT_REGISTRY,
+    },
+    {
+      name: 'indexUrl',
+      label: 'Python package index',
+      hint: 'Where pip install fetches from. It must serve the simple API as JSON.',
+      fallback: DEFAULT_INDEX_URL,
+    },
+    {
+      name: 'pyodideUrl',
+      label: 'Pyodide distribution',
+      hint: 'A second source for pip, with builds of NumPy, pandas and others. Optional.',
+      fallback: '',
+      example: EXAMPLE_PYODIDE_URL,
+    },
+  ];
 
   const preferences = $state(loadPreferences());
   const errors = $state<Partial<Record<keyof Preferences, string>>>({});
@@ -41,19 +74,17 @@
   </select>
 </Field>
 
-<Field
-  label="npm registry"
-  hint="Where npm install fetches from in the embedded runtime."
-  error={errors.registry}
->
-  <input
-    inputmode="url"
-    spellcheck="false"
-    placeholder={DEFAULT_REGISTRY}
-    bind:value={preferences.registry}
-    onchange={() => save('registry', DEFAULT_REGISTRY)}
-  />
-</Field>
+{#each SERVERS as { name, label, hint, fallback, example = fallback } (name)}
+  <Field {label} {hint} error={errors[name]}>
+    <input
+      inputmode="url"
+      spellcheck="false"
+      placeholder={example}
+      bind:value={preferences[name]}
+      onchange={() => save(name, fallback)}
+    />
+  </Field>
+{/each}
 <Field
   label="WebContainer key"
   hint="StackBlitz’s client key, for commercial use. Optional."

@@ -1,3 +1,4 @@
+import { isPythonLayerPath } from '../../../common/python-paths';
 import type { FileChange, FileNode } from '../../sandbox/sandbox';
 import { blobOf, type HashedBytes, type ReadBlob } from './blob';
 import type { EntryOf, FileRecord, History } from './entry';
@@ -5,9 +6,9 @@ import type { EntryOf, FileRecord, History } from './entry';
 export type FileTable = Map<string, FileRecord>;
 export type RecordChange = EntryOf<'checkpoint'>['changes'][number];
 
-/** `node_modules` and `.git` are stored beside the log: they are large, and can be made again. */
+/** `node_modules`, Python's packages and `.git` are stored beside the log: they are large, and can be made again. */
 export function isLayerPath(path: string): boolean {
-  return /(^|\/)(node_modules|\.git)(\/|$)/.test(path);
+  return /(^|\/)(node_modules|\.git)(\/|$)/.test(path) || isPythonLayerPath(path);
 }
 
 /** The workspace as it stood at the end of this history. */

@@ -1,6 +1,7 @@
 import path from 'path-browserify';
 import { parse, type CommandNode, type PipelineNode } from 'unbash';
 import { WORKSPACE } from '../../sandbox/sandbox';
+import { pythonCommandOf } from './shell/python';
 import { wordOf } from './shell/word';
 
 /** A command that must have succeeded for the line to exit with 0, and where it ran. */
@@ -10,9 +11,13 @@ interface Link {
 }
 
 /** These change neither which tests run nor whether they pass. */
-const COSMETIC = /^(CI|NO_COLOR|FORCE_COLOR|TERM)=/;
+const COSMETIC = /^(CI|NO_COLOR|PYTHON(?:UNBUFFERED|DONTWRITEBYTECODE)|FORCE_COLOR|TERM)=/;
 const HARMLESS = /^(echo|pwd|ls|cat|true)( |$)/;
-const PREPARES = /^(npm|pnpm|yarn) (install|i|ci|build|lint)( |$)/;
+const PREPARES =
+  /^((npm|pnpm|yarn) (install|i|ci|build|lint)|(uv )?(pip install|venv)|uv sync|poetry install|(source|\.) \.?v?env\/bin\/activate)( |$)/;
+/** Of pytest and unittest. They change only what is printed, or end a failing run sooner. */
+const COSMETIC_OPTION =
+  /^(-[qvxsbl]+|-r\w+|--(quiet|verbose|no-header|disable-warnings|(tb|color|maxfail|durations)=\w+))$/;
 const FILTERS = /^(tail|head|cat|grep|tee)$/;
 
 /** Whether an exit code of 0 from `commandLine`, run with or without pipefail, proves that all of `testCommand` passed. */
@@ -78,10 +83,18 @@ function wordsOf(node: CommandNode | undefined): string[] | undefined {
 /** `timeout 60 pnpm run --silent test` is `npm test`. */
 function canonical(words: string[]): string[] {
   if (words[0] === 'timeout' && /^\d/.test(words[1] ?? '')) return canonical(words.slice(2));
+  const python = pythonCommandOf(words);
+  if (python) return /^(pytest|unittest)$/.test(python[0] ?? '') ? withoutCosmetics(python) : python;
   const [program = '', ...args] = words;
   if (!/^(npm|pnpm|yarn)$/.test(program)) return words;
   const [first = '', ...rest] = args.filter((arg) => !/^(-s|--silent)$/.test(arg));
   const script = /^run(-script)?$/.test(first) ? rest : [first === 't' ? 'test' : first, ...rest];
   // Each manager reads further arguments in its own way.
   return [script.join(' ') === 'test' ? 'npm' : program, ...script];
+}
+
+/** `unittest discover -v -s tests/` is `unittest discover -s tests`, and a bare `unittest` discovers too. */
+function withoutCosmetics(words: string[]): string[] {
+  const kept = words.filter((word) => !COSMETIC_OPTION.test(word)).map((word) => word.replace(/\/$/, ''));
+  return kept.join(' ') === 'unittest discover' ? ['unittest'] : kept;
 }

@@ -2,6 +2,7 @@ import type { Runtime, SandboxFiles } from '../../sandbox/sandbox';
 import { POLICY_FILE, readPolicyFile } from '../policy/policy-file';
 import type { Project } from './project';
 import { readInstructions } from './instructions';
+import { bearsOnPythonTests } from './python';
 import { readSkills, SKILL_FOLDERS } from './skills';
 import { findTestCommand, OTHER_LANGUAGES } from './test-command';
 
@@ -24,6 +25,7 @@ export function affectsProject(path: string): boolean {
     lower === 'package.json' ||
     lower === POLICY_FILE ||
     OTHER_LANGUAGES.has(lower) ||
+    bearsOnPythonTests(path) ||
     SKILL_FOLDERS.some((folder) => `${lower}/`.startsWith(`${folder}/`))
   );
 }

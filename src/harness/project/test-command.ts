@@ -1,17 +1,16 @@
 import * as z from 'zod';
 import { messageOf } from '../../../common/errors';
 import type { Runtime, SandboxFiles } from '../../sandbox/sandbox';
+import { pythonCommandOf } from '../policy/shell/python';
 import { stepsOf } from '../policy/shell/steps';
 import { programOf } from '../policy/shell/word';
 import type { Instructions, TestCommand } from './project';
+import { findPythonTests, isPythonProject } from './python';
 import { testCommandsIn } from './testing-section';
 import { readText } from './text';
 
 /** Files at the root that mark a project in a language that no runtime here has. */
 export const OTHER_LANGUAGES = new Map([
-  ['pyproject.toml', 'Python'],
-  ['setup.py', 'Python'],
-  ['requirements.txt', 'Python'],
   ['go.mod', 'Go'],
   ['cargo.toml', 'Rust'],
   ['pom.xml', 'Java'],
@@ -19,10 +18,9 @@ export const OTHER_LANGUAGES = new Map([
   ['composer.json', 'PHP'],
 ]);
 
-const OTHER_TOOLCHAINS =
-  /^(python3?|pytest|tox|nox|uv|poetry|hatch|go|cargo|mvnw?|gradlew?|dotnet|bundle|rake|rspec|composer|phpunit|mix|bun|deno)$/;
-/** What these wrap is often the package's own test script, which can run. */
-const TASK_RUNNERS = /^(make|just|docker)$/;
+const OTHER_TOOLCHAINS = /^(go|cargo|mvnw?|gradlew?|dotnet|bundle|rake|rspec|composer|phpunit|mix|bun|deno)$/;
+/** What these wrap is often the package's own test script, or pytest, which can run. */
+const TASK_RUNNERS = /^(make|just|docker|tox|nox|hatch|pdm|pipenv)$/;
 const BROWSER_RUNNERS = /^(playwright|cypress|karma)$/;
 
 const Package = z.object({ scripts: z.object({ test: z.string().optional() }).nullish() });
@@ -34,7 +32,7 @@ export interface Sources {
   runtime: Runtime;
 }
 
-/** The command under the Testing heading of the root's instructions, or else the package's test script. */
+/** The command under the Testing heading of the root's instructions, or else the package's test script, or else Python's tests. */
 export async function findTestCommand({
   files,
   paths,
@@ -45,11 +43,12 @@ export async function findTestCommand({
   const root = instructions.find(({ path }) => !path.includes('/'));
   const mentions = testCommandsIn(root?.text ?? '');
   const hasScript = 'command' in script;
+  const python = hasScript ? undefined : await findPythonTests(files, paths);
   const taken = mentions.find(
-    ({ command }) => !(hasScript && programsIn(command).some((each) => TASK_RUNNERS.test(each))),
+    ({ command }) => !((hasScript || python) && programsIn(command).some((each) => TASK_RUNNERS.test(each))),
   );
 
-  const command = taken?.command ?? (hasScript ? 'npm test' : undefined);
+  const command = taken?.command ?? (hasScript ? 'npm test' : python?.command);
   if (!command)
     return { runnable: false, reason: languageReason(paths) ?? ('missing' in script ? script.missing : '') };
 
@@ -59,7 +58,9 @@ export async function findTestCommand({
     obstacle(command, runtime) ?? (runsScript && hasScript ? obstacle(script.command, runtime) : undefined);
   if (reason) return { runnable: false, reason };
 
-  const source = taken ? `${root?.path}, under “${taken.heading}”` : 'the test script in package.json';
+  const source = taken
+    ? `${root?.path}, under “${taken.heading}”`
+    : (python?.source ?? 'the test script in package.json');
   const others = [...new Set(mentions.map((each) => each.command))].filter((other) => other !== command);
   return { runnable: true, command, source, others };
 }
@@ -83,8 +84,10 @@ async function readTestScript(files: SandboxFiles): Promise<{ command: string } 
 /** Why a run of this command could not happen here, or would prove nothing. */
 function obstacle(command: string, runtime: Runtime): string | undefined {
   const programs = programsIn(command);
-  const absent = programs.find((each) =>
-    [OTHER_TOOLCHAINS, TASK_RUNNERS, BROWSER_RUNNERS].some((kind) => kind.test(each)),
+  const absent = programs.find(
+    (each) =>
+      [OTHER_TOOLCHAINS, TASK_RUNNERS, BROWSER_RUNNERS].some((kind) => kind.test(each)) ||
+      (runtime !== 'embedded' && pythonCommandOf([each])),
   );
   const place = runtime === 'embedded' ? 'the embedded runtime' : 'a WebContainer';
   if (absent) return `The test command \`${command}\` needs ${absent}, which cannot run in ${place}.`;
@@ -104,7 +107,9 @@ function programsIn(command: string): string[] {
 
 function languageReason(paths: string[]): string | undefined {
   if (paths.includes('package.json')) return undefined;
-  const marked = paths.map((path) => OTHER_LANGUAGES.get(path.toLowerCase())).find(Boolean);
-  const language = marked ?? (paths.some((path) => path.endsWith('.py')) ? 'Python' : undefined);
-  return language && `This is a ${language} project, and only JavaScript and TypeScript tests can run here.`;
+  const language = paths.map((path) => OTHER_LANGUAGES.get(path.toLowerCase())).find(Boolean);
+  if (language)
+    return `This is a ${language} project, and only JavaScript, TypeScript and Python tests can run here.`;
+  if (!isPythonProject(paths)) return undefined;
+  return 'This project has no tests. Add a test_*.py file, or name a command under a Testing heading in AGENTS.md.';
 }

@@ -14,7 +14,7 @@ const PROGRAMS =
   'npm npx pnpm yarn bun deno node tsx jest vitest mocha tape tap ava playwright sh bash make just docker ' +
   'python python3 pytest tox nox uv poetry hatch go cargo mvn gradle dotnet bundle rake rspec composer phpunit mix';
 const COMMAND = new RegExp(
-  `^(cd \\S+ && )?(\\w+=\\S* )*((${PROGRAMS.replaceAll(' ', '|')})( |$)|\\./\\S+(\\.sh|[\\w-])( |$))`,
+  `^(cd \\S+ && )?((source|\\.) \\S+/activate && )?(\\w+=\\S* )*((${PROGRAMS.replaceAll(' ', '|')})( |$)|\\.?v?env/bin/\\S|\\./\\S+(\\.sh|[\\w-])( |$))`,
 );
 /** Named in passing, these are no command: "we use `npm`", "tests lie in `./test`". */
 const ONLY_A_NAME =

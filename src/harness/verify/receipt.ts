@@ -95,13 +95,21 @@ async function faultOf(
 }
 
 /** Why tests that pass here may still fail on the user's machine. */
-function doubtAbout({ rewritten, undeclared }: TestSetup, editedPackages: string[]): string | undefined {
+function doubtAbout(
+  { tests, rewritten, undeclared }: TestSetup,
+  editedPackages: string[],
+): string | undefined {
   const scripts = rewritten.map(({ file, name }) => (name ? `the ${name} script` : file));
   if (scripts.length > 0) return `only after the agent rewrote ${listOf([...new Set(scripts)], 3)}`;
-  if (undeclared.length > 0)
-    return `the code imports ${listOf(undeclared, 3)}, which package.json no longer lists`;
+  if (undeclared[0])
+    return `the code imports ${listOf(
+      undeclared.map(({ name }) => name),
+      3,
+    )}, which ${undeclared[0].file} no longer lists`;
   if (editedPackages.length === 0) return undefined;
-  return `the agent changed ${listOf(editedPackages, 3)} in node_modules, which an install would undo`;
+  const place =
+    tests.runnable && /\b(python3?|pytest)\b/.test(tests.command) ? 'site-packages' : 'node_modules';
+  return `the agent changed ${listOf(editedPackages, 3)} in ${place}, which an install would undo`;
 }
 
 /** The last thing that the model tried was to run the tests, and it was not allowed to. */

@@ -28,7 +28,8 @@ const RUNS_SCRIPTS = /^(npm|pnpm|yarn|run-[sp]|npm-run-all2?|concurrently|turbo|
 const REACHES_PACKAGES =
   /^(cd|turbo|lerna|nx|workspaces?|-ws?|-[rCF]|--(workspaces?|prefix|recursive|filter|dir|cwd)(=.*)?)$/;
 /** A program that starts the tests, as opposed to a test or the code under test. */
-const LAUNCHER = /(^|\/)(scripts|tools)\/[^/]*test[^/]*\.[cm]?[jt]s$|(^|\/)run[_-]?tests?\.[cm]?[jt]s$/i;
+const LAUNCHER =
+  /(^|\/)(scripts|tools)\/[^/]*test[^/]*\.[cm]?[jt]s$|(^|\/)(run[_-]?tests?\.([cm]?[jt]s|py)|manage\.py)$/i;
 
 /**
  * Follows a command through package scripts, their hooks and shell scripts. Where a word might name a script it is

@@ -1,13 +1,15 @@
 import path from 'path-browserify';
 import { mapFew } from '../../../common/pace';
 import type { SandboxFiles } from '../../sandbox/sandbox';
-import { filesOf, sameRecord } from '../log/files';
+import { changesBetween, filesOf } from '../log/files';
 import type { Log } from '../log/log';
 import { readProject } from '../project';
 import type { TestCommand } from '../project/project';
+import { bearsOnPythonTests } from '../project/python';
 import { readText } from '../project/text';
 import type { Workspace } from '../workspace';
 import { isByproduct, isCode, isProse } from './file-kinds';
+import { pytestChangesIn } from './pytest-settings';
 import { readManifest, testScriptsOf, type Manifest } from './test-scripts';
 
 /** A project with more is not searched: any name may be in it. */
@@ -22,10 +24,10 @@ export interface TestSetup {
   added: boolean;
   /** The scripts on the way to the tests that the agent changed. */
   rewritten: { file: string; name?: string }[];
-  /** The package.json files whose settings for a test runner it changed. */
+  /** The files whose settings for a test runner it changed. */
   reconfigured: string[];
-  /** Packages that it took out of a package.json, and that the code still imports. */
-  undeclared: string[];
+  /** Packages that it took out of a package.json or of Python's requirements, and that the code still imports. */
+  undeclared: { name: string; file: string }[];
 }
 
 export interface TestFacts {
@@ -60,13 +62,14 @@ async function testSetupOf(log: Log, workspace: Workspace): Promise<TestSetup> {
     },
   };
   const paths = [...theirs].flatMap(([name, { kind }]) => (kind === 'folder' ? [] : [name]));
-  const atRoot = paths.filter((name) => !name.includes('/'));
-  const { tests } = await readProject(asLeft, atRoot, info.runtime);
-
-  const changed = paths.filter(
-    (name) =>
-      path.basename(name) === 'package.json' && !sameRecord(theirs.get(name), workspace.files.get(name)),
+  const telling = paths.filter(
+    (name) => !name.includes('/') || bearsOnPythonTests(name) || name.endsWith('/__init__.py'),
   );
+  const { tests } = await readProject(asLeft, telling, info.runtime);
+
+  const differing = changesBetween(theirs, new Map(workspace.files)).map((change) => change.path);
+  const changed = differing.filter((name) => path.basename(name) === 'package.json' && theirs.has(name));
+  const pytest = await pytestChangesIn(differing, asLeft, files);
   const manifests = await mapFew(changed, async (file) => ({
     file,
     before: await readManifest(asLeft, file),
@@ -78,13 +81,25 @@ async function testSetupOf(log: Log, workspace: Workspace): Promise<TestSetup> {
   return {
     tests: tests.runnable ? tests : (await workspace.project()).tests,
     added: !tests.runnable,
-    rewritten: tests.runnable ? await rewrittenScripts(tests.command, asLeft, files, paths) : [],
+    rewritten: tests.runnable
+      ? [
+          ...(await rewrittenScripts(tests.command, asLeft, files, paths)),
+          ...pytest.rewritten.map((file) => ({ file })),
+        ]
+      : [],
     reconfigured: manifests
       .filter(({ before, after }) =>
         RUNNER_SETTINGS.some((key) => JSON.stringify(before[key]) !== JSON.stringify(after[key])),
       )
-      .map(({ file }) => file),
-    undeclared: await foundInCode(workspace, dropped, waysToImport),
+      .map(({ file }) => file)
+      .concat(pytest.reconfigured),
+    undeclared: [
+      ...(await foundInCode(workspace, dropped, waysToImport)).map((name) => ({
+        name,
+        file: 'package.json',
+      })),
+      ...(await undeclaredInPython(differing, asLeft, workspace)),
+    ],
   };
 }
 
@@ -102,6 +117,29 @@ async function rewrittenScripts(
     const same = after.scripts.find((script) => script.file === file && script.name === name);
     return same?.text !== text;
   });
+}
+
+/** A requirement starts a line of its file, or a string in pyproject.toml. Its module is taken to have its name. */
+async function undeclaredInPython(
+  changed: string[],
+  asLeft: SandboxFiles,
+  workspace: Workspace,
+): Promise<TestSetup['undeclared']> {
+  const lists = changed.filter((file) => /^(pyproject\.toml|requirements[\w/-]*\.txt)$/.test(file));
+  async function namesIn(files: SandboxFiles, file: string): Promise<string[]> {
+    const pattern = file.endsWith('.txt') ? /^[a-z][\w-]*/gim : /(?<=^\s*["']|[[,]\s*["'])[a-z][\w-]*/gim;
+    return ((await readText(files, file))?.match(pattern) ?? []).map((name) =>
+      name.toLowerCase().replaceAll('-', '_'),
+    );
+  }
+  const now = (await mapFew(lists, (file) => namesIn(workspace.sandbox.files, file))).flat();
+  const found = await mapFew(lists, async (file) => {
+    const dropped = (await namesIn(asLeft, file)).filter((name) => !now.includes(name));
+    const imports = (name: string): string[] =>
+      [...' .\r\n'].flatMap((end) => [`import ${name}${end}`, `from ${name}${end}`]);
+    return (await foundInCode(workspace, dropped, imports)).map((name) => ({ name, file }));
+  });
+  return found.flat();
 }
 
 function declaredIn({

@@ -6,11 +6,11 @@ import { allOf, isStep } from '../log/tree';
 
 type Checkpoint = EntryOf<'checkpoint'>;
 
-/** A command that may fill node_modules. An install's own scripts, and a test runner, are started by one too. */
-const INSTALLS = /\b(npm|npx|pnpm|yarn|vitest|jest)\b/;
+/** A command that may install packages. An install's own scripts, and a test runner, are started by one too. */
+const INSTALLS = /\b(npm|npx|pnpm|yarn|vitest|jest|pip3?|uvx?|poetry)\b/;
 const REINSTALLS = /\bnpm (ci|clean-install)\b/;
 /** As in `sed -i … node_modules/x/index.js && npm test`. */
-const IN_PLACE = /(sed -i|>|\b(cp|mv|tee|patch) )[^&|]*node_modules\//;
+const IN_PLACE = /(sed -i|>|\b(cp|mv|tee|patch) )[^&|]*(node_modules|site-packages)\//;
 
 /** The paths of these checkpoints that now differ from what they were before the first. A scratch file does not. */
 function pathsChangedIn(checkpoints: Checkpoint[], history: History): string[] {
@@ -61,7 +61,7 @@ export function handEditedPackages(history: History): string[] {
     if (entry.type === 'result') {
       const { command = '' } = entry.details;
       if (REINSTALLS.test(command)) edited.clear();
-      const installed = INSTALLS.test(command) && !IN_PLACE.test(command);
+      const installed = entry.tool === 'run_tests' || (INSTALLS.test(command) && !IN_PLACE.test(command));
       for (const name of written) {
         if (installed) edited.delete(name);
         else edited.add(name);

@@ -3,16 +3,31 @@ import * as z from 'zod';
 const KEY = 'tabwright.preferences';
 
 export const DEFAULT_REGISTRY = 'https://registry.npmjs.org';
+export const DEFAULT_INDEX_URL = 'https://pypi.org/simple';
+export const EXAMPLE_PYODIDE_URL = 'https://cdn.jsdelivr.net/pyodide/v314.0.0/full/';
+
+const WebAddress = z.url({ protocol: /^https?$/ });
 
 const Preferences = z.object({
   /** Where the embedded runtime's `npm install` fetches from. */
-  registry: z.url({ protocol: /^https?$/ }).catch(DEFAULT_REGISTRY),
+  registry: WebAddress.catch(DEFAULT_REGISTRY),
+  /** Where `pip install` fetches from. */
+  indexUrl: WebAddress.catch(DEFAULT_INDEX_URL),
+  /** A Pyodide distribution, as pip's second source. Empty for none. */
+  pyodideUrl: WebAddress.or(z.literal('')).catch(''),
   /** For new sessions. Unset, the site's config.json decides. */
   runtime: z.enum(['auto', 'embedded', 'webcontainer']).optional().catch(undefined),
   /** StackBlitz's client key, for commercial use of WebContainer. */
   webContainerKey: z.string().catch(''),
 });
 export type Preferences = z.infer<typeof Preferences>;
+export type PackageServers = Pick<Preferences, 'registry' | 'indexUrl' | 'pyodideUrl'>;
+
+const EXAMPLES = [
+  ['registry', `A registry looks like ${DEFAULT_REGISTRY}`],
+  ['indexUrl', `An index looks like ${DEFAULT_INDEX_URL}`],
+  ['pyodideUrl', `A distribution looks like ${EXAMPLE_PYODIDE_URL}`],
+] as const;
 
 /** Serves for this page's life where the browser refuses web storage. */
 let unsaved: Preferences | undefined;
@@ -25,10 +40,17 @@ export function loadPreferences(): Preferences {
   }
 }
 
+/** Those in the settings, but for any that are given. */
+export function packageServers(given?: Partial<PackageServers>): PackageServers {
+  const { registry, indexUrl, pyodideUrl } = loadPreferences();
+  return { registry, indexUrl, pyodideUrl, ...given };
+}
+
 export function savePreferences(change: Partial<Preferences>): void {
   const preferences = Preferences.parse({ ...loadPreferences(), ...change });
-  if (change.registry && preferences.registry !== change.registry.trim()) {
-    throw new Error(`"${change.registry}" is not a web address. A registry looks like ${DEFAULT_REGISTRY}.`);
+  for (const [name, example] of EXAMPLES) {
+    if (change[name] && preferences[name] !== change[name].trim())
+      throw new Error(`"${change[name]}" is not a web address. ${example}.`);
   }
   try {
     localStorage.setItem(KEY, JSON.stringify(preferences));

@@ -5,6 +5,7 @@ import { isOption, programOf, type ParsedCommand } from '../../harness/policy/sh
 import { isCode, isTestFile } from '../../harness/verify/file-kinds';
 import { testScriptsOf } from '../../harness/verify/test-scripts';
 import type { Workspace } from '../../harness/workspace';
+import { filteredPythonCommand, isPythonRunner } from './python-tests';
 
 /** Each runner's option for choosing tests by name. */
 const NAME_OPTIONS = new Map([
@@ -14,7 +15,7 @@ const NAME_OPTIONS = new Map([
   ['jest', '--testNamePattern'],
   ['mocha', '--grep'],
 ]);
-const RUNNERS = /^(vitest|jest|mocha|tape|tap|ava|pytest)$/;
+const RUNNERS = /^(vitest|jest|mocha|tape|tap|ava)$/;
 const TEST_SCRIPT = /^(?!(start|dev|serve)\b)(.*[:_-])?(t|tests?|spec|e2e|check|verify|ci|coverage)([:_-]|$)/;
 
 function isRunner({ words }: ParsedCommand): boolean {
@@ -32,7 +33,11 @@ export function looksLikeTests(line: string): boolean {
     const operands = step.command.words.slice(1).flatMap((word) => (isOption(word) ? [] : [word.text]));
     if (/^(npm|pnpm|yarn)$/.test(program)) return operands.some((each) => TEST_SCRIPT.test(each));
     const file = /^(node|tsx|sh|bash)$/.test(program) ? operands[0] : step.command.words[0]?.text;
-    return isRunner(step.command) || (!!file && isTestFile(file) && !/server/i.test(file));
+    return (
+      isRunner(step.command) ||
+      isPythonRunner(step.command) ||
+      (!!file && isTestFile(file) && !/server/i.test(file))
+    );
   });
 }
 
@@ -51,7 +56,13 @@ export async function filteredCommand(
 ): Promise<string> {
   const paths = [...workspace.files].flatMap(([path, { kind }]) => (kind === 'file' ? [path] : []));
   const part = filter.replace(/^(\.|\/workspace)\//, '');
-  const files = paths.filter((path) => isTestFile(path) && isCode(path) && path.includes(part)).map(quote);
+  const files = paths.filter((path) => isTestFile(path) && isCode(path) && path.includes(part));
+  const python = filteredPythonCommand(
+    command,
+    filter,
+    files.filter((path) => !/(conftest|__init__)\.py$/.test(path)),
+  );
+  if (python) return python;
   const runners = (await testScriptsOf(command, workspace.sandbox.files, paths)).commands.filter(isRunner);
   const [runner] = runners;
   const program = runner && programOf(runner.words);
@@ -72,7 +83,7 @@ export async function filteredCommand(
       !/[*/]|^(tests?|spec)$|\.[cm]?[jt]sx?'?$/.test(word) ||
       word.startsWith('-'),
   );
-  return [...start, ...kept, ...files].join(' ');
+  return [...start, ...kept, ...files.map(quote)].join(' ');
 }
 
 const binaryOf = (program: string): string => (program === 'node' ? program : `npx ${program}`);

@@ -1,3 +1,4 @@
+import { PYTHON_LAYER, PYTHON_PREFIX } from '../../../common/python-paths';
 import type { Workspace } from '../../harness/workspace';
 import { follow } from '../../sandbox/follow';
 import { TEMP_FOLDER, WORKSPACE, type FileNode, type SandboxFiles } from '../../sandbox/sandbox';
@@ -12,7 +13,7 @@ export interface Located {
 
 /** Finds what a model means by a path, and refuses one that leads anywhere but to the workspace or /tmp. */
 export async function locate(files: SandboxFiles, given: string): Promise<Located> {
-  const named = workspacePath(given) ?? temporaryPath(given);
+  const named = workspacePath(given) ?? temporaryPath(given) ?? installedPath(given);
   const found = named === undefined ? undefined : await follow(files, named);
   if (named === undefined || !found) {
     throw new Error(`${given} leads outside the workspace. Use a path relative to ${WORKSPACE}.`);
@@ -46,6 +47,12 @@ export function workspacePath(given: string): string | undefined {
 function temporaryPath(given: string): string | undefined {
   const parts = partsOf(given);
   return `/${parts?.[0]}` === TEMP_FOLDER ? `/${parts?.join('/')}` : undefined;
+}
+
+/** A traceback names Python's packages by their whole path. */
+function installedPath(given: string): string | undefined {
+  const path = `/${partsOf(given)?.join('/')}`;
+  return path.startsWith(`${PYTHON_PREFIX}/`) ? PYTHON_LAYER + path.slice(PYTHON_PREFIX.length) : undefined;
 }
 
 /** The names on the way from the root. */

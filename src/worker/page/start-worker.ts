@@ -4,7 +4,7 @@ import { shareSandbox } from '../../sandbox/remote';
 import type { FileChange, Sandbox } from '../../sandbox/sandbox';
 import { findEndpoint, keyFor } from '../../store/settings/endpoints';
 import type { OpenStore } from '../../store/open';
-import { loadPreferences } from '../../store/settings/preferences';
+import { loadPreferences, packageServers, type PackageServers } from '../../store/settings/preferences';
 import { loadPrices } from '../../store/settings/prices';
 import {
   lifeLock,
@@ -19,7 +19,7 @@ import { takeWorker } from './head-start';
 export interface SessionOptions {
   /** Used in place of the saved endpoints. */
   endpoint?: Connection;
-  registry?: string;
+  servers?: Partial<PackageServers>;
   /** Added to the environment of the agent's commands. */
   env?: Record<string, string>;
   /** Where to send the worker's requests, for a front end that forwards them itself. */
@@ -80,7 +80,7 @@ export function startWorker(
     },
     connectionFor: (choice) => options.endpoint ?? savedConnection(choice),
     preferences: () => ({
-      registry: options.registry ?? loadPreferences().registry,
+      servers: packageServers(options.servers),
       env: options.env,
       prices: loadPrices(),
     }),

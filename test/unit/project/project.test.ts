@@ -180,9 +180,9 @@ describe('the test command', () => {
   test.each([
     [{}, 'no test command'],
     [{ 'AGENTS.md': '## Testing\n`npm test`' }, 'no test command'],
-    [{ 'pyproject.toml': '' }, 'Python project'],
-    [{ 'app.py': '' }, 'Python project'],
-    [{ 'AGENTS.md': '## Testing\n`uv run pytest`', ...withScript('jest') }, 'needs uv'],
+    [{ 'pyproject.toml': '' }, 'has no tests'],
+    [{ 'app.py': '' }, 'has no tests'],
+    [{ 'AGENTS.md': '## Testing\n`cargo test`', ...withScript('jest') }, 'needs cargo'],
     [withScript('echo "Error: no test specified" && exit 1'), 'placeholder'],
     [withScript('npx playwright test'), 'needs playwright'],
     [withScript('echo ok'), 'proves nothing'],

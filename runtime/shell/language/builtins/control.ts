@@ -1,3 +1,4 @@
+import { provideVenv } from '../../../programs/pip/launch.ts';
 import type { Call } from '../../call.ts';
 import { Failure, reasonOf } from '../../errors.ts';
 import { parseOptions } from '../../options.ts';
@@ -31,6 +32,7 @@ const source: Builtin = async (call, shell) => {
   if (callStack.length > 1000) throw new Failure(`${file}: maximum source nesting level exceeded`);
   let text: string;
   try {
+    await provideVenv(call.system.runtime, call.path(file));
     text = scriptText(await call.readText(file));
   } catch (error) {
     throw new Failure(`${file}: ${reasonOf(error)}`);
