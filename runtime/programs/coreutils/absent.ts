@@ -2,7 +2,7 @@
 const ADVICE: [names: RegExp, advice: string][] = [
   [/^(python[\d.]+|py)$/, 'This sandbox has one Python, 3.14. Run it as python or python3.'],
   [/^(pytest|flask|uvicorn)$/, 'It is not installed. Run pip install with its name.'],
-  [/^(poetry|conda)$/, 'Use pip or uv in this sandbox.'],
+  [/^(conda|pipenv|pdm|hatch)$/, 'Use pip or uv in this sandbox.'],
   [/^perl$/, "This sandbox has no Perl. Use sed -E -i (with -z to match across lines), awk, or node -e '…'."],
   [
     /^(ruby|php|java|javac|go|cargo|rustc|gcc|g\+\+|cc|clang|dotnet|swift|lua)$/,
