@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { onDestroy } from 'svelte';
+  import { onDestroy, untrack } from 'svelte';
   import { messageOf } from '../../common/errors';
   import Button from '../components/kit/Button.svelte';
   import Empty from '../components/kit/Empty.svelte';
@@ -20,6 +20,11 @@
   onDestroy(() => engine.close());
 
   const place = $derived(placeOf(path));
+
+  // A presentation lasts only from one lesson to the next.
+  $effect.pre(() => (place.at === 'lesson' ? undefined : untrack(presenter.stop)));
+  onDestroy(presenter.stop);
+
   const loadClass = (): Promise<typeof import('../components/workshop/class/ClassPage.svelte')> =>
     import('../components/workshop/class/ClassPage.svelte');
 

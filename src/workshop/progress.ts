@@ -77,34 +77,63 @@ export function saveProgress(course: string, lesson: string, change: Partial<Pro
   return progress.success && write(`${LESSON_KEY}${course}/${lesson}`, progress.data);
 }
 
+/** Where work on lessons is kept. */
+export interface ProgressStore {
+  load: typeof loadProgress;
+  save: typeof saveProgress;
+}
+
 export function learner(): z.infer<typeof Learner> {
   return Learner.safeParse(read(LEARNER_KEY)).data ?? { id: randomId(), name: '' };
 }
 
-export function exportProgress(name: string): ProgressFile {
+export function nameLearner(name: string): z.infer<typeof Learner> {
   const named = { ...learner(), name };
   write(LEARNER_KEY, named);
-  const lessons = lessonKeys().map((key) => {
+  return named;
+}
+
+export function allProgress(): ProgressFile['lessons'] {
+  return lessonKeys().map((key) => {
     const [, course = '', lesson = ''] = /^([^/]*)\/(.*)$/s.exec(key.slice(LESSON_KEY.length)) ?? [];
     return { course, lesson, ...loadProgress(course, lesson) };
   });
+}
+
+export function exportProgress(name: string): ProgressFile {
   return {
     format: 'tabwright-progress',
     version: 1,
-    learner: named,
+    learner: nameLearner(name),
     exported: new Date().toISOString(),
-    lessons,
+    lessons: allProgress(),
   };
 }
 
-/** Takes over the lessons that have no code in this browser, and says how many it took and left. */
-export function restoreProgress(file: ProgressFile): { restored: number; kept: number } {
+/**
+ * Adds a file's work to this browser's, and loses none of either's passes, hints or predictions. Where both
+ * have code, this browser's stays in the editor: `kept` counts those lessons, and `passes` the passes they gained.
+ */
+export function restoreProgress(file: ProgressFile): { restored: number; kept: number; passes: number } {
   if (!learner().name) write(LEARNER_KEY, file.learner);
-  const untouched = file.lessons.filter(
-    ({ course, lesson }) => loadProgress(course, lesson).code === undefined,
-  );
-  for (const { course, lesson, ...progress } of untouched) saveProgress(course, lesson, progress);
-  return { restored: untouched.length, kept: file.lessons.length - untouched.length };
+  const counts = { restored: 0, kept: 0, passes: 0 };
+  for (const { course, lesson, ...theirs } of file.lessons) {
+    const ours = loadProgress(course, lesson);
+    const guess = ours.tested || theirs.predicted === undefined ? ours : theirs;
+    // Seeing the solution after a pass does not count against that pass.
+    const passer = [ours, theirs].find(({ passed }) => passed !== undefined);
+    saveProgress(course, lesson, {
+      code: ours.code ?? theirs.code,
+      passed: passer?.passed,
+      predicted: guess.predicted,
+      tested: guess.tested,
+      hints: Math.max(ours.hints, theirs.hints),
+      sawSolution: passer?.sawSolution ?? (ours.sawSolution || theirs.sawSolution),
+    });
+    counts[ours.code === undefined ? 'restored' : 'kept']++;
+    if (ours.code !== undefined && passer === theirs) counts.passes++;
+  }
+  return counts;
 }
 
 export function readProgressFile(name: string, text: string): ProgressFile {

@@ -2,9 +2,10 @@
   import Flask from '@lucide/svelte/icons/flask-conical';
   import Users from '@lucide/svelte/icons/users';
   import { messageOf } from '../../../common/errors';
-  import { BUILT_IN, courseIds, findCourse, removeCourse } from '../../workshop/course/library';
+  import { BUILT_IN, courseIds, findCourse, removeCourse, type Course } from '../../workshop/course/library';
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';
+  import { toast } from '../kit/toast.svelte';
   import { replaceRoute } from '../shell/route';
   import CourseCard from './CourseCard.svelte';
   import { WORKSHOP } from './links';
@@ -26,6 +27,14 @@
 
   /** Someone who opened a course, or came to a site that has one, has come for that. */
   const rank = (id: string): number => (id === featured ? 0 : BUILT_IN.includes(id) ? 2 : 1);
+
+  async function remove({ id, title }: Course): Promise<void> {
+    const putBack = await removeCourse(id);
+    reread();
+    toast(`Removed “${title}”. Your progress in it is kept.`, {
+      action: { label: 'Undo', run: () => putBack().then(reread) },
+    });
+  }
 
   function onopened(): void {
     reread();
@@ -56,7 +65,7 @@
   {#await ids then all}
     {#each all.toSorted((a, b) => rank(a) - rank(b)) as id (id)}
       {#await findCourse(id) then course}
-        <CourseCard {course} onremove={() => removeCourse(id).then(reread)} />
+        <CourseCard {course} onremove={() => remove(course)} />
       {:catch error}
         <Banner tone="danger" title="A course could not be read.">
           {messageOf(error)}

@@ -21,10 +21,10 @@
   async function restore(): Promise<void> {
     const [file] = await pickFiles({ accept: '.json' });
     if (!file) return;
-    const { restored, kept } = restoreProgress(await openProgressFile(file));
-    toast(
-      `Restored ${counted(restored, 'lesson')}.${kept > 0 ? ` Kept this browser’s code in ${kept} more.` : ''}`,
-    );
+    const { restored, kept, passes } = restoreProgress(await openProgressFile(file));
+    const gained = passes > 0 ? `, and restored ${counted(passes, 'pass', 'passes')} there` : '';
+    const rest = kept > 0 ? ` Kept this browser’s code in ${kept} more${gained}.` : '';
+    toast(`Restored ${counted(restored, 'lesson')}.${rest}`);
     name ||= learner().name;
     onrestored();
   }

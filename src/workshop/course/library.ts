@@ -1,7 +1,7 @@
-import { openDB, type IDBPDatabase } from 'idb';
 import * as z from 'zod';
 import { bytesOf } from '../../../common/encodings';
 import { hashOf } from '../../harness/log/blob';
+import { inStore } from '../database';
 import {
   readLesson,
   readOutline,
@@ -27,12 +27,7 @@ const Files = z.record(z.string(), z.string());
 const opened = new Map<string, Record<string, string>>();
 const builtIn = new Map<string, Promise<Course>>();
 
-async function inDatabase<Result>(use: (database: IDBPDatabase) => Promise<Result>): Promise<Result> {
-  const database = await openDB('tabwright-courses', 1, {
-    upgrade: (fresh) => fresh.createObjectStore('courses'),
-  });
-  return use(database).finally(() => database.close());
-}
+const inCourses = inStore('tabwright-courses', 'courses');
 
 /** From its title, so that a corrected edition takes the place of the old one and keeps its progress. */
 export function courseId(title: string): string {
@@ -41,7 +36,7 @@ export function courseId(title: string): string {
 }
 
 export async function courseIds(): Promise<string[]> {
-  const stored = await inDatabase((database) => database.getAllKeys('courses')).catch(() => []);
+  const stored = await inCourses((store) => store.getAllKeys()).catch(() => []);
   return [...new Set([...BUILT_IN, ...stored.map(String), ...opened.keys()])];
 }
 
@@ -52,11 +47,14 @@ export async function findCourse(id: string): Promise<Course> {
     course.catch(() => builtIn.delete(id));
     return course;
   }
-  const stored =
-    opened.get(id) ?? (await inDatabase((database) => database.get('courses', id)).catch(() => {}));
+  const stored = await filesOf(id);
   if (!stored)
     throw new Error('This browser does not have that course. Open it from its zip or its address first.');
   return courseOf(id, inFiles(Files.parse(stored)));
+}
+
+async function filesOf(id: string): Promise<unknown> {
+  return opened.get(id) ?? inCourses((store) => store.get(id)).catch(() => {});
 }
 
 export async function courseOf(id: string, read: ReadFile): Promise<Course> {
@@ -73,16 +71,22 @@ export async function findLesson(course: Course, folder: string): Promise<Lesson
 export async function addCourse(read: ReadFile): Promise<{ id: string; title: string; stored: boolean }> {
   const { outline, files } = await readWhole(read);
   const id = courseId(outline.title);
+  return { id, title: outline.title, stored: await keep(id, files) };
+}
+
+function keep(id: string, files: Record<string, string>): Promise<boolean> {
   opened.set(id, files);
-  const stored = await inDatabase((database) => database.put('courses', files, id)).then(
+  return inCourses((store) => store.put(files, id)).then(
     () => true,
     () => false,
   );
-  return { id, title: outline.title, stored };
 }
 
-/** The learner's progress in it stays. */
-export async function removeCourse(id: string): Promise<void> {
+/** The learner's progress in it stays. Answers with the way to put it back. */
+export async function removeCourse(id: string): Promise<() => Promise<unknown>> {
+  const files = await filesOf(id);
   opened.delete(id);
-  await inDatabase((database) => database.delete('courses', id)).catch(() => {});
+  await inCourses((store) => store.delete(id)).catch(() => {});
+  // An edition that has been opened since is the newer one.
+  return async () => (await filesOf(id)) ?? keep(id, Files.parse(files));
 }

@@ -43,10 +43,24 @@ test('progress stored by the first release is still read', () => {
 test('an export restores elsewhere, and leaves code that is already there', () => {
   saveProgress(COURSE, '3-a-clock', { code: 'mine' });
   const file = readProgressFile('ada.json', FROZEN);
-  expect(restoreProgress(file)).toEqual({ restored: 1, kept: 1 });
+  expect(restoreProgress(file)).toEqual({ restored: 1, kept: 1, passes: 0 });
   expect(loadProgress(COURSE, '3-a-clock').code).toBe('mine');
   const again = exportProgress('Ada');
   expect([again.learner, again.lessons[0]]).toEqual([file.learner, file.lessons[0]]);
+});
+
+test("a restore loses no pass, hint or prediction, whether it is the file's or this browser's", () => {
+  const file = (work) => ({ learner: { id: 'a', name: 'A' }, lessons: [{ course: 'c', lesson: 'l', ...work }] });
+  const fresh = { tested: false, hints: 0, sawSolution: false };
+  const done = { code: 'good', passed: 'good', predicted: 1, tested: true, hints: 2, sawSolution: true };
+
+  saveProgress('c', 'l', { code: 'failing', predicted: 0 });
+  expect(restoreProgress(file(done))).toEqual({ restored: 0, kept: 1, passes: 1 });
+  expect(loadProgress('c', 'l')).toEqual({ ...done, code: 'failing' });
+
+  saveProgress('c', 'l', { code: undefined });
+  restoreProgress(file({ ...fresh, code: 'older', predicted: 0 }));
+  expect(loadProgress('c', 'l')).toEqual({ ...done, code: 'older' });
 });
 
 test('work that the browser refuses to store is reported, and can still be exported', () => {

@@ -4,16 +4,20 @@
   import { onDestroy } from 'svelte';
   import { messageOf } from '../../../../common/errors';
   import { counted } from '../../../../common/words';
+  import { clearClassFiles, keepClassFiles, loadClassFiles } from '../../../workshop/class-files';
   import { classCsv } from '../../../workshop/class-table';
   import { courseIds, findCourse, type Course } from '../../../workshop/course/library';
+  import type { ProgressFile } from '../../../workshop/progress';
   import Banner from '../../kit/Banner.svelte';
   import Button from '../../kit/Button.svelte';
   import Empty from '../../kit/Empty.svelte';
   import { revealed } from '../../kit/inert';
   import Spinner from '../../kit/Spinner.svelte';
+  import { toast } from '../../kit/toast.svelte';
   import { carriesFiles } from '../../projects/dropped';
   import { pickFiles } from '../../projects/pick';
   import { fileStem, saveFile } from '../../projects/save';
+  import { remembered } from '../../shell/remembered.svelte';
   import ClassTable from './ClassTable.svelte';
   import { useEngine } from '../engine';
   import { Grading } from './grading.svelte';
@@ -28,25 +32,47 @@
   const worked = $derived(grading.files.flatMap(({ lessons }) => lessons.map(({ course }) => course)));
   const unknown = $derived([...new Set(worked)].filter((id) => !courses.some((course) => course.id === id)));
 
-  async function add(files: File[]): Promise<void> {
-    const read = await Promise.allSettled(files.map(openProgressFile));
-    const found = await Promise.allSettled((await courseIds()).map(findCourse));
-    courses = found.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
-    refused = [...read, ...found].flatMap((result) =>
-      result.status === 'rejected' ? [messageOf(result.reason)] : [],
-    );
-    grading.files = [
-      ...grading.files,
-      ...read.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : [])),
-    ];
+  const chosen = remembered('class-course', (stored) => stored ?? '');
 
-    const share = ({ id }: Course): number => worked.filter((course) => course === id).length;
-    if (grading.files.length > 0)
-      choose(grading.course ?? courses.toSorted((a, b) => share(b) - share(a))[0]);
+  const opening = open();
+
+  async function open(): Promise<void> {
+    courses = sortOut(await Promise.allSettled((await courseIds()).map(findCourse)));
+    grading.files = await loadClassFiles();
+    choose();
   }
 
-  function choose(course: Course | undefined): void {
-    grading.course = course;
+  /** The values, once the reasons for the rest are on show. */
+  function sortOut<Value>(results: PromiseSettledResult<Value>[]): Value[] {
+    refused = results.flatMap((result) => (result.status === 'rejected' ? [messageOf(result.reason)] : []));
+    return results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+  }
+
+  async function add(files: File[]): Promise<void> {
+    await opening;
+    await keep(sortOut(await Promise.allSettled(files.map(openProgressFile))));
+  }
+
+  async function keep(files: ProgressFile[]): Promise<void> {
+    if (!(await keepClassFiles(files)))
+      toast('This browser cannot store the files, so a reload will empty the table.', { tone: 'warn' });
+    grading.files = [...grading.files, ...files];
+    choose();
+  }
+
+  async function clear(): Promise<void> {
+    const { files } = grading;
+    await clearClassFiles();
+    [grading.files, chosen.value] = [[], ''];
+    toast('The files are off the table.', { action: { label: 'Undo', run: () => keep(files) } });
+  }
+
+  /** Until one is chosen, it is the course with the most work. */
+  function choose(wanted = chosen.value): void {
+    const share = ({ id }: Course): number => worked.filter((course) => course === id).length;
+    chosen.value = wanted;
+    grading.course =
+      courses.find(({ id }) => id === wanted) ?? courses.toSorted((a, b) => share(b) - share(a))[0];
     void grading.catchUp();
   }
 
@@ -76,7 +102,7 @@
   {/if}
   {#if unknown.length > 0}
     <Banner tone="warn" title="Some work is for a course that this browser does not have.">
-      Open it on the workshop’s page, then add the files again: {unknown.join(', ')}.
+      Open it on the workshop’s page, then come back: {unknown.join(', ')}.
     </Banner>
   {/if}
 
@@ -87,7 +113,7 @@
         <select
           aria-label="Course"
           value={course.id}
-          onchange={({ currentTarget }) => choose(courses.find(({ id }) => id === currentTarget.value))}
+          onchange={({ currentTarget }) => choose(currentTarget.value)}
         >
           {#each courses as { id, title } (id)}<option value={id}>{title}</option>{/each}
         </select>
@@ -102,6 +128,7 @@
         <Button icon={Download} disabled={grading.waiting.length > 0} onclick={() => saveCsv(course)}>
           Save CSV
         </Button>
+        {#if grading.files.length > 0}<Button variant="ghost" onclick={clear}>Remove the files</Button>{/if}
       </div>
       {#if grading.failure}
         <Banner tone="danger" title="The checking stopped.">
@@ -114,8 +141,7 @@
   {:else}
     <div class="card">
       <Empty icon={Users} title="Drop your learners’ progress files here" actions={addButton}>
-        Each learner exports one from the workshop’s page. Their code is checked again in this browser, and
-        nothing is uploaded.
+        Each learner exports one from the workshop’s page. Their code is checked again in this browser, which keeps the files. Nothing is uploaded.
       </Empty>
     </div>
   {/if}

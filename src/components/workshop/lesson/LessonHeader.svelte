@@ -44,11 +44,13 @@
         onclick={() => open(index + 1)}
       />
     </nav>
-    <span class="wide">
-      <Button variant="ghost" icon={Presentation} onclick={() => presenter.toggle()}>
-        {presenter.on ? 'Stop presenting' : 'Present'}
+    {#if presenter.on}
+      <Button icon={Presentation} aria-label="Stop presenting" onclick={presenter.stop}>
+        <span class="wide">Stop presenting</span>
       </Button>
-    </span>
+    {:else}
+      <span class="wide"><Button variant="ghost" icon={Presentation} onclick={presenter.start}>Present</Button></span>
+    {/if}
   {/if}
   <Button icon={Link} onclick={() => (sharing = true)}>Share</Button>
 </header>

@@ -3,14 +3,13 @@
   import { untrack } from 'svelte';
   import Badge from '../../kit/Badge.svelte';
   import Button from '../../kit/Button.svelte';
-  import { takesText } from '../../kit/keys';
   import Markdown from '../../markdown/Markdown.svelte';
-  import { goTo } from '../../shell/route';
   import Harness from './Harness.svelte';
   import Help from './Help.svelte';
   import { lessonHref, WORKSHOP } from '../links';
   import Predict from './Predict.svelte';
   import { presenter } from './presenter.svelte';
+  import Slides from './Slides.svelte';
   import { useWork } from './work.svelte';
 
   const work = useWork();
@@ -21,43 +20,17 @@
 
   /** A presenter shows these one at a time. */
   const parts = ['introduction', ...(lesson.prediction ? ['predict'] : []), 'exercise', 'afterwards'];
-  let slide = $state(0);
-  let article: HTMLElement;
-  const shows = (part: string): boolean => !presenter.on || parts[slide] === part;
+  const shows = (part: string): boolean => !presenter.on || parts[presenter.slide] === part;
 
   const passed = $derived(work.progress.passed !== undefined);
   const passedBefore = untrack(() => passed);
-
-  function turn(by: number): void {
-    if (slide + by === parts.length && next) goTo(lessonHref(course.id, next.folder));
-    slide = Math.min(parts.length - 1, Math.max(0, slide + by));
-    article.parentElement?.scrollTo(0, 0);
-  }
-
-  /** Scrolls through a part that is taller than the screen before it leaves that part. */
-  function page(by: number): void {
-    const column = article.parentElement;
-    const before = column?.scrollTop;
-    column?.scrollBy(0, by * column.clientHeight * 0.7);
-    if (column?.scrollTop === before) turn(by);
-  }
-
-  /** These are the keys that a presenter's remote sends. */
-  function onkeydown(event: KeyboardEvent): void {
-    const by = { PageDown: 1, PageUp: -1 }[event.key];
-    if (!by || !presenter.on || takesText(event.target)) return;
-    event.preventDefault();
-    page(by);
-  }
 
   function bringIntoView(node: HTMLElement): void {
     if (!passedBefore) node.scrollIntoView({ block: 'nearest', behavior: 'smooth' });
   }
 </script>
 
-<svelte:window {onkeydown} />
-
-<article bind:this={article} class={{ presenting: presenter.on }}>
+<article class={{ presenting: presenter.on }}>
   <header class="stack">
     <p class="eyebrow row">
       {course.title} · {lesson.number}{lesson.minutes ? ` · ${lesson.minutes} min` : ''}
@@ -100,11 +73,7 @@
   {/if}
 
   {#if presenter.on}
-    <nav class="row" aria-label="Parts of the lesson">
-      <Button size="sm" disabled={slide === 0} onclick={() => turn(-1)}>Back</Button>
-      <span class="muted small numeric">{slide + 1} of {parts.length}</span>
-      <Button size="sm" disabled={slide === parts.length - 1} onclick={() => turn(1)}>Next</Button>
-    </nav>
+    <Slides parts={parts.length} />
   {/if}
 </article>
 
@@ -135,12 +104,5 @@
   .presenting section {
     padding-top: 0;
     border: 0;
-  }
-  nav {
-    position: sticky;
-    bottom: 0;
-    margin-top: auto;
-    padding-block: 0.5rem;
-    background: var(--bg);
   }
 </style>

@@ -3,7 +3,7 @@ import { messageOf } from '../../../../common/errors';
 import type { ModelChoice } from '../../../harness/settings';
 import type { Lesson } from '../../../workshop/course/course';
 import type { OpenLesson } from '../../../workshop/lesson-link';
-import { loadProgress, Progress, saveProgress } from '../../../workshop/progress';
+import { loadProgress, Progress, saveProgress, type ProgressStore } from '../../../workshop/progress';
 import {
   hasPassed,
   type CheckResult,
@@ -41,19 +41,21 @@ export class Work {
   model: ModelChoice | undefined = $state.raw();
   /** A new object each time that the editor should show a line. */
   line: { number: number } | undefined = $state.raw();
+  /** Hears of each run of the checks that was not stopped. */
+  onchecked: ((outcome: AttemptResult) => void) | undefined;
 
   readonly #engine: Engine;
-  readonly #kept: boolean;
+  readonly #store: ProgressStore | undefined;
   #starterFigures: Figures | undefined;
 
-  /** Work that came in a link, or is done before an audience, leaves the learner's own alone. */
-  constructor(opened: OpenLesson, engine: Engine, presenting: boolean) {
+  /** Work that came in a link is kept nowhere. */
+  constructor(opened: OpenLesson, engine: Engine, store: ProgressStore = { load: loadProgress, save: saveProgress }) {
     this.opened = opened;
     this.lesson = opened.lesson;
     this.#engine = engine;
-    this.#kept = !opened.shared && !presenting;
+    this.#store = opened.shared ? undefined : store;
     if (opened.shared) this.progress = opened.shared;
-    if (this.#kept) this.reread();
+    this.reread();
   }
 
   get code(): string {
@@ -62,12 +64,12 @@ export class Work {
 
   /** Another tab may have worked on this lesson. */
   reread(): void {
-    if (this.#kept) this.progress = loadProgress(this.opened.course.id, this.lesson.folder);
+    if (this.#store) this.progress = this.#store.load(this.opened.course.id, this.lesson.folder);
   }
 
   update(change: Partial<Progress>): void {
     this.progress = { ...this.progress, ...change };
-    if (this.#kept) this.unsaved = !saveProgress(this.opened.course.id, this.lesson.folder, change);
+    if (this.#store) this.unsaved = !this.#store.save(this.opened.course.id, this.lesson.folder, change);
   }
 
   edit(code: string): void {
@@ -92,6 +94,7 @@ export class Work {
     if (!outcome) return;
     this.checked = outcome.checks.length > 0 ? { code, checks: outcome.checks } : undefined;
     if (hasPassed(outcome)) this.update({ passed: code });
+    if (outcome.checks.length + outcome.problems.length > 0) this.onchecked?.(outcome);
   }
 
   stop(): void {
