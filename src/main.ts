@@ -1,5 +1,6 @@
 import { mount } from 'svelte';
 import { attempt, toast } from './components/kit/toast.svelte';
+import { TOKEN_IN_LINK } from './components/shell/room-tokens';
 import { siteConfig } from './components/shell/site-config';
 import { applyWaitingUpdate, keepForOffline } from './offline/register';
 import App from './routes/App.svelte';
@@ -21,7 +22,7 @@ void applyWaitingUpdate().then(async () => {
   if (import.meta.env.PROD) keepForOffline((what) => keepSiteCourse().then(() => toast(READY[what])));
 });
 // A room's link may be opened in a tab that already shows the app.
-addEventListener('hashchange', () => location.hash.startsWith('#/?room=') && location.reload());
+addEventListener('hashchange', () => TOKEN_IN_LINK.test(location.hash) && location.reload());
 
 async function finishSignIn(): Promise<void> {
   const query = location.search;

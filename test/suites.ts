@@ -4,6 +4,7 @@
  */
 
 const SLOW_UNIT = [
+  'cli/live-class',
   'harness/verify',
   'lab/bench',
   'lab/improve',

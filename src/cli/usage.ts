@@ -12,15 +12,17 @@ export const USAGE = `Usage:
 
 serve   Serves the app and prints its URL.
   --port N                  ${DEFAULT_PORT} by default; 0 takes any free port
-  --host [ADDRESS]          let your network in, at every address or at that one
+  --host [ADDRESS]          hold a live class: let your network in, at every address or at that one.
+                            It prints a link for the learners, and one for your board
+  --new-class               with --host: set the last class aside, and make new links
+  --token TEXT              choose the token in the learners' link
+  --course COURSE           the course that the workshop opens with: a folder, zip, address or name
   --upstream URL            lend that endpoint to those who have the printed link.
                             Its key comes from OPENAI_API_KEY, and stays here. With it:
     --model M               the one model they may use; the first listed by default
     --api NAME              the API that the room starts with, as for run
     --context-window TOKENS that model's window
     --slots N               requests at a time: 1 for a local endpoint, else 8
-    --token TEXT            keep the same link from day to day
-    --course NAME_OR_URL    the course that the workshop opens with
 
 run     Gives the agent a task on a copy of a folder, and prints its answer.
         The key comes from OPENAI_API_KEY. A task of - is read from stdin.

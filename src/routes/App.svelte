@@ -5,6 +5,7 @@
   import Lazy from '../components/kit/Lazy.svelte';
   import Toasts from '../components/kit/Toasts.svelte';
   import { applyAppearance } from '../components/shell/appearance.svelte';
+  import { roomToken } from '../components/shell/room-tokens';
   import { routeOf, type Route } from '../components/shell/route';
   import SiteFrame from '../components/shell/SiteFrame.svelte';
   import { headStart } from '../worker/page/head-start';
@@ -74,5 +75,10 @@
       </Empty>
     {/if}
   </SiteFrame>
+{/if}
+{#if roomToken.value && route.page !== 'embed'}
+  {#await import('../components/workshop/live/ClassNotices.svelte') then notices}
+    <notices.default {route} />
+  {/await}
 {/if}
 <Toasts />

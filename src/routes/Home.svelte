@@ -9,6 +9,7 @@
   import OpenProject from '../components/projects/OpenProject.svelte';
   import RecentSessions from '../components/projects/RecentSessions.svelte';
   import OpenAddress from '../components/share/OpenAddress.svelte';
+  import InClass from '../components/workshop/live/InClass.svelte';
 
   const PROMISES = {
     'See what the model saw':
@@ -21,6 +22,7 @@
 </script>
 
 <div class="page">
+  <InClass />
   <section class="hero">
     <div class="pitch">
       <h1>A coding agent in a browser tab, with nothing hidden.</h1>

@@ -19,6 +19,7 @@
   const engine = provideEngine(new Engine());
   onDestroy(() => engine.close());
 
+  let tries = $state(0);
   const place = $derived(placeOf(path));
 
   // A presentation lasts only from one lesson to the next.
@@ -27,6 +28,8 @@
 
   const loadClass = (): Promise<typeof import('../components/workshop/class/ClassPage.svelte')> =>
     import('../components/workshop/class/ClassPage.svelte');
+  const loadBoard = (): Promise<typeof import('../components/workshop/board/BoardPage.svelte')> =>
+    import('../components/workshop/board/BoardPage.svelte');
 
   async function open(wanted: Extract<Place, { at: 'lesson' | 'shared' }>): Promise<OpenLesson> {
     if (wanted.at === 'shared') return (await import('../workshop/lesson-link')).unpackLesson(wanted.token);
@@ -36,7 +39,7 @@
   }
 </script>
 
-{#key place}
+{#key [place, tries]}
   {#if place.at === 'lesson' || place.at === 'shared'}
     {#await Promise.all( [import('../components/workshop/lesson/LessonPage.svelte'), open(place)] ) then [page, opened]}
       {#key presenter.on}<page.default {opened} />{/key}
@@ -45,7 +48,10 @@
         <h1 class="visually-hidden">Workshop</h1>
         <Empty title="This lesson could not be opened">
           {messageOf(error)}
-          {#snippet actions()}<Button href={WORKSHOP}>Go to the courses</Button>{/snippet}
+          {#snippet actions()}
+            <Button onclick={() => tries++}>Try again</Button>
+            <Button href={WORKSHOP}>Go to the courses</Button>
+          {/snippet}
         </Empty>
       </SiteFrame>
     {/await}
@@ -53,8 +59,10 @@
     <SiteFrame page="workshop">
       {#if place.at === 'class'}
         <Lazy load={loadClass}>{#snippet children(page)}<page.default />{/snippet}</Lazy>
-      {:else}
+      {:else if place.at === 'courses'}
         <Courses offered={place.offered} />
+      {:else}
+        <Lazy load={loadBoard}>{#snippet children(page)}<page.default />{/snippet}</Lazy>
       {/if}
     </SiteFrame>
   {/if}

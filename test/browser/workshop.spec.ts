@@ -107,6 +107,53 @@ test('a learner predicts, fails, takes a hint, passes, reloads, and finds the wo
   });
 });
 
+test('Present turns both ways, lasts through a reload and no longer, and drops no work unsaid', async ({
+  page,
+  app,
+}) => {
+  const title = page.getByRole('heading', { level: 1 });
+  const isPresenting = (on) => expect(app.button(on ? 'Stop presenting' : 'Present')).toBeVisible();
+  // As version 0.1 left a browser whose user had presented.
+  await page.goto('./');
+  await page.evaluate(() =>
+    Object.assign(localStorage, { 'tabwright.presenting': 'normal', 'tabwright.size': 'room' }),
+  );
+  await page.goto(`?fresh${FORGETS.replace('01-a-bare-call-forgets', '02-history')}`);
+  await isPresenting(false);
+  await expect(page.locator('html')).toHaveCSS('font-size', '16px');
+
+  await page.setViewportSize({ width: 1600, height: 2000 });
+  await app.button('Present').click();
+  await expect(page.getByText('1 of 4')).toBeVisible();
+  await page.keyboard.press('PageUp');
+  await expect(title).toHaveText('A bare call forgets');
+  await expect(page.getByText('4 of 4')).toBeVisible();
+  await page.keyboard.press('PageUp');
+  await page.keyboard.press('PageUp');
+  await page.getByRole('radio').first().check();
+  await page.keyboard.press('PageDown');
+  await expect(page.getByText('3 of 4')).toBeVisible();
+  await page.reload();
+  await expect(page.getByText('3 of 4')).toBeVisible();
+
+  await write(page, SOLUTION);
+  await app.button('Check').click();
+  await expect(resultsOf(page)).toContainText('Every check passes.');
+  await expect(page.getByText('Present saves nothing.')).toBeVisible();
+  await page.getByRole('link', { name: 'Workshop' }).click();
+  await expect(page.getByText('while presenting was not saved')).toBeVisible();
+  await app.button('Keep it').click();
+  await expect(page.getByText('1 of 15 passed')).toBeVisible();
+  await page.getByRole('link', { name: 'A bare call forgets' }).click();
+  await isPresenting(false);
+
+  await app.button('Present').click();
+  await isPresenting(true);
+  await page.goto(`./${FORGETS}`);
+  await isPresenting(false);
+  await expect(page.locator('html')).toHaveCSS('font-size', '16px');
+});
+
 test('faulty code gets a message with its line, and harms nothing', async ({ page, app }) => {
   await page.goto(FORGETS);
   const context = (body) => `// One\nexport function context() {\n  ${body}\n}\n`;
@@ -186,6 +233,11 @@ test('an instructor hands out a course, and checks the work that comes back', as
   await choose(app, 'Zip', { 'good.zip': zip(files) });
   await card.getByRole('button', { name: 'Remove this course' }).click();
   await expect(card).toBeHidden();
+  await app.button('Undo').click();
+  await expect(card).toBeVisible();
+  await page.reload();
+  await card.getByRole('button', { name: 'Remove this course' }).click();
+  await expect(card).toBeHidden();
 
   const server = await serveFolder({
     root: SAMPLE_COURSE,
@@ -213,6 +265,11 @@ test('an instructor hands out a course, and checks the work that comes back', as
   await page.getByRole('link', { name: 'Class table' }).click();
   await choose(app, 'Add progress files', { 'a.json': ada, 'b.json': exported, 'essay.json': '[]' });
   await expect(page.getByRole('alert')).toContainText('essay.json is not a progress file');
+  await app.button('Remove the files').click();
+  await expect(page.getByRole('table')).toBeHidden();
+  await app.button('Undo').click();
+  await expect(page.getByRole('table')).toBeVisible();
+  await page.reload();
   await expect(page.getByText('Every answer has been checked again here.')).toBeVisible();
   await audit(page, 'the class table');
   expect((await download(app, 'Save CSV')).split('\r\n').slice(1)).toEqual([

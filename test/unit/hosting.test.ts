@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { FairQueue } from '../../src/cli/room/fair-queue';
 import { hideKey } from '../../src/cli/room/hide-key';
-import { roomRoutes } from '../../src/cli/room/room';
+import { openRoom } from '../../src/cli/room/room';
 import { upstreamAt } from '../../src/cli/room/upstream';
 import { ISOLATION_HEADERS, serveFolder } from '../../src/cli/static-server';
 import { createAgent, defineTool, openAiModel, z } from '../../src/library';
@@ -16,12 +16,8 @@ const TOKEN = 'token-of-the-room';
 
 async function startRoom(script, key = KEY) {
   const endpoint = await startEndpoint(script, { key: KEY });
-  const intercept = roomRoutes({
-    upstream: upstreamAt(endpoint.url, key),
-    token: TOKEN,
-    model: endpoint.model,
-    slots: 1,
-  });
+  const lent = { upstream: upstreamAt(endpoint.url, key), model: endpoint.model, slots: 1 };
+  const { routes: intercept } = await openRoom({ token: TOKEN, lent });
   const server = await serveFolder({ root: 'public', port: 0, intercept });
   onTestFinished(() => Promise.all([server.close(), endpoint.close()]));
   const ask = (path, { token = TOKEN, method = 'POST', model = endpoint.model, body = {} } = {}) =>

@@ -14,6 +14,8 @@ function stateDirectory(): string {
   return join(homedir(), process.platform === 'darwin' ? 'Library/Application Support' : '.local/state');
 }
 
+export const stateFolder = (): string => join(stateDirectory(), 'tabwright');
+
 /** Has `fill` put things in a new folder that only the user can open, and then prunes the older ones of its kind. */
 export function keepInStateFolder(
   kind: 'backups' | 'commits',
@@ -21,7 +23,7 @@ export function keepInStateFolder(
   fill: (folder: string) => void,
 ): string {
   const project = `${basename(root).slice(0, 40)}-${createHash('sha256').update(root).digest('hex').slice(0, 8)}`;
-  const parent = join(stateDirectory(), 'tabwright', kind, project);
+  const parent = join(stateFolder(), kind, project);
   fs.mkdirSync(parent, { recursive: true, mode: 0o700 });
   const folder = fs.mkdtempSync(join(parent, new Date().toISOString().replace(/:|\..*/g, '-')));
   try {

@@ -9,7 +9,9 @@ export const withMod = (event: KeyboardEvent): boolean =>
 /** Where keys mean text: a field, the editor or the terminal. */
 export function takesText(target: EventTarget | null): boolean {
   if (!(target instanceof HTMLElement)) return false;
-  return target.isContentEditable || target.matches('textarea, select, input:not([type=checkbox], [type=radio])');
+  return (
+    target.isContentEditable || target.matches('textarea, select, input:not([type=checkbox], [type=radio])')
+  );
 }
 
 /** Safari ends a composition before its last key arrives, and marks that key only by its code. */

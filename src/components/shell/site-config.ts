@@ -1,11 +1,12 @@
 import { readableText } from '../../../common/encodings';
 import type { SiteConfig } from '../../store/settings/site-config';
+import { takeTokensFromLink } from './room-tokens';
 
 let loading: Promise<SiteConfig> | undefined;
 
 /** Reads and applies config.json. Most sites have none to speak of, and do not pay for the code that checks one. */
 export function siteConfig(): Promise<SiteConfig> {
-  return (loading ??= load(takeRoomToken()));
+  return (loading ??= load(takeTokensFromLink()));
 }
 
 async function load(roomToken: string | undefined): Promise<SiteConfig> {
@@ -19,11 +20,4 @@ async function load(roomToken: string | undefined): Promise<SiteConfig> {
   const config = parseSiteConfig(text);
   applySiteConfig(config, roomToken);
   return config;
-}
-
-/** Taken out of the address, where it would end up on a projector or in a shared link. */
-function takeRoomToken(): string | undefined {
-  const token = /^#\/\?room=([\w-]+)/.exec(location.hash)?.[1];
-  if (token) history.replaceState(null, '', `${location.pathname}#/`);
-  return token;
 }

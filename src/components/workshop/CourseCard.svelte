@@ -23,11 +23,13 @@
 <section class="card stack" aria-label={course.title}>
   <div class="row wrap">
     <h2 class="grow">{course.title}</h2>
-    <span class="muted small numeric">{done} of {lessons.length} passed</span>
-    {#if next}<Button variant="primary" href={next.href}>{done > 0 ? 'Continue' : 'Start'}</Button>{/if}
-    {#if !BUILT_IN.includes(course.id)}
-      <Button variant="ghost" icon={Trash} label="Remove this course" onclick={onremove} />
-    {/if}
+    <div class="row">
+      <span class="muted small numeric">{done} of {lessons.length} passed</span>
+      {#if next}<Button variant="primary" href={next.href}>{done > 0 ? 'Continue' : 'Start'}</Button>{/if}
+      {#if !BUILT_IN.includes(course.id)}
+        <Button variant="ghost" icon={Trash} label="Remove this course" onclick={onremove} />
+      {/if}
+    </div>
   </div>
   <div class="muted"><Markdown reflow text={course.description} /></div>
   <ol class="plain-list">

@@ -1,14 +1,17 @@
 <script lang="ts">
   import Flask from '@lucide/svelte/icons/flask-conical';
+  import Radio from '@lucide/svelte/icons/radio';
   import Users from '@lucide/svelte/icons/users';
   import { messageOf } from '../../../common/errors';
   import { BUILT_IN, courseIds, findCourse, removeCourse, type Course } from '../../workshop/course/library';
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';
   import { toast } from '../kit/toast.svelte';
+  import { boardToken } from '../shell/room-tokens';
   import { replaceRoute } from '../shell/route';
   import CourseCard from './CourseCard.svelte';
   import { WORKSHOP } from './links';
+  import InClass from './live/InClass.svelte';
   import OpenCourse from './OpenCourse.svelte';
   import { siteCourse } from './site-course';
   import YourProgress from './YourProgress.svelte';
@@ -43,10 +46,13 @@
   }
 </script>
 
+<svelte:window onstorage={({ key }) => key === null && reread()} />
+
 <div class="page">
   <div class="stack">
     <div class="row wrap">
       <h1 class="grow">Workshop</h1>
+      {#if boardToken.value}<Button icon={Radio} href="{WORKSHOP}/board">Live class</Button>{/if}
       <Button icon={Flask} href="{WORKSHOP}/lab">Lab bench</Button>
       <Button icon={Users} href="{WORKSHOP}/class">Class table</Button>
     </div>
@@ -56,6 +62,7 @@
     </p>
   </div>
 
+  <InClass />
   {#if offered}<OpenCourse {offered} {onopened} />{/if}
 
   {#if siteFault}<Banner tone="warn" title="This site’s own course could not be fetched.">

@@ -9,7 +9,7 @@ export const sharedHref = (token: string): string => `${WORKSHOP}/shared/${token
 
 export type Place =
   | { at: 'courses'; /** The address of a course to offer. */ offered?: string }
-  | { at: 'class' }
+  | { at: 'class' | 'board' }
   | { at: 'lesson'; course: string; folder: string }
   | { at: 'shared'; token: string };
 
@@ -20,6 +20,7 @@ export function placeOf(path: string): Place {
   const [, course, folder] = /^\/([\w-]+)\/([^/?]+)/.exec(path) ?? [];
   if (course && folder) return { at: 'lesson', course, folder: unescaped(folder) };
   if (/^\/class\/?$/.test(path)) return { at: 'class' };
+  if (/^\/board\/?$/.test(path)) return { at: 'board' };
   const offered = /\?course=(.+)/s.exec(path)?.[1];
   return { at: 'courses', offered: offered && (offered.includes('://') ? offered : unescaped(offered)) };
 }

@@ -42,7 +42,8 @@ export async function courseIds(): Promise<string[]> {
 
 export async function findCourse(id: string): Promise<Course> {
   if (BUILT_IN.includes(id)) {
-    const course = builtIn.get(id) ?? courseOf(id, onServer(new URL(`courses/${id}/`, document.baseURI)));
+    const course =
+      builtIn.get(id) ?? courseOf(id, readOnce(onServer(new URL(`courses/${id}/`, document.baseURI))));
     builtIn.set(id, course);
     course.catch(() => builtIn.delete(id));
     return course;
@@ -51,6 +52,15 @@ export async function findCourse(id: string): Promise<Course> {
   if (!stored)
     throw new Error('This browser does not have that course. Open it from its zip or its address first.');
   return courseOf(id, inFiles(Files.parse(stored)));
+}
+
+/** So that a lesson which has been read opens again when the wifi is down. */
+function readOnce(read: ReadFile): ReadFile {
+  const known = new Map<string, string | undefined>();
+  return async (path) => {
+    if (!known.has(path)) known.set(path, await read(path));
+    return known.get(path);
+  };
 }
 
 async function filesOf(id: string): Promise<unknown> {

@@ -50,7 +50,10 @@ test('an export restores elsewhere, and leaves code that is already there', () =
 });
 
 test("a restore loses no pass, hint or prediction, whether it is the file's or this browser's", () => {
-  const file = (work) => ({ learner: { id: 'a', name: 'A' }, lessons: [{ course: 'c', lesson: 'l', ...work }] });
+  const file = (work) => ({
+    learner: { id: 'a', name: 'A' },
+    lessons: [{ course: 'c', lesson: 'l', ...work }],
+  });
   const fresh = { tested: false, hints: 0, sawSolution: false };
   const done = { code: 'good', passed: 'good', predicted: 1, tested: true, hints: 2, sawSolution: true };
 

@@ -1,12 +1,14 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
+  import Radio from '@lucide/svelte/icons/radio';
   import Users from '@lucide/svelte/icons/users';
   import { onDestroy } from 'svelte';
   import { messageOf } from '../../../../common/errors';
+  import { Board } from '../../../../common/live-class';
   import { counted } from '../../../../common/words';
   import { clearClassFiles, keepClassFiles, loadClassFiles } from '../../../workshop/class-files';
   import { classCsv } from '../../../workshop/class-table';
-  import { courseIds, findCourse, type Course } from '../../../workshop/course/library';
+  import type { Course } from '../../../workshop/course/library';
   import type { ProgressFile } from '../../../workshop/progress';
   import Banner from '../../kit/Banner.svelte';
   import Button from '../../kit/Button.svelte';
@@ -18,39 +20,57 @@
   import { pickFiles } from '../../projects/pick';
   import { fileStem, saveFile } from '../../projects/save';
   import { remembered } from '../../shell/remembered.svelte';
+  import { boardToken } from '../../shell/room-tokens';
+  import { askBoard } from '../board/instructor';
   import ClassTable from './ClassTable.svelte';
   import { useEngine } from '../engine';
   import { Grading } from './grading.svelte';
+  import { WORKSHOP } from '../links';
+  import { repeat } from '../live/repeat';
   import { openProgressFile } from '../progress-files';
+  import { allCourses } from '../site-course';
 
   const grading = new Grading(useEngine());
   onDestroy(() => grading.close());
 
   let courses = $state.raw<Course[]>([]);
   let refused = $state.raw<string[]>([]);
+  let stale = $state(false);
 
-  const worked = $derived(grading.files.flatMap(({ lessons }) => lessons.map(({ course }) => course)));
+  const worked = $derived(
+    [...grading.files, ...grading.seats.map(({ status }) => status)].flatMap(({ lessons }) =>
+      lessons.map(({ course }) => course),
+    ),
+  );
   const unknown = $derived([...new Set(worked)].filter((id) => !courses.some((course) => course.id === id)));
 
   const chosen = remembered('class-course', (stored) => stored ?? '');
 
   const opening = open();
+  const following = repeat(followClass, 3000);
+  onDestroy(following.stop);
 
   async function open(): Promise<void> {
-    courses = sortOut(await Promise.allSettled((await courseIds()).map(findCourse)));
+    ({ found: courses, faults: refused } = await allCourses());
     grading.files = await loadClassFiles();
     choose();
   }
 
-  /** The values, once the reasons for the rest are on show. */
-  function sortOut<Value>(results: PromiseSettledResult<Value>[]): Value[] {
-    refused = results.flatMap((result) => (result.status === 'rejected' ? [messageOf(result.reason)] : []));
-    return results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+  async function followClass(): Promise<void> {
+    if (!boardToken.value) return;
+    await opening;
+    const board = await askBoard('board', { withHandedIn: true }, Board).catch(() => undefined);
+    stale = !board && grading.seats.length > 0;
+    if (!board) return;
+    grading.seats = board.learners;
+    if (!grading.failure) choose();
   }
 
   async function add(files: File[]): Promise<void> {
     await opening;
-    await keep(sortOut(await Promise.allSettled(files.map(openProgressFile))));
+    const read = await Promise.allSettled(files.map(openProgressFile));
+    refused = read.flatMap((result) => (result.status === 'rejected' ? [messageOf(result.reason)] : []));
+    await keep(read.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : [])));
   }
 
   async function keep(files: ProgressFile[]): Promise<void> {
@@ -94,7 +114,13 @@
 {/snippet}
 
 <div class="page">
-  <h1>Class table</h1>
+  <div class="row wrap">
+    <h1 class="grow">Class table</h1>
+    {#if boardToken.value}<Button icon={Radio} href="{WORKSHOP}/board">Live class</Button>{/if}
+  </div>
+  {#if stale}<Banner tone="warn">
+      The live class cannot be reached, so its rows are not up to date.
+    </Banner>{/if}
   {#if refused.length > 0}
     <Banner tone="danger" title="Left out:">
       {#each refused as reason, index (index)}<p>{revealed(reason)}</p>{/each}
@@ -119,7 +145,7 @@
         </select>
         <p class="row grow muted small" role="status">
           {#if grading.waiting.length === 0}
-            Every answer has been checked again here.
+            Every answer {grading.seats.length > 0 ? 'that was handed in ' : ''}has been checked again here.
           {:else if !grading.failure}
             <Spinner /> {counted(grading.waiting.length, 'answer')} still to check
           {/if}
@@ -141,7 +167,8 @@
   {:else}
     <div class="card">
       <Empty icon={Users} title="Drop your learners’ progress files here" actions={addButton}>
-        Each learner exports one from the workshop’s page. Their code is checked again in this browser, which keeps the files. Nothing is uploaded.
+        Each learner exports one from the workshop’s page. Their code is checked again in this browser, which
+        keeps the files. Nothing is uploaded.
       </Empty>
     </div>
   {/if}

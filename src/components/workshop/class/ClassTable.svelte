@@ -1,7 +1,7 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
   import { counted } from '../../../../common/words';
-  import { passedIn, wordsFor, type Cell, type ClassRow } from '../../../workshop/class-table';
+  import { isPassed, passedIn, wordsFor, type Cell, type ClassRow } from '../../../workshop/class-table';
   import type { Heading } from '../../../workshop/course/course';
   import Banner from '../../kit/Banner.svelte';
   import Dialog from '../../kit/Dialog.svelte';
@@ -12,8 +12,8 @@
 
   let opened = $state.raw<{ title: string; cell: Cell }>();
 
-  const toneOf = ({ grade, sawSolution }: Cell): string | undefined =>
-    grade && (!grade.passed ? 'failed' : sawSolution ? 'helped' : 'passed');
+  const toneOf = (cell: Cell): string | undefined =>
+    (cell.grade ?? cell.reported) && (!isPassed(cell) ? 'failed' : cell.sawSolution ? 'helped' : 'passed');
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
@@ -29,28 +29,30 @@
     <tbody>
       {#each rows as row (row.id)}
         <tr>
-          <th scope="row" class="name truncate" title="Exported {new Date(row.exported).toLocaleString()}">
+          <th scope="row" class="name truncate" title="As of {new Date(row.time).toLocaleString()}">
             {revealed(row.name)}
           </th>
           <td>{passedIn(row)}</td>
           {#each row.cells as cell, index (index)}
             {const title = $derived(`${revealed(row.name)}, ${lessons[index]?.title}`)}
             <td>
-              {#if cell.code === undefined}
+              {#if cell.code === undefined && !cell.reported}
                 <span class="muted" aria-hidden="true">–</span><span class="visually-hidden">
                   not started
                 </span>
               {:else}
                 <button
                   type="button"
-                  class={toneOf(cell)}
+                  class={[toneOf(cell), cell.reported && 'reported']}
                   aria-label="{title}: {wordsFor(cell)}"
                   onclick={() => (opened = { title, cell })}
                 >
-                  {#if cell.grade?.passed}
+                  {#if isPassed(cell)}
                     <Check />{cell.sawSolution ? '*' : ''}
                   {:else}
-                    {cell.grade?.summary.replace(' of ', '/').replace('does not load', '!') ?? '…'}
+                    {(cell.grade ?? cell.reported)?.summary
+                      .replace(' of ', '/')
+                      .replace('does not load', '!') ?? '…'}
                   {/if}
                 </button>
               {/if}
@@ -63,7 +65,7 @@
       <tr>
         <th scope="row" class="name" colspan="2">Passed, of {rows.length}</th>
         {#each lessons as { folder }, index (folder)}
-          <td>{rows.filter(({ cells }) => cells[index]?.grade?.passed).length}</td>
+          <td>{rows.filter(({ cells }) => cells[index] && isPassed(cells[index])).length}</td>
         {/each}
       </tr>
     </tfoot>
@@ -72,22 +74,29 @@
 <p class="muted small">
   A fraction counts the checks that pass, ! is code that does not load, and * a pass after seeing the
   solution. Choose a cell to read the code.
+  {#if rows.some(({ cells }) => cells.some(({ reported }) => reported))}
+    A dashed cell is what the learner’s browser reported to the live class, with no code to check here.
+  {/if}
 </p>
 
 {#if opened}
-  {const { code = '', grade, claimed, hints, sawSolution } = $derived(opened.cell)}
+  {const { code, grade, claimed, hints, sawSolution } = $derived(opened.cell)}
   <Dialog title={opened.title} size="lg" onclose={() => (opened = undefined)}>
     <div class="stack">
       <p class="muted">Took {counted(hints, 'hint')}{sawSolution ? ', and saw the solution' : ''}.</p>
       {#if grade && !grade.passed}
         <Banner
           tone="danger"
-          title={claimed ? 'Their file says that this passed, but here it does not.' : undefined}
+          title={claimed ? 'Their browser says that this passed, but here it does not.' : undefined}
         >
           {#each grade.details as detail, index (index)}<p>{revealed(detail.slice(0, 600))}</p>{/each}
         </Banner>
       {/if}
-      <pre><Code code={revealed(code)} language="ts" /></pre>
+      {#if code === undefined}
+        <p>Result: {wordsFor(opened.cell)}. They have not handed in this code, so it was not checked here.</p>
+      {:else}
+        <pre><Code code={revealed(code)} language="ts" /></pre>
+      {/if}
     </div>
   </Dialog>
 {/if}
@@ -139,5 +148,9 @@
   .failed {
     background: var(--danger-soft);
     color: var(--danger);
+  }
+  .reported {
+    border: 1px dashed;
+    background: none;
   }
 </style>

@@ -1,5 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { messageOf } from '../../../../common/errors';
+import type { Seat } from '../../../../common/live-class';
 import { classRows, gradeOf, type ClassRow, type Grade } from '../../../workshop/class-table';
 import { findLesson, type Course } from '../../../workshop/course/library';
 import type { ProgressFile } from '../../../workshop/progress';
@@ -8,6 +9,8 @@ import type { Engine } from '../engine';
 /** Runs a course's checks again on the code in learners' files. The same code is checked once. */
 export class Grading {
   files: ProgressFile[] = $state.raw([]);
+  /** Those in the live class, if this is its instructor's browser. */
+  seats: Seat[] = $state.raw([]);
   course: Course | undefined = $state.raw();
   /** Why the checking has stopped short. */
   failure: string | undefined = $state();
@@ -18,9 +21,9 @@ export class Grading {
   #closed = false;
 
   readonly rows: ClassRow[] = $derived.by(() => {
-    const { course, files } = this;
+    const { course, files, seats } = this;
     return course
-      ? classRows(files, course, (lesson, code) => this.#grades.get(keyOf(course, lesson, code)))
+      ? classRows(files, course, (lesson, code) => this.#grades.get(keyOf(course, lesson, code)), seats)
       : [];
   });
 

@@ -6,6 +6,7 @@
   import Button from '../../kit/Button.svelte';
   import Lazy from '../../kit/Lazy.svelte';
   import Logo from '../../shell/Logo.svelte';
+  import { boardToken, roomToken } from '../../shell/room-tokens';
   import { goTo } from '../../shell/route';
   import { lessonHref, WORKSHOP } from '../links';
   import { presenter } from './presenter.svelte';
@@ -44,15 +45,25 @@
         onclick={() => open(index + 1)}
       />
     </nav>
+    {#if boardToken.value}
+      {#await import('../board/InviteButton.svelte') then button}<button.default />{/await}
+    {/if}
+    {#if roomToken.value && !presenter.on}
+      {#await import('../live/AskForHelp.svelte') then button}<button.default />{/await}
+    {/if}
     {#if presenter.on}
       <Button icon={Presentation} aria-label="Stop presenting" onclick={presenter.stop}>
         <span class="wide">Stop presenting</span>
       </Button>
     {:else}
-      <span class="wide"><Button variant="ghost" icon={Presentation} onclick={presenter.start}>Present</Button></span>
+      <span class="wide">
+        <Button variant="ghost" icon={Presentation} onclick={presenter.start}>Present</Button>
+      </span>
     {/if}
   {/if}
-  <Button icon={Link} onclick={() => (sharing = true)}>Share</Button>
+  <Button icon={Link} aria-label="Share" onclick={() => (sharing = true)}>
+    <span class="wide">Share</span>
+  </Button>
 </header>
 
 {#if sharing}

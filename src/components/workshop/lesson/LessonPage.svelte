@@ -16,7 +16,9 @@
   let { opened }: { opened: OpenLesson } = $props();
 
   const engine = useEngine();
-  const work = provideWork(untrack(() => new Work(opened, engine, presenter.on ? presenter.store : undefined)));
+  const work = provideWork(
+    untrack(() => new Work(opened, engine, presenter.on ? presenter.store : undefined)),
+  );
 
   let width = $state(innerWidth);
   const narrow = $derived(width < 46 * rem());

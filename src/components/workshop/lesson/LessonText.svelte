@@ -3,7 +3,9 @@
   import { untrack } from 'svelte';
   import Badge from '../../kit/Badge.svelte';
   import Button from '../../kit/Button.svelte';
+  import Lazy from '../../kit/Lazy.svelte';
   import Markdown from '../../markdown/Markdown.svelte';
+  import { boardToken } from '../../shell/room-tokens';
   import Harness from './Harness.svelte';
   import Help from './Help.svelte';
   import { lessonHref, WORKSHOP } from '../links';
@@ -44,7 +46,14 @@
   {#if lesson.prediction && shows('predict')}
     <section class="stack">
       <h2>Predict</h2>
-      <Predict prediction={lesson.prediction} />
+      {#if presenter.on && boardToken.value}
+        {const prediction = lesson.prediction}
+        <Lazy load={() => import('../board/LivePoll.svelte')}>
+          {#snippet children(poll)}<poll.default {prediction} />{/snippet}
+        </Lazy>
+      {:else}
+        <Predict prediction={lesson.prediction} />
+      {/if}
     </section>
   {/if}
 

@@ -1,73 +1,48 @@
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play';
+  import type { Tally } from '../../../../common/live-class';
   import type { Prediction } from '../../../workshop/course/prose';
-  import Badge from '../../kit/Badge.svelte';
   import Button from '../../kit/Button.svelte';
   import Markdown from '../../markdown/Markdown.svelte';
+  import Choices from './Choices.svelte';
   import { useWork } from './work.svelte';
 
-  let { prediction }: { prediction: Prediction } = $props();
+  /** With a `tally`, it is a poll of the class. */
+  let { prediction, tally }: { prediction: Prediction; tally?: Tally } = $props();
 
   const work = useWork();
-  const id = $props.id();
   const { predicted, tested } = $derived(work.progress);
+  const answered = $derived(tally?.counts.reduce((sum, count) => sum + count, 0) ?? 0);
 </script>
 
-<div id="{id}-question"><Markdown reflow text={prediction.question} /></div>
-<fieldset class="stack" aria-labelledby="{id}-question">
-  {#each prediction.options as option, index (index)}
-    {const right = $derived(tested && index === prediction.answer)}
-    <label class={['row', right && 'right']}>
-      <input
-        type="radio"
-        name={id}
-        checked={predicted === index}
-        disabled={tested}
-        onchange={() => work.update({ predicted: index })}
-      />
-      <span class="grow"><Markdown reflow text={option} /></span>
-      {#if right}<Badge tone="ok">What happens</Badge>{/if}
-    </label>
-  {/each}
-</fieldset>
+<Choices
+  question={prediction.question}
+  options={prediction.options}
+  chosen={predicted}
+  answer={tested ? prediction.answer : undefined}
+  counts={tally?.counts}
+  onchoose={(option) => work.update({ predicted: option })}
+/>
 {#if tested}
   <p role="status">
-    <strong>{predicted === prediction.answer ? 'As you predicted.' : 'Not what you predicted.'}</strong>
+    {#if answered > 0}
+      <strong>{tally?.counts[prediction.answer]} of {answered} predicted it.</strong>
+    {:else if predicted !== undefined}
+      <strong>{predicted === prediction.answer ? 'As you predicted.' : 'Not what you predicted.'}</strong>
+    {/if}
   </p>
   <Markdown reflow text={prediction.explanation} />
 {/if}
-<div>
+<div class="row wrap">
   <Button
     variant={tested ? 'default' : 'primary'}
     icon={Play}
-    disabled={predicted === undefined || work.busy !== undefined}
+    disabled={(predicted === undefined && !tally && !tested) || work.busy !== undefined}
     onclick={() => work.testPrediction()}
   >
     {tested ? 'Show that run again' : 'Find out'}
   </Button>
+  {#if tally && !tested}
+    <span class="muted numeric">{answered} of {Math.max(answered, tally.connected)} have answered</span>
+  {/if}
 </div>
-
-<style>
-  fieldset {
-    gap: 0.375rem;
-  }
-  label {
-    padding: 0.375rem 0.625rem;
-    border: 1px solid var(--border);
-    border-radius: var(--radius);
-    background: var(--surface);
-  }
-  label:has(:enabled) {
-    cursor: pointer;
-  }
-  label:has(:checked) {
-    border-color: var(--accent);
-  }
-  label.right {
-    border-color: var(--ok);
-  }
-  input {
-    flex: none;
-    margin: 0;
-  }
-</style>

@@ -1,3 +1,4 @@
+import { SvelteMap } from 'svelte/reactivity';
 import { counted } from '../../../../common/words';
 import { loadProgress, Progress, saveProgress, type ProgressStore } from '../../../workshop/progress';
 import { toast } from '../../kit/toast.svelte';
@@ -14,7 +15,7 @@ interface Draft {
 const address = remembered('presented', (stored) => stored ?? '', 'sessionStorage');
 const slide = remembered('slide', (stored) => Number(stored) || 0, 'sessionStorage');
 /** What has been done in each lesson of this presentation. */
-const drafts = new Map<string, Draft>();
+const drafts = new SvelteMap<string, Draft>();
 
 const [arrival] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
 if (arrival?.type !== 'reload' || address.value !== location.hash) address.value = '';
@@ -43,7 +44,9 @@ export const presenter = {
   stop(): void {
     if (!projector.on) return;
     [projector.on, address.value] = [false, ''];
-    offerToKeep([...drafts.values()].filter(({ progress }) => (progress.code ?? progress.passed) !== undefined));
+    offerToKeep(
+      [...drafts.values()].filter(({ progress }) => (progress.code ?? progress.passed) !== undefined),
+    );
     drafts.clear();
   },
   /** Call it before going to another lesson, to arrive at its last part. */
@@ -70,7 +73,9 @@ function offerToKeep(written: Draft[]): void {
   if (written.length === 0) return;
   function keep(): void {
     const before = written.map((each) => ({ ...each, progress: loadProgress(each.course, each.lesson) }));
-    putCode(written.map((each, at) => ({ ...each, progress: { ...before[at]?.progress, ...each.progress } })));
+    putCode(
+      written.map((each, at) => ({ ...each, progress: { ...before[at]?.progress, ...each.progress } })),
+    );
     toast('It is now your code.', { action: { label: 'Undo', run: () => putCode(before) } });
   }
   toast(`What you wrote in ${counted(written.length, 'lesson')} while presenting was not saved.`, {

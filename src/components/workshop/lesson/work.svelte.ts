@@ -49,7 +49,11 @@ export class Work {
   #starterFigures: Figures | undefined;
 
   /** Work that came in a link is kept nowhere. */
-  constructor(opened: OpenLesson, engine: Engine, store: ProgressStore = { load: loadProgress, save: saveProgress }) {
+  constructor(
+    opened: OpenLesson,
+    engine: Engine,
+    store: ProgressStore = { load: loadProgress, save: saveProgress },
+  ) {
     this.opened = opened;
     this.lesson = opened.lesson;
     this.#engine = engine;
