@@ -108,17 +108,9 @@ export interface Sandbox {
   dispose(): Promise<void>;
 }
 
-export interface Download {
-  name: string;
-  loaded: number;
-  total: number;
-}
-
 export interface BootOptions {
   /** Names each stage of a boot, for the user. */
   onProgress?(stage: string): void;
-  /** Follows the download of a large program at its first use, and is given nothing once that has ended. */
-  onDownload?(download: Download | undefined): void;
   /** A program has outlived its kill. Only a new sandbox ends it. */
   onUnstoppable?(): void;
   webContainerKey?: string;

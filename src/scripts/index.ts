@@ -4,9 +4,18 @@ import { invoices } from './invoices';
 import { release } from './release';
 import type { Example } from './script-kit';
 import { shop } from './shop';
+import { shopPython } from './shop-python';
 import { tipSplitter } from './tip-splitter';
 
 /** The scripted models that a session can name. Each is written for the project of that name in examples/. */
 export const SCRIPTS = new Map<string, Example>(
-  Object.entries({ shop, durations, invoices, 'tip-splitter': tipSplitter, release, accounts }),
+  Object.entries({
+    shop,
+    durations,
+    invoices,
+    'tip-splitter': tipSplitter,
+    'shop-python': shopPython,
+    release,
+    accounts,
+  }),
 );

@@ -1,10 +1,7 @@
 // Records what the real Node makes of each script: `node test/node-cases/record.js [NAME]`.
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { builtinModules, createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { caseFiles, sections, transcript } from '../support/node-cases.js';
+import { caseFiles, record } from '../support/node-cases.js';
 
 /** `node --test` keeps the reports of Node 20. All else follows Node 24. */
 const majorFor = (name) => (name === 'test-runner' ? 20 : 24);
@@ -15,19 +12,7 @@ for (const { name, scripts, results } of caseFiles()) {
     console.log(`${name} is left as it is: record it with Node ${majorFor(name)}.`);
     continue;
   }
-  const recorded = [...sections(scripts)].map(([title, script]) => {
-    const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'node-case-')));
-    const env = { PATH: process.env.PATH, HOME: '/home/user' };
-    const { stdout, status } = spawnSync('bash', ['-c', script], {
-      cwd,
-      env,
-      encoding: 'utf8',
-      timeout: 30_000,
-    });
-    rmSync(cwd, { recursive: true });
-    return `### ${title}\n${transcript(stdout.replaceAll(cwd, '/workspace'), status)}`;
-  });
-  writeFileSync(results, recorded.join(''));
+  record(scripts, results);
 }
 
 if ((process.argv[2] ?? 'names') === 'names' && process.version.startsWith('v24.')) {

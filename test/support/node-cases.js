@@ -1,4 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 const CASES_FOLDER = 'test/node-cases';
@@ -18,6 +20,18 @@ export function caseFiles() {
       scripts: join(CASES_FOLDER, name),
       results: join(CASES_FOLDER, name.replace(/sh$/, 'out')),
     }));
+}
+
+/** Runs each script in this machine's own bash, in an empty folder, and writes down what it printed. */
+export function record(scripts, results, variables = {}) {
+  const recorded = [...sections(scripts)].map(([title, script]) => {
+    const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'case-')));
+    const env = { PATH: process.env.PATH, HOME: '/home/user', ...variables };
+    const { stdout, status } = spawnSync('bash', ['-c', script], { cwd, env, encoding: 'utf8', timeout: 30_000 });
+    rmSync(cwd, { recursive: true });
+    return `### ${title}\n${transcript(stdout.replaceAll(cwd, '/workspace'), status)}`;
+  });
+  writeFileSync(results, recorded.join(''));
 }
 
 /** Without what differs from run to run, and without the frames of Node's own code. */

@@ -16,6 +16,7 @@ export type CExports = Record<
   | 'PyDict_GetItem'
   | 'PyErr_SetInterruptEx'
   | 'PyEval_RestoreThread'
+  | 'PyEval_SaveThread'
   | 'PyInterpreterState_Main'
   | 'PyLong_AsLong'
   | 'PyObject_CallNoArgs'
@@ -36,7 +37,8 @@ export type CExports = Record<
     | 'PyExc_OSError'
     | 'PyLong_Type'
     | 'PyUnicode_Type'
-    | 'Py_EMSCRIPTEN_SIGNAL_HANDLING',
+    | 'Py_EMSCRIPTEN_SIGNAL_HANDLING'
+    | '_Py_emscripten_signal_clock',
     { value: number }
   > & { memory: WebAssembly.Memory };
 

@@ -7,7 +7,9 @@ import {
 } from './emscripten.ts';
 import { linuxErrors } from './linux-errors.ts';
 import { Memory } from './memory.ts';
+import type { Scheduler } from './scheduler.ts';
 import { CALL_NAMES, WAITING_CALLS, type Answer, type Result, type SystemCalls } from './system/calls.ts';
+import { timeSlices } from './time-slices.ts';
 
 /** A memory never shrinks, so an interpreter that has grown past this is let go. */
 const MAX_KEPT_BYTES = 256 * 2 ** 20;
@@ -35,6 +37,7 @@ export interface Program {
 export class Interpreter {
   /** Those of the process that is running. */
   calls?: SystemCalls;
+  scheduler?: Scheduler;
   c!: CExports;
   memory!: Memory;
   emscripten!: Emscripten;
@@ -88,6 +91,10 @@ export class Interpreter {
 
   #link(imports: Imports): void {
     for (const name of UNUSED_HOOKS) imports[name] = () => null;
+    imports._Py_CheckEmscriptenSignals_Helper = timeSlices(
+      () => this.scheduler?.isSliceOver() ?? false,
+      () => this.scheduler?.giveWay(),
+    );
     for (const name of CALL_NAMES) {
       // WASI's calls return an error's number, and Linux's its negative.
       const sign = name.startsWith('fd_') ? 1 : -1;

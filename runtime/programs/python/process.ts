@@ -42,7 +42,7 @@ export async function runProcess(
   };
   let onThrow!: (error: unknown) => void;
   const thrown = new Promise<never>((_, reject) => (onThrow = reject));
-  const scheduler = new Scheduler(c, { onThrow, cannotWait: () => explain(CANNOT_WAIT) });
+  const scheduler = new Scheduler(c, memory, { onThrow, cannotWait: () => explain(CANNOT_WAIT) });
   const descriptors = new Descriptors();
   const paths = new Paths(job.cwd, kernel.files, installation, descriptors);
   const system: System = { job, kernel, interpreter, memory, scheduler, descriptors, paths, explain };
@@ -54,6 +54,7 @@ export async function runProcess(
   const leave = (exit: Exit): never => {
     throw new Exited(exit);
   };
+  interpreter.scheduler = scheduler;
   interpreter.calls = {
     ...fileCalls(system),
     ...descriptorCalls(system),

@@ -1,8 +1,12 @@
 import { stackSwitching, type CExports, type CFunction } from './emscripten.ts';
+import type { Memory } from './memory.ts';
 import type { Answer } from './system/calls.ts';
 
 /** Threads that hand the turn to each other still let the worker hear its messages this often. */
 const MAX_BUSY_MS = 4;
+const SLICE_MS = 10;
+/** CPython counts calls and loops down from the first number, and looks for signals at 0. We make it the second. */
+const [OWN_TICKS, TICKS] = [50, 10_000];
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const THREAD_STACK_BYTES = 2 ** 20;
 export const MAIN_THREAD = 0;
@@ -22,22 +26,27 @@ interface Hooks {
 
 /**
  * Gives the interpreter to one thread at a time. Each has a WebAssembly stack of its own, which is set aside while
- * the thread waits in a system call. Python has let go of its global lock by then, so another thread can run.
+ * the thread waits in a system call, or once it has run for a slice of time.
  */
 export class Scheduler {
   current = MAIN_THREAD;
   stopped = false;
   readonly #c: CExports;
+  readonly #memory: Memory;
   readonly #hooks: Hooks;
   readonly #signals: number[] = [];
   readonly #conditions = new Map<() => boolean, () => void>();
   #waiters: Waiter[] = [];
   #running = true;
   #rested = performance.now();
+  #sliceEnds = performance.now() + SLICE_MS;
+  #aboutToGiveWay = false;
   #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(c: CExports, hooks: Hooks) {
+  constructor(c: CExports, memory: Memory, hooks: Hooks) {
+    memory.setInt(c.Py_EMSCRIPTEN_SIGNAL_HANDLING.value, 1);
     this.#c = c;
+    this.#memory = memory;
     this.#hooks = hooks;
   }
 
@@ -83,6 +92,30 @@ export class Scheduler {
         : answer;
     };
     return again();
+  }
+
+  /**
+   * C code looks for signals too, and may hold a lock then. So a slice ends only between two Python instructions, which
+   * is certain when the count that we have just set to 0 has been wound up again.
+   */
+  isSliceOver(): boolean {
+    const clock = this.#c._Py_emscripten_signal_clock.value;
+    if (this.#memory.int(clock) !== OWN_TICKS) return false;
+    const isOver = this.#aboutToGiveWay;
+    this.#aboutToGiveWay = !isOver && performance.now() > this.#sliceEnds && !this.#c.Py_IsFinalizing();
+    this.#memory.setInt(clock, this.#aboutToGiveWay ? 0 : TICKS);
+    return isOver;
+  }
+
+  /** Lets the other threads run, and the worker hear of signals. */
+  async giveWay(): Promise<void> {
+    const state = this.#c.PyEval_SaveThread();
+    await this.wait(
+      () => false,
+      0,
+      () => 0,
+    );
+    this.#c.PyEval_RestoreThread(state);
   }
 
   /** For our own code, which needs no turn. */
@@ -142,6 +175,7 @@ export class Scheduler {
     this.#waiters.splice(this.#waiters.indexOf(next), 1);
     this.#running = true;
     this.current = next.thread;
+    this.#sliceEnds = now + SLICE_MS;
     next.resume();
   };
 

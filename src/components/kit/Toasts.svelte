@@ -1,16 +1,31 @@
 <script lang="ts">
+  import { download } from '../../sandbox/download';
   import Banner from './Banner.svelte';
   import Button from './Button.svelte';
   import { attempt, dismiss, toasts } from './toast.svelte';
 
+  const isDownloading = $derived($download !== undefined);
+  const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
+
   /** As a popover that is shown anew for each toast, it stays above any open dialog. */
   function raise(node: HTMLElement): void {
     node.togglePopover(false);
-    node.togglePopover(toasts().length > 0);
+    node.togglePopover(toasts().length > 0 || isDownloading);
   }
 </script>
 
 <div class="toasts" popover="manual" {@attach raise}>
+  {#if $download}
+    <div class="toast download">
+      <Banner>
+        <label>
+          Downloading {$download.name}, which is needed only once.
+          <progress value={$download.loaded} max={$download.total}></progress>
+        </label>
+        <span aria-hidden="true">{megabytes($download.loaded)} of {megabytes($download.total)} MB</span>
+      </Banner>
+    </div>
+  {/if}
   {#each toasts() as toast (toast)}
     <div class="toast">
       <Banner tone={toast.tone} ondismiss={() => dismiss(toast)}>
@@ -54,5 +69,20 @@
     margin-top: 0.5rem;
     border-radius: var(--radius);
     box-shadow: var(--shadow);
+  }
+  /* A copy that the browser has kept arrives before this shows. */
+  .download {
+    animation: appear 0s 0.3s backwards;
+  }
+  @keyframes appear {
+    from {
+      opacity: 0;
+    }
+  }
+  progress {
+    display: block;
+    width: 100%;
+    margin-block: 0.25rem;
+    accent-color: var(--accent);
   }
 </style>

@@ -3,7 +3,6 @@ import { messageOf } from '../../../common/errors.ts';
 import type { FrameApi, PageApi } from '../../../runtime/kernel/protocol.ts';
 import { connect, type Link } from '../../../common/rpc.ts';
 import { FIRST_SCRIPTS, withImports } from '../../../runtime/kernel/script-graph.ts';
-import type { BootOptions } from '../sandbox.ts';
 import { downloadPython } from './python-archive.ts';
 
 export interface Frame {
@@ -35,10 +34,7 @@ function script(name: string): Promise<string> {
 }
 
 /** Starts the supervisor in its isolated frame. `onCrash` is called if the browser later ends the frame's process. */
-export async function openFrame(
-  onCrash: () => void,
-  { frameUrl = 'sandbox.html', onDownload }: BootOptions,
-): Promise<Frame> {
+export async function openFrame(onCrash: () => void, url = 'sandbox.html'): Promise<Frame> {
   // All at once, since each script that is asked for only when needed costs a round trip.
   for (const name of withImports(graph, Object.values(FIRST_SCRIPTS).flat())) script(name).catch(() => {});
 
@@ -47,7 +43,7 @@ export async function openFrame(
   // Shared memory, where this page has it.
   iframe.allow = 'cross-origin-isolated *';
   iframe.title = 'Sandbox';
-  iframe.src = new URL(frameUrl, document.baseURI).href;
+  iframe.src = new URL(url, document.baseURI).href;
   const loaded = new Promise((resolve) => iframe.addEventListener('load', resolve, { once: true }));
   document.body.append(iframe);
 
@@ -55,7 +51,7 @@ export async function openFrame(
   const pulse = new MessageChannel();
   const supervisor = connect<FrameApi>(calls.port1, {
     script,
-    pythonArchive: () => downloadPython(onDownload),
+    pythonArchive: downloadPython,
   } satisfies PageApi);
   let timer: ReturnType<typeof setInterval> | undefined;
   const close = (reason: Error): void => {

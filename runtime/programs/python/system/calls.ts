@@ -46,7 +46,7 @@ const CALLS = {
     ...linux('getsockname', 'getpeername', 'getsockopt'),
     ...(['getaddrinfo', '_emscripten_lookup_name', '_try_shutdown'] as const),
   ],
-  requests: ['_emscripten_system', '_Py_CheckEmscriptenSignals_Helper'],
+  requests: ['_emscripten_system'],
   exits: ['exit', 'proc_exit', '_abort_js'],
 } as const;
 

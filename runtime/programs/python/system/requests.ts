@@ -1,5 +1,4 @@
 import { stackSwitching } from '../emscripten.ts';
-import { MAIN_THREAD } from '../scheduler.ts';
 import type { Answer, Result, System, SystemCalls } from './calls.ts';
 import { Children, signalName, type ChildRequest } from './children.ts';
 import { deriveKey } from './key-derivation.ts';
@@ -18,30 +17,22 @@ export const CANNOT_WAIT =
  */
 export function requests(system: System): SystemCalls<'requests'> {
   const { kernel, memory, scheduler, descriptors, interpreter } = system;
-  const { c } = interpreter;
   const children = new Children(system);
   const woken = new Set<number>();
   const traps = new Set<string>();
-  let alarm: { at: number; signal: number; timer: ReturnType<typeof setTimeout> } | undefined;
+  let alarm: ReturnType<typeof setTimeout> | undefined;
 
   const ifCanWait = (work: () => Answer): Answer =>
     stackSwitching ? work() : (system.explain(CANNOT_WAIT), 'ENOSYS');
-
-  function clearAlarm(): void {
-    clearTimeout(alarm?.timer);
-    alarm = undefined;
-    memory.setInt(c.Py_EMSCRIPTEN_SIGNAL_HANDLING.value, 0);
-  }
 
   const handlers = {
     pid: () => kernel.pid,
     useLinuxErrors: interpreter.useLinuxErrors,
     startThread: (thread: number, callable: number) =>
       ifCanWait(() => scheduler.startThread(thread, callable)),
-    /** Waits until another thread wakes this one. Null is no limit. */
+    /** Waits until another thread wakes this one, or has just done so. Null is no limit. */
     park(milliseconds: number | null) {
       const thread = scheduler.current;
-      woken.delete(thread);
       return scheduler.wait(
         () => woken.has(thread),
         milliseconds ?? Infinity,
@@ -57,17 +48,9 @@ export function requests(system: System): SystemCalls<'requests'> {
       traps[trapped ? 'add' : 'delete'](signalName(signal) ?? '');
       kernel.traps([...traps]);
     },
-    /** The timer reaches a process that waits, and the interpreter's own polling one that computes. */
     alarm(signal: number, milliseconds: number) {
-      clearAlarm();
-      if (!milliseconds) return;
-      const ring = (): void => {
-        if (scheduler.stopped) return;
-        clearAlarm();
-        scheduler.signal(signal);
-      };
-      alarm = { signal, at: performance.now() + milliseconds, timer: setTimeout(ring, milliseconds) };
-      memory.setInt(c.Py_EMSCRIPTEN_SIGNAL_HANDLING.value, 1);
+      clearTimeout(alarm);
+      if (milliseconds) alarm = setTimeout(() => scheduler.signal(signal), milliseconds);
     },
     /** Answers with a pipe to read the key from. */
     deriveKey(...given: Parameters<typeof deriveKey>) {
@@ -90,12 +73,6 @@ export function requests(system: System): SystemCalls<'requests'> {
       const [name, ...args] = JSON.parse(request) as [keyof typeof handlers, ...never[]];
       const answer = (handlers[name] as (...given: never[]) => Answer)(...args);
       return answer instanceof Promise ? answer.then(encoded) : encoded(answer);
-    },
-    _Py_CheckEmscriptenSignals_Helper() {
-      if (!alarm || performance.now() < alarm.at || scheduler.current !== MAIN_THREAD) return 0;
-      const { signal } = alarm;
-      clearAlarm();
-      return signal;
     },
   };
 }

@@ -1,4 +1,7 @@
-"""The _thread module, for threads that take turns: one runs until it waits. scheduler.ts switches between them."""
+"""The _thread module, for threads that take turns. scheduler.ts switches between them.
+
+As in CPython itself, a switch can come only at a call or at the end of a loop's body.
+"""
 
 import _thread
 import sys
@@ -77,7 +80,7 @@ class lock:
             raise ValueError("can't specify a timeout for a non-blocking call")
         if timeout < 0 and timeout != -1:
             raise ValueError("timeout value must be a non-negative number")
-        if self._held:
+        while self._held:
             limit = 0 if not blocking else None if timeout == -1 else timeout
             if not wait_for(lambda: not self._held, self._waiters, limit):
                 return False
