@@ -101,7 +101,7 @@ export function embeddedScripts(): Plugin {
         const load = `import('${INDEX}/sandbox-${packOf(name)}').then((pack) => pack.default['${name}'])`;
         return `'${name}': { imports: ${JSON.stringify(imports)}, shared: ${shared}, load: () => ${load} }`;
       });
-      const archive = pythonArchive();
+      const archive = await pythonArchive();
       return `import url from ${JSON.stringify(`${archive}?url&no-inline`)};
         export const python = { url, bytes: ${(await stat(archive)).size} };
         export default { ${entries.join(',\n')} };`;

@@ -213,6 +213,11 @@ moment = d.datetime(2040, 2, 28, 23, tzinfo=d.UTC) + d.timedelta(hours=2)
 print(moment.isoformat(), moment.timestamp(), moment.strftime("%a %d %b %Y %j"), d.datetime.strptime("3/4/21", "%d/%m/%y"))
 print(calendar.monthrange(2024, 2), time.strftime("%F %T", time.gmtime(2**32)), d.datetime.now().year > 2020)
 E
+### time zones
+for zone in UTC America/New_York; do TZ=$zone python -c '
+import datetime as d, time
+print(time.tzname, time.timezone, time.localtime(1720000000), time.mktime((2024, 1, 2, 3, 4, 5, 0, 0, -1)))
+print(d.datetime(2024, 7, 1).astimezone().strftime("%c %Z %z"), d.datetime.fromtimestamp(0))'; done
 ### dataclasses, typing, enum and match
 python - <<'E'
 import copy, dataclasses, enum, pickle, pprint

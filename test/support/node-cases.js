@@ -27,7 +27,12 @@ export function record(scripts, results, variables = {}) {
   const recorded = [...sections(scripts)].map(([title, script]) => {
     const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'case-')));
     const env = { PATH: process.env.PATH, HOME: '/home/user', ...variables };
-    const { stdout, status } = spawnSync('bash', ['-c', script], { cwd, env, encoding: 'utf8', timeout: 30_000 });
+    const { stdout, status } = spawnSync('bash', ['-c', script], {
+      cwd,
+      env,
+      encoding: 'utf8',
+      timeout: 30_000,
+    });
     rmSync(cwd, { recursive: true });
     return `### ${title}\n${transcript(stdout.replaceAll(cwd, '/workspace'), status)}`;
   });

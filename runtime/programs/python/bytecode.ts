@@ -1,7 +1,5 @@
+import { BYTECODE_FOLDER, isInstalled } from './layout.ts';
 import type { Paths } from './system/paths.ts';
-
-/** Python keeps its bytecode here, in a tree that mirrors the sources, so no project gets a `__pycache__`. */
-export const BYTECODE_FOLDER = '/home/user/.cache/python';
 
 /**
  * Python takes bytecode for fresh if the source has the same size and the same second, and an agent can turn a `+`
@@ -9,7 +7,7 @@ export const BYTECODE_FOLDER = '/home/user/.cache/python';
  */
 export function isStaleBytecode(paths: Paths, path: string): boolean {
   const module = path.startsWith(BYTECODE_FOLDER) && /^(.*)\.cpython-[^/]*\.pyc$/.exec(path)?.[1];
-  if (!module) return false;
+  if (!module || isInstalled(path)) return false;
   const cached = paths.resolve(path).files.find(path);
   const { files, path: sourcePath } = paths.resolve(`${module.slice(BYTECODE_FOLDER.length)}.py`);
   const source = cached && files.find(sourcePath);

@@ -6,15 +6,12 @@ import type { Files } from '../../files/files.ts';
 import { Volume } from '../../files/volume.ts';
 import { decode, encode } from '../../kernel/bytes.ts';
 import { systemError } from '../../kernel/system-error.ts';
-import { BYTECODE_FOLDER } from './bytecode.ts';
 import type { EmscriptenFactory } from './emscripten.ts';
 import type { Program } from './interpreter.ts';
+import { BYTECODE_FOLDER, INSTALLED_AT, STANDARD_LIBRARY } from './layout.ts';
 import library from 'virtual:python-library';
 
-const STANDARD_LIBRARY = '/usr/lib/python3.14';
 const TOOL_FOLDERS = ['/usr/bin', '/bin'];
-/** Any time will do that is the same in every worker, since they share the bytecode. */
-const INSTALLED_AT = Date.UTC(2025, 9, 7);
 
 /** Python as it is installed in one worker: the program, and the files under /usr. */
 export class Installation {
@@ -49,7 +46,7 @@ export class Installation {
     return new FileSystem(this.#volume, {
       check({ path }) {
         // The first few modules are imported before Python has been told where bytecode goes.
-        if (!path.includes('/__pycache__')) throw systemError('EROFS');
+        if (!path.startsWith(BYTECODE_FOLDER) && !path.includes('/__pycache__')) throw systemError('EROFS');
       },
     });
   }
@@ -63,7 +60,7 @@ export class Installation {
       sources[path] = concat([...before, encode(text)]);
     }
     for (const [path, bytes] of Object.entries(sources))
-      this.#put(`${STANDARD_LIBRARY}/${path}`, bytes, 0o644);
+      this.#put(`${path.endsWith('.pyc') ? BYTECODE_FOLDER : ''}${STANDARD_LIBRARY}/${path}`, bytes, 0o644);
     for (const path of [`${STANDARD_LIBRARY}/lib-dynload`, '/dev'])
       this.#volume.apply({ op: 'put', path, entry: { kind: 'folder', mode: 0o755, mtimeMs: INSTALLED_AT } });
   }

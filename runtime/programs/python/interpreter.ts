@@ -98,14 +98,14 @@ export class Interpreter {
     for (const name of CALL_NAMES) {
       // WASI's calls return an error's number, and Linux's its negative.
       const sign = name.startsWith('fd_') ? 1 : -1;
-      const toNumber = (answer: Result): number =>
+      const toNumber = (answer: Result): Result =>
         typeof answer === 'string' ? sign * this.#errorNumber(answer) : (answer ?? 0);
-      const onError = (error: unknown): number => {
+      const onError = (error: unknown): Result => {
         const { code } = error as { code?: unknown };
         if (typeof code !== 'string') throw error;
         return toNumber(code);
       };
-      const call = (...args: never[]): number | Promise<number> => {
+      const call = (...args: never[]): Answer => {
         try {
           const answer = (this.calls?.[name] as (...args: never[]) => Answer)(...args);
           return answer instanceof Promise ? answer.then(toNumber, onError) : toNumber(answer);

@@ -3,6 +3,7 @@ import { encode } from '../../kernel/bytes.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import { killedBy, SIGNALS, type Exit, type PythonJob } from '../../kernel/protocol.ts';
 import type { Interpreter } from './interpreter.ts';
+import { EXECUTABLE } from './layout.ts';
 import { Scheduler } from './scheduler.ts';
 import type { System } from './system/calls.ts';
 import { descriptorCalls } from './system/descriptor-calls.ts';
@@ -13,9 +14,8 @@ import { Paths } from './system/paths.ts';
 import { CANNOT_WAIT, requests } from './system/requests.ts';
 import { socketCalls } from './system/socket-calls.ts';
 import { StandardInput, StandardOutput } from './system/streams.ts';
+import { timeCalls } from './system/time-calls.ts';
 
-/** CPython finds its library from here. */
-const EXECUTABLE = '/usr/bin/python3';
 const SEGMENTATION_FAULT = 139;
 
 /** Thrown through the interpreter's frames, to leave them at once. */
@@ -59,6 +59,7 @@ export async function runProcess(
     ...fileCalls(system),
     ...descriptorCalls(system),
     ...socketCalls(system),
+    ...timeCalls(system),
     ...requests(system),
     exit(code) {
       c.fflush(0);

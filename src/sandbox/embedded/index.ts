@@ -14,19 +14,19 @@ function infoFor({ isolated }: Frame): SandboxInfo {
 }
 
 /** Starts the embedded runtime. It needs a document, so it runs on the page's main thread. */
-export async function bootEmbedded({ onProgress, frameUrl }: BootOptions): Promise<Sandbox> {
+export async function bootEmbedded(options: BootOptions): Promise<Sandbox> {
   const clients = new Set<{ crashed(): void }>();
 
   function restart(): void {
     const crashed = frame;
     frame = crashed.then(
-      (old) => (old.close(new Error('The sandbox crashed.')), openFrame(restart, frameUrl)),
+      (old) => (old.close(new Error('The sandbox crashed.')), openFrame(restart, options)),
     );
     for (const client of clients) client.crashed();
   }
 
-  onProgress?.('Starting the embedded runtime');
-  let frame: Promise<Frame> = openFrame(restart, frameUrl);
+  options.onProgress?.('Starting the embedded runtime');
+  let frame: Promise<Frame> = openFrame(restart, options);
   const info = infoFor(await frame);
 
   const holder: FrameHolder = {

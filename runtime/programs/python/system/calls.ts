@@ -8,7 +8,7 @@ import type { Paths } from './paths.ts';
 
 /** A result, or the name of an error. Nothing stands for 0. A thrown error with a `code` counts as that name. */
 // eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- so that a call can end with one that returns nothing
-export type Result = number | string | void;
+export type Result = number | bigint | string | void;
 export type Answer = Result | Promise<Result>;
 
 /** One process, as its system calls see it. */
@@ -46,6 +46,7 @@ const CALLS = {
     ...linux('getsockname', 'getpeername', 'getsockopt'),
     ...(['getaddrinfo', '_emscripten_lookup_name', '_try_shutdown'] as const),
   ],
+  time: ['_tzset_js', '_localtime_js', '_mktime_js'],
   requests: ['_emscripten_system'],
   exits: ['exit', 'proc_exit', '_abort_js'],
 } as const;

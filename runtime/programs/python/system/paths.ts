@@ -1,6 +1,7 @@
 import { OPEN, type Files, type Stat } from '../../../files/files.ts';
 import { childOf } from '../../../files/paths.ts';
 import { systemError } from '../../../kernel/system-error.ts';
+import { isInstalled } from '../layout.ts';
 import { Channel, type Descriptors } from './descriptors.ts';
 
 /** In place of a folder's descriptor: the working folder. */
@@ -69,7 +70,7 @@ export class Paths {
     const path = given.startsWith('/')
       ? given
       : childOf(folder === HERE ? this.cwd : this.opened(folder).path, given);
-    return { path, files: /^\/+(usr|bin|dev)(\/|$)/.test(path) ? this.#installation : this.#sandbox };
+    return { path, files: isInstalled(path) ? this.#installation : this.#sandbox };
   }
 
   opened(fd: number): OpenFile {

@@ -28,6 +28,7 @@ export function requests(system: System): SystemCalls<'requests'> {
   const handlers = {
     pid: () => kernel.pid,
     useLinuxErrors: interpreter.useLinuxErrors,
+    hasThreads: () => Number(stackSwitching !== undefined),
     startThread: (thread: number, callable: number) =>
       ifCanWait(() => scheduler.startThread(thread, callable)),
     /** Waits until another thread wakes this one, or has just done so. Null is no limit. */
