@@ -18,7 +18,7 @@ const FCNTL = {
   SETLKW: 14,
   DUPFD_CLOEXEC: 1030,
 };
-const IOCTL = { WINDOW_SIZE: 0x5413, NONBLOCKING: 0x5421, INHERIT: 0x5450, KEEP_FROM_CHILDREN: 0x5451 };
+const IOCTL = { WINDOW_SIZE: 0x5413, NONBLOCKING: 0x5421 };
 const [UNLOCKED, WASI_TERMINAL, WASI_FILE] = [2, 2, 4];
 const [WRITABLE_MAP, PRIVATE_MAP, PAGE_BYTES] = [2, 2, 65_536];
 
@@ -73,25 +73,16 @@ export function descriptorCalls(system: System): SystemCalls<'descriptors'> {
     );
   }
 
-  function setInheritable(fd: number, inheritable: boolean): void {
-    descriptors.inheritable[inheritable ? 'add' : 'delete'](fd);
-  }
-
   function setNonblocking(channel: Channel, nonblocking: number): void {
     channel.flags = (channel.flags & ~FLAG.NONBLOCK) | (nonblocking ? FLAG.NONBLOCK : 0);
   }
 
-  function writeBack(
-    start: number,
-    length: number,
-    access: number,
-    flags: number,
-    fd: number,
-    at: number,
-  ): void {
-    const file = descriptors.find(fd);
-    if (file instanceof OpenFile && access & WRITABLE_MAP && !(flags & PRIVATE_MAP))
-      file.files.writeAt(file.handle, memory.at(start, length).slice(), Number(at));
+  /** By address, those whose changes belong in a file. Its descriptor may be closed long before. */
+  const sharedMappings = new Map<number, { file: OpenFile; at: number; length: number }>();
+
+  function writeBack(start: number): void {
+    const mapping = sharedMappings.get(start);
+    mapping?.file.files.writeAt(mapping.file.handle, memory.at(start, mapping.length).slice(), mapping.at);
   }
 
   return {
@@ -155,7 +146,7 @@ export function descriptorCalls(system: System): SystemCalls<'descriptors'> {
         case FCNTL.GETFD:
           return fd <= 2 || descriptors.inheritable.has(fd) ? 0 : 1;
         case FCNTL.SETFD:
-          return setInheritable(fd, !memory.int(rest));
+          return void descriptors.inheritable[memory.int(rest) ? 'delete' : 'add'](fd);
         case FCNTL.GETFL:
           return channel.flags;
         case FCNTL.SETFL:
@@ -169,24 +160,28 @@ export function descriptorCalls(system: System): SystemCalls<'descriptors'> {
     __syscall_ioctl(fd, request, rest) {
       const channel = descriptors.get(fd);
       if (request === IOCTL.NONBLOCKING) return setNonblocking(channel, memory.int(memory.int(rest)));
-      if (request === IOCTL.INHERIT || request === IOCTL.KEEP_FROM_CHILDREN)
-        return setInheritable(fd, request === IOCTL.INHERIT);
       // The terminal gathers whole lines, and has no other mode to switch to.
       if (request !== IOCTL.WINDOW_SIZE || !channel.isTerminal || !job.terminal) return 'ENOTTY';
       memory.setShort(memory.int(rest), job.terminal.rows);
       memory.setShort(memory.int(rest) + 2, job.terminal.cols);
     },
     // A mapping is a copy, which is written back when it is flushed or closed.
-    _mmap_js(length, _access, _flags, fd, at, allocatedAt, startAt) {
-      const { files, handle } = paths.opened(fd);
-      const bytes = files.readAt(handle, Number(at), length);
+    _mmap_js(length, access, flags, fd, at, allocatedAt, startAt) {
+      const file = paths.opened(fd);
+      const bytes = file.files.readAt(file.handle, Number(at), length);
       const start = interpreter.c.memalign(PAGE_BYTES, length);
       if (!start) return 'ENOMEM';
       memory.at(start, length).fill(0).set(bytes);
+      if (access & WRITABLE_MAP && !(flags & PRIVATE_MAP))
+        sharedMappings.set(start, { file: file.hold(), at: Number(at), length: bytes.length });
       memory.setInt(allocatedAt, 1);
       memory.setInt(startAt, start);
     },
     _msync_js: writeBack,
-    _munmap_js: writeBack,
+    _munmap_js(start) {
+      writeBack(start);
+      sharedMappings.get(start)?.file.release();
+      sharedMappings.delete(start);
+    },
   };
 }

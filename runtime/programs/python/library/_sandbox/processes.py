@@ -45,6 +45,13 @@ def execve(path, argv, env):
     posix._exit(subprocess.call(argv, executable=path, env=env, close_fds=False))
 
 
+def set_inheritable(fd, inheritable, /):
+    # The C library drops this request before it reaches the kernel.
+    from fcntl import F_SETFD, FD_CLOEXEC, fcntl
+
+    fcntl(fd, F_SETFD, 0 if inheritable else FD_CLOEXEC)
+
+
 def fork():
     raise OSError(errno.ENOSYS, NO_FORK)
 
@@ -61,6 +68,7 @@ def install():
         execve=execve,
         execv=lambda path, argv: execve(path, argv, None),
         fork=fork,
+        set_inheritable=set_inheritable,
     )
     # Python turns this one into KeyboardInterrupt without being asked.
     call("trap", SIGINT, True)

@@ -1,0 +1,9 @@
+# There is no /dev/shm, so its files go in the temporary folder.
+Arena._dir_candidates = []
+
+
+def _refuse_to_share(arena):
+    raise NotImplementedError("Processes cannot share memory in this sandbox. Use threads, or a Pipe.")
+
+
+reduction.register(Arena, _refuse_to_share)
