@@ -20,13 +20,13 @@ export async function bootEmbedded(options: BootOptions): Promise<Sandbox> {
   function restart(): void {
     const crashed = frame;
     frame = crashed.then(
-      (old) => (old.close(new Error('The sandbox crashed.')), openFrame(restart, options)),
+      (old) => (old.close(new Error('The sandbox crashed.')), openFrame(restart, options.frameUrl)),
     );
     for (const client of clients) client.crashed();
   }
 
   options.onProgress?.('Starting the embedded runtime');
-  let frame: Promise<Frame> = openFrame(restart, options);
+  let frame: Promise<Frame> = openFrame(restart, options.frameUrl);
   const info = infoFor(await frame);
 
   const holder: FrameHolder = {

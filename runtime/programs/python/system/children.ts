@@ -67,14 +67,14 @@ export class Children {
     void child.exited
       .catch((): Exit => ({ code: 1 }))
       .then((exit) => {
+        // The worker may have another process by now, with other files.
+        if (scheduler.stopped) return;
         ended = true;
         child.exit = exit;
         for (const channel of held) channel.release();
         handover.end();
         scheduler.notify();
-      })
-      // This process has ended first, and its files are closed.
-      .catch(() => {});
+      });
     return pid;
   }
 

@@ -19,3 +19,5 @@ def _connect_ex(self, address):
 socket.connect_ex = _connect_ex
 # No option changes anything on a connection that never leaves the sandbox.
 socket.setsockopt = lambda self, level, option, value, length=None: None
+SO_REUSEADDR, SO_REUSEPORT = 2, 15
+__all__ += ["SO_REUSEADDR", "SO_REUSEPORT"]
