@@ -221,6 +221,8 @@ test('bad usage exits with 2 and says what is wrong, on stderr', async () => {
     [['exec', '--dir', join(makeFolder(), 'none'), 'ls'], /no folder/],
     [['exec'], /needs a command/],
     [['serve', '--port', 'http'], /whole number/],
+    [['serve', '--new-class'], /needs --host/],
+    [['serve', '--course', 'no-such-course'], /no course no-such-course/],
   ];
   for (const [args, reason] of cases) {
     expect(await cli(args), args.join(' ')).toMatchObject({

@@ -141,7 +141,10 @@ test('thirty simulated learners and three browsers do a lesson over plain HTTP, 
     await app.button('Present').click();
     await app.button('Next').click();
     const polls = browsers.map(({ page }) => page.getByRole('region', { name: 'Poll' }));
-    await Promise.all(polls.map((poll) => poll.getByRole('radio', { name: 'overwritten' }).check()));
+    for (const poll of polls) await expect(poll).toBeVisible();
+    // Ada answers in the lesson's own text.
+    for (const place of [ada.page.getByRole('region', { name: 'The lesson' }), ...polls.slice(1)])
+      await place.getByRole('radio', { name: 'overwritten' }).check();
     await sims.catchUp();
     await sims.act(({ student, news, choice }) =>
       student.change({ vote: { poll: news.poll.id, option: choice } }),
@@ -154,6 +157,8 @@ test('thirty simulated learners and three browsers do a lesson over plain HTTP, 
     await app.button('Find out').click();
     await expect(page.getByText('22 of 33 predicted it.')).toBeVisible();
     await expect(polls[1]).toContainText('As you predicted.');
+    await app.button('Ask again').click();
+    await expect(page.getByText(/^0 of \d+ have answered/)).toBeVisible();
     await page.goto(`${url}#/workshop/board`);
     for (const poll of polls) await expect(poll).toBeHidden();
   });

@@ -133,12 +133,12 @@ test('Present turns both ways, lasts through a reload and no longer, and drops n
   await page.getByRole('radio').first().check();
   await page.keyboard.press('PageDown');
   await expect(page.getByText('3 of 4')).toBeVisible();
-  await page.reload();
-  await expect(page.getByText('3 of 4')).toBeVisible();
 
   await write(page, SOLUTION);
   await app.button('Check').click();
   await expect(resultsOf(page)).toContainText('Every check passes.');
+  await page.reload();
+  await expect(page.getByText('3 of 4')).toBeVisible();
   await expect(page.getByText('Present saves nothing.')).toBeVisible();
   await page.getByRole('link', { name: 'Workshop' }).click();
   await expect(page.getByText('while presenting was not saved')).toBeVisible();

@@ -83,10 +83,10 @@ export function distinctNames(learners: BoardSeat[]): BoardSeat[] {
   });
 }
 
-/** As roughly as a glance needs it. */
+/** As roughly as a glance needs it, and never split across lines. */
 export function howLong(ms: number): string {
   const minutes = Math.floor(ms / 60_000);
-  if (minutes < 1) return `${Math.max(0, Math.floor(ms / 1000))} s`;
-  if (minutes < 120) return `${minutes} min`;
-  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h` : `${Math.floor(minutes / 1440)} days`;
+  if (minutes < 1) return `${Math.max(0, Math.floor(ms / 1000))}\u00a0s`;
+  if (minutes < 120) return `${minutes}\u00a0min`;
+  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)}\u00a0h` : `${Math.floor(minutes / 1440)}\u00a0days`;
 }

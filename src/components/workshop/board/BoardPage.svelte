@@ -19,7 +19,7 @@
   import { boardToken } from '../../shell/room-tokens';
   import { WORKSHOP } from '../links';
   import { repeat } from '../live/repeat';
-  import { allCourses } from '../site-course';
+  import { allCourses, siteCourse } from '../site-course';
   import HelpQueue from './HelpQueue.svelte';
   import { askBoard } from './instructor';
   import JoinLink from './JoinLink.svelte';
@@ -36,6 +36,8 @@
   const hideNames = remembered('board-hides-names', (stored) => (stored === 'yes' ? stored : 'no'));
   const large = remembered('board-is-large', (stored) => (stored === 'yes' ? stored : 'no'));
 
+  let courseFault = $state<string>();
+  siteCourse().catch((error) => (courseFault = revealed(messageOf(error))));
   void allCourses().then(({ found }) => (courses = found));
   const loop = repeat(async () => {
     if (!boardToken.value) return;
@@ -98,6 +100,9 @@
     {/if}
   </div>
 
+  {#if courseFault}<Banner tone="danger" title="The class’s course cannot be opened.">
+      {courseFault}
+    </Banner>{/if}
   {#if trouble}
     <Banner tone="warn" title={board && 'The board is not up to date.'}><Sentence text={trouble} /></Banner>
   {/if}

@@ -33,7 +33,7 @@
 </script>
 
 <article class={{ presenting: presenter.on }}>
-  <header class="stack">
+  <header class={['stack', !shows('introduction') && 'repeated']}>
     <p class="eyebrow row">
       {course.title} · {lesson.number}{lesson.minutes ? ` · ${lesson.minutes} min` : ''}
       {#if passed}<Badge tone="ok">Passed</Badge>{/if}
@@ -109,6 +109,12 @@
     gap: 0.75rem;
     padding-bottom: 0;
     font-size: 1.0625rem;
+  }
+  /* On a small projector a poll needs the room, and the page's own header names the lesson. */
+  @media (height < 56rem) {
+    .repeated {
+      display: none;
+    }
   }
   .presenting section {
     padding-top: 0;

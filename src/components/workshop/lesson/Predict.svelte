@@ -42,7 +42,11 @@
   >
     {tested ? 'Show that run again' : 'Find out'}
   </Button>
-  {#if tally && !tested}
+  {#if tally && tested}
+    <Button variant="ghost" onclick={() => work.update({ tested: false, predicted: undefined })}>
+      Ask again
+    </Button>
+  {:else if tally}
     <span class="muted numeric">{answered} of {Math.max(answered, tally.connected)} have answered</span>
   {/if}
 </div>

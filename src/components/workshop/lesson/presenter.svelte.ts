@@ -1,25 +1,28 @@
-import { SvelteMap } from 'svelte/reactivity';
+import * as z from 'zod';
 import { counted } from '../../../../common/words';
+import { parseJson } from '../../../model/json';
 import { loadProgress, Progress, saveProgress, type ProgressStore } from '../../../workshop/progress';
 import { toast } from '../../kit/toast.svelte';
 import { projector, size, SIZES } from '../../shell/appearance.svelte';
 import { remembered } from '../../shell/remembered.svelte';
 
-interface Draft {
-  course: string;
-  lesson: string;
-  progress: Progress;
-}
+const Draft = z.object({ course: z.string(), lesson: z.string(), progress: Progress });
+type Draft = z.infer<typeof Draft>;
 
 /** The address being presented, so that a reload does not put the presenter's own answers on the screen. */
 const address = remembered('presented', (stored) => stored ?? '', 'sessionStorage');
 const slide = remembered('slide', (stored) => Number(stored) || 0, 'sessionStorage');
 /** What has been done in each lesson of this presentation. */
-const drafts = new SvelteMap<string, Draft>();
+const storedDrafts = remembered('drafts', (stored) => stored ?? '', 'sessionStorage');
+const drafts = (): Draft[] => z.array(Draft).safeParse(parseJson(storedDrafts.value)).data ?? [];
+const isOf =
+  (course: string, lesson: string) =>
+  (draft: Draft): boolean =>
+    draft.course === course && draft.lesson === lesson;
 
 const [arrival] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-if (arrival?.type !== 'reload' || address.value !== location.hash) address.value = '';
-projector.on = address.value !== '';
+if (arrival?.type === 'reload' && address.value === location.hash) projector.on = true;
+else end();
 
 // Version 0.1 presented by changing the saved text size, and kept the user's own here.
 const ownSize = remembered('presenting', (stored) => SIZES.find((name) => name === stored) ?? 'no');
@@ -42,12 +45,7 @@ export const presenter = {
     projector.on = true;
   },
   stop(): void {
-    if (!projector.on) return;
-    [projector.on, address.value] = [false, ''];
-    offerToKeep(
-      [...drafts.values()].filter(({ progress }) => (progress.code ?? progress.passed) !== undefined),
-    );
-    drafts.clear();
+    if (projector.on) end();
   },
   /** Call it before going to another lesson, to arrive at its last part. */
   arriveAtEnd(): void {
@@ -60,14 +58,22 @@ export const presenter = {
   },
   /** Holds a presented lesson's work apart from the presenter's own. */
   store: {
-    load: (course, lesson) => drafts.get(`${course}/${lesson}`)?.progress ?? Progress.parse({}),
+    load: (course, lesson) => drafts().find(isOf(course, lesson))?.progress ?? Progress.parse({}),
     save(course, lesson, change) {
-      const progress = { ...this.load(course, lesson), ...change };
-      drafts.set(`${course}/${lesson}`, { course, lesson, progress });
+      const draft = { course, lesson, progress: { ...this.load(course, lesson), ...change } };
+      storedDrafts.value = JSON.stringify([
+        ...drafts().filter((other) => !isOf(course, lesson)(other)),
+        draft,
+      ]);
       return true;
     },
   } satisfies ProgressStore,
 };
+
+function end(): void {
+  offerToKeep(drafts().filter(({ progress }) => (progress.code ?? progress.passed) !== undefined));
+  [projector.on, address.value, storedDrafts.value] = [false, '', ''];
+}
 
 function offerToKeep(written: Draft[]): void {
   if (written.length === 0) return;

@@ -2,6 +2,7 @@
   import Hand from '@lucide/svelte/icons/hand';
   import Users from '@lucide/svelte/icons/users';
   import WifiOff from '@lucide/svelte/icons/wifi-off';
+  import { untrack } from 'svelte';
   import { MAX_LINE, sameLesson } from '../../../../common/live-class';
   import { findLesson } from '../../../workshop/course/library';
   import Banner from '../../kit/Banner.svelte';
@@ -24,11 +25,22 @@
 
   const { membership, offered, trouble } = $derived(attendance);
   const help = $derived(membership?.help);
-  const words = $derived(
-    !membership ? 'Join the class' : help ? 'Your hand is up' : trouble ? 'Class offline' : 'Ask for help',
-  );
+  const words = $derived.by(() => {
+    if (!membership) return 'Join the class';
+    if (trouble) return help ? 'Hand up, but offline' : 'Class offline';
+    return help ? 'Your hand is up' : 'Ask for help';
+  });
   let open = $state<'help' | 'class'>();
   let note = $state('');
+
+  // While the poll is open, the lesson's own copy of the question answers it too.
+  let { predicted } = work.progress;
+  $effect(() => {
+    const [option, poll] = [work.progress.predicted, attendance.news?.poll];
+    if (option !== predicted && option !== undefined && poll && sameLesson(poll, here))
+      untrack(() => attendance.act((student) => student.change({ vote: { poll: poll.id, option } })));
+    predicted = option;
+  });
 
   function ask(event: SubmitEvent): void {
     event.preventDefault();
