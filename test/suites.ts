@@ -16,6 +16,7 @@ const SLOW_UNIT = [
   'shell/like-bash',
   'tools/commands',
   'worker/gallery',
+  'worker/scripted-requests',
 ];
 
 const QUICK_BROWSER = ['demo', 'home', 'key', 'network-guard', 'policy'];

@@ -2,6 +2,7 @@ import { INTERRUPTED, STOPPED } from '../harness/context/turns';
 import { testCountsIn } from '../harness/verify/test-counts';
 import type { Message } from '../model/model';
 import type { Conversation, Script, ScriptedReply } from '../model/scripted';
+import { resultsIn } from './summary';
 
 export type Call = NonNullable<ScriptedReply['calls']>[number];
 
@@ -26,19 +27,21 @@ export function saying(text: string, ...calls: Call[]): ScriptedReply {
   return { text, calls };
 }
 
+export const ONLY_A_SCRIPT =
+  'I am only a script, written for this one task. Connect a model of your own to ask for more.';
+
 /** A script cannot read a second request, and says so. */
 export function outOfScript({ messages, last }: Conversation): ScriptedReply | undefined {
   const answered = messages.some((message) => message.role === 'assistant' && message.calls.length === 0);
   if (!answered || last.role !== 'user' || last.text.startsWith('[Harness]')) return undefined;
-  return {
-    text: 'I am only a script, written for this one task. Connect a model of your own to ask for more.',
-  };
+  return { text: ONLY_A_SCRIPT };
 }
 
 /** A call that Stop or a reload cut short counts as not made. */
 export function resultsOf(messages: Message[], tool?: string): string[] {
   return messages
-    .filter((message) => message.role === 'tool' && (!tool || message.name === tool))
+    .flatMap(resultsIn)
+    .filter(({ name }) => !tool || name === tool)
     .map(({ text }) => text)
     .filter((text) => text !== INTERRUPTED && text !== STOPPED && !text.includes('the run was stopped'));
 }

@@ -4,6 +4,7 @@ import { scriptedModel } from '../model/scripted';
 import type { Calls } from '../../common/rpc';
 import type { PageCalls } from './protocol';
 import { SCRIPTS } from '../scripts';
+import { withSideRequests } from '../scripts/side-requests';
 
 /** Slow enough to read along. */
 const SCRIPT_CHARACTERS_PER_SECOND = 220;
@@ -29,17 +30,20 @@ export function modelSource(page: Pick<Calls<PageCalls>, 'connectionFor'>): Mode
 
 /** It answers at once, since nobody reads along. */
 async function labModel(): Promise<Model> {
-  return scriptedModel((await import('../scripts/lab')).lab);
+  return scriptedModel(withSideRequests({ script: (await import('../scripts/lab')).lab }));
 }
 
 function scripted(name: string): Model {
-  const script = SCRIPTS.get(name)?.script;
-  if (!script) {
+  const example = SCRIPTS.get(name);
+  if (!example) {
     throw new ModelError(
       'unknown-model',
       `This version has no script named "${name}".`,
       'Choose another model.',
     );
   }
-  return scriptedModel(script, { contextWindow: 8_192, charactersPerSecond: SCRIPT_CHARACTERS_PER_SECOND });
+  return scriptedModel(withSideRequests(example), {
+    contextWindow: 8_192,
+    charactersPerSecond: SCRIPT_CHARACTERS_PER_SECOND,
+  });
 }
