@@ -6,7 +6,7 @@ import type { Model, ModelInfo } from './model';
 import { PRESETS } from './presets';
 import type { Quirks } from './request/quirks';
 import { PATIENCE, type Patience } from './client/retry';
-import { cleanKey, secretsOf } from './server/headers';
+import { cleanKey, secretsOf, sendsKey } from './server/headers';
 import { findObstacle } from './server/reach';
 import { loadedWindow, survey, type Access, type Survey } from './server/survey';
 
@@ -54,6 +54,7 @@ async function connectServer(saved: Endpoint, key: string | undefined, patience:
       info: { ...info, url: endpoint.baseUrl.replace(/\?.*/, ''), local },
       transport: httpTransport(endpoint, key),
       secrets: secretsOf(endpoint, key),
+      hasKey: sendsKey(endpoint, key),
       patience,
       readWindow: loadsOnDemand ? () => loadedWindow(access(), preset) : undefined,
       diagnose: () => findObstacle(endpoint, key),

@@ -29,7 +29,7 @@ test('a sloppy address and a key connect a model, and the key stays with its tab
   const server = await serve({ key: KEY, models: ['small', 'large'], contextWindow: 16_384 });
   await page.getByLabel('Address').fill(` 127.0.0.1:${server.port}/v1/chat/completions `);
   await button(page, 'Connect').click();
-  await expect(check(page)).toContainText('did not accept the API key');
+  await expect(check(page)).toContainText('needs an API key, and none was sent');
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
   await page.getByLabel('API key').fill(KEY);
@@ -46,7 +46,7 @@ test('a sloppy address and a key connect a model, and the key stays with its tab
   await expect(page.getByLabel('API key')).toHaveValue(KEY);
   await page.getByLabel('Address').fill(other.url);
   await button(page, 'Check and save').click();
-  await expect(check(page)).toContainText('did not accept the API key');
+  await expect(check(page)).toContainText('needs an API key, and none was sent');
   await expect(page.getByText('The address changed')).toBeVisible();
   expect(JSON.stringify(other.seen)).not.toContain(KEY);
 });

@@ -3,7 +3,7 @@ import { explain } from '../client/explain';
 import { ServerFailure } from '../failure';
 import { ModelError, type FailureKind } from '../model';
 import { PRESETS } from '../presets';
-import { secretsOf } from '../server/headers';
+import { secretsOf, sendsKey } from '../server/headers';
 import { findObstacle, type Obstacle } from '../server/reach';
 
 /** One line of a connection check. After a 'warning' the model can still be used. */
@@ -24,6 +24,7 @@ export async function faultOf(error: unknown, endpoint: Endpoint, key: string | 
     endpoint,
     window: PRESETS[endpoint.preset].window,
     secrets: secretsOf(endpoint, key),
+    hasKey: sendsKey(endpoint, key),
   };
   if (!(error instanceof ServerFailure || error instanceof ModelError)) throw error;
   const { kind, message, fix } = error instanceof ServerFailure ? explain(error, circumstances) : error;

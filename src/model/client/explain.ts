@@ -2,7 +2,7 @@ import { redact } from '../../../common/redact';
 import { APIS } from '../../../common/model-apis';
 import { apiOf, type Endpoint } from '../endpoint';
 import { readRefusal, type ServerFailure } from '../failure';
-import { keyFix, modelFix, startFix, toolsFix, windowFix } from './fixes';
+import { keyFix, keyProblem, modelFix, startFix, toolsFix, windowFix } from './fixes';
 import type { FailureKind } from '../model';
 import { apisNamedIn, NO_TOOLS } from './lessons';
 
@@ -26,6 +26,7 @@ export interface Circumstances {
   endpoint: Endpoint;
   window: number;
   secrets: string[];
+  hasKey: boolean;
 }
 
 const OVERFLOW =
@@ -100,7 +101,7 @@ function judge(
   status: number | undefined,
   body: string,
   retryAfter: number | undefined,
-  { endpoint, window: assumed }: Circumstances,
+  { endpoint, window: assumed, hasKey }: Circumstances,
 ): Verdict {
   const final = (kind: FailureKind, cause: string, fix: string): Verdict => ({
     kind,
@@ -110,7 +111,7 @@ function judge(
   });
 
   if (status === 401 || BAD_KEY.test(body))
-    return final('auth', 'did not accept the API key', keyFix(endpoint));
+    return { kind: 'auth', ...keyProblem(endpoint, hasKey), retry: 'never' };
   if (status === 402 || (NO_CREDIT.test(body) && retryAfter === undefined)) {
     return final(
       'quota',

@@ -65,6 +65,15 @@ export function corsFix({ preset, baseUrl, api }: Target, origin: string): strin
   }
 }
 
+/** Why a server turned a request away for its key. A key that was never sent is not a wrong one. */
+export function keyProblem(target: Target, hasKey: boolean): { cause: string; fix: string } {
+  if (hasKey) return { cause: 'did not accept the API key', fix: keyFix(target) };
+  return {
+    cause: 'needs an API key, and none was sent',
+    fix: `${keyFix(target)} A key that is not remembered is kept only in the tab where it was entered.`,
+  };
+}
+
 export function keyFix({ preset }: Target): string {
   const { keyPage } = PRESETS[preset];
   const source = keyPage ? `a key from ${keyPage}` : 'the key that the server expects';

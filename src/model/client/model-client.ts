@@ -29,6 +29,7 @@ export interface ClientOptions {
   info: ModelInfo;
   transport: Transport;
   secrets?: string[];
+  hasKey?: boolean;
   patience?: Patience;
   /** The window as the server tells it now. Given for servers that load models on demand, and truncate silently. */
   readWindow?(): Promise<number | undefined>;
@@ -59,7 +60,7 @@ export class ModelClient implements Model {
   }
 
   private async withRetries(body: WireBody, options: SendOptions): Promise<Reply> {
-    const { endpoint, dialect, transport, secrets = [], patience = PATIENCE } = this.options;
+    const { endpoint, dialect, transport, secrets = [], hasKey = false, patience = PATIENCE } = this.options;
     const writing = dialect.writingOf(body);
     const failures: Explanation['retry'][] = [];
     for (;;) {
@@ -71,6 +72,7 @@ export class ModelClient implements Model {
         const why = explain(error, {
           endpoint: { ...endpoint, api },
           secrets,
+          hasKey,
           window: this.info.contextWindow,
         });
         await this.throwIfAdapted(body, error, why);

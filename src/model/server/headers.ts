@@ -49,3 +49,10 @@ export function requestInit(
 export function secretsOf(endpoint: Endpoint, key: string | undefined): string[] {
   return [key ?? '', ...Object.values(endpoint.extraHeaders)].filter(Boolean);
 }
+
+/** An extra header may hold a key of its own. */
+export function sendsKey({ extraHeaders }: Endpoint, key: string | undefined): boolean {
+  const isKey = ([name, value]: [string, string]): boolean =>
+    /auth|key|token/i.test(name) && !value.includes(KEY_PLACEHOLDER);
+  return Boolean(key) || Object.entries(extraHeaders).some(isKey);
+}

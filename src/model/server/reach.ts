@@ -1,9 +1,9 @@
 // A browser reports every failure to connect as the same TypeError. This works out which one it was.
 import { isLocal, isLoopback } from '../../../common/addresses';
 import type { Endpoint } from '../endpoint';
-import { corsFix, keyFix, startFix } from '../client/fixes';
+import { corsFix, keyProblem, startFix } from '../client/fixes';
 import { apiUrl } from '../url';
-import { requestInit } from './headers';
+import { requestInit, sendsKey } from './headers';
 
 export interface Obstacle {
   problem: 'auth' | 'dropped' | 'not-listening' | 'cors' | 'mixed-content' | 'local-network';
@@ -43,8 +43,10 @@ export async function findObstacle(
   const init = requestInit(endpoint, key);
   init.headers.set('Content-Type', 'application/json');
   const status = await browser.statusOf(apiUrl(baseUrl, '/models'), init);
-  if (status === 401)
-    return { problem: 'auth', message: `${host} did not accept the API key.`, fix: keyFix(endpoint) };
+  if (status === 401) {
+    const { cause, fix } = keyProblem(endpoint, sendsKey(endpoint, key));
+    return { problem: 'auth', message: `${host} ${cause}.`, fix };
+  }
   if (status) {
     return {
       problem: 'dropped',

@@ -59,7 +59,7 @@ test.each([
 
 test('a huge refusal is known by its status alone', async () => {
   const { model } = await serve(() => ({ status: 401, error: 'word '.repeat(2 ** 19) }));
-  await expect(ask(model)).rejects.toThrow(/did not accept the API key \(HTTP 401\)\.$/);
+  await expect(ask(model)).rejects.toThrow(/none was sent \(HTTP 401\)\.$/);
 });
 
 test('a huge list of models is not read', async () => {

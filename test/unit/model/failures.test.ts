@@ -234,6 +234,14 @@ describe('the key', () => {
     expect(JSON.stringify([message, fix, stack, events, model.info])).not.toMatch(/sk-test|J6kL/);
   });
 
+  test('is called wrong only if one was sent', async () => {
+    const said = async (options) =>
+      (await failure(ask((await serve(() => ({ status: 401 }), options)).model))).message;
+    expect(await said({})).toContain('needs an API key, and none was sent');
+    expect(await said({ settings: { extraHeaders: { 'api-key': '{key}' } } })).toContain('none was sent');
+    expect(await said({ key: KEY })).toContain('did not accept the API key');
+  });
+
   test('follows no redirect to another origin, in any header', async () => {
     const elsewhere = await startEndpoint(() => ({ text: 'Hi' }));
     const script = () => ({ status: 307, headers: { Location: `${elsewhere.url}/chat/completions` } });
