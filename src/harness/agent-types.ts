@@ -65,8 +65,8 @@ export interface Agent {
   steer(message: string | UserMessage): void;
   /** For a chat: steers the run that is going on, or else starts one, which is followed by its events. */
   send(message: string | UserMessage): void;
-  /** Summarizes the older part of the conversation now. */
-  compact(): Promise<void>;
+  /** Summarizes the older part of the conversation now. `focus` says what the summary must keep. */
+  compact(focus?: string): Promise<void>;
   /** Resolves when the run has ended. */
   stop(reason?: Halt): Promise<void>;
   /** Resolves when no run is going on, and all of the last is stored. */

@@ -126,14 +126,14 @@ export function createAgent(options: AgentOptions): Agent {
       // It rejects only if a subscriber failed to store, and that subscriber knows.
       occupy(runToStop).catch(() => {});
     },
-    async compact() {
+    async compact(focus) {
       if (current)
         throw new Error('A run is going on, and compacts by itself when it has to. Stop it first.');
       if (settingsOf(log.history).context === 'curated')
         throw new Error('The curated context needs no compaction.');
       await occupy(async (signal) => {
         const before = lastOf(log.history, 'compaction');
-        await buildRequest(await untilAborted(createRun(signal), signal), 'manual');
+        await buildRequest(await untilAborted(createRun(signal), signal), { force: 'manual', focus });
         if (lastOf(log.history, 'compaction') === before) throw new Error('There is nothing to compact yet.');
       });
     },

@@ -29,6 +29,8 @@ export interface Pressure extends Space {
   tokens: number;
   /** Compact even if there seems to be room: the server refused the request, or the user asked. */
   force?: 'overflow' | 'manual';
+  /** What the user asked the summary to keep. */
+  focus?: string;
 }
 
 /** A piece decides by proposing an entry; the loop appends it. Undefined means "nothing to do". */

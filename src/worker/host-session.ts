@@ -18,7 +18,7 @@ import { pastSessions } from '../store/past-sessions';
 import type { Store } from '../store/store';
 import { BUILT_IN_TOOLS, codingTools } from '../tools/coding-tools';
 import { runUserJob } from '../tools/commands/user-job';
-import { withMentionedFiles } from '../tools/files/mentions';
+import { mentionWarnings, withMentionedFiles } from '../tools/files/mentions';
 import { Live } from './live';
 import { mcpConnections } from './mcp-connections';
 import type { ModelSource } from './models';
@@ -193,7 +193,10 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
       inTurn(async () => {
         if (model && !settings().model) log.append({ type: 'config', settings: { ...settings(), model } });
         await edit(await page.outsideEdits());
+        const withheld = (await store.getSession(id))?.withheld ?? [];
         agent.send(await withMentionedFiles(sent, log, windowOfModel));
+        for (const text of mentionWarnings(sent.text, log.history, withheld))
+          log.append({ type: 'warning', text });
       }),
     resume: () =>
       inTurn(async () => {
@@ -206,7 +209,7 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
     stop: () => agent.stop(),
     idle: () => lastChange.then(agent.idle),
     answer: async (questionId, answer) => questions.answer(questionId, answer),
-    compact: () => persistence.flushed().then(agent.compact),
+    compact: (focus) => persistence.flushed().then(() => agent.compact(focus)),
     configure: (change) =>
       inTurn(async () => {
         const next = Settings.safeParse({ ...settings(), ...change });
@@ -257,6 +260,7 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
   };
 
   live.set({ tools: BUILT_IN_TOOLS });
+  if (settings().mcpServers.length > 0) void mcpTools(new AbortController().signal);
   void remount().catch(() => {});
   const choice = settings().model;
   const opening = record.origin === 'demo' && choice?.kind === 'scripted' && SCRIPTS.get(choice.script)?.task;

@@ -118,7 +118,7 @@ export interface Intents {
   /** Resolves when no run is going on and all of it is stored. */
   idle(): Promise<void>;
   answer(questionId: string, answer: ApprovalAnswer | PlanAnswer): Promise<void>;
-  compact(): Promise<void>;
+  compact(focus?: string): Promise<void>;
   /** A new `runtime` moves the session's files there. */
   configure(change: Partial<Settings>): Promise<void>;
   /**

@@ -20,7 +20,8 @@ export function suggestionsFor(
     const exactFirst = matching.sort((a, b) => Number(b.slash === slash) - Number(a.slash === slash));
     return exactFirst.map((command) => {
       const title = `/${command.slash}`;
-      return { title, hint: command.title, completed: `${title} `, command };
+      const hint = command.takes ? `${command.title} [${command.takes}]` : command.title;
+      return { title, hint, completed: `${title} `, command };
     });
   }
 
@@ -43,6 +44,11 @@ export function slashCommandIn(
 ): { command: PaletteCommand; rest: string } | undefined {
   const [, name, rest = ''] = /^\/([\w-]+)(?:\s+(.*))?$/s.exec(text) ?? [];
   const command = name && commands.find(({ slash }) => slash === name.toLowerCase());
+  if (command && rest && !command.takes) {
+    throw new Error(
+      `/${name} takes no words after it, so nothing was done. Remove them, or leave out the slash to send a message.`,
+    );
+  }
   if (command) return { command, rest };
   if (name && !rest) throw new Error(`There is no command /${name}. Type / to see them all.`);
   return undefined;

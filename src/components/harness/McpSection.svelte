@@ -34,8 +34,12 @@
 
   function statusOf(server: McpServer): string {
     const count = tools.filter((tool) => tool.server === server.name).length;
-    return count > 0 ? `${counted(count, 'tool')}, listed under Tools` : 'No tools so far';
+    if (count > 0) return `${counted(count, 'tool')}, listed under Tools`;
+    return warningsOf(server).length > 0 ? 'Not connected' : 'No tools so far';
   }
+
+  const warningsOf = ({ name }: McpServer): string[] =>
+    warnings.filter((warning) => warning.includes(`MCP server “${name}”`));
 </script>
 
 <Section title="MCP" status={counted(servers.length, 'server')} {readonly}>
@@ -48,7 +52,7 @@
       {#each servers as server, index (index)}
         <Item
           note={statusOf(server)}
-          warnings={warnings.filter((warning) => warning.includes(`MCP server “${server.name}”`))}
+          warnings={warningsOf(server)}
           removal="Remove the server {server.name}"
           onremove={() => onchange({ mcpServers: servers.filter((other) => other !== server) })}
         >

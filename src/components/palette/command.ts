@@ -2,6 +2,8 @@ export interface PaletteCommand {
   title: string;
   /** What follows the slash when it is typed in the message box. */
   slash?: string;
+  /** What the words after the slash command are for. Without it, any such words are refused. */
+  takes?: string;
   /** Shown beside the title: a shortcut, or the kind of thing. */
   hint?: string;
   /** `rest` is what was typed after the slash command. */

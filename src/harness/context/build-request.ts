@@ -9,7 +9,7 @@ import { calibrate } from './calibrate';
 /** The next request, compacting first if the `compact` piece sees a need. */
 export async function buildRequest(
   run: Run,
-  force?: Pressure['force'],
+  demand: Pick<Pressure, 'force' | 'focus'> = {},
 ): Promise<StepRequest & { tokens: number }> {
   const { log, pieces } = run;
   const sections = await pieces.prompt();
@@ -27,7 +27,7 @@ export async function buildRequest(
 
   const request = await assemble();
   const tokens = calibrate(request.tokens, log.history);
-  const compaction = await pieces.compact(log.history, { ...space, tokens, force });
+  const compaction = await pieces.compact(log.history, { ...space, tokens, ...demand });
   if (!compaction) return request;
   log.append(compaction);
   return assemble();

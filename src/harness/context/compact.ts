@@ -16,7 +16,7 @@ const MAX_SUMMARY = 2_000;
 
 /** When the window fills, summarizes the older turns. It cuts between turns, so a call keeps its result. */
 export function compactWhenFull(model: Model, callModel: CallModel, readBlob: ReadBlob): Pieces['compact'] {
-  return async (history, { tokens, limit, fixed, force }) => {
+  return async (history, { tokens, limit, fixed, force, focus }) => {
     if (!force && tokens <= limit) return undefined;
 
     // After a refusal, all that is known of the window is that it is smaller than that request.
@@ -34,6 +34,7 @@ export function compactWhenFull(model: Model, callModel: CallModel, readBlob: Re
       const earlier = compaction?.summary;
       const summary = await summarize(callModel, {
         earlier,
+        focus,
         turns: turns.slice(0, cut),
         size,
         contextWindow,

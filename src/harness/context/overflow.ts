@@ -14,7 +14,7 @@ export async function shrinkAfter(failure: unknown, run: Run, tokens: number): P
   if (!(failure instanceof ModelError)) throw failure;
   const isGuess = failure.details.isUnexplained && isLargestYet(run.log.history, tokens);
   if (failure.kind !== 'overflow' && !isGuess) throw failure;
-  const smaller = await buildRequest(run, 'overflow').catch((error: unknown) => {
+  const smaller = await buildRequest(run, { force: 'overflow' }).catch((error: unknown) => {
     throw isGuess && error instanceof ModelError ? failure : error;
   });
   if (smaller.tokens >= tokens) throw failure;

@@ -7,11 +7,15 @@ import { transcriptOf, type Turn } from './turns';
 export interface SummaryJob {
   /** The summary of what came before these turns. */
   earlier?: string;
+  /** What the user asked the summary to keep. */
+  focus?: string;
   turns: Turn[];
   /** The length to ask for, in tokens. */
   size: number;
   contextWindow: number;
 }
+
+const MAX_FOCUS = 1_000;
 
 const instruction = (words: number): string =>
   `Summarize this part of a coding session for the agent that will carry it on, in at most ${words} words. ` +
@@ -21,13 +25,14 @@ const instruction = (words: number): string =>
 /** Turns that do not fit one request are taken in portions, each folded into the summary so far. */
 export async function summarize(callModel: CallModel, job: SummaryJob): Promise<string> {
   const { size, contextWindow } = job;
+  const wish = job.focus ? `\n\nThe user says of this summary: ${clamp(job.focus, MAX_FOCUS)}` : '';
   let summary = job.earlier ?? '';
   for (const portion of portionsOf(
     job.turns,
     Math.floor(contextWindow * 0.55 * CHARS_PER_TOKEN) - size * CHARS_PER_TOKEN,
   )) {
     const reply = await generateText(callModel, 'compact', {
-      instruction: instruction(Math.round(size * 0.6)),
+      instruction: instruction(Math.round(size * 0.6)) + wish,
       text: summary ? `Summary so far:\n${summary}\n\nWhat happened next:\n${portion}` : portion,
       // Far more than was asked for, since a reasoning model spends tokens before it writes.
       maxOutputTokens: Math.floor(Math.min(contextWindow / 4, 8_000)),

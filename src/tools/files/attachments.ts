@@ -10,6 +10,15 @@ type Attachments = NonNullable<EntryOf<'user'>['attachments']>;
 /** `@src/cart.js`, or `@"my notes.md"`. Not the `@` of an address. */
 const MENTION = /(?<![\w@])@(?:"([^"\n]+)"|(\S+))/g;
 
+/** Each `@name` in a message, as the paths that it may mean: with the punctuation after it, and without. */
+export function mentionsIn(message: string): string[][] {
+  return [...message.matchAll(MENTION)].map(([, quoted, bare = '']) =>
+    (quoted ? [quoted] : [bare, bare.replace(/[.,;:!?)\]'"`]+$/, '')]).map(
+      (name) => workspacePath(name) ?? name,
+    ),
+  );
+}
+
 /** The files that a message names with `@`, sharing `limit` characters. A name that is no file stays a word. */
 export async function attachmentsOf(
   message: string,
@@ -17,10 +26,7 @@ export async function attachmentsOf(
   readBlob: ReadBlob,
   limit: number,
 ): Promise<Attachments> {
-  const named = [...message.matchAll(MENTION)].flatMap(([, quoted, bare = '']) => {
-    const spellings = quoted ? [quoted] : [bare, bare.replace(/[.,;:!?)\]'"`]+$/, '')];
-    return spellings.map(workspacePath).find((path) => path && files.has(path)) ?? [];
-  });
+  const named = mentionsIn(message).flatMap((spellings) => spellings.find((path) => files.has(path)) ?? []);
 
   const paths = [...new Set(named)];
   const attachments: Attachments = [];

@@ -74,13 +74,20 @@ export async function noSuchFile({ sandbox: { files }, withheld }: Workspace, pa
       `${path} exists, but is withheld from you as a possible secret. Go on without it, or ask the user to admit it.`,
     );
   }
+  const hint = didYouMean(
+    path,
+    (await files.list('')).map((file) => file.path),
+  );
+  return new Error(`There is no file ${path}. ${hint ?? 'Check the path.'}`);
+}
+
+/** Offers the files of the same name, in any folder and with any ending. */
+export function didYouMean(path: string, paths: string[]): string | undefined {
   const stemOf = (file: string): string =>
     file
       .normalize()
       .toLowerCase()
       .replace(/^.*\/|(?<=[^/])\.[^./]*$/g, '');
-  const alike = (await files.list('')).filter((file) => stemOf(file.path) === stemOf(path)).slice(0, 3);
-  const hint =
-    alike.length > 0 ? `Did you mean ${alike.map((file) => file.path).join(' or ')}?` : 'Check the path.';
-  return new Error(`There is no file ${path}. ${hint}`);
+  const alike = paths.filter((other) => stemOf(other) === stemOf(path)).slice(0, 3);
+  return alike.length > 0 ? `Did you mean ${alike.join(' or ')}?` : undefined;
 }

@@ -166,3 +166,10 @@ test.each(['full', 'curated'])(
     expect((await session.run()).reason).toBe('done');
   },
 );
+
+test('what the user says of a compaction reaches the model that writes the summary', async () => {
+  const session = await hosted({ script: replies() });
+  for (const text of ['One.', 'Two.']) await session.run(text);
+  await session.compact('Keep the test names.');
+  expect(session.requests.at(-1).messages[0].content).toMatch(/^Summarize.*Keep the test names\.$/s);
+});

@@ -124,6 +124,22 @@ test('@path attaches a file, and an address attaches nothing', async () => {
   expect(session.requests[0].messages[1].content).toMatch(/AAA.*BBB/s);
 });
 
+test('a @path that attaches nothing says why, and a handle, a package or a decorator says nothing', async () => {
+  const session = await hosted({ files: { 'src/a.js': 'AAA', '.env': 'KEY=1' }, script: replies() });
+  await session.run(
+    'See @nope.js, @a.js, @src/gone and @.env. @ada has @types/node and `@x.y`:\n@app.get("/")',
+  );
+  await session.configure({ attachments: false });
+  await session.run('See @src/a.js');
+  expect(session.all('warning').map(({ text }) => text)).toEqual([
+    '@nope.js was not attached: the project has no such file.',
+    '@a.js was not attached: the project has no such file. Did you mean src/a.js?',
+    '@src/gone was not attached: the project has no such file.',
+    expect.stringContaining('@.env was not attached: it is withheld'),
+    expect.stringContaining('attachments are switched off'),
+  ]);
+});
+
 test('a pasted image reaches the model', async () => {
   const session = await hosted({ script: replies() });
   await session.run('What is this?', {

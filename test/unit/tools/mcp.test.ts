@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connectMcp } from '../../../src/tools/mcp';
 import { normalizeSchema } from '../../../src/tools/mcp/schema';
+import { hosted, replies } from '../../support/hosted';
 import { GENERATIONS, startMcpServer } from '../../support/mcp-servers';
 
 const { signal } = new AbortController();
@@ -99,4 +100,15 @@ test('alternatives at the root of a schema become one object', () => {
     },
     $defs,
   });
+});
+
+test("a session that is opened again lists its server's tools before any run", async () => {
+  const server = await startMcpServer('with a handshake');
+  onTestFinished(() => server.close());
+  const session = await hosted({
+    settings: { mcpServers: [{ name: 'stock', url: server.url }] },
+    script: replies(),
+  });
+  await session.until(({ live }) => live.tools?.some((tool) => tool.server === 'stock'));
+  expect(session.live.tools.map(({ name }) => name).join()).toContain('count');
 });
