@@ -1,7 +1,7 @@
 import { estimateTokens, IMAGE_TOKENS } from '../../common/tokens';
 import { memoize } from '../model/memoize';
 import type { Message, ModelRequest, ToolSchema } from '../model/model';
-import type { Role } from './log/entry';
+import type { EntryOf, Role } from './log/entry';
 
 const MESSAGE_OVERHEAD = 8;
 
@@ -31,4 +31,9 @@ export function totalOf(tokens: Record<Role, number>): number {
 function roleOf(message: Message): Role {
   if (message.role === 'tool') return 'results';
   return message.role === 'user' && message.text.startsWith(SUMMARY_HEADING) ? 'summary' : message.role;
+}
+
+/** Whether a reply's figures are our own estimate. A scripted model has no tokenizer, so its figures always are. */
+export function isEstimate({ model }: EntryOf<'request'>, { usage }: EntryOf<'assistant'>): boolean {
+  return Boolean(usage.estimated) || model.provider === 'scripted';
 }

@@ -89,7 +89,7 @@
     {:else if tab === 'json'}
       <RawJson {body} />
     {:else if step.reply}
-      <Reply reply={step.reply} />
+      <Reply request={step.request} reply={step.reply} />
     {:else}
       <Empty
         title={view.running && step === view.steps.at(-1) ? 'The reply is on its way' : 'No reply came'}

@@ -1,12 +1,13 @@
 <script lang="ts">
   import type { EntryOf } from '../../harness/log/entry';
+  import { isEstimate } from '../../harness/tokens';
   import { writtenTokens } from '../../model/model';
   import { prettyArguments } from '../conversation/words';
   import { formatCount, formatDuration } from '../kit/format';
   import { revealed } from '../kit/inert';
   import Output from '../kit/Output.svelte';
 
-  let { reply }: { reply: EntryOf<'assistant'> } = $props();
+  let { request, reply }: { request: EntryOf<'request'>; reply: EntryOf<'assistant'> } = $props();
 
   const ENDINGS = {
     stop: 'the model',
@@ -16,7 +17,7 @@
   };
 
   const { usage, firstTokenMs, durationMs } = $derived(reply);
-  const tokens = (count: number): string => (usage.estimated ? '≈' : '') + formatCount(count);
+  const tokens = (count: number): string => (isEstimate(request, reply) ? '≈' : '') + formatCount(count);
   const facts = $derived({
     'Tokens in': tokens(usage.input),
     Cached: usage.cached !== undefined && tokens(usage.cached),

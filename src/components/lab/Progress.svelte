@@ -28,7 +28,7 @@
       size="sm"
       icon={running ? Square : Play}
       disabled={!running && Boolean(bench.running)}
-      onclick={() => (running ? bench.stop() : bench.run(experiment))}
+      onclick={() => void (running ? bench.stop() : bench.run(experiment))}
     >
       {running ? 'Stop' : 'Continue'}
     </Button>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Setup, Trial } from '../../workshop/lab/records';
+  import { isEstimated, type Setup, type Trial } from '../../workshop/lab/records';
   import { METRICS, ofSide, passRateOf, spreadOf } from '../../workshop/lab/statistics';
   import { FIGURES, percent, relative, SIDES, signed } from './figures';
   import SideHeading from './SideHeading.svelte';
@@ -11,8 +11,8 @@
   const rates = $derived([passRateOf(runs[0]), passRateOf(runs[1])] as const);
   const caption = $derived(
     'The mean for one run, ± its standard deviation over all tasks. The range after a pass rate is its 95% interval. A wasted call is one to a tool that does not exist.' +
-      (trials.some(({ estimated }) => estimated)
-        ? ' Some tokens are estimates, as the server gave no counts.'
+      (trials.some((trial) => isEstimated(trial, sides))
+        ? ' Some tokens are estimates, as no server counted them.'
         : ''),
   );
 </script>

@@ -1,5 +1,5 @@
 import { ROLES, type Entry, type EntryOf, type Purpose, type Role } from '../../harness/log/entry';
-import { totalOf } from '../../harness/tokens';
+import { isEstimate, totalOf } from '../../harness/tokens';
 import type { Reader } from '../session/follow';
 
 /** One model call. */
@@ -22,6 +22,13 @@ export const PURPOSE_NAMES: Record<Purpose, string> = {
   distil: 'distil note',
   drift: 'check drift',
   plan: 'plan',
+};
+
+/** A reply without a call that ended like this is no answer, and the loop goes on. */
+const NO_ANSWER: Partial<Record<EntryOf<'assistant'>['finish'], string>> = {
+  malformed: 'malformed call',
+  length: 'cut off',
+  runaway: 'cut off',
 };
 
 const UNSCALED = { fixed: 1, messages: 1 };
@@ -85,7 +92,7 @@ export function labelOf({ request, reply }: Step): string {
   if (request.purpose !== 'step') return PURPOSE_NAMES[request.purpose];
   if (!reply) return 'no reply';
   const [first, ...others] = reply.calls;
-  if (!first) return PURPOSE_NAMES.step;
+  if (!first) return NO_ANSWER[reply.finish] ?? (reply.text.trim() ? PURPOSE_NAMES.step : 'empty reply');
   return others.length > 0 ? `${first.name} +${others.length}` : first.name;
 }
 
@@ -99,8 +106,7 @@ export interface Size {
 export function sizeOf(step: Step): Size {
   const parts = ROLES.map((role) => [role, Math.round(scaled(step, role, step.request.tokens[role]))]);
   const byRole = Object.fromEntries(parts);
-  // A scripted model has no tokenizer, so its own figure is an estimate too.
-  const counted = countOf(step) > 0 && step.request.model.provider !== 'scripted';
+  const counted = step.reply !== undefined && countOf(step) > 0 && !isEstimate(step.request, step.reply);
   return { total: countOf(step) || totalOf(byRole), byRole, counted };
 }
 

@@ -1,5 +1,6 @@
 import { writtenTokens } from '../../model/model';
 import type { EntryOf } from '../log/entry';
+import { isEstimate } from '../tokens';
 import { costOf, type Prices } from './cost';
 import type { Span } from './spans';
 import { totalsOf } from './totals';
@@ -58,7 +59,7 @@ export function attributesOf(span: Span, prices: Prices): Attributes {
         ...(reply && usageAttributes(reply.usage, costOf(request.model, reply.usage, prices))),
         'gen_ai.response.finish_reasons': reply && [finishOf(reply)],
         'tabwright.purpose': request.purpose,
-        'tabwright.usage.estimated': reply?.usage.estimated,
+        'tabwright.usage.estimated': (reply && isEstimate(request, reply)) || undefined,
       };
     }
     case 'tool':

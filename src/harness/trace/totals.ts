@@ -1,4 +1,5 @@
 import { writtenTokens } from '../../model/model';
+import { isEstimate } from '../tokens';
 import { costOf, type Prices } from './cost';
 import { flatten, type Span } from './spans';
 
@@ -8,7 +9,7 @@ export interface Totals {
   input: number;
   output: number;
   cached: number;
-  /** Some of the tokens are our estimate, since a server gave no figures. */
+  /** Some of the tokens are our estimate, since no server counted them. */
   estimated: boolean;
   /** In US dollars. Undefined as soon as one price is unknown. */
   cost: number | undefined;
@@ -35,7 +36,7 @@ export function totalsOf(spans: Span[], prices: Prices): Totals {
     totals.input += usage.input;
     totals.output += writtenTokens(usage);
     totals.cached += usage.cached ?? 0;
-    totals.estimated ||= usage.estimated ?? false;
+    totals.estimated ||= isEstimate(span.request, span.reply);
     totals.cost = cost === undefined || totals.cost === undefined ? undefined : totals.cost + cost;
   }
   return totals;

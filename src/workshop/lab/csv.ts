@@ -1,6 +1,6 @@
 import type { ModelChoice } from '../../harness/settings';
 import { toCsv } from '../csv';
-import type { Setup, Trial } from './records';
+import { isEstimated, type Setup, type Trial } from './records';
 
 const HEADINGS = [
   ...['side', 'configuration', 'model', 'task', 'run', 'passed', 'ending', 'steps', 'tokens'],
@@ -19,7 +19,7 @@ export function csvOf(sides: Setup['sides'], trials: Trial[]): string {
     trial.ending,
     trial.steps,
     trial.tokens,
-    Number(trial.estimated),
+    Number(isEstimated(trial, sides)),
     trial.cost ?? '',
     trial.ms / 1000,
     trial.wastedCalls,

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { Experiment, Setup } from './records';
+import { Experiment, Setup, type Trial } from './records';
 
 const SETUP_KEY = 'tabwright.lab-setup.v1';
 /** Each experiment has a key of its own, so that two tabs never write over each other's. */
@@ -15,6 +15,13 @@ export function loadExperiments(): Experiment[] {
   } catch {
     return [];
   }
+}
+
+/** How the run in this session was judged. */
+export function trialOf(session: string): Trial | undefined {
+  return loadExperiments()
+    .flatMap((each) => (each.kind === 'round' ? [...each.practice, ...each.trials] : each.trials))
+    .find((trial) => trial.session === session);
 }
 
 export const loadSetup = (): Setup | undefined => read(SETUP_KEY, Setup);

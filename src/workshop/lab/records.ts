@@ -31,7 +31,7 @@ export const Trial = z.object({
   ending: StopReason,
   steps: z.number(),
   tokens: z.number(),
-  /** The server gave no counts for some of the tokens. */
+  /** No server counted some of the tokens. */
   estimated: z.boolean(),
   /** In US dollars. Absent where the price is unknown. */
   cost: z.number().optional(),
@@ -74,3 +74,8 @@ export type Round = z.infer<typeof Round>;
 
 export const Experiment = z.discriminatedUnion('kind', [Comparison, Round]);
 export type Experiment = z.infer<typeof Experiment>;
+
+/** A stored record may call a scripted model's tokens counted, which they never are. */
+export function isEstimated(trial: Trial, sides: Setup['sides']): boolean {
+  return trial.estimated || sides[trial.side].settings.model?.kind !== 'endpoint';
+}

@@ -42,6 +42,18 @@ test('in the CSV, names stay text, numbers stay numbers, and an unknown cost is 
   expect(row).toContain(`"'@a ""b"",\nc"`);
 });
 
+test('in the CSV, a scripted model’s tokens are estimates, also in a stored record', () => {
+  store(FROZEN);
+  const { sides, trials } = loadExperiments()[1];
+  const [head, row] = csvOf(sides, trials)
+    .split('\r\n')
+    .map((line) => line.split(','));
+  expect([row[head.indexOf('"model"')], row[head.indexOf('"tokens_estimated"')]]).toEqual([
+    '"scripted"',
+    '1',
+  ]);
+});
+
 test('the spread is the sample’s, and one unknown cost makes the whole unknown', () => {
   const spread = spreadOf(
     [2, 4, 9].map((steps) => ({ steps })),
