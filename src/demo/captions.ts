@@ -68,11 +68,11 @@ function captionAtEnd({ reason }: EntryOf<'stop'>, { history }: SessionState): C
   return lastOf(thisTask, 'receipt')?.verified
     ? {
         part: 'Verification',
-        text: 'The answer has a receipt: a real passing run. Now choose a bar above, to see what the model saw.',
+        text: 'The answer has a receipt: a real passing run. Now choose a step’s bar or number, to see what the model saw.',
       }
     : {
         part: 'The log',
-        text: 'Every step is kept. Choose a bar in the ribbon to see exactly what the model saw.',
+        text: 'Every step is kept. Choose its bar or number to see exactly what the model saw.',
       };
 }
 

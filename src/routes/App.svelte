@@ -3,6 +3,7 @@
   import Button from '../components/kit/Button.svelte';
   import Empty from '../components/kit/Empty.svelte';
   import Lazy from '../components/kit/Lazy.svelte';
+  import { dropSecondClick } from '../components/kit/once';
   import Toasts from '../components/kit/Toasts.svelte';
   import { applyAppearance } from '../components/shell/appearance.svelte';
   import { roomToken } from '../components/shell/room-tokens';
@@ -42,12 +43,12 @@
   }
 </script>
 
-<svelte:window {onhashchange} />
+<svelte:window {onhashchange} onclickcapture={dropSecondClick} />
 
 {#if route.page === 'session'}
-  {const id = $derived(route.id)}
+  {const { id, at } = $derived(route)}
   {#key id}
-    <Lazy load={loadSession}>{#snippet children(page)}<page.default {id} />{/snippet}</Lazy>
+    <Lazy load={loadSession}>{#snippet children(page)}<page.default {id} {at} />{/snippet}</Lazy>
   {/key}
 {:else if route.page === 'demo'}
   {const example = $derived(route.example)}

@@ -9,8 +9,15 @@
   import { openSession } from '../worker/client';
   import type { Session } from '../worker/session';
 
-  /** `fullPage` is set in an embed: the address that opens the same thing in the whole app. */
-  let { id, fullPage }: { id: string; fullPage?: string } = $props();
+  interface Props {
+    id: string;
+    /** The id of a message to show. */
+    at?: string;
+    /** Set in an embed: the address that opens the same thing in the whole app. */
+    fullPage?: string;
+  }
+
+  let { id, at, fullPage }: Props = $props();
 
   let session = $state.raw<Session>();
   let problem = $state<string>();
@@ -36,7 +43,7 @@
 </script>
 
 {#if session}
-  <Workbench {session} {fullPage} />
+  <Workbench {session} {at} {fullPage} />
 {:else}
   <Opening what="the session" {problem} />
 {/if}

@@ -99,9 +99,9 @@
       </div>
       <p class="visually-hidden" role="status">{counted(matches.length, 'session')}</p>
       <ul class="card plain-list" aria-label="Sessions">
-        {#each matches as { record, excerpt } (record.id)}
+        {#each matches as { record, hit } (record.id)}
           <li class="row">
-            <SessionLink {record} {excerpt} withSize />
+            <SessionLink {record} {hit} withSize />
             <Menu
               label="Actions for {nameOf(record)}"
               icon={Ellipsis}

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { lab } from '../../src/scripts/lab';
 import { expect, test } from '../support/app';
+import { audit } from '../support/audit';
 
 async function openBench(page, tasks, repeats = '1') {
   await page.goto('./#/workshop/lab');
@@ -101,4 +102,11 @@ test('the capstone rejects a narrow change, and keeps a general one once it is a
   await page.reload();
   await expect(round(2)).toContainText('Kept.');
   await expect(instructions).toHaveValue(/^Read README\.md/);
+
+  const failedRun = page.locator('a[aria-label^="bill, A, run 1: failed"]').first();
+  await page.goto(`./${await failedRun.getAttribute('href')}`);
+  await expect(page.getByRole('group', { name: 'Receipt' })).toContainText('Verified');
+  await expect(page.getByRole('alert')).toContainText(/The judge failed this run.*hidden.*Failed: \w/s);
+  await expect(page.getByRole('alert')).toBeInViewport();
+  await audit(page, 'a failed run');
 });

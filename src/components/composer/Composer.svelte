@@ -66,26 +66,30 @@
     await attach(files);
   }
 
-  async function deliver(text: string, attached: AttachedImage[]): Promise<void> {
+  /** Answers whether the text was taken. A message waits in the box until there is a model. */
+  async function deliver(text: string, attached: AttachedImage[]): Promise<boolean> {
     const slash = slashCommandIn(text, commands);
     if (slash) {
       images = attached;
       await slash.command.run(slash.rest);
-      return;
+      return true;
     }
-    await session.send({ text, images: attached, plan: view.planFirst, model: view.model });
+    if (!view.model) {
+      view.dialog = 'models';
+      return false;
+    }
+    await view.send({ text, images: attached, plan: view.planFirst });
     view.planFirst = false;
+    return true;
   }
 
   async function send(): Promise<void> {
     if (empty) return;
     const [text, attached] = [draft.value.trim(), images];
-    if (!view.model && !slashCommandIn(text, commands)) {
-      view.dialog = 'models';
-      return;
-    }
     [draft.value, images] = ['', []];
-    if (await attempt(() => deliver(text, attached))) return;
+    let isTaken = false;
+    await attempt(async () => (isTaken = await deliver(text, attached)));
+    if (isTaken) return;
     [draft.value, images] = [[text, draft.value].filter(Boolean).join('\n'), attached];
   }
 

@@ -4,6 +4,7 @@
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
   import { lastOf } from '../../harness/log/tree';
   import Button from '../kit/Button.svelte';
+  import Lazy from '../kit/Lazy.svelte';
   import { attempt } from '../kit/toast.svelte';
   import VirtualList from '../kit/VirtualList.svelte';
   import { follow } from '../session/follow';
@@ -19,12 +20,25 @@
   const lastMessage = $derived(lastOf(view.history, 'user'));
   const unfinished = $derived(view.writer && !view.running && !view.past && unfinishedOf(view.history));
 
+  /** What a visitor goes on to do in a run from the lab bench was never judged. */
+  const isJudged = $derived(
+    view.state.record.origin === 'lab' &&
+      view.history.findLast(({ type }) => ['user', 'request', 'stop'].includes(type)) ===
+        view.entries.find(({ type }) => type === 'stop'),
+  );
+
   let anchor = $state.raw<{ key: string; offset: number }>();
 
   // Sending a message, or choosing a moment, shows the end again.
   $effect(() => {
     void [lastMessage, view.cursor];
     anchor = undefined;
+  });
+
+  $effect(() => {
+    const key = view.wantedRow;
+    if (key && rows.some((row) => row.key === key))
+      [anchor, view.wantedRow] = [{ key, offset: 0 }, undefined];
   });
 </script>
 
@@ -38,6 +52,18 @@
     {/snippet}
     {#snippet footer()}
       {#if !lastMessage && view.steps.length === 0 && !view.running}<Welcome />{/if}
+      {#if isJudged}
+        <div class="end">
+          <Lazy load={() => import('../lab/Verdict.svelte')}>
+            {#snippet children(verdict)}
+              <verdict.default
+                session={view.state.record.id}
+                verified={lastOf(view.history, 'receipt')?.verified ?? false}
+              />
+            {/snippet}
+          </Lazy>
+        </div>
+      {/if}
       <div class="end row wrap">
         {#if unfinished}
           <Button
@@ -70,7 +96,8 @@
     display: flex;
     flex: 1 1 0;
     flex-direction: column;
-    min-height: 3rem;
+    min-width: 0;
+    min-height: var(--least-conversation, 3rem);
   }
   .end {
     max-width: 52rem;
@@ -88,7 +115,10 @@
   /* On a projector, a question needs all the height that there is. */
   @container session (height < 38rem) {
     .conversation {
-      min-height: 0;
+      min-height: var(--least-conversation, 0);
+    }
+    .end {
+      padding-block: 0.25rem;
     }
   }
 </style>

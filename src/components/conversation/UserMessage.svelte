@@ -5,6 +5,7 @@
   import Badge from '../kit/Badge.svelte';
   import Button from '../kit/Button.svelte';
   import { revealed } from '../kit/inert';
+  import { oneAtATime } from '../kit/once';
   import Output from '../kit/Output.svelte';
   import { attempt } from '../kit/toast.svelte';
   import { useView } from '../session/view.svelte';
@@ -25,25 +26,24 @@
     );
   }
 
-  /** The new branch runs with the model and settings on show, not those of the old message. */
   async function fork(text: string): Promise<void> {
-    const { session, settings } = view;
-    const images = await readImages(entry);
-    await view.rewindBefore(entry);
-    if (JSON.stringify(session.state.settings) !== JSON.stringify(settings))
-      await session.configure(settings);
-    await session.send({ text, images, plan: entry.plan });
+    // This row goes when its message is taken back.
+    const message = entry;
+    const images = await readImages(message);
+    await view.undo(message);
+    await view.send({ text, images, plan: message.plan });
   }
 
-  function submit(event: Event): void {
+  const submit = oneAtATime(async (event) => {
     event.preventDefault();
     const text = draft?.trim();
-    if (text) void attempt(() => fork(text));
-  }
+    if (!view.model) view.dialog = 'models';
+    else if (text) await attempt(() => fork(text));
+  });
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.key === 'Escape') draft = undefined;
-    if (event.key === 'Enter' && !event.shiftKey && !event.isComposing) submit(event);
+    if (event.key === 'Enter' && !event.shiftKey && !event.isComposing) void submit(event);
   }
 </script>
 
@@ -71,7 +71,9 @@
         {onkeydown}
         {@attach (box) => box.focus()}></textarea>
       <div class="row wrap">
-        <span class="grow muted small">Files go back to this point. The old branch stays.</span>
+        <span class="grow muted small">
+          The agent’s work from here is taken back. Yours stays, and so does the old branch.
+        </span>
         <Button size="sm" onclick={() => (draft = undefined)}>Cancel</Button>
         <Button size="sm" variant="primary" type="submit" disabled={!draft.trim()}>Send as a fork</Button>
       </div>

@@ -85,6 +85,9 @@ export class RowReader implements Reader<Row> {
       case 'receipt':
         rows.push({ key, kind: 'receipt', entry });
         break;
+      case 'rewind':
+        if (!entry.switched && !isRewind(rows.at(-1))) rows.push({ key, kind: 'happening', entry });
+        break;
       case 'forget':
       case 'queued':
         break;
@@ -114,6 +117,8 @@ export class RowReader implements Reader<Row> {
     if (row?.kind === 'step') this.items[place] = { ...row, ...change(row) };
   }
 }
+
+const isRewind = (row: Row | undefined): boolean => row?.kind === 'happening' && row.entry.type === 'rewind';
 
 export function pathsOf({ changes }: EntryOf<'checkpoint'>): string[] {
   return changes.filter(({ record }) => record?.kind !== 'folder').map(({ path }) => path);

@@ -14,9 +14,10 @@
   interface Props {
     question: ApprovalQuestion & { subagent?: string };
     onanswer: (answer: ApprovalAnswer) => void;
+    onstop?: () => unknown;
   }
 
-  let { question, onanswer }: Props = $props();
+  let { question, onanswer, onstop }: Props = $props();
 
   const { action, decision } = $derived(question);
   const title = $derived.by(() => {
@@ -59,12 +60,12 @@
 
 <svelte:window {onkeydown} />
 
-<Prompt label="Approve {action.tool}">
-  <div class="row">
+<Prompt label="Approve {action.tool}" {onstop}>
+  {#snippet heading()}
     <span class="hand"><Hand /></span>
     <h2 class="grow">{revealed(title)}</h2>
     <code class="muted">{revealed(action.tool)}</code>
-  </div>
+  {/snippet}
   {#if question.subagent}
     <p class="row small">
       <Badge>subagent</Badge><span class="muted truncate">{revealed(question.subagent)}</span>

@@ -15,7 +15,14 @@
   import PlanReview from './PlanReview.svelte';
 
   /** What lies under the conversation: all that needs the user, and the message box. */
-  let { commands, playing }: { commands: PaletteCommand[]; playing: boolean } = $props();
+  interface Props {
+    commands: PaletteCommand[];
+    playing: boolean;
+    /** The message box gives way to a question, which then has the Stop button. */
+    questionFirst: boolean;
+  }
+
+  let { commands, playing, questionFirst }: Props = $props();
 
   const view = useView();
 
@@ -24,19 +31,21 @@
   const plan = $derived(view.running ? (lastOf(view.branch, 'plan')?.steps ?? []) : []);
   const planAt = $derived(plan.findIndex(({ status }) => status === 'running'));
 
+  const onstop = $derived(questionFirst ? () => attempt(() => view.session.stop()) : undefined);
+
   function onanswer(answer: ApprovalAnswer | PlanAnswer): void {
     const id = question?.id;
     if (id) void attempt(() => view.session.answer(id, answer));
   }
 </script>
 
-<div class="dock">
+<div class={['dock', { questionFirst }]}>
   {#if isDemo}<DemoGuide />{/if}
   {#key question?.id}
     {#if question?.kind === 'approval'}
-      <Approval {question} {onanswer} />
+      <Approval {question} {onanswer} {onstop} />
     {:else if question}
-      <PlanReview {question} {onanswer} />
+      <PlanReview {question} {onanswer} {onstop} />
     {/if}
   {/key}
   <Jobs />
@@ -70,5 +79,15 @@
   }
   .line {
     padding-inline: 0.5rem;
+  }
+  .questionFirst {
+    justify-content: safe end;
+    gap: 0.375rem;
+    padding-bottom: 0.5rem;
+  }
+  /* The message box never goes from under someone who is typing. */
+  .questionFirst .line,
+  .questionFirst .composer:not(:has(:global(textarea:focus:not(:placeholder-shown)))) {
+    display: none;
   }
 </style>

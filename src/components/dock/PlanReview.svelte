@@ -7,14 +7,22 @@
   import Button from '../kit/Button.svelte';
   import Prompt from './Prompt.svelte';
 
-  let { question, onanswer }: { question: PlanQuestion; onanswer: (answer: PlanAnswer) => void } = $props();
+  interface Props {
+    question: PlanQuestion;
+    onanswer: (answer: PlanAnswer) => void;
+    onstop?: () => unknown;
+  }
+
+  let { question, onanswer, onstop }: Props = $props();
 
   const steps = $state(untrack(() => question.steps).map((title) => ({ title })));
   const titles = $derived(steps.map(({ title }) => title.trim()).filter(Boolean));
 </script>
 
-<Prompt label="Review the plan">
-  <h2>Run this plan? <span class="muted">You can edit it first.</span></h2>
+<Prompt label="Review the plan" {onstop}>
+  {#snippet heading()}
+    <h2 class="grow">Run this plan? <span class="muted">You can edit it first.</span></h2>
+  {/snippet}
   <ol class="plain-list">
     {#each steps as step, index (step)}
       <li class="row">
@@ -49,7 +57,9 @@
     </Button>
     <Button onclick={() => onanswer({ steps: [] })}>Reject</Button>
     <span class="grow"></span>
-    <Button variant="ghost" icon={Plus} onclick={() => steps.push({ title: '' })}>Add a step</Button>
+    <Button variant="ghost" icon={Plus} repeatable onclick={() => steps.push({ title: '' })}>
+      Add a step
+    </Button>
   {/snippet}
 </Prompt>
 

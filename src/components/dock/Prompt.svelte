@@ -1,9 +1,20 @@
 <script lang="ts">
+  import Square from '@lucide/svelte/icons/square';
   import type { Snippet } from 'svelte';
+  import Button from '../kit/Button.svelte';
   import { takesText } from '../kit/keys';
 
   /** The frame of a question that holds up the run. */
-  let { label, children, actions }: { label: string; children: Snippet; actions: Snippet } = $props();
+  interface Props {
+    label: string;
+    heading: Snippet;
+    children: Snippet;
+    actions: Snippet;
+    /** Given where the page has no room for its own Stop button. */
+    onstop?: () => unknown;
+  }
+
+  let { label, heading, children, actions, onstop }: Props = $props();
 
   /** The next Tab then reaches its buttons. Focus is never taken from someone who is typing or browsing. */
   function takeIdleFocus(node: HTMLElement): void {
@@ -12,16 +23,15 @@
       node.focus({ preventScroll: true });
     }
   }
-
-  /** The second half of a double click would land on the next question, unread. */
-  function refuseDoubleClick(event: MouseEvent): void {
-    if (event.detail > 1) event.stopPropagation();
-  }
 </script>
 
 <section class="prompt" aria-label={label} tabindex="-1" {@attach takeIdleFocus}>
+  <div class="row">
+    {@render heading()}
+    {#if onstop}<Button variant="ghost" size="sm" icon={Square} onclick={onstop}>Stop</Button>{/if}
+  </div>
   {@render children()}
-  <div class="actions row wrap" onclickcapture={refuseDoubleClick}>{@render actions()}</div>
+  <div class="actions row wrap">{@render actions()}</div>
 </section>
 
 <style>
@@ -38,6 +48,7 @@
     overflow-wrap: anywhere;
   }
   .actions {
+    flex: none;
     gap: 0.375rem;
   }
 </style>

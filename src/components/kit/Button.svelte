@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { LucideIcon } from '@lucide/svelte';
   import type { HTMLButtonAttributes } from 'svelte/elements';
+  import { oneAtATime } from './once';
 
   interface Props extends HTMLButtonAttributes {
     variant?: 'default' | 'primary' | 'ghost' | 'danger';
@@ -11,9 +12,23 @@
     /** Makes it a link. */
     href?: string;
     target?: '_blank';
+    /** Each of several quick clicks counts, as on "Next". On other buttons, a double click is one click. */
+    repeatable?: boolean;
   }
 
-  let { variant = 'default', size = 'md', icon: Icon, label, href, children, ...rest }: Props = $props();
+  let {
+    variant = 'default',
+    size = 'md',
+    icon: Icon,
+    label,
+    href,
+    repeatable,
+    onclick,
+    children,
+    ...rest
+  }: Props = $props();
+
+  const click = oneAtATime<Parameters<NonNullable<Props['onclick']>>[0]>((event) => onclick?.(event));
 </script>
 
 <svelte:element
@@ -22,6 +37,8 @@
   {href}
   aria-label={label}
   title={label}
+  data-once={repeatable || 'aria-pressed' in rest ? undefined : ''}
+  onclick={click}
   {...rest}
   class={['button', variant, size, !children && 'square', rest.class]}
 >

@@ -51,10 +51,11 @@
 
 <style>
   .toasts {
-    inset: auto 0.75rem 0.75rem auto;
-    width: min(28rem, 100vw - 1.5rem);
-    padding: 0;
-    overflow: visible;
+    inset: auto 0 0 auto;
+    width: min(29.5rem, 100vw);
+    max-height: 60dvh;
+    padding: 0 0.75rem 0.75rem;
+    overflow: auto;
     border: 0;
     background: none;
     color: inherit;
@@ -62,7 +63,7 @@
   /* A phone has its buttons at the bottom. */
   @media (width < 50rem) {
     .toasts {
-      inset: 2.5rem 0.75rem auto auto;
+      inset: 2.5rem 0 auto auto;
     }
   }
   .toast {

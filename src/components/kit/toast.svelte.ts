@@ -8,7 +8,7 @@ export interface Toast {
   action?: { label: string; run: () => unknown };
 }
 
-const SHOWN_AT_ONCE = 3;
+const MAX_PLAIN_TOASTS = 3;
 
 let shown = $state.raw<Toast[]>([]);
 
@@ -18,12 +18,12 @@ export function dismiss(toast: Toast): void {
   shown = shown.filter((other) => other !== toast);
 }
 
-/** An error stays until it is dismissed, since it says what to do. */
+/** An error stays until it is dismissed, since it says what to do. No later toast pushes out an offer such as Undo. */
 export function toast(message: string, options: Omit<Toast, 'message'> = {}): void {
   const added = { message, ...options };
-  shown = [...shown.filter((other) => other.action || other.message !== message), added].slice(
-    -SHOWN_AT_ONCE,
-  );
+  const all = [...shown.filter((other) => other.action || other.message !== message), added];
+  const newestPlain = all.filter(({ action }) => !action).slice(-MAX_PLAIN_TOASTS);
+  shown = all.filter((other) => other.action || newestPlain.includes(other));
   if (options.tone !== 'danger') setTimeout(() => dismiss(added), options.action ? 10_000 : 4000);
 }
 

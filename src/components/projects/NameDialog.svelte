@@ -3,6 +3,7 @@
   import Button from '../kit/Button.svelte';
   import Dialog from '../kit/Dialog.svelte';
   import Field from '../kit/Field.svelte';
+  import { oneAtATime } from '../kit/once';
 
   interface Props {
     title: string;
@@ -30,7 +31,7 @@
 </script>
 
 <Dialog {title} {onclose}>
-  <form id={form} onsubmit={submit}>
+  <form id={form} onsubmit={oneAtATime(submit)}>
     <Field {label} {hint} {error}>
       <input
         bind:value={name}

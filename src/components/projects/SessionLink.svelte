@@ -1,5 +1,6 @@
 <script lang="ts">
   import { formatBytes } from '../../../common/words';
+  import type { Hit } from '../../share/sessions/search-sessions';
   import type { SessionRecord } from '../../store/store';
   import { revealed } from '../kit/inert';
   import { sessionHref } from '../shell/route';
@@ -8,21 +9,26 @@
   interface Props {
     record: SessionRecord;
     withSize?: boolean;
-    /** The words in it that a search found. */
-    excerpt?: string;
+    /** What a search found in it. */
+    hit?: Hit;
   }
 
-  let { record, withSize, excerpt }: Props = $props();
+  let { record, withSize, hit }: Props = $props();
 </script>
 
-<a class="grow" href={sessionHref(record.id)}>
+<a class="grow" href={sessionHref(record.id, hit?.entry)}>
   <strong class="truncate">{revealed(record.title) || 'Untitled session'}</strong>
   <span class="row muted small numeric">
     <span class="truncate">{revealed(record.project)}</span>
     <span class="fact">{formatWhen(record.updated)}</span>
     {#if withSize}<span class="fact">{formatBytes(record.bytes)}</span>{/if}
   </span>
-  {#if excerpt}<span class="truncate small">{revealed(excerpt)}</span>{/if}
+  {#if hit}
+    <span class="truncate small">
+      {#if hit.inOtherBranch}<span class="muted">In another branch:</span>{/if}
+      {revealed(hit.excerpt)}
+    </span>
+  {/if}
 </a>
 
 <style>

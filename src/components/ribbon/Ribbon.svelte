@@ -37,6 +37,7 @@
         size="sm"
         icon={StepBack}
         label="Previous step"
+        repeatable
         disabled={none}
         onclick={() => replay.step(-1)}
       />
@@ -51,11 +52,18 @@
         size="sm"
         icon={StepForward}
         label="Next step"
+        repeatable
         disabled={!view.past}
         onclick={() => replay.step(1)}
       />
       {#if replay.playing}
-        <Button size="sm" variant="ghost" title="Replay speed" onclick={() => replay.changeSpeed()}>
+        <Button
+          size="sm"
+          variant="ghost"
+          title="Replay speed"
+          repeatable
+          onclick={() => replay.changeSpeed()}
+        >
           {replay.speed}×
         </Button>
       {/if}

@@ -11,7 +11,7 @@
   import { sessionHref } from '../shell/route';
   import { useView } from './view.svelte';
 
-  let { onreplay }: { onreplay: () => void } = $props();
+  let { alertsOnly, onreplay }: { alertsOnly: boolean; onreplay: () => void } = $props();
 
   const view = useView();
   const dismissed = new SvelteSet<string>();
@@ -28,7 +28,7 @@
   const restart = (): Promise<boolean> => attempt(() => view.session.restart());
 </script>
 
-<div class="notices">
+<div class={['notices', { alertsOnly }]}>
   <StorageNotice session={view.session} state={view.state} />
 
   {#if link}
@@ -112,5 +112,8 @@
   }
   .notices:has(> :global(*)) {
     padding: 0.5rem var(--margin) 0.25rem;
+  }
+  .alertsOnly:not(:has(:global([role='alert'], dialog))) {
+    display: none;
   }
 </style>

@@ -6,12 +6,15 @@
   import { revealed } from '../kit/inert';
   import { takesText, withMod } from '../kit/keys';
   import Tabs from '../kit/Tabs.svelte';
+  import { attempt } from '../kit/toast.svelte';
   import Ribbon from '../ribbon/Ribbon.svelte';
   import { rem } from '../shell/appearance.svelte';
   import { remembered } from '../shell/remembered.svelte';
+  import { replaceRoute, sessionHref } from '../shell/route';
   import { announcementOf } from './announcement';
   import { commandsFor } from './commands';
   import Dialogs from './Dialogs.svelte';
+  import { goToEntry } from './go-to-entry';
   import Header from './Header.svelte';
   import Notices from './Notices.svelte';
   import Panes from './Panes.svelte';
@@ -20,16 +23,22 @@
   import { takeFirstMessage } from './take-first-message';
   import { PANE_IDS, PANES, provideView, View } from './view.svelte';
 
-  let { session, fullPage }: { session: Session; fullPage?: string } = $props();
+  let { session, at, fullPage }: { session: Session; at?: string; fullPage?: string } = $props();
 
   const view = provideView(new View(untrack(() => session)));
   const replay = new Replay(view);
   const split = remembered('split', (stored) => Number(stored) || 48);
 
   let width = $state(innerWidth);
+  let height = $state(innerHeight);
   /** The same bound as the `session` container queries. */
   const narrow = $derived(width < 50 * rem());
-  const paneVisible = $derived(!narrow || view.front === 'pane');
+  /** On a phone, either way up, a question needs the room: what is asked, and why, comes before all else. */
+  const questionFirst = $derived(
+    view.state.question !== undefined && !view.past && height < (narrow ? 44 : 26) * rem(),
+  );
+  const paneVisible = $derived(narrow ? view.front === 'pane' : !questionFirst);
+  const sideBySide = $derived(!narrow && !questionFirst);
 
   const commands = $derived(commandsFor(view, replay));
   const title = $derived(view.state.record.title || `New session in ${view.state.record.project}`);
@@ -46,6 +55,16 @@
 
   $effect(() => session.subscribe((state) => (view.state = state)));
   onMount(() => void takeFirstMessage(view));
+
+  $effect(() => {
+    const entry = at;
+    if (!entry || !view.state.complete) return;
+    untrack(() => {
+      // A reload must not come back here.
+      replaceRoute(sessionHref(view.state.record.id));
+      void attempt(() => goToEntry(view, entry));
+    });
+  });
 
   async function write(): Promise<void> {
     [view.cursor, view.front] = [undefined, 'conversation'];
@@ -83,19 +102,22 @@
   />
 {/snippet}
 
-<div class="workbench" bind:clientWidth={width}>
+<div class="workbench" bind:clientWidth={width} bind:clientHeight={height}>
   <Header {title} {commands} {fullPage} />
   <main>
-    <Ribbon {replay} />
+    {#if !questionFirst}<Ribbon {replay} />{/if}
     {#if narrow}{@render paneTabs()}{/if}
-    <div class="columns" style:grid-template-columns={narrow ? '100%' : `${split.value}% 1px minmax(0, 1fr)`}>
-      <div class="column" hidden={narrow && paneVisible}>
+    <div
+      class="columns"
+      style:grid-template-columns={sideBySide ? `${split.value}% 1px minmax(0, 1fr)` : '100%'}
+    >
+      <div class={['column', { questionFirst }]} hidden={narrow && paneVisible}>
         <h2 class="visually-hidden">Conversation</h2>
-        <Notices onreplay={() => replay.toggle()} />
+        <Notices alertsOnly={questionFirst} onreplay={() => replay.toggle()} />
         <Conversation />
-        <Dock {commands} playing={replay.playing} />
+        <Dock {commands} {questionFirst} playing={replay.playing} />
       </div>
-      {#if !narrow}<Splitter bind:percent={split.value} />{/if}
+      {#if sideBySide}<Splitter bind:percent={split.value} />{/if}
       <div class="column" hidden={!paneVisible}>
         {#if !narrow}{@render paneTabs()}{/if}
         <Panes shown={paneVisible ? view.pane : undefined} />
@@ -136,6 +158,18 @@
     flex: 1;
     grid-template-rows: minmax(0, 1fr);
     min-height: 0;
+  }
+  /* The model's last words say why it asks. */
+  .questionFirst {
+    --least-conversation: min(7.5rem, 27%);
+  }
+  @container session (height < 26rem) and (width > 36rem) {
+    .questionFirst {
+      flex-direction: row;
+    }
+    .questionFirst > :global(:last-child) {
+      width: 60%;
+    }
   }
   @container session (width < 50rem) {
     main {

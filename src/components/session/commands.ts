@@ -1,9 +1,6 @@
-import { listOf } from '../../../common/words';
 import { filesOf } from '../../harness/log/files';
 import { Mode } from '../../harness/policy/rule';
 import { MODE_NAMES } from '../conversation/words';
-import { revealed } from '../kit/inert';
-import { toast } from '../kit/toast.svelte';
 import type { PaletteCommand } from '../palette/command';
 import { saveSessions } from '../projects/save';
 import { labelOf } from '../ribbon/steps';
@@ -23,6 +20,7 @@ export function commandsFor(view: View, replay: Replay): PaletteCommand[] {
     {
       slash: 'rename',
       title: 'Rename this session',
+      takes: 'name',
       run: (title) => (title ? view.session.rename(title) : (view.dialog = 'rename')),
     },
     { slash: 'share', title: 'Share as a link', run: () => (view.dialog = 'share') },
@@ -50,10 +48,16 @@ function runCommands(view: View): PaletteCommand[] {
     {
       slash: 'plan',
       title: 'Plan before acting',
+      takes: 'task',
       run: (text) => (text ? view.send({ text, plan: true }) : (view.planFirst = true)),
     },
     { slash: 'model', title: 'Connect or change the model', run: () => (view.dialog = 'models') },
-    { slash: 'compact', title: 'Compact the context', run: () => session.compact() },
+    {
+      slash: 'compact',
+      title: 'Compact the context',
+      takes: 'what to keep',
+      run: (focus) => session.compact(focus),
+    },
     { slash: 'stop', title: 'Stop the run', run: () => session.stop() },
     { slash: 'continue', title: 'Continue the run', run: () => session.resume() },
     { slash: 'undo', title: 'Take back my last message', run: () => undoLastMessage(view) },
@@ -68,14 +72,8 @@ function runCommands(view: View): PaletteCommand[] {
 async function undoLastMessage(view: View): Promise<void> {
   const message = view.branch.findLast((entry) => entry.type === 'user');
   if (!message) throw new Error('There is no message to take back.');
-  const { paths, git, packages } = await view.session.undo(message.id);
-  [view.cursor, view.takenBack] = [undefined, message];
-  const kept = [
-    ...paths,
-    ...(git ? ['the git repository'] : []),
-    ...(packages ? ['installed packages'] : []),
-  ];
-  if (kept.length > 0) toast(`Kept as you left them: ${revealed(listOf(kept, 5))}.`);
+  await view.undo(message);
+  view.takenBack = message;
 }
 
 export function filePaths(view: View): string[] {

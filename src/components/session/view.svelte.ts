@@ -1,10 +1,13 @@
 import { createContext } from 'svelte';
+import { listOf } from '../../../common/words';
 import type { EntryOf, History } from '../../harness/log/entry';
 import { lastOf } from '../../harness/log/tree';
 import type { ModelChoice } from '../../harness/settings';
 import type { Endpoint } from '../../model/endpoint';
 import type { Session, SessionState, UserMessage } from '../../worker/session';
 import { saved } from '../endpoints/saved.svelte';
+import { revealed } from '../kit/inert';
+import { toast } from '../kit/toast.svelte';
 import { StepReader, type Step } from '../ribbon/steps';
 import { follow } from './follow';
 
@@ -44,6 +47,8 @@ export class View {
   takenBack: EntryOf<'user'> | undefined = $state.raw();
   /** Text on its way to the end of the message box. */
   addition: string | undefined = $state();
+  /** The key of a row that the conversation is to scroll to. */
+  wantedRow: string | undefined = $state();
   /** The next message asks for a plan. */
   planFirst = $state(false);
   dialog: 'palette' | 'models' | 'compare' | 'runtime' | 'rename' | 'share' | 'keys' | undefined = $state();
@@ -125,8 +130,20 @@ export class View {
     this.cursor = undefined;
   }
 
-  /** Goes back to just before an entry, so that what happened there can go another way. */
-  async rewindBefore(entry: EntryOf<'request' | 'user'>): Promise<void> {
+  /** Takes back a message and the agent's work since. The user's own work stays, and they are told so. */
+  async undo(message: EntryOf<'user'>): Promise<void> {
+    const { paths, git, packages } = await this.session.undo(message.id);
+    this.cursor = undefined;
+    const kept = [
+      ...paths,
+      ...(git ? ['the git repository'] : []),
+      ...(packages ? ['installed packages'] : []),
+    ];
+    if (kept.length > 0) toast(`Kept as you left them: ${revealed(listOf(kept, 5))}.`);
+  }
+
+  /** Goes back to just before a model call, so that what happened there can go another way. */
+  async rewindBefore(entry: EntryOf<'request'>): Promise<void> {
     if (!entry.parent) throw new Error('Nothing comes before this. Start a new session instead.');
     await this.rewind(entry.parent);
   }

@@ -20,6 +20,12 @@
     view.writer && !view.settings.model && !dismissed ? link.suggestion : undefined,
   );
 
+  /** How many steps of the present branch came in the link. Any later ones ran here. */
+  const recorded = $derived.by(() => {
+    const arrived = new Set(view.entries.slice(0, view.entries.indexOf(link)));
+    return view.steps.filter(({ request }) => arrived.has(request)).length;
+  });
+
   const choose = (endpoint: string, name: string): Promise<void> =>
     view.session.configure({ model: { kind: 'endpoint', endpoint, name } });
 
@@ -37,11 +43,17 @@
   }
 </script>
 
-{#if link.kind === 'run'}
-  <Banner tone="accent" title="Recorded by its sender.">
-    This run came in a link, and none of it was run or checked here.
-    {#snippet actions()}<Button size="sm" onclick={onreplay}>Replay</Button>{/snippet}
-  </Banner>
+{#if link.kind === 'run' && recorded > 0}
+  {#if recorded === view.steps.length}
+    <Banner tone="accent" title="Recorded by its sender.">
+      This run came in a link, and none of it was run or checked here.
+      {#snippet actions()}<Button size="sm" onclick={onreplay}>Replay</Button>{/snippet}
+    </Banner>
+  {:else}
+    <Banner tone="accent" title="From step {recorded + 1} on, this ran here.">
+      What is before that came in a link, as its sender recorded it.
+    </Banner>
+  {/if}
 {/if}
 {#if suggestion}
   <Banner title="The sender suggests {revealed(suggestion.model)}" ondismiss={() => (dismissed = true)}>

@@ -3,7 +3,8 @@ export type Arriving = { token: string } | { from: string };
 
 export type Route =
   | { page: 'home' | 'sessions' | 'settings' | 'check' | 'lab' | 'missing' }
-  | { page: 'session'; id: string }
+  /** `at` is the id of a message to show. */
+  | { page: 'session'; id: string; at?: string }
   | { page: 'demo'; example: string }
   | { page: 'workshop'; path: string }
   | { page: 'open' | 'embed'; arriving: Arriving };
@@ -22,7 +23,8 @@ export function routeOf(hash: string, search = ''): Route {
   const example = path === 'demo' ? 'shop' : /^example\/([\w-]+)$/.exec(path)?.[1];
   if (example) return { page: 'demo', example };
   const id = /^session\/([\w-]+)$/.exec(path)?.[1];
-  if (id) return { page: 'session', id };
+  const at = /\?at=([\w-]+)$/.exec(hash)?.[1];
+  if (id) return { page: 'session', id, ...(at && { at }) };
   return { page: PLAIN_PAGES.find((page) => page === path) ?? 'missing' };
 }
 
@@ -35,7 +37,7 @@ function arrivalIn(hash: string, search: string): Route | undefined {
   return from ? { page: where === 'embed' ? where : 'open', arriving: { from } } : undefined;
 }
 
-export const sessionHref = (id: string): string => `#/session/${id}`;
+export const sessionHref = (id: string, at?: string): string => `#/session/${id}${at ? `?at=${at}` : ''}`;
 
 export function goTo(href: string): void {
   location.hash = href;

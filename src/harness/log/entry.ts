@@ -269,7 +269,11 @@ export const Entry = z.discriminatedUnion('type', [
   entry('forget', { note: z.string() }),
 
   /** The user left the entry `from` and went on from this one's parent. The newest entry is always the leaf. */
-  entry('rewind', { from: z.string() }),
+  entry('rewind', {
+    from: z.string(),
+    /** They went over to another branch, and not back along their own. */
+    switched: z.literal(true).optional(),
+  }),
 
   /** All before this came in a link. A run there is its sender's own account, which nothing has checked. */
   entry('link', {

@@ -56,8 +56,9 @@ export class Log {
     const history = historyOf(this.#entries, to);
     const from = this.#history.at(-1);
     if (!from || history.length === 0) throw new Error(`This session has no entry ${to}.`);
+    const switched = this.#history[history.length - 1]?.id !== to;
     this.#history = history;
-    this.append({ type: 'rewind', from: from.id });
+    this.append({ type: 'rewind', from: from.id, ...(switched && { switched }) });
   }
 
   /** A subscriber that holds its writes back to gather them gives `flush`, which is called when someone waits. */

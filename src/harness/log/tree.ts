@@ -2,13 +2,16 @@ import { DEFAULT_SETTINGS, type Settings } from '../settings';
 import type { Entry, EntryOf, History } from './entry';
 
 /** The line from the root to `leaf`, which is by default the newest entry. */
-export function historyOf(entries: readonly Entry[], leaf = entries.at(-1)?.id): Entry[] {
-  const history: Entry[] = [];
+export function historyOf<Node extends Pick<Entry, 'id' | 'parent'> = Entry>(
+  entries: readonly Node[],
+  leaf = entries.at(-1)?.id,
+): Node[] {
+  const history: Node[] = [];
   // A parent is always older than its child, so one pass backwards finds them all.
   let wanted: string | null | undefined = leaf;
   for (let index = entries.length - 1; index >= 0 && wanted; index--) {
     const entry = entries[index];
-    if (entry?.id !== wanted) continue;
+    if (!entry || entry.id !== wanted) continue;
     history.push(entry);
     wanted = entry.parent;
   }

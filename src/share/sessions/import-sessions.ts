@@ -4,7 +4,7 @@ import { Log } from '../../harness/log/log';
 import { historyOf, settingsOf } from '../../harness/log/tree';
 import type { SessionRecord, Store } from '../../store/store';
 import { permissionsIn, withoutPermissions } from './permissions';
-import type { Export, ExportedSession } from './read-export';
+import { RECOVERED_TITLE, type Export, type ExportedSession } from './read-export';
 
 export function permissionsOf({ sessions }: Export): string[] {
   const all = sessions
@@ -29,7 +29,7 @@ export interface Imported {
   present: SessionRecord[];
 }
 
-/** Never changes a session that is here: where the export differs from it, a copy is added. */
+/** Never changes a session that is here: where the export differs from it, a copy is added, and named as one. */
 export async function importSessions(
   store: Store,
   read: Export,
@@ -39,9 +39,13 @@ export async function importSessions(
   const ids = new Set(read.sessions.map(({ head }) => head.session));
   const roots = read.sessions.filter(({ head }) => !head.parent || !ids.has(head.parent.session));
 
+  const before = await store.listSessions();
+
   for (const root of roots) {
-    const here = await store.getSession(root.head.session);
-    if (here && (await hasAll(store, root, read))) {
+    const versions = versionsOf(root, before);
+    const whole = await Promise.all(versions.map(({ id }) => hasAll(store, id, root, read)));
+    const here = versions[whole.indexOf(true)];
+    if (here) {
       imported.present.push(here);
       continue;
     }
@@ -60,7 +64,7 @@ export async function importSessions(
       const isRoot = member === root;
       const record = await store.createSession({
         identity: { id: idOf(session), created, updated },
-        title,
+        title: isRoot ? titleBeside(versions, title) : title,
         project,
         origin: isRoot ? 'import' : 'subagent',
         parent: parent && !isRoot ? { ...parent, session: idOf(parent.session) } : undefined,
@@ -77,9 +81,33 @@ export async function importSessions(
   return imported;
 }
 
+/** The session itself, and each copy that an earlier import made of it. */
+function versionsOf({ head }: ExportedSession, sessions: SessionRecord[]): SessionRecord[] {
+  // A copy has another id, but the same time of creation. One whose first line was lost has neither.
+  const isRecovered = (title: string): boolean => title.startsWith(RECOVERED_TITLE);
+  return sessions.filter(
+    ({ id, created, project, title, parent }) =>
+      id === head.session ||
+      (!parent &&
+        project === head.project &&
+        (created === head.created || (isRecovered(title) && isRecovered(head.title)))),
+  );
+}
+
+function titleBeside(versions: SessionRecord[], title: string): string {
+  if (versions.length === 0) return title;
+  const number = versions.length > 1 ? ` ${versions.length}` : '';
+  return `${title || 'Untitled session'} (imported copy${number})`;
+}
+
 /** Blobs count too, so that a whole export can make good an earlier import of one that was cut short. */
-async function hasAll(store: Store, { head, entries }: ExportedSession, { blobs }: Export): Promise<boolean> {
-  const whole = (await store.readEntries(head.session)).filter(({ type }) => type !== 'damaged');
+async function hasAll(
+  store: Store,
+  id: string,
+  { entries }: ExportedSession,
+  { blobs }: Export,
+): Promise<boolean> {
+  const whole = (await store.readEntries(id)).filter(({ type }) => type !== 'damaged');
   const ids = new Set(whole.map(({ id }) => id));
   if (!entries.every(({ id, type }) => ids.has(id) || type === 'damaged')) return false;
   const hashes = new Set(entries.flatMap(blobsOf).filter((hash) => blobs.has(hash)));

@@ -115,9 +115,11 @@ function layerFile(line: string): FileChange {
   return { path, node: { kind: 'file', executable: node.executable, bytes: decodeContents(node) } };
 }
 
+export const RECOVERED_TITLE = 'Recovered session';
+
 function lostHead(index: number): SessionLine {
   const now = Date.now();
-  const names = { session: `recovered-${now}-${index}`, title: 'Recovered session', project: 'project' };
+  const names = { session: `recovered-${now}-${index}`, title: RECOVERED_TITLE, project: 'project' };
   return { ...names, origin: 'import', created: now, updated: now };
 }
 

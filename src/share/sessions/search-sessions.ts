@@ -1,23 +1,33 @@
 import type { Entry } from '../../harness/log/entry';
+import { historyOf, isStep } from '../../harness/log/tree';
 import type { SessionRecord, Store } from '../../store/store';
 import { yieldToEventLoop } from '../../../common/pace';
+
+export interface Hit {
+  /** The id of the message that has the words. */
+  entry: string;
+  excerpt: string;
+  inOtherBranch: boolean;
+}
 
 export interface Match {
   record: SessionRecord;
   /** Where the words were found, if the title and the project alone do not have them. */
-  excerpt?: string;
+  hit?: Hit;
 }
+
+/** What a search keeps of an entry. */
+type Line = Pick<Entry, 'id' | 'parent'> & { said: string };
 
 /** Finds sessions that have every word of a query in their title, their project or what was said. */
 export function sessionSearch(store: Store): (records: SessionRecord[], query: string) => Promise<Match[]> {
-  const read = new Map<string, { count: number; said: string }>();
+  const read = new Map<string, Line[]>();
 
-  async function saidIn({ id, entryCount }: SessionRecord): Promise<string> {
-    const { count, said } = read.get(id) ?? { count: 0, said: '' };
-    if (count >= entryCount) return said;
-    const entries = await store.readEntries(id, count);
-    const all = [said, ...entries.flatMap(wordsOf)].join(' ').replace(/\s+/g, ' ');
-    read.set(id, { count: count + entries.length, said: all });
+  async function linesOf({ id, entryCount }: SessionRecord): Promise<Line[]> {
+    const known = read.get(id) ?? [];
+    if (known.length >= entryCount) return known;
+    const all = known.concat((await store.readEntries(id, known.length)).map(lineOf));
+    read.set(id, all);
     return all;
   }
 
@@ -28,23 +38,34 @@ export function sessionSearch(store: Store): (records: SessionRecord[], query: s
     const matches: Match[] = [];
     for (const record of records) {
       const wanted = patterns.filter((pattern) => !pattern.test(`${record.title} ${record.project}`));
-      const said = wanted.length > 0 ? await saidIn(record) : '';
-      const places = wanted.map((pattern) => said.search(pattern));
-      if (!places.includes(-1)) matches.push({ record, excerpt: excerptAt(said, places[0]) });
+      const hit = wanted.length > 0 ? bestHit(await linesOf(record), wanted) : undefined;
+      if (hit || wanted.length === 0) matches.push({ record, hit });
       await yieldToEventLoop();
     }
     return matches;
   };
 }
 
-function wordsOf(entry: Entry): string[] {
-  return entry.type === 'user' || (entry.type === 'assistant' && entry.purpose === 'step')
-    ? [entry.text]
-    : [];
+function lineOf(entry: Entry): Line {
+  const said = entry.type === 'user' || isStep(entry) ? entry.text.replace(/\s+/g, ' ') : '';
+  return { id: entry.id, parent: entry.parent, said };
 }
 
-function excerptAt(said: string, place: number | undefined): string | undefined {
-  if (place === undefined) return undefined;
-  const start = said.indexOf(' ', Math.max(0, place - 24)) + 1;
+/** The message with the most of the words. Among equals, one on the present branch. */
+function bestHit(lines: Line[], patterns: RegExp[]): Hit | undefined {
+  if (!patterns.every((pattern) => lines.some(({ said }) => pattern.test(said)))) return undefined;
+  const present = new Set(historyOf(lines));
+  const scoreOf = (line: Line): number =>
+    2 * patterns.filter((pattern) => pattern.test(line.said)).length + Number(present.has(line));
+  const scores = lines.map(scoreOf);
+  const best = lines[scores.indexOf(scores.reduce((most, score) => Math.max(most, score)))];
+  if (!best) return undefined;
+  const place = patterns.map((pattern) => best.said.search(pattern)).find((index) => index >= 0) ?? 0;
+  return { entry: best.id, excerpt: excerptAt(best.said, place), inOtherBranch: !present.has(best) };
+}
+
+function excerptAt(said: string, place: number): string {
+  if (place <= 24) return said.slice(0, place + 160);
+  const start = said.indexOf(' ', place - 24) + 1;
   return `…${said.slice(start > 0 && start <= place ? start : place, place + 160)}`;
 }

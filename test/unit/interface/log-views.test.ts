@@ -55,6 +55,16 @@ describe('the ribbon', () => {
     ]);
   });
 
+  test.each([
+    ['stop', 'Done.', 'answer'],
+    ['stop', ' ', 'empty reply'],
+    ['malformed', '', 'malformed call'],
+    ['length', 'I will', 'cut off'],
+    ['runaway', 'again again', 'cut off'],
+  ])('labels a reply that ended by %s with %j as "%s"', (finish, text, label) => {
+    expect(labelOf({ request: { purpose: 'step' }, reply: { finish, text, calls: [] } })).toBe(label);
+  });
+
   test('reaches to the window once that is near, and keeps small bars readable before', () => {
     expect([ceilingOf(1200, 128_000), ceilingOf(3000, 8000), ceilingOf(9000, 8000)]).toEqual([
       1400, 8000, 9000,
@@ -111,6 +121,20 @@ describe('the conversation', () => {
     const before = rowsOf(log.history);
     log.append({ type: 'result', callId: 'b' });
     expect(rowsOf(log.history).map((row, index) => row === before[index])).toEqual([true, true, false]);
+  });
+
+  test('marks a going back once, and gains nothing from a switch of branch', () => {
+    const { log, user } = started();
+    step(log);
+    const first = log.entries.at(-1);
+    log.rewind(user.id);
+    step(log);
+    const kinds = () => transcriptOf(log.history).map(({ kind }) => kind);
+    const second = log.entries.at(-1);
+    log.rewind(first.id);
+    expect(kinds()).toEqual(['user', 'step']);
+    log.rewind(second.id);
+    expect(kinds()).toEqual(['user', 'happening', 'step']);
   });
 
   test('names a rule that was added or removed', () => {

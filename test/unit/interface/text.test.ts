@@ -106,7 +106,12 @@ describe('streamed markdown', () => {
 });
 
 describe('the message box', () => {
-  const commands = ['auto-edit', 'auto', 'plan'].map((slash) => ({ slash, title: slash, run() {} }));
+  const commands = ['auto-edit', 'auto', 'plan'].map((slash) => ({
+    slash,
+    title: slash,
+    takes: slash === 'plan' ? 'task' : undefined,
+    run() {},
+  }));
   const paths = () => ['docs/my cart.md', 'src/cart.js', 'src/scart.js'];
   const completions = (text) => suggestionsFor(text, commands, paths).map(({ completed }) => completed);
 
@@ -135,6 +140,12 @@ describe('the message box', () => {
     expect(slashCommandIn('/login returns 500', commands)).toBeUndefined();
     expect(() => slashCommandIn('/plna', commands)).toThrow('There is no command /plna');
   });
+
+  test('refuses words after a command that would ignore them', () => {
+    expect(() => slashCommandIn('/auto for the tests only', commands)).toThrow(
+      '/auto takes no words after it',
+    );
+  });
 });
 
 test.each([
@@ -145,5 +156,6 @@ test.each([
   ['#/settings/', { page: 'settings' }],
   ['#/check?from=mail', { page: 'check' }],
   ['#/session/a1b2', { page: 'session', id: 'a1b2' }],
+  ['#/session/a1b2?at=c3', { page: 'session', id: 'a1b2', at: 'c3' }],
   ['#/session/%', { page: 'missing' }],
 ])('the address %j keeps its meaning', (hash, route) => expect(routeOf(hash)).toEqual(route));

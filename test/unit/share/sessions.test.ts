@@ -89,6 +89,26 @@ test('an import never changes a session that is here', async () => {
   expect(added[0].id).not.toBe(source.id);
 });
 
+test('importing a file again adds nothing, and a copy is named as one', async () => {
+  const source = await withForkAndSubagent();
+  const { store } = await imported(source.text);
+  await source.say('went on elsewhere');
+  const later = await (await exportSessions(source.store, source.id)).text();
+  const headless = source.text.replace(/^\{"session".*/m, '{"session"');
+  for (const text of [later, later, source.text]) await imported(text, store);
+  const titles = async () =>
+    (await store.listSessions()).flatMap(({ parent, title }) => (parent ? [] : title));
+  expect((await titles()).sort()).toEqual(['first', 'first (imported copy)']);
+
+  // Its id stays taken while a deleted session can be restored.
+  for (const { id } of await store.listSessions()) await store.trashSession(id);
+  for (const text of [later, later]) await imported(text, store);
+  expect(await titles()).toEqual(['first']);
+
+  const recovered = await imported(headless);
+  expect((await imported(headless, recovered.store)).added).toEqual([]);
+});
+
 test("a stranger's permissions and servers are named, and kept only when trusted", async () => {
   const mcpServers = [{ name: 'm', url: 'https://mcp.example' }];
   const rules = [
@@ -159,10 +179,25 @@ test('search finds words in titles and in what was said, also once a session has
   await say('Fix the cart', 'The TOTAL (net) is wrong');
   const search = sessionSearch(store);
   const find = async (query) =>
-    (await search(await store.listSessions(), query)).map(({ excerpt }) => excerpt);
+    (await search(await store.listSessions(), query)).map(({ hit }) => hit?.excerpt);
   expect(await find('CART shop')).toEqual([undefined]);
   expect(await find('cart total (net')).toEqual([expect.stringContaining('TOTAL (net) is wrong')]);
   expect(await find('refund')).toEqual([]);
   await say('And refunds');
   expect(await find('refund')).toHaveLength(1);
+});
+
+test('search names the message that has the words, and prefers the present branch', async () => {
+  const { store, log, say } = await storedSession([]);
+  await say('Hello', 'Use tea, hot');
+  const abandoned = log.entries.at(-1);
+  log.rewind(abandoned.parent);
+  await say('Use coffee, hot');
+  const find = async (query) => (await sessionSearch(store)(await store.listSessions(), query))[0].hit;
+  expect(await find('hot tea')).toEqual({
+    entry: abandoned.id,
+    excerpt: 'Use tea, hot',
+    inOtherBranch: true,
+  });
+  expect(await find('hot')).toMatchObject({ entry: log.entries.at(-1).id, inOtherBranch: false });
 });

@@ -30,6 +30,7 @@
         icon={ChevronLeft}
         label="Previous lesson"
         disabled={index === 0}
+        repeatable
         onclick={() => open(index - 1)}
       />
       <select aria-label="Lesson" value={index} onchange={(event) => open(Number(event.currentTarget.value))}>
@@ -42,6 +43,7 @@
         icon={ChevronRight}
         label="Next lesson"
         disabled={index === course.lessons.length - 1}
+        repeatable
         onclick={() => open(index + 1)}
       />
     </nav>

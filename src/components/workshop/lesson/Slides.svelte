@@ -51,9 +51,9 @@
 <svelte:window {onkeydown} />
 
 <nav class="row wrap" aria-label="Parts of the lesson" bind:this={nav}>
-  <Button size="sm" disabled={!canTurn(-1)} onclick={() => turn(-1)}>Back</Button>
+  <Button size="sm" repeatable disabled={!canTurn(-1)} onclick={() => turn(-1)}>Back</Button>
   <span class="muted small numeric">{presenter.slide + 1} of {parts}</span>
-  <Button size="sm" disabled={!canTurn(1)} onclick={() => turn(1)}>Next</Button>
+  <Button size="sm" repeatable disabled={!canTurn(1)} onclick={() => turn(1)}>Next</Button>
   <span class="note muted small">Present saves nothing.</span>
 </nav>
 
