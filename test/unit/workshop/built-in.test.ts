@@ -12,8 +12,8 @@ const courses = await Promise.all(BUILT_IN.map((id) => readWhole(inFiles(filesIn
 const lessons = courses.flatMap((course) => course.lessons);
 const types = typeService();
 
-test('each of the 22 lessons has every part', () => {
-  expect(courses.map((course) => course.lessons.length)).toEqual([15, 7]);
+test('each of the 24 lessons has every part', () => {
+  expect(courses.map((course) => course.lessons.length)).toEqual([15, 9]);
   for (const { folder, prediction, hints, afterwards, minutes, answers, code } of lessons) {
     const parts = [prediction?.explanation, hints[1], afterwards, answers.wrong, answers.alternative];
     expect(parts.map(Boolean), folder).not.toContain(false);
