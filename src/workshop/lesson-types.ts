@@ -7,12 +7,15 @@ import type * as model from '../model/model';
 /** A model's request to use a tool. */
 export type ToolCall = Pick<model.ToolCall, 'id' | 'name' | 'arguments'>;
 
-/** One message of a request. A `tool` message answers the call with its `callId`. */
-export type Message =
+/** One message of a request, as it was sent. A `tool` message answers the call with its `callId`. */
+export type SentMessage =
   | Pick<Extract<model.Message, { role: 'system' }>, 'role' | 'text'>
   | Pick<Extract<model.Message, { role: 'user' }>, 'role' | 'text'>
   | (Pick<model.AssistantMessage, 'role' | 'text'> & { calls: ToolCall[] })
   | Pick<Extract<model.Message, { role: 'tool' }>, 'role' | 'callId' | 'name' | 'text'>;
+
+/** One message of a request. A reply that used no tool needs no `calls`. */
+export type Message = SentMessage | { role: 'assistant'; text: string; calls?: ToolCall[] };
 
 /** Tokens, as the server counted them. `input` is the whole request. */
 export type Usage = Pick<model.Usage, 'input' | 'output'>;
@@ -21,7 +24,7 @@ export type Usage = Pick<model.Usage, 'input' | 'output'>;
 export type Attachment = Pick<NonNullable<EntryOf<'user'>['attachments']>[number], 'path' | 'text'>;
 
 /** The harness speaks to the model. */
-export type Notice = Pick<EntryOf<'notice'>, 'type' | 'source' | 'text'>;
+export type Notice = Pick<EntryOf<'notice'>, 'type' | 'text'> & Pick<Partial<EntryOf<'notice'>>, 'source'>;
 
 /** How a tool call ended. `text` is what the model is sent. */
 export type Result = Pick<EntryOf<'result'>, 'type' | 'callId' | 'tool' | 'status' | 'text'>;
@@ -30,7 +33,8 @@ export type Result = Pick<EntryOf<'result'>, 'type' | 'callId' | 'tool' | 'statu
 export type Compaction = Pick<EntryOf<'compaction'>, 'type' | 'summary' | 'firstKept'>;
 
 /** The verdict on an answer. */
-export type Receipt = Pick<EntryOf<'receipt'>, 'type' | 'verified' | 'reason'>;
+export type Receipt = Pick<EntryOf<'receipt'>, 'type' | 'verified'> &
+  Pick<Partial<EntryOf<'receipt'>>, 'reason'>;
 
 /** The end of a run, as a piece may propose it. */
 export type Stop = Pick<EntryOf<'stop'>, 'type' | 'message'> & {
@@ -54,9 +58,9 @@ export type Entry = Pick<EntryOf<'user'>, 'id' | 'parent' | 'time'> &
     | (Pick<EntryOf<'checkpoint'>, 'type' | 'by'> & { changes: { path: string }[] })
     | Pick<EntryOf<'note'>, 'type' | 'text'>
     | (Pick<EntryOf<'stop'>, 'type' | 'message'> & { reason: string })
-    | Notice
+    | Required<Notice>
     | Compaction
-    | Receipt
+    | Required<Receipt>
   );
 
 /** A session's entries, oldest first. */
@@ -65,14 +69,14 @@ export type History = readonly Entry[];
 /** Messages that stand or fall together: one from the user, or a reply with the results of its calls. */
 export interface Turn {
   entry: Entry;
-  messages: Message[];
+  messages: SentMessage[];
   /** The messages as a transcript. */
   text: string;
   tokens: number;
 }
 
 /** A named part of the system prompt. */
-export type Section = Pick<pieces.Section, 'name' | 'text'>;
+export type Section = Pick<Partial<pieces.Section>, 'name'> & Pick<pieces.Section, 'text'>;
 
 /** What a system prompt can be computed from. */
 export interface Facts {
@@ -95,7 +99,7 @@ export type Spent = Pick<pieces.Spent, 'steps' | 'tokens'>;
 /** What a call would do, as far as that is known before it runs. */
 export type Action = Pick<policy.Action, 'tool' | 'effect' | 'paths' | 'command'>;
 
-export type Decision = Pick<policy.Decision, 'verdict' | 'reason'>;
+export type Decision = Pick<policy.Decision, 'verdict'> & Pick<Partial<policy.Decision>, 'reason'>;
 
 /** A row in the store that outlasts a reload. */
 export interface Row {

@@ -3,22 +3,65 @@ import type { Pieces } from './guest/types';
 /** A place in the harness that a lesson can fill, leave empty or hand to the learner. */
 export type Slot = keyof Pieces;
 
-/** In the order that a run meets them. `source` is the product's own code for it, under src/. */
-export const SLOTS: Record<Slot, { does: string; source: string }> = {
-  admit: { does: 'Chooses the files that enter the sandbox', source: 'harness/policy/secrets.ts' },
-  attach: { does: 'Adds the files that a message names', source: 'tools/files/attachments.ts' },
-  prompt: { does: 'Writes the system prompt', source: 'harness/prompt/sections.ts' },
-  context: { does: 'Chooses what the model is sent of the log', source: 'harness/context/turns.ts' },
-  compact: { does: 'Summarizes when the window fills', source: 'harness/context/compact.ts' },
-  tools: { does: 'What the model can ask for', source: 'harness/tool.ts' },
-  policy: { does: 'Allows, asks about or denies a call', source: 'harness/policy/modes.ts' },
-  clamp: { does: 'Cuts a long result to size', source: 'harness/context/clamp.ts' },
-  stop: { does: 'Ends a run early', source: 'harness/stop/stop.ts' },
-  verify: { does: 'Judges a claim to be done', source: 'harness/verify/receipt.ts' },
-  measure: { does: 'Computes figures from the log', source: 'harness/trace/totals.ts' },
-  onEntry: { does: 'Hears of each entry in the log', source: 'worker/persist.ts' },
-  afterChat: { does: 'Runs when the chat window has an answer', source: 'harness/agent.ts' },
-  repair: { does: 'Mends a log that a crash cut short', source: 'harness/recover.ts' },
+/**
+ * In the order that a run meets them.
+ * `takes` names the arguments before `host`, and `source` is the product's own code for it, under src/.
+ */
+export const SLOTS: Record<Slot, { takes: string[]; does: string; source: string }> = {
+  admit: {
+    takes: ['path'],
+    does: 'Chooses which of the project’s files the agent gets',
+    source: 'harness/policy/secrets.ts',
+  },
+  attach: {
+    takes: ['message', 'files'],
+    does: 'Adds the files that a message names',
+    source: 'tools/files/attachments.ts',
+  },
+  prompt: {
+    takes: ['facts'],
+    does: 'Writes the instructions that open every request',
+    source: 'harness/prompt/sections.ts',
+  },
+  context: {
+    takes: ['history', 'space'],
+    does: 'Chooses the messages that the model is sent',
+    source: 'harness/context/turns.ts',
+  },
+  compact: {
+    takes: ['history', 'pressure'],
+    does: 'Summarizes a conversation that has grown too long',
+    source: 'harness/context/compact.ts',
+  },
+  tools: {
+    takes: ['input'],
+    does: 'Lists the functions that the model can ask to run',
+    source: 'harness/tool.ts',
+  },
+  policy: {
+    takes: ['action'],
+    does: 'Allows, denies or asks about each use of a tool',
+    source: 'harness/policy/modes.ts',
+  },
+  clamp: {
+    takes: ['output', 'limit'],
+    does: 'Cuts a tool’s long output to size',
+    source: 'harness/context/clamp.ts',
+  },
+  stop: { takes: ['history', 'spent'], does: 'Ends a run early', source: 'harness/stop/stop.ts' },
+  verify: {
+    takes: ['history'],
+    does: 'Judges the model’s claim to be done',
+    source: 'harness/verify/receipt.ts',
+  },
+  measure: { takes: ['history'], does: 'Computes figures from the log', source: 'harness/trace/totals.ts' },
+  onEntry: { takes: ['entry'], does: 'Hears of each entry in the log', source: 'worker/persist.ts' },
+  afterChat: {
+    takes: ['history'],
+    does: 'Runs when the chat window has an answer',
+    source: 'harness/agent.ts',
+  },
+  repair: { takes: ['history'], does: 'Mends a log that a crash cut short', source: 'harness/recover.ts' },
 };
 
 export const SLOT_NAMES = Object.keys(SLOTS) as Slot[];

@@ -7,7 +7,7 @@ import { filesIn, SAMPLE_COURSE } from '../support/courses';
 
 test.setTimeout(300_000);
 
-for (const [course, count] of Object.entries({ 'build-a-harness': 15, 'break-it': 7 })) {
+for (const [course, count] of Object.entries({ 'build-a-harness': 15, 'break-it': 9 })) {
   test(`each lesson of ${course} rejects its starter and a wrong answer, and accepts two right ones`, async () => {
     const { code, stdout } = await cli(['check', `public/courses/${course}`]);
     const sound = /^ok .* on starter, solution, wrong, alternative\)\n/gm;
@@ -35,11 +35,16 @@ test('the lessons that have changed since the first release still work as they w
     '--',
     'public/courses',
   ).stdout;
-  const lessons = new Set(changed.match(/^public\/courses\/[^/]+\/[^/\n]+(?=\/)/gm));
-  expect(lessons.size).toBeGreaterThan(0);
-  for (const lesson of lessons) {
-    const { stdout } = await cli(['check', join(outputDir, dirname(lesson)), '--lesson', basename(lesson)]);
-    expect(stdout, lesson).toMatch(/^1 of 1 lessons? (is|are) sound/m);
+  // `check` reads the text of every lesson in a course, so only those with changed code need to be played.
+  const lessons = new Set(changed.match(/^public\/courses\/[^/]+\/[^/\n]+(?=\/.*\.ts$)/gm));
+  for (const course of ['public/courses/build-a-harness', 'public/courses/break-it']) {
+    const folders = [...lessons].filter((lesson) => dirname(lesson) === course).map((path) => basename(path));
+    const { stdout } = await cli([
+      'check',
+      join(outputDir, course),
+      ...folders.flatMap((name) => ['--lesson', name]),
+    ]);
+    expect(stdout, course).toMatch(/^(\d+) of \1 lessons are sound/m);
   }
 });
 

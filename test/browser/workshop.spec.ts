@@ -160,10 +160,7 @@ test('faulty code gets a message with its line, and harms nothing', async ({ pag
   const CASES = [
     [context('return [;'), /Line 3\..*SyntaxError/s],
     [context('throw new Error("Oops");'), /Line 3\..*Error: Oops/s],
-    [
-      context('return [{ role: "user" }];'),
-      /Line 2\..*has to return Message\[\].*\[0\]\.text: expected string/s,
-    ],
+    [context('return [{ role: "user" }];'), /Line 2\..*A message needs `text`/s],
     [context('const a = []; a.push(a); return a;'), /Line 2\..*circular/s],
     [context('process.exit(3);'), /Line 2\..*ended its own process/s],
     [context('Promise.reject(new Error("Late")); return [];'), /Line 3\..*Late/s],

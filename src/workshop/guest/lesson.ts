@@ -1,5 +1,5 @@
 // What `import { … } from 'tabwright/lesson'` gives to a lesson's scene and checks. It runs in the sandbox.
-import type { History, Message, Pieces, Row } from './types.ts';
+import type { History, Pieces, Row, SentMessage } from './types.ts';
 
 export interface UserTurn {
   say: string;
@@ -35,8 +35,8 @@ export interface Scene {
 export interface Request {
   system: string;
   /** All but the system prompt. */
-  messages: Message[];
-  last: Message;
+  messages: SentMessage[];
+  last: SentMessage;
   tools: string[];
   /** All the text in it, the arguments of calls included. */
   text: string;
@@ -122,7 +122,7 @@ export function call(name: string, input: object = {}, text?: string): Reply {
 }
 
 /** The texts of a request's messages from one role, oldest first. */
-export function said({ messages }: Request, role: Message['role']): string[] {
+export function said({ messages }: Request, role: SentMessage['role']): string[] {
   return messages.filter((message) => message.role === role).map(({ text }) => text);
 }
 

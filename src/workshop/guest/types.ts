@@ -10,12 +10,15 @@ export type ToolCall = {
   arguments: string;
 };
 
-/** One message of a request. A `tool` message answers the call with its `callId`. */
-export type Message =
+/** One message of a request, as it was sent. A `tool` message answers the call with its `callId`. */
+export type SentMessage =
   | { role: 'system'; text: string }
   | { role: 'user'; text: string }
   | { role: 'assistant'; text: string; calls: ToolCall[] }
   | { role: 'tool'; callId: string; name: string; text: string };
+
+/** One message of a request. A reply that used no tool needs no `calls`. */
+export type Message = SentMessage | { role: 'assistant'; text: string; calls?: ToolCall[] };
 
 /** Tokens, as the server counted them. `input` is the whole request. */
 export type Usage = {
@@ -30,8 +33,8 @@ export type Attachment = { path: string; text: string };
 /** The harness speaks to the model. */
 export type Notice = {
   type: 'notice';
-  source: 'continue' | 'cut-off' | 'edits' | 'loop' | 'malformed' | 'plan' | 'verify';
   text: string;
+  source?: 'continue' | 'cut-off' | 'edits' | 'loop' | 'malformed' | 'plan' | 'verify';
 };
 
 /** How a tool call ended. `text` is what the model is sent. */
@@ -57,7 +60,7 @@ export type Receipt = {
   type: 'receipt';
   verified: boolean;
   /** Why it is unverified, or what passed. */
-  reason: string;
+  reason?: string;
 };
 
 /** The end of a run, as a piece may propose it. */
@@ -85,9 +88,9 @@ export type Entry = { id: string; parent: string | null; time: number } & (
   | { type: 'checkpoint'; by: 'agent' | 'import' | 'user'; changes: { path: string }[] }
   | { type: 'note'; text: string }
   | { type: 'stop'; message?: string; reason: string }
-  | Notice
+  | Required<Notice>
   | Compaction
-  | Receipt
+  | Required<Receipt>
 );
 
 /** A session's entries, oldest first. */
@@ -96,14 +99,14 @@ export type History = readonly Entry[];
 /** Messages that stand or fall together: one from the user, or a reply with the results of its calls. */
 export interface Turn {
   entry: Entry;
-  messages: Message[];
+  messages: SentMessage[];
   /** The messages as a transcript. */
   text: string;
   tokens: number;
 }
 
 /** A named part of the system prompt. */
-export type Section = { name: string; text: string };
+export type Section = { name?: string; text: string };
 
 /** What a system prompt can be computed from. */
 export interface Facts {
@@ -155,7 +158,7 @@ export type Action = {
 export type Decision = {
   verdict: 'allow' | 'ask' | 'deny';
   /** A sentence for the user and the model. */
-  reason: string;
+  reason?: string;
 };
 
 /** A row in the store that outlasts a reload. */

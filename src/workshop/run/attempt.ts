@@ -4,7 +4,7 @@ import { asObject } from '../../model/json';
 import type { Model } from '../../model/model';
 import type { Sandbox } from '../../sandbox/sandbox';
 import type { Report } from '../guest/lesson';
-import { customPieces, type CustomPieces } from './custom-pieces';
+import { customPieces, type CustomPieces, type PieceCall } from './custom-pieces';
 import { Guest, UnmetError } from './guest';
 import { LEARNER_FILE, type CheckResult, type LessonCode, type Played } from './outcome';
 import { play } from './play';
@@ -21,6 +21,8 @@ export interface AttemptParts {
   /** The learner's code cannot see the checks or the agent's files, as each has a sandbox of its own. */
   sandboxes: { learner: Sandbox; workspace: Sandbox };
   signal: AbortSignal;
+  /** Hears of each call of the code's pieces. */
+  onCall?(call: PieceCall): void;
 }
 
 interface RunOptions {
@@ -41,7 +43,7 @@ export class Attempt {
   private constructor(parts: AttemptParts, guest: Guest, exported: unknown) {
     this.#parts = parts;
     this.#guest = guest;
-    const home = { guest, file: LEARNER_FILE, onProblem: this.#note };
+    const home = { guest, file: LEARNER_FILE, onProblem: this.#note, onCall: parts.onCall };
     this.#pieces = customPieces(home, asObject(exported), parts.lesson.writes);
   }
 

@@ -1,8 +1,10 @@
 import type { Sandbox } from '../../sandbox/sandbox';
 import type { ModelSource } from '../../worker/models';
 import { Attempt } from './attempt';
+import type { PieceCall } from './custom-pieces';
+import { examplesOf } from './examples';
 import type { LessonCalls, LessonCode, Order, AttemptResult } from './outcome';
-import { Fault } from './problem';
+import { describeProblem, Fault } from './problem';
 import type { Recording } from './recording';
 import { startScript, type Script } from './script';
 
@@ -46,7 +48,11 @@ export function hostLessons({ sandbox, modelFor, onProgress }: HostParts): Lesso
     return current.script;
   }
 
-  async function attempt({ lesson, code, run, check }: Order, signal: AbortSignal): Promise<AttemptResult> {
+  async function attempt(
+    { lesson, code, run, check }: Order,
+    signal: AbortSignal,
+    onCall?: (call: PieceCall) => void,
+  ): Promise<AttemptResult> {
     const outcome: AttemptResult = { checks: [], problems: [] };
     let started: Attempt | undefined;
     const close = (): void => void started?.close();
@@ -54,10 +60,12 @@ export function hostLessons({ sandbox, modelFor, onProgress }: HostParts): Lesso
     try {
       signal.throwIfAborted();
       const { script, ...sandboxes } = await partsFor(lesson);
-      started = await Attempt.start({ lesson, script, sandboxes, signal }, code);
+      started = await Attempt.start({ lesson, script, sandboxes, signal, onCall }, code);
       outcome.problems = started.problems;
       const model = run?.model && (await modelFor(run.model));
-      if (run) outcome.played = await started.run({ ...run, model, onChange: onProgress });
+      // A run that is watched for its calls is not the learner's, so the page does not show it.
+      const onChange = onCall ? () => {} : onProgress;
+      if (run) outcome.played = await started.run({ ...run, model, onChange });
       for (const name of check ? script.checks : []) outcome.checks.push(await started.check(name));
     } catch (error) {
       if (error instanceof Fault) outcome.problems.push(error.problem);
@@ -75,7 +83,19 @@ export function hostLessons({ sandbox, modelFor, onProgress }: HostParts): Lesso
       const { signal } = controller;
       return inTurn(() => attempt(order, signal));
     },
-    prepare: (lesson) => inTurn(async () => void (await partsFor(lesson))),
+    brief(lesson) {
+      const { signal } = controller;
+      const { solution, starter } = lesson.answers;
+      return inTurn(async () => {
+        const calls: PieceCall[] = [];
+        const { problems } = await attempt({ lesson, code: solution, run: {} }, signal, (call) =>
+          calls.push(call),
+        );
+        if (signal.aborted) throw new Error('The run was stopped.');
+        if (calls.length === 0 && problems[0]) throw new Error(describeProblem(problems[0]));
+        return { examples: examplesOf(calls, starter), checks: current?.script.checks ?? [] };
+      });
+    },
     stop() {
       controller.abort();
       controller = new AbortController();

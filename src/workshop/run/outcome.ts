@@ -47,10 +47,27 @@ export interface AttemptResult {
   problems: Problem[];
 }
 
+/** What one call of a piece got and gave, each part written as code. */
+export type ExampleCall = Record<'input' | 'output', { label: string; code: string }[]>;
+
+/** Every call of one piece or tool in the lesson's scene. */
+export interface Example {
+  name: string;
+  calls: ExampleCall[];
+  /** The index of the one to show first. */
+  first: number;
+}
+
+/** What a learner can know of an exercise before they have run anything. */
+export interface Briefing {
+  examples: Example[];
+  checks: string[];
+}
+
 export interface LessonCalls {
   attempt(order: Order): Promise<AttemptResult>;
-  /** Starts what the first attempt at this lesson would otherwise wait for. */
-  prepare(lesson: LessonCode): Promise<void>;
+  /** Plays the scene on the lesson's solution. That also starts all that the first attempt would wait for. */
+  brief(lesson: LessonCode & Pick<Lesson, 'answers'>): Promise<Briefing>;
   stop(): void;
 }
 

@@ -37,7 +37,7 @@ export function startRunner(onProgress: (recording: Recording) => void = () => {
 
   return {
     attempt: peer.attempt,
-    prepare: peer.prepare,
+    brief: peer.brief,
     stop: peer.stop,
     close() {
       worker.terminate();

@@ -4,6 +4,7 @@ import { Verdict } from '../../harness/policy/rule';
 import { Settings } from '../../harness/settings';
 import { isPlainPath } from '../../projects/paths';
 import { SLOT_NAMES, TOOL_NAMES, type Slot } from '../slots';
+import type { Shape } from './wrong-shape';
 
 // All that comes out of a sandbox is checked against one of these.
 
@@ -58,66 +59,97 @@ export type Row = z.infer<typeof Row>;
 
 export const ToolOutlines = z.array(
   z.object({
-    name: z.string().regex(/^[\w-]{1,64}$/, 'Use letters, digits, _ and -'),
+    name: z.string().regex(/^[\w-]{1,64}$/, 'made of letters, digits, _ and -'),
     description: z.string(),
     parameters: z.record(z.string(), z.json()),
     effect: z.enum(['read', 'edit', 'command', 'tests', 'external']),
-    run: z.literal('function', 'Expected a function'),
+    run: z.unknown().refine((run) => run === 'function', 'a function'),
   }),
 );
 
+// A field that has one obvious value may be left out.
 const text = z.string();
-const calls = z.array(z.object({ id: text, name: text, arguments: text }));
+const reason = text.default('No reason was given.');
+const calls = z.array(z.object({ id: text, name: text, arguments: text })).default([]);
 const Message = z.discriminatedUnion('role', [
   z.object({ role: z.literal('system'), text }),
   z.object({ role: z.literal('user'), text }),
   z.object({ role: z.literal('assistant'), text, calls }),
   z.object({ role: z.literal('tool'), callId: text, name: text, text }),
 ]);
-const Notice = z.object({
-  type: z.literal('notice'),
-  source: z.enum(['verify', 'loop', 'cut-off', 'edits', 'plan', 'continue', 'malformed']),
-  text,
-});
+const Source = z.enum(['verify', 'loop', 'cut-off', 'edits', 'plan', 'continue', 'malformed']);
+const Notice = z.object({ type: z.literal('notice'), source: Source.default('verify'), text });
 const Stop = z.object({
   type: z.literal('stop'),
   reason: z.enum(['steps', 'tokens', 'cost', 'time', 'looping', 'drift', 'error']),
   message: text.optional(),
 });
-const Receipt = z.object({ type: z.literal('receipt'), verified: z.boolean(), reason: text });
+const Receipt = z.object({ type: z.literal('receipt'), verified: z.boolean(), reason });
+const Compaction = z.object({
+  type: z.literal('compaction').default('compaction'),
+  summary: text,
+  firstKept: text.nullable(),
+});
 const Result = z.object({
-  type: z.literal('result'),
+  type: z.literal('result').default('result'),
   callId: text,
   tool: text,
   status: z.enum(['ok', 'error', 'denied', 'interrupted']),
   text,
 });
 
-/** What each piece must return. The description is its type, for the message when it does not. */
+/** What each piece must return. */
 export const RETURNS = {
-  admit: z.boolean().describe('true or false'),
-  attach: z.array(z.object({ path: text, text })).describe('Attachment[]'),
-  prompt: z.array(z.object({ name: text, text })).describe('Section[]'),
-  context: z.array(Message).describe('Message[]'),
-  compact: z
-    .object({ type: z.literal('compaction'), summary: text, firstKept: text.nullable() })
-    .optional()
-    .describe('a Compaction or undefined'),
-  tools: text.describe('a string'),
-  policy: z.object({ verdict: Verdict, reason: text }).describe('a Decision'),
-  clamp: text.describe('a string'),
-  stop: z.discriminatedUnion('type', [Stop, Notice]).optional().describe('a Stop, a Notice or undefined'),
-  verify: z
-    .discriminatedUnion('type', [Receipt, Notice])
-    .optional()
-    .describe('a Receipt, a Notice or undefined'),
-  measure: z.record(text, z.number()).describe('an object of numbers'),
-  onEntry: z.unknown(),
-  afterChat: z.unknown(),
-  repair: z.array(Result).describe('Result[]'),
-} satisfies Record<Slot, z.ZodType>;
+  admit: { schema: z.boolean(), whole: 'true or false' },
+  attach: {
+    schema: z.array(z.object({ path: text, text })),
+    whole: 'a list of attachments, as in `[{ path, text }]`',
+    part: 'an attachment',
+  },
+  prompt: {
+    schema: z.array(z.object({ name: text.default('prompt'), text })),
+    whole: 'a list of sections, as in `[{ name, text }]`',
+    part: 'a section',
+  },
+  context: {
+    schema: z.array(Message),
+    whole: 'a list of messages, as in `[{ role, text }]`',
+    part: 'a message',
+  },
+  compact: {
+    schema: Compaction.optional(),
+    whole: '`{ type, summary, firstKept }` or undefined',
+    part: 'a compaction',
+  },
+  tools: {
+    schema: z.preprocess((result) => (typeof result === 'number' ? String(result) : result), text),
+    whole: 'a string',
+  },
+  policy: {
+    schema: z.object({ verdict: Verdict, reason }),
+    whole: 'a decision, as in `{ verdict, reason }`',
+    part: 'a decision',
+  },
+  clamp: { schema: text, whole: 'a string' },
+  stop: {
+    schema: z
+      .discriminatedUnion('type', [Stop, Notice.extend({ source: Source.default('loop') })])
+      .optional(),
+    whole: "`{ type: 'stop', reason }`, a notice or undefined",
+    part: 'a stop or a notice',
+  },
+  verify: {
+    schema: z.discriminatedUnion('type', [Receipt, Notice]).optional(),
+    whole: "`{ type: 'notice', text }`, `{ type: 'receipt', verified }` or undefined",
+    part: 'a receipt or a notice',
+  },
+  measure: { schema: z.record(text, z.number()), whole: 'an object of numbers' },
+  onEntry: { schema: z.unknown(), whole: 'anything' },
+  afterChat: { schema: z.unknown(), whole: 'anything' },
+  repair: { schema: z.array(Result), whole: 'a list of results', part: 'a result' },
+} satisfies Record<Slot, Shape>;
 
-export type Returned<Name extends Slot> = z.infer<(typeof RETURNS)[Name]>;
+export type Returned<Name extends Slot> = z.infer<(typeof RETURNS)[Name]['schema']>;
 
 /** The first thing wrong with a value, as in `[0].text: expected string, received undefined`. */
 export function firstIssue({ issues: [issue] }: z.ZodError): string {

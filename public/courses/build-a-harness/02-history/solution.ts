@@ -7,11 +7,7 @@ export function context(history: History): Message[] {
     if (entry.type === 'user')
       messages.push({ role: 'user', text: entry.text });
     if (entry.type === 'assistant')
-      messages.push({
-        role: 'assistant',
-        text: entry.text,
-        calls: entry.calls,
-      });
+      messages.push({ role: 'assistant', text: entry.text });
   }
   return messages;
 }

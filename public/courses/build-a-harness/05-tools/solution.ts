@@ -33,5 +33,5 @@ export function policy(action: Action): Decision {
 /** Asked before each step. Undefined means "go on". */
 export function stop(history: History, spent: Spent): Stop | undefined {
   if (spent.steps < 8) return undefined;
-  return { type: 'stop', reason: 'steps', message: 'It took 8 steps.' };
+  return { type: 'stop', reason: 'steps' };
 }

@@ -11,6 +11,9 @@
   const work = useWork();
   const passing = $derived(checks.filter(({ status }) => status === 'passed'));
   const passed = $derived(passing.length);
+  const blocked = $derived(
+    work.problems.length > 0 ? checks.filter(({ status }) => status === 'broken').length : 0,
+  );
   /** The list is often taller than its box. */
   const failuresFirst = $derived([...checks.filter(({ status }) => status !== 'passed'), ...passing]);
 </script>
@@ -19,6 +22,9 @@
   <strong class="numeric">
     {passed === checks.length ? 'Every check passes.' : `${passed} of ${checks.length} checks pass.`}
   </strong>
+  {#if blocked > 0}
+    <span class="muted small">The error above stopped {blocked === checks.length ? 'them' : blocked}.</span>
+  {/if}
   {#if code !== work.code}<span class="muted small">The code has changed since.</span>{/if}
 </p>
 <ul class="plain-list" aria-label="Checks">
@@ -37,10 +43,8 @@
             <dt>Happened</dt>
             <dd>{revealed(check.happened?.slice(0, 600) ?? '')}</dd>
           </dl>
-        {:else if check.status === 'broken'}
-          <p class="muted small">
-            {work.problems.length > 0 ? 'The error above got in its way.' : revealed(check.happened ?? '')}
-          </p>
+        {:else if check.status === 'broken' && work.problems.length === 0}
+          <p class="muted small">{revealed(check.happened ?? '')}</p>
         {/if}
       </div>
       {#if check.played}

@@ -2,19 +2,36 @@
   import { Prec } from '@codemirror/state';
   import { EditorView, keymap, ViewPlugin } from '@codemirror/view';
   import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
-  import { LEARNER_FILE } from '../../../workshop/run/outcome';
+  import { tick, untrack } from 'svelte';
+  import { LEARNER_FILE, type CheckResult } from '../../../workshop/run/outcome';
   import Editor from '../../files/Editor.svelte';
   import Banner from '../../kit/Banner.svelte';
   import Button from '../../kit/Button.svelte';
+  import { useEngine } from '../engine';
+  import { BriefingState } from './briefing.svelte';
   import CheckList from './CheckList.svelte';
+  import Examples from './Examples.svelte';
   import Problems from './Problems.svelte';
   import Reference, { REFERENCES } from './Reference.svelte';
   import { replaceCode } from './replace-code';
   import { typedEditing } from './typed-editing';
   import { useWork } from './work.svelte';
 
+  /** `roomy` is false where the editor needs all the space that there is. */
+  let { roomy }: { roomy: boolean } = $props();
+
+  const BESIDE = { example: 'Example', ...REFERENCES };
+
   const work = useWork();
-  let reference = $state<keyof typeof REFERENCES>();
+  const briefing = new BriefingState(useEngine(), work.lesson);
+  // Code from a link waits for a click.
+  if (!work.opened.shared) void briefing.load();
+
+  let reference = $state<keyof typeof BESIDE | undefined>(untrack(() => roomy) ? 'example' : undefined);
+  /** What would have been checked, had the code loaded. */
+  const unchecked = $derived(
+    (briefing.value?.checks ?? []).map((name): CheckResult => ({ name, status: 'broken' })),
+  );
   let editor: EditorView | undefined;
 
   const extensions = [
@@ -30,7 +47,8 @@
     const { doc } = editor.state;
     const { from, to } = doc.line(Math.min(work.line.number, doc.lines));
     editor.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
-    editor.focus();
+    if (!untrack(() => roomy)) reference = undefined;
+    void tick().then(() => editor?.focus());
   });
 </script>
 
@@ -46,19 +64,19 @@
   />
   <span class="grow"></span>
   <div class="row" role="group" aria-label="Read beside it">
-    {#each Object.entries(REFERENCES) as [id, label] (id)}
+    {#each Object.entries(BESIDE) as [id, label] (id)}
       <Button
         variant={reference === id ? 'default' : 'ghost'}
         size="sm"
         aria-pressed={reference === id}
-        onclick={() => (reference = reference === id ? undefined : (id as keyof typeof REFERENCES))}
+        onclick={() => (reference = reference === id ? undefined : (id as keyof typeof BESIDE))}
       >
         {label}
       </Button>
     {/each}
   </div>
 </div>
-<div class="editors">
+<div class={['editors', reference === 'example' && 'with-example']}>
   <div class="side">
     <Editor
       path={LEARNER_FILE}
@@ -71,7 +89,11 @@
   </div>
   {#if reference}
     <div class="side second">
-      {#key reference}<Reference lesson={work.lesson} kind={reference} />{/key}
+      {#if reference === 'example'}
+        <Examples {briefing} />
+      {:else}
+        {#key reference}<Reference lesson={work.lesson} kind={reference} />{/key}
+      {/if}
     </div>
   {/if}
 </div>
@@ -84,7 +106,11 @@
       </Banner>
     {/if}
     <Problems />
-    {#if work.checked}<CheckList {...work.checked} />{/if}
+    {#if work.checked}
+      <CheckList {...work.checked} />
+    {:else if work.problems.length > 0 && unchecked.length > 0}
+      <CheckList code={work.code} checks={unchecked} />
+    {/if}
   </section>
 {/if}
 
@@ -108,6 +134,11 @@
     grid-auto-rows: minmax(0, 1fr);
     min-height: 6rem;
   }
+  @container session (width >= 44rem) {
+    .with-example {
+      grid-template-columns: minmax(0, 4fr) minmax(0, 3fr);
+    }
+  }
   .side {
     display: flex;
     flex-direction: column;
@@ -115,6 +146,7 @@
     --text-xs: var(--text-sm);
   }
   .second {
+    overflow: auto;
     border-left: 1px solid var(--border);
     --text-xs: inherit;
   }
@@ -131,13 +163,19 @@
   [aria-busy='true'] {
     opacity: 0.6;
   }
-  @container session (width < 50rem) {
+  @container session (width < 44rem) {
     .editors {
       grid-auto-flow: row;
     }
     .second {
       border-top: 1px solid var(--border);
       border-left: 0;
+    }
+  }
+  /* A phone has room for one of the two. */
+  @container session (width < 30rem) {
+    .with-example .side:first-child {
+      display: none;
     }
   }
 </style>

@@ -29,11 +29,7 @@
     { id: 'run' as const, label: 'The run' },
   ]);
 
-  onMount(() => {
-    // Code from a link waits for a click. If starting fails, the first run says why.
-    if (!opened.shared) engine.runner.prepare(work.lesson).catch(() => {});
-    return () => engine.stop();
-  });
+  onMount(() => () => engine.stop());
 </script>
 
 <svelte:head><title>{work.lesson.title} · Tabwright</title></svelte:head>
@@ -54,7 +50,7 @@
     </section>
     <div class="bench column" hidden={tab === 'lesson'}>
       {#if !narrow}{@render paneTabs()}{/if}
-      <div class="pane column" hidden={tab !== 'code'}><CodePane /></div>
+      <div class="pane column" hidden={tab !== 'code'}><CodePane roomy={!narrow && !presenter.on} /></div>
       <div class="pane column" hidden={tab !== 'run'}><RunPane /></div>
       <Controls />
     </div>

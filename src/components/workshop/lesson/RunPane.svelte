@@ -55,7 +55,8 @@
   <p class="waiting row muted" role="status"><Spinner /> Running the harness…</p>
 {:else}
   <Empty icon={Play} title="Nothing has run yet">
-    A run appears here: one bar for each call to the model, the conversation, and each request as it was sent.
+    A run appears here. At the top is the ribbon, with one bar for each request to the model. Below it are the
+    conversation, and the inspector, which shows each request as it was sent.
   </Empty>
 {/if}
 
