@@ -4,13 +4,14 @@
   import Button from '../components/kit/Button.svelte';
   import Empty from '../components/kit/Empty.svelte';
   import Lazy from '../components/kit/Lazy.svelte';
+  import { boardToken, roomToken } from '../components/shell/room-tokens';
   import SiteFrame from '../components/shell/SiteFrame.svelte';
   import Courses from '../components/workshop/Courses.svelte';
   import { Engine, provideEngine } from '../components/workshop/engine';
   import { placeOf, WORKSHOP, type Place } from '../components/workshop/links';
   import { presenter } from '../components/workshop/lesson/presenter.svelte';
   import { siteCourse } from '../components/workshop/site-course';
-  import { findCourse, findLesson, type Course } from '../workshop/course/library';
+  import { BUILT_IN, findCourse, findLesson, type Course } from '../workshop/course/library';
   import type { OpenLesson } from '../workshop/lesson-link';
 
   /** `path` is what follows #/workshop. */
@@ -33,6 +34,9 @@
 
   async function open(wanted: Extract<Place, { at: 'lesson' | 'shared' }>): Promise<OpenLesson> {
     if (wanted.at === 'shared') return (await import('../workshop/lesson-link')).unpackLesson(wanted.token);
+    // An instructor may have mended the lesson since this browser took its copy.
+    const inRoom = roomToken.value || boardToken.value;
+    if (inRoom && !BUILT_IN.includes(wanted.course)) await siteCourse().catch(() => {});
     const find = (): Promise<Course> => findCourse(wanted.course);
     const course = await find().catch(() => siteCourse().then(find));
     return { course, lesson: await findLesson(course, wanted.folder) };

@@ -61,7 +61,7 @@ export function classRows(
         return { ...cell, grade: cell.code === undefined ? undefined : gradeOf(folder, cell.code) };
       }),
     }))
-    .sort((a, b) => a.name.localeCompare(b.name));
+    .sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
 }
 
 function cellOf(filed: Progress | undefined, live: LessonStatus | undefined): Cell {

@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CHROMIUM_FLAGS, findChromium } from '../../src/cli/chromium';
@@ -23,8 +23,9 @@ const test = base.extend({
     let server;
     const room = {
       port: '0',
+      course: join(state, 'course'),
       async start() {
-        const args = ['serve', '--host', '127.0.0.1', '--port', room.port, '--course', SAMPLE_COURSE];
+        const args = ['serve', '--host', '127.0.0.1', '--port', room.port, '--course', room.course];
         server = startCli(args, { env: { XDG_STATE_HOME: state } });
         await expect.poll(() => server.seen().stderr).toContain('ready');
         const { stdout, stderr } = server.seen();
@@ -33,6 +34,7 @@ const test = base.extend({
       },
       crash: () => (server.child.kill('SIGKILL'), server.done),
     };
+    cpSync(SAMPLE_COURSE, room.course, { recursive: true });
     await use(room);
     await room.crash();
     rmSync(state, { recursive: true });
@@ -240,6 +242,34 @@ test('thirty simulated learners and three browsers do a lesson over plain HTTP, 
     await bea.button('Leave the class').click();
     await expect(page.getByText('Passed, of 32')).toBeVisible();
   });
+});
+
+test('the link stays on the projector while the room joins, and a mended lesson comes with a reload', async ({
+  app,
+  page,
+  room,
+}) => {
+  const { link, boardLink } = await room.start();
+  const [url, roomToken] = link.split('#/?room=');
+  await page.goto(boardLink);
+  await page.getByRole('switch', { name: 'Large type' }).check();
+  await new SimulatedLearner(url, 'First').join(roomToken);
+  await expect(page.getByText('1 learner,')).toBeVisible();
+  await expect.soft(page.getByText(link)).toBeVisible();
+  await audit(page, 'the link to join');
+
+  await app.button('Link to join').click();
+  await expect.soft(page.getByRole('dialog')).toBeInViewport({ ratio: 1 });
+  await page.keyboard.press('Escape');
+  await app.button('Invite everyone').click();
+  await expect(page.getByText(link)).toBeHidden();
+
+  await page.goto(`${url}#/workshop/${LESSON.course}/${LESSON.lesson}`);
+  await expect(page.getByText('A policy sees each call')).toBeVisible();
+  const file = join(room.course, LESSON.lesson, 'lesson.md');
+  writeFileSync(file, readFileSync(file, 'utf8').replace('A policy sees', 'A mended policy sees'));
+  await page.reload();
+  await expect(page.getByText('A mended policy sees')).toBeVisible();
 });
 
 test('on a static host there is no class, and nothing asks after one', async ({ page, app }) => {

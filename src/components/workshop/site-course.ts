@@ -7,7 +7,12 @@ let opening: Promise<string | undefined> | undefined;
 
 /** The id of the course that the site's config.json names. One at an address is fetched once a visit. */
 export function siteCourse(): Promise<string | undefined> {
-  return (opening ??= open());
+  opening ??= open().catch((error: unknown) => {
+    // The wifi may be back by the next time.
+    opening = undefined;
+    throw error;
+  });
+  return opening;
 }
 
 async function open(): Promise<string | undefined> {

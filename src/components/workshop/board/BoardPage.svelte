@@ -33,6 +33,8 @@
   let courses = $state.raw<Course[]>([]);
   let openId = $state<string>();
   let showingLink = $state(false);
+  /** An empty board shows the link. It stays while the room scans it: until the next invitation, or it is put away. */
+  let welcome = $state.raw<{ invitation?: string }>();
   const hideNames = remembered('board-hides-names', (stored) => (stored === 'yes' ? stored : 'no'));
   const large = remembered('board-is-large', (stored) => (stored === 'yes' ? stored : 'no'));
 
@@ -42,7 +44,11 @@
   const loop = repeat(async () => {
     if (!boardToken.value) return;
     await askBoard('board', {}, Board).then(
-      (fresh) => ([board, trouble] = [fresh, undefined]),
+      (fresh) => {
+        [board, trouble] = [fresh, undefined];
+        if (fresh.learners.length === 0) welcome = { invitation: fresh.invitation?.id };
+        else if (welcome?.invitation !== fresh.invitation?.id) welcome = undefined;
+      },
       (error) => (trouble = messageOf(error)),
     );
   }, 1000);
@@ -95,8 +101,10 @@
           onchange={(on) => (hideNames.value = on ? 'yes' : 'no')}
         />
       </div>
-      <Button icon={QrCode} onclick={() => (showingLink = true)}>Link to join</Button>
-      <Button icon={Table} href="{WORKSHOP}/class">Class table</Button>
+      <div class="row wrap">
+        <Button icon={QrCode} onclick={() => (showingLink = true)}>Link to join</Button>
+        <Button icon={Table} href="{WORKSHOP}/class">Class table</Button>
+      </div>
     {/if}
   </div>
 
@@ -111,12 +119,20 @@
     {const now = $derived(board.now)}
     {#if courses.length > 0}<LessonPicker {courses} invited={board.invitation} />{/if}
     {#if hands > 0}<HelpQueue {learners} {now} {titleOf} {onopen} onchange={loop.now} />{/if}
-    {#if learners.length === 0}
-      <section class="card stack" aria-label="Nobody has joined yet">
-        <h2>Nobody has joined yet</h2>
+    {#if welcome}
+      <section class="card stack" aria-label="Joining">
+        <header class="row wrap">
+          {#if learners.length === 0}
+            <h2>Nobody has joined yet</h2>
+          {:else}
+            <h2 class="grow numeric">{learners.length} {learners.length === 1 ? 'has' : 'have'} joined</h2>
+            <Button size="sm" onclick={() => (welcome = undefined)}>Put the link away</Button>
+          {/if}
+        </header>
         <JoinLink links={board.links} />
       </section>
-    {:else}
+    {/if}
+    {#if learners.length > 0}
       {#each groups as group (`${group.course}/${group.lesson}`)}
         <LessonGroup {group} title={titleOf(group)} classSize={learners.length} {now} {onopen} />
       {/each}
@@ -127,15 +143,6 @@
         <Tiles learners={elsewhere} {now} {onopen} />
       </section>
     {/if}
-
-    {#if open}
-      <LearnerDialog seat={open} {now} {titleOf} onchange={loop.now} onclose={() => (openId = undefined)} />
-    {/if}
-    {#if showingLink}
-      <Dialog title="Join the class" size="full" onclose={() => (showingLink = false)}>
-        <JoinLink links={board.links} />
-      </Dialog>
-    {/if}
   {:else if !boardToken.value}
     <div class="card">
       <Empty icon={Users} title="This is the instructor’s board">
@@ -145,6 +152,24 @@
   {/if}
 </div>
 
+<!-- Outside the page, whose large type would make them larger than the screen. -->
+{#if board}
+  {#if open}
+    <LearnerDialog
+      seat={open}
+      now={board.now}
+      {titleOf}
+      onchange={loop.now}
+      onclose={() => (openId = undefined)}
+    />
+  {/if}
+  {#if showingLink}
+    <Dialog title="Join the class" size="full" onclose={() => (showingLink = false)}>
+      <JoinLink links={board.links} />
+    </Dialog>
+  {/if}
+{/if}
+
 <style>
   .page {
     gap: 1.25rem;
@@ -153,11 +178,14 @@
     font-size: 1rem;
   }
   .large {
-    zoom: 1.35;
+    --zoom: 1.35;
+    zoom: var(--zoom);
   }
   .count {
     min-width: max-content;
-    padding-left: 0.5rem;
+  }
+  h1 {
+    margin-right: 0.5rem;
   }
   .switches {
     flex-wrap: wrap;

@@ -31,7 +31,7 @@
       <li class="row wrap">
         <p class="grow">
           <strong dir="auto">{seat.name}</strong>
-          <span class="muted numeric">{titleOf(help)}, waiting {howLong(now - help.since)}</span>
+          <span class="muted numeric">waiting {howLong(now - help.since)} in {titleOf(help)}</span>
         </p>
         <Button aria-label="Read the code of {seat.name}" onclick={() => onopen(seat)}>Read the code</Button>
         <Button

@@ -33,8 +33,9 @@
   .code {
     display: flex;
   }
+  /* Large type enlarges the code too, and leaves it less of the screen. */
   .code > :global(svg) {
-    width: min(100%, 55vh);
+    width: min(100%, 55vh / var(--zoom, 1) / var(--zoom, 1));
   }
   .link {
     font-size: clamp(1rem, 2.4vw, 2rem);

@@ -37,7 +37,7 @@
     {#if help}
       <p><strong>Asks for help with {titleOf(help)}.</strong> {revealed(help.note)}</p>
       {#if code}<pre><Code {code} language="ts" /></pre>{:else}<p class="muted">
-          They have written nothing yet.
+          They have not changed the starter.
         </p>{/if}
       {#if help.details.length > 0}
         <Banner tone="warn" title="Their last check said:">

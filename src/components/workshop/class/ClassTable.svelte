@@ -112,6 +112,7 @@
   }
   th,
   td {
+    min-width: 1.75rem;
     padding: 0.25rem 0.125rem;
     font-size: var(--text-xs);
     text-align: center;
