@@ -42,6 +42,7 @@
   let preview = $state(untrack(() => view.pane === 'preview'));
   let suggest = $state(true);
   let withSecrets = $state(false);
+  let withScreenshots = $state(false);
   const choices = new SvelteMap<string, boolean>();
   let made = $state.raw<MadeLink>();
   let failure = $state<string>();
@@ -64,6 +65,7 @@
       preview,
       suggestion: suggest ? used : undefined,
       secrets: withSecrets ? ('include' as const) : ('leave-out' as const),
+      withScreenshots,
       choices: new Map(choices),
       keys: saved.all.flatMap((endpoint) => keyFor(endpoint) ?? []),
     };
@@ -120,6 +122,13 @@
         </summary>
         <PathList label="Files in the link" items={files.map((path) => ({ path }))} />
       </details>
+      {#if made.screenshots > 0}
+        <Switch
+          label="Include {counted(made.screenshots, 'screenshot')}"
+          hint="A picture cannot be checked for secrets, and makes the link much longer."
+          bind:checked={withScreenshots}
+        />
+      {/if}
       {#if withSecrets || secretFiles.length > 0 || values.length > 0}
         {const removed = $derived(values.filter((each) => each.removed).length)}
         {const leftOut = $derived([...secretFiles, ...(removed > 0 ? [counted(removed, 'value')] : [])])}

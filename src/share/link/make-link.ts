@@ -10,6 +10,7 @@ import type { LinkContents } from './link-contents';
 import type { Finding } from './redact';
 import { removeSecrets, secretsOf, type SecretChoices } from './remove-secrets';
 import { encodeRun, selfContained, type Branch } from './run-codec';
+import { screenshotsIn, withoutScreenshots } from './screenshots';
 import { settingsToShare, sharedFileOf } from './shared';
 import { packToken } from './token';
 
@@ -23,6 +24,8 @@ export interface LinkRequest extends SecretChoices {
   /** A playground opens on its preview. */
   preview?: boolean;
   suggestion?: Suggestion;
+  /** A run's screenshots stay out without this. */
+  withScreenshots?: boolean;
 }
 
 /** A link's token, with an account of what it holds. */
@@ -36,6 +39,8 @@ export interface MadeLink {
   /** What may be secret in the rest, whether or not it was removed. */
   values: Finding[];
   subagents: number;
+  /** Whether or not they went in. */
+  screenshots: number;
 }
 
 /** A chosen step's moment is before its calls ran. A link takes their results too. */
@@ -56,20 +61,20 @@ export async function makeLink(store: Store, request: LinkRequest): Promise<Made
   const files = all.filter(({ path }) => !leftOut.has(path)).sort(byPath);
 
   const head = { kind, project: record.project, suggestion };
-  const original: LinkContents<object> =
-    kind === 'run'
-      ? { head, files: [], ...(await runOf(store, request, leftOut)) }
-      : {
-          head: {
-            ...head,
-            task,
-            preview: request.preview || undefined,
-            settings: settingsToShare(settingsOf(history)),
-          },
-          files: withoutImpliedFolders(files),
-          branches: [],
-          blobs: new Map(),
-        };
+  const run = kind === 'run' ? await runOf(store, request, leftOut) : undefined;
+  const original: LinkContents<object> = run
+    ? { head, files: [], ...(request.withScreenshots ? run : withoutScreenshots(run)) }
+    : {
+        head: {
+          ...head,
+          task,
+          preview: request.preview || undefined,
+          settings: settingsToShare(settingsOf(history)),
+        },
+        files: withoutImpliedFolders(files),
+        branches: [],
+        blobs: new Map(),
+      };
 
   const { clean, values } = await removeSecrets(original, secrets.values, request);
   const title = clean.branches[0]?.title ?? '';
@@ -85,6 +90,7 @@ export async function makeLink(store: Store, request: LinkRequest): Promise<Made
     secretFiles: secrets.paths,
     values,
     subagents: Math.max(0, branches.length - 1),
+    screenshots: run ? screenshotsIn(run).length : 0,
   };
 }
 
