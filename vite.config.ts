@@ -3,7 +3,7 @@ import { defineConfig } from 'vite';
 import { firstVisitChunks, workerSharesChunks } from './build/chunks.ts';
 import { embeddedScripts } from './build/embedded-scripts.ts';
 import { slimFonts } from './build/fonts.ts';
-import { site } from './build/site.ts';
+import { closedPages, site } from './build/site.ts';
 import { textBundles } from './build/text-bundles.ts';
 import { ISOLATION_HEADERS } from './src/cli/static-server.ts';
 
@@ -11,7 +11,15 @@ export default defineConfig({
   // Relative URLs, so that the site works under any path.
   base: './',
   cacheDir: '.cache/vite',
-  plugins: [svelte(), textBundles(), embeddedScripts(), slimFonts(), workerSharesChunks(), site()],
+  plugins: [
+    svelte(),
+    textBundles(),
+    embeddedScripts(),
+    slimFonts(),
+    workerSharesChunks(),
+    site(),
+    closedPages(),
+  ],
   worker: { format: 'es' },
   build: {
     target: 'es2023',

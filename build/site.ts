@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { buildSync } from 'esbuild';
 import type { Plugin } from 'vite';
+import { headersFor } from '../common/closed-pages.ts';
 import { licenses } from './licenses.ts';
 
 /** In a tag, so that it holds on any host. The sandbox's pages have policies of their own, which a header would break. */
@@ -47,6 +48,16 @@ export function site(): Plugin {
     },
   };
 }
+
+/** The dev server closes the same pages as the hosts do. */
+export const closedPages = (): Plugin => ({
+  name: 'closed-pages',
+  configureServer: ({ middlewares }) =>
+    void middlewares.use(({ url = '' }, response, next) => {
+      response.setHeaders(new Headers(headersFor(url)));
+      next();
+    }),
+});
 
 function writeServiceWorker(folder: string): void {
   const hashes = readdirSync(folder, { recursive: true, withFileTypes: true })

@@ -1,8 +1,8 @@
 /** The pages that hold the project's code. */
-export const CLOSED_PAGES = ['preview.html', 'sandbox.html'];
+const CLOSED_PAGES = ['preview.html', 'sandbox.html'];
 
 /** Allows no connection of any kind. A content security policy cannot stop WebRTC, or a navigation's first packet. */
-export const CLOSING_HEADERS = { 'Connection-Allowlist': '()' };
+const CLOSING_HEADERS = { 'Connection-Allowlist': '()' };
 
 /** What a file of the site is sent with, on top of the headers that all get. */
 export const headersFor = (path: string): Record<string, string> =>

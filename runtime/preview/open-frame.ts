@@ -74,8 +74,8 @@ export function openFrame(
     };
     inner.addEventListener('load', start, { once: true });
     host.addEventListener('securitypolicyviolation', () => {
-      events.report(
-        'The page tried to load another in a way that the preview cannot follow. Reload to go back.',
+      events.failed(
+        'The page tried to load another in a way that the preview cannot follow, so it was ended.',
       );
     });
     host.body.append(inner);

@@ -88,6 +88,8 @@ export async function drive(
     const page = await browser.newPage({ serviceWorkers: 'block' });
     page.on('crash', () => finish({ error: 'The browser crashed. It may have run out of memory.' }));
     page.on('close', () => finish({ error: 'The browser closed before the work was done.' }));
+    // Chromium ends a closed frame that tries WebRTC, and Playwright takes any frame's end for the page's.
+    await page.addInitScript('delete window.RTCPeerConnection; delete window.webkitRTCPeerConnection');
     await page.exposeFunction('callHost', (name: keyof Host, args: unknown[]) =>
       (host[name] as (...args: unknown[]) => unknown)(...args),
     );

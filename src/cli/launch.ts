@@ -33,6 +33,8 @@ export async function launchChromium(): Promise<Browser> {
         '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost',
       ],
     });
+  if (!process.listeners('unhandledRejection').includes(ignoreDetachedFrame))
+    process.on('unhandledRejection', ignoreDetachedFrame);
   try {
     // Chromium's own sandbox does not start as root, nor in many containers.
     return await (process.getuid?.() === 0 ? launch(false) : launch(true).catch(() => launch(false)));
@@ -42,6 +44,15 @@ export async function launchChromium(): Promise<Browser> {
       : 'No Chromium was found.';
     throw new Error(`${cause}\n${GET_ONE}`, { cause: error });
   }
+}
+
+/**
+ * Playwright can throw this outside any call, when it hears of a frame that is gone, as a previewed page is after a
+ * blocked navigation. Any other rejection still ends the process, unless the program that we run in handles it.
+ */
+function ignoreDetachedFrame(reason: unknown): void {
+  if (reason instanceof Error && reason.message.startsWith('Frame has been detached')) return;
+  if (process.listenerCount('unhandledRejection') === 1) throw reason;
 }
 
 /** The browser is killed, which is quicker than closing it, and so cannot tidy up after itself. */

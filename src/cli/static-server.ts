@@ -5,7 +5,7 @@ import { isIPv6, type AddressInfo } from 'node:net';
 import { extname, join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { headersFor } from '../../common/closed-pages';
+import { headersFor } from '../../common/closed-pages.ts';
 
 /** WebContainer needs a cross-origin isolated page. Safari has no `credentialless`. */
 export const ISOLATION_HEADERS: Record<string, string> = {

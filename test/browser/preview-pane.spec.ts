@@ -218,7 +218,7 @@ test.describe('against a listener on this machine', () => {
     expect(heard).toEqual([]);
 
     await follow(frame.getByText('Leave'));
-    await expect(problemsOf(page)).toContainText('cannot follow');
+    await expect(page.getByText('cannot follow')).toBeVisible();
     await page.getByRole('button', { name: 'Reload' }).click();
     await expect(frame.locator('p')).toHaveText('rejected');
     expect(heard).toEqual([]);

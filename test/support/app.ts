@@ -50,17 +50,17 @@ export class App {
   }
 
   /** Opens the files as a zip from the home page, and waits for the embedded sandbox. */
-  async openProject(files: Files = SUM_PROJECT) {
+  async openProject(files: Files = SUM_PROJECT, { at = './', badge = /No network/ } = {}) {
     const bytes = Object.entries(files).map(([path, data]) => [
       path,
       typeof data === 'string' ? strToU8(data) : data,
     ]);
     const buffer = Buffer.from(zipSync(Object.fromEntries(bytes)));
-    await this.page.goto('./');
+    await this.page.goto(at);
     const chooser = this.page.waitForEvent('filechooser');
     await this.button('Open a zip').click();
     await (await chooser).setFiles({ name: 'project.zip', mimeType: 'application/zip', buffer });
-    await expect(this.button(/No network/)).toBeVisible();
+    await expect(this.button(badge)).toBeVisible();
   }
 
   async send(text: string) {

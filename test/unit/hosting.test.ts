@@ -214,6 +214,20 @@ test('every way of hosting sends the same isolation headers', () => {
   }
 });
 
+test('every way of hosting closes the pages that hold the project’s code, and no other', async () => {
+  const server = await serveFolder({ root: 'public', port: 0 });
+  onTestFinished(server.close);
+  const allowed = async (path) => (await fetch(server.url + path)).headers.get('connection-allowlist');
+  const { source, headers } = JSON.parse(readFileSync('vercel.json', 'utf8')).headers[1];
+  expect(headers).toEqual([{ key: 'Connection-Allowlist', value: '()' }]);
+  for (const page of ['preview.html', 'sandbox.html']) {
+    expect(await allowed(page)).toBe('()');
+    expect(readFileSync('public/_headers', 'utf8')).toContain(`/${page}\n  Connection-Allowlist: ()\n`);
+    expect(`/${page}`).toMatch(new RegExp(`^${source}$`));
+  }
+  expect(await allowed('config.json')).toBeNull();
+});
+
 test('config.json opens as Windows saves it, and a slip in it is named', () => {
   expect(parseSiteConfig('\uFEFF{\r\n"course": " break-it "\r\n}')).toEqual({ course: 'break-it' });
   expect(() => parseSiteConfig('{"cuorse": "x"}')).toThrow(/takes endpoint, model.*cuorse/s);

@@ -7,6 +7,10 @@ const CSS_ADDRESS =
   /(@import\s*)?(?:url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))\s*\))|(@import\s*)["']([^"']*)["']/gi;
 const SCRIPT_TYPE = /^(module|(text|application)\/javascript)?$/i;
 
+/** Under `Connection-Allowlist`, Chromium answers WebRTC in an inner frame by ending the process, and the runtime with it. */
+const WITHOUT_WEBRTC =
+  '<script>delete window.RTCPeerConnection; delete window.webkitRTCPeerConnection</script>';
+
 /** The attributes that load something, by the elements that have them. */
 const LOADING: [selector: string, attribute: string][] = [
   ['script, img, source, video, audio, track, input', 'src'],
@@ -68,7 +72,7 @@ export class Resources {
     }).observe(document, {
       subtree: true,
       childList: true,
-      attributeFilter: ['src', 'srcset', 'href', 'poster', 'style'],
+      attributeFilter: ['src', 'srcset', 'srcdoc', 'href', 'poster', 'style'],
     });
     // These start loading at once, even outside the document.
     for (const type of [HTMLImageElement, HTMLScriptElement, HTMLMediaElement])
@@ -125,6 +129,8 @@ export class Resources {
       const url = this.#page.own(value, base);
       return url ? this.#addressFor(element, url) : value;
     };
+    if (element instanceof HTMLIFrameElement && element.srcdoc && !element.srcdoc.startsWith(WITHOUT_WEBRTC))
+      element.srcdoc = WITHOUT_WEBRTC + element.srcdoc;
     for (const [selector, name] of LOADING) if (element.matches(selector)) await change(name, address);
     await change('srcset', (list) =>
       replaceEach(list, /(?<=^\s*|,\s+)[^\s,]\S*?(?=,?(\s|$))/g, ([one]) => address(one)),
