@@ -30,6 +30,8 @@ export interface AgentPage {
 
 /** A page may do anything to the code that drives it, such as never answer. */
 const ACTION_LIMIT_MS = 60_000;
+/** How long after an edit a dev server may take to tell its page. */
+const HOT_RELOAD_MS = 1_000;
 const NO_PAGE = 'No page is open, so nothing was done. Use open first.';
 
 /** An agent's browser. It has one tab, and keeps each site's cookies and storage for as long as the sandbox lives. */
@@ -65,7 +67,10 @@ export class Browser {
     if (this.#open?.visit !== request.visit) throw new Error(NO_PAGE);
     const { page, tab, files, source } = this.#open;
 
-    const outdated = files ? await files.changed() : !tab.live && tab.loadedAt < (request.editedAt ?? 0);
+    const { editedAt = 0 } = request;
+    const wait = Math.min(editedAt - Date.now(), 0) + HOT_RELOAD_MS;
+    if (tab.live && wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
+    const outdated = files ? await files.changed() : !tab.live && tab.loadedAt < editedAt;
     if (outdated) void tab.refresh();
     const reloaded = request.action !== 'open' && outdated && tab.loading;
     const seen = await keepingKeyboard(tab.viewport.element, () => {

@@ -68,6 +68,7 @@ export class DrivenPage {
         const failure = `The page has been loaded again, and ${interaction.target} is not what it was, so nothing was done.`;
         return { ...(await this.look()), failure };
       }
+      await page.answerWith((interaction.action === 'click' && interaction.text) || undefined);
       done = z.string().parse(await page.interact(interaction));
     } catch (error) {
       return this.#failed(error);

@@ -69,6 +69,8 @@ export interface FrameOwner extends PageOwner {
 
 /** What the app can ask of a page, on either runtime. The page's own code can change the answers. */
 export interface PageApi {
+  /** What a driven page's next `prompt` or `confirm` is told. */
+  answerWith(text?: string): void;
   ping(): void;
   /** Waits until the document is there. Only `ping` may come before it. */
   ready(): Promise<void>;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { randomId } from '../../common/id';
-import type { BrowserRequest } from '../../runtime/preview/actions';
+import type { BrowserRequest, PageReport } from '../../runtime/preview/actions';
 import type { History } from '../harness/log/entry';
 import { allOf } from '../harness/log/tree';
 import { defineTool, type ToolContext } from '../harness/tool';
@@ -21,7 +21,7 @@ export const browser = defineTool({
   name: 'browser',
   description:
     'Use a web page and see its errors. url: localhost URL or HTML file. target: ref, name or CSS selector. ' +
-    'text: what to type, the key, the option, or "phone" for a narrow screenshot.',
+    'text: what to type, key or option; for click, double, right or hover; for screenshot, phone.',
   input: Input,
   // Opening a page runs the project's code, and a click can make a server write.
   effect: 'command',
@@ -45,7 +45,7 @@ export const browser = defineTool({
     const request = await requestOf(input, context);
     const report = await untilAborted(browserOf(context).act(request), signal);
     return {
-      text: reportText(report, input.action === 'open' || input.action === 'read'),
+      text: reportText(report, input.action === 'open' || input.action === 'read') + unusedUrl(input, report),
       images: report.picture && [report.picture],
       details: {
         page: {
@@ -58,6 +58,14 @@ export const browser = defineTool({
     };
   },
 });
+
+/** Or a picture of one page would pass for a picture of another. */
+function unusedUrl({ action, url }: Input, { address }: PageReport): string {
+  const bare = (text: string): string => text.replace(/^(http:\/\/|\.?\/)|\/$/g, '');
+  return action === 'open' || !url?.trim() || bare(url) === bare(address)
+    ? ''
+    : `\nOnly open takes a url. This is the page that was open, ${address}.`;
+}
 
 function browserOf({ sandbox }: ToolContext): SandboxBrowser {
   if (!sandbox.browser)

@@ -51,7 +51,7 @@ export function parseKey(text: string): Key {
 /** Presses and releases a key, on whatever has the focus. */
 export async function strike(given: Key): Promise<void> {
   const { key } = given;
-  const keyCode = KEY_CODES[key] ?? key.toUpperCase().charCodeAt(0);
+  const keyCode = KEY_CODES[key] ?? keyCodeOf(key);
   const code = /^[a-z]$/i.test(key)
     ? `Key${key.toUpperCase()}`
     : /^\d$/.test(key)
@@ -76,6 +76,12 @@ export async function strike(given: Key): Promise<void> {
   await send('keyup');
 }
 
+/** A sign's character code is another key's code: "." would be Delete, and "(" an arrow. */
+function keyCodeOf(key: string): number {
+  if (/^F\d+$/.test(key)) return 111 + Number(key.slice(1));
+  return /^[a-z\d]$/i.test(key) ? key.toUpperCase().charCodeAt(0) : 0;
+}
+
 /** The browser's own editing, so that `maxlength`, undo and each framework's listeners all see a real input. */
 export function edit(command: string, inputType: string, data?: string): void {
   const before = new InputEvent('beforeinput', {
@@ -94,11 +100,17 @@ export function announceChange(field: Element): void {
     field.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }));
 }
 
-function actOn(element: HTMLElement, { key, shiftKey, ctrlKey, metaKey }: Key, writes: boolean): void {
+function actOn(
+  element: HTMLElement,
+  { key, shiftKey, ctrlKey, metaKey, altKey }: Key,
+  writes: boolean,
+): void {
   const editable = element.matches(':read-write');
   const step = STEPS[key];
   if (key === 'Tab') moveFocus(shiftKey ? -1 : 1);
   else if (key === 'Escape') dismiss();
+  else if (key === 'F5' || (key.toLowerCase() === 'r' && (ctrlKey || metaKey))) history.go(0);
+  else if (altKey && step && /Left|Right/.test(key)) history.go(step);
   else if (key === 'Enter' && element.matches(`${BUTTONS}, a[href]`)) element.click();
   else if (key === ' ' && element.matches(`${BUTTONS}, [type=checkbox], [type=radio]`)) element.click();
   else if (key === 'Enter' && element instanceof HTMLInputElement) submitFrom(element);
@@ -108,6 +120,8 @@ function actOn(element: HTMLElement, { key, shiftKey, ctrlKey, metaKey }: Key, w
       top: { PageDown: innerHeight, PageUp: -innerHeight, End: 1e9, Home: -1e9 }[key] ?? 0,
       behavior: 'instant',
     });
+  else if (key === 'Enter' && element.isContentEditable && !shiftKey)
+    edit('insertParagraph', 'insertParagraph');
   else if (key === 'Enter') edit('insertLineBreak', 'insertLineBreak');
   else if (key === 'Backspace') edit('delete', 'deleteContentBackward');
   else if (key === 'Delete') edit('forwardDelete', 'deleteContentForward');

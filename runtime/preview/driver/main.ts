@@ -4,19 +4,27 @@ import { label, optionList, quoted, tidy } from './elements';
 import { focused, keepFocus, withFocus } from './focus';
 import { announceChange, edit, parseKey, strike } from './keyboard';
 import { outlineOf } from './outline';
-import { clickAt } from './pointer';
-import { find, reach, refuse } from './targets';
+import { clickAt, doubleClickAt, moveTo } from './pointer';
+import { everyElement, find, reach, refuse, type Spot } from './targets';
 
 /** Longer text goes in at once, as if pasted. */
 const MAX_KEYSTROKES = 200;
 /** These have a picker or a slider in place of a caret. */
 const PICKED = /^(date|datetime-local|month|week|time|color|range)$/;
+const USE_SELECT = 'Use select, with the option as text.';
 const FORMATS: Record<string, string> = {
   date: 'Write it as 2025-01-31.',
   time: 'Write it as 13:45.',
   'datetime-local': 'Write it as 2025-01-31T13:45.',
   color: 'Write it as #ff8800.',
 };
+
+/** What `text` can make of a click. */
+const GESTURES: [RegExp, done: string, (spot: Spot) => Promise<void>][] = [
+  [/^(double|dbl)[ -]?(click)?$/i, 'Double-clicked', doubleClickAt],
+  [/^right[ -]?(click)?$/i, 'Right-clicked', (spot) => clickAt(spot, { button: 2 })],
+  [/^hover$/i, 'The pointer is on', moveTo],
+];
 
 keepFocus();
 
@@ -44,21 +52,34 @@ const isPicked = (element: Element): boolean =>
   element instanceof HTMLInputElement && PICKED.test(element.type);
 const takesText = (element: Element): boolean => element.matches(':read-write') || isPicked(element);
 
+/** The one field inside a component, such as a custom element or a code editor. */
+function fieldIn(element: Element): HTMLElement | undefined {
+  if (takesText(element)) return undefined;
+  const fields = [...everyElement(element)].filter(
+    (one) => takesText(one) && !one.parentElement?.isContentEditable,
+  );
+  return fields.length === 1 ? (fields[0] as HTMLElement) : undefined;
+}
+
 const ACTIONS: Record<Interaction['action'], (target: string, text: string) => Promise<string>> = {
-  async click(target) {
+  async click(target, text) {
     const element = find(target);
     const name = label(element);
-    if (element.closest('select'))
-      refuse(`${name} is a list of options`, 'Use select, with the option as text.');
+    const [, done = 'Clicked', perform = clickAt] = GESTURES.find(([word]) => word.test(text.trim())) ?? [];
+    if (element.closest('select')) refuse(`${name} is a list of options`, USE_SELECT);
     if (element.matches('input[type=file]')) refuse(`${name} asks for a file, which cannot be given`);
-    await clickAt(reach(element));
-    return `Clicked ${name}.`;
+    await perform(reach(element));
+    return `${done} ${name}.`;
   },
 
   async type(target, text) {
-    const element = (target ? find(target, takesText) : focused()) as HTMLElement;
+    const aimedAt = target ? find(target, takesText) : focused();
+    const element = (target && fieldIn(aimedAt)) || (aimedAt as HTMLElement);
     const name = label(element);
-    reach(element);
+    reach(aimedAt);
+    if (element instanceof HTMLSelectElement) refuse(`${name} is a list of options`, USE_SELECT);
+    if (element === document.body && !takesText(element))
+      refuse('No field has the focus', 'Give a target, or use press for a key.');
     if (!takesText(element) || element.matches('[readonly]'))
       refuse(`${name} ${element.matches('[readonly]') ? 'is read-only' : 'does not take text'}`);
     if (element instanceof HTMLInputElement && text && (isPicked(element) || element.type === 'number')) {

@@ -23,7 +23,11 @@ const MAX_LINES = 5_000;
 /** Text, as a browser flows it: an inline part continues the line, and a block ends it. */
 class Lines {
   readonly #done: string[] = [];
-  #open = '';
+  #open: string;
+
+  constructor(start = '') {
+    this.#open = start;
+  }
 
   get full(): boolean {
     return this.#done.length >= MAX_LINES;
@@ -63,7 +67,8 @@ function visit(element: Element, lines: Lines, inClickable: boolean): void {
   const looksClickable =
     shown &&
     !element.matches('html, body, label') &&
-    (style.cursor === 'pointer' || !!Reflect.get(element, 'onclick'));
+    (style.cursor === 'pointer' || hasClickHandler(element));
+  const mark = (): string => (looksClickable && !inClickable ? ` ${clickable(element)} ` : '');
 
   const writeChildren = (into: Lines): Lines => {
     for (const child of childrenOf(element)) {
@@ -73,7 +78,7 @@ function visit(element: Element, lines: Lines, inClickable: boolean): void {
     }
     return into;
   };
-  const inside = (): string[] => writeChildren(new Lines()).end();
+  const inside = (): string[] => writeChildren(new Lines(mark())).end();
 
   if (block) lines.add();
   const whole = shown ? asOnePiece(element, role) : undefined;
@@ -87,12 +92,15 @@ function visit(element: Element, lines: Lines, inClickable: boolean): void {
   else if (GROUPS.test(role) && element.localName !== 'details')
     lines.add(...group(role, nameOf(element), inside()));
   else {
-    if (looksClickable && !inClickable) lines.write(` ${clickable(element)} `);
-    else if (style.display.startsWith('inline-')) lines.write(' ');
+    lines.write(mark() || (style.display.startsWith('inline-') ? ' ' : ''));
     writeChildren(lines);
   }
   if (block) lines.add();
 }
+
+/** React gives one to each element that has `onClick`, but also to its root. */
+const hasClickHandler = (element: Element): boolean =>
+  !!Reflect.get(element, 'onclick') && !Object.keys(element).some((key) => key.startsWith('_reactListening'));
 
 /** A control or a picture, whose name stands for all that it holds. */
 function asOnePiece(element: Element, role: string): string | undefined {

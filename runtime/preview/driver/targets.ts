@@ -13,8 +13,11 @@ import {
   textIn,
   tidy,
 } from './elements';
+import { readingsOf, type Wanted } from './wording';
 
 const MAX_CANDIDATES = 8;
+const NAMING = ['placeholder', 'aria-label', 'alt', 'title'];
+const IF_ON_HOVER = 'If it shows under the pointer, first click what holds it with the text "hover".';
 /** Where in an element's box a click is tried, in turn. */
 const SPOTS = [
   [0.5, 0.5],
@@ -26,7 +29,7 @@ export function refuse(what: string, advice = ''): never {
   throw new Error(`${what}, so nothing was done.${advice && `\n${advice}`}`);
 }
 
-function* everyElement(root: Element = document.documentElement): Generator<Element> {
+export function* everyElement(root: Element): Generator<Element> {
   yield root;
   for (const child of childrenOf(root)) if (child instanceof Element) yield* everyElement(child);
 }
@@ -41,32 +44,11 @@ export function find(target: string, suits: (element: Element) => boolean = () =
       : refuse(`${ref} is not on the page`, 'Use read to get the present refs.');
   }
 
-  const all = [...everyElement(document.body)];
-  const [, role, inQuotes] = /^(\w+)? ?"(.*)"$/s.exec(target.trim()) ?? [];
-  const wanted = tidy(inQuotes ?? target);
-  const same = (text: string): boolean => text.toLowerCase() === wanted.toLowerCase();
-  const named = all.filter((element) => (role ? roleOf(element) === role : isControl(element)));
-  const withText = (): Element[] =>
-    all.filter(
-      (element) =>
-        same(tidy(element.textContent)) &&
-        ![...element.children].some((child) => same(tidy(child.textContent))),
-    );
-  const ways = [
-    () => named.filter((element) => nameOf(element) === wanted),
-    () => named.filter((element) => same(nameOf(element))),
-    () => bySelector(target, all),
-    () =>
-      all.filter((element) =>
-        same(element.getAttribute('placeholder') ?? element.ariaLabel ?? element.getAttribute('alt') ?? ''),
-      ),
-    () => withText().map((element) => element.closest('label')?.control ?? element),
-  ];
-
+  const all = [document.documentElement, ...everyElement(document.body)];
+  const readings = readingsOf(target.trim());
   let hidden: Element | undefined;
-  for (const way of ways) {
-    const matches = [...new Set(way())];
-    const visible = matches.filter((element) => isVisible(faceOf(element)));
+  for (const matches of matchesOf(readings, all)) {
+    const visible = [...new Set(matches)].filter((element) => isVisible(faceOf(element)));
     const [first, ...others] = [suits, isReachable].reduce(preferring, visible);
     if (first && others.length === 0) return first;
     if (first)
@@ -76,16 +58,43 @@ export function find(target: string, suits: (element: Element) => boolean = () =
       );
     hidden ??= matches[0];
   }
-  if (hidden) refuse(`${quoted(target)} is hidden`);
+  if (hidden) refuse(`${quoted(target)} is hidden`, IF_ON_HOVER);
   // Only suggested: "Delete" must not press "Delete all".
-  const near = named.filter(
-    (element) => isVisible(element) && nameOf(element).toLowerCase().includes(wanted.toLowerCase()),
-  );
+  const { name, holding } = readings.at(-1) ?? {};
+  const part = plain(name ?? holding ?? '') || target;
+  const near = all.filter((one) => isControl(one) && plain(nameOf(one)).includes(part) && isVisible(one));
   refuse(
     `Nothing on the page matches ${quoted(target)}`,
     near.length > 0 ? `These come close:\n${listOf(near)}` : 'Use read to see the page.',
   );
 }
+
+/** Without its case, or the colon and star that end a label. */
+const plain = (text: string): string =>
+  tidy(text)
+    .toLowerCase()
+    .replace(/(?<=[^\s:*])[\s:*]+$/, '');
+
+/** What each way of looking finds, the strictest first. */
+function* matchesOf(readings: Wanted[], all: Element[]): Generator<Element[]> {
+  for (const { role, name, selector, holding = '' } of readings) {
+    const same = (text: string | null): boolean => !!name && !!text && plain(text) === plain(name);
+    const named = all.filter((element) => name && (role ? roleOf(element) === role : isControl(element)));
+    yield named.filter((element) => nameOf(element) === name);
+    yield named.filter((element) => same(nameOf(element)));
+    const selected = bySelector(selector, all).filter((element) =>
+      element.textContent.toLowerCase().includes(holding.toLowerCase()),
+    );
+    yield holding ? innermost(selected) : selected;
+    yield all.filter((element) => NAMING.some((attribute) => same(element.getAttribute(attribute))));
+    yield innermost(all.filter((element) => same(element.textContent))).map(
+      (element) => element.closest('label')?.control ?? element,
+    );
+  }
+}
+
+const innermost = (elements: Element[]): Element[] =>
+  elements.filter((element) => !elements.some((other) => other !== element && element.contains(other)));
 
 function preferring(elements: Element[], test: (element: Element) => boolean): Element[] {
   return elements.some(test) ? elements.filter(test) : elements;
@@ -96,9 +105,9 @@ function isReachable(element: Element): boolean {
   return [...ancestry(element)].some((one) => one.matches('dialog:modal, [aria-modal=true]'));
 }
 
-function bySelector(selector: string, all: Element[]): Element[] {
+function bySelector(selector: string | undefined, all: Element[]): Element[] {
   try {
-    return all.filter((element) => element.matches(selector));
+    return selector ? all.filter((element) => element.matches(selector)) : [];
   } catch {
     return [];
   }
@@ -107,7 +116,7 @@ function bySelector(selector: string, all: Element[]): Element[] {
 /** Each with the text around it, which is what tells one "Delete" from another. */
 function listOf(elements: Element[]): string {
   const lines = elements.slice(0, MAX_CANDIDATES).map((element) => {
-    const around = [...ancestry(element)].map(textIn).find((text) => text !== textIn(element));
+    const around = [...ancestry(element)].map(textIn).find((text) => text && text !== textIn(element));
     return around ? `${label(element)} in ${quoted(around.slice(0, 60))}` : label(element);
   });
   const more = elements.length - lines.length;
@@ -132,7 +141,7 @@ export interface Spot {
 /** Scrolls to the element, and finds where a pointer can reach it. Refuses whatever a user could not act on. */
 export function reach(element: Element): Spot {
   const face = faceOf(element);
-  if (!isVisible(face)) refuse(`${label(element)} is hidden`);
+  if (!isVisible(face)) refuse(`${label(element)} is hidden`, IF_ON_HOVER);
   if (isDisabled(element)) refuse(`${label(element)} is disabled`);
   const lands = ({ hit }: Spot): boolean =>
     [...ancestry(hit)].some(
@@ -165,15 +174,15 @@ function spotsOn(element: Element): Spot[] {
           within(left, right, innerWidth, across),
           within(top, bottom, innerHeight, down),
         ];
-        const hit = elementAt(document, clientX, clientY);
+        const hit = elementAt(clientX, clientY);
         return hit ? [{ hit, clientX, clientY }] : [];
       }),
     );
 }
 
-function elementAt(root: DocumentOrShadowRoot, x: number, y: number): Element | null {
+export function elementAt(x: number, y: number, root: DocumentOrShadowRoot = document): Element | null {
   const found = root.elementFromPoint(x, y);
   return found?.shadowRoot && found.shadowRoot !== root
-    ? (elementAt(found.shadowRoot, x, y) ?? found)
+    ? (elementAt(x, y, found.shadowRoot) ?? found)
     : found;
 }

@@ -27,7 +27,7 @@ export function inspect(api: Partial<PageApi>, { owner, activity, driven, addres
   watchRequests(report, activity);
   if (driven) {
     activity.watchTimers();
-    answerDialogs(report, owner);
+    answerDialogs(api, report, owner);
   }
   Object.assign(api, {
     settle: (limitMs) => activity.settle(limitMs),
@@ -129,14 +129,30 @@ function watchRequests(report: Report, activity: Activity): void {
   };
 }
 
+const OTHER_ANSWERS = {
+  alert: '',
+  confirm: ' To refuse, click with the text "cancel".',
+  prompt: ' To answer otherwise, click with the answer as text.',
+};
+
 /** A dialog would stop the page until somebody came. So only one that the user's own click brought is shown. */
-function answerDialogs(report: Report, owner: Calls<PageOwner>): void {
+function answerDialogs(api: Partial<PageApi>, report: Report, owner: Calls<PageOwner>): void {
+  let given: string | undefined;
+  api.answerWith = (text) => void (given = text);
   for (const name of ['alert', 'confirm', 'prompt'] as const) {
     const real: (message?: string, suggested?: string) => unknown = window[name].bind(window);
     Reflect.set(window, name, (message = '', suggested = '') => {
       if (!navigator.userActivation.isActive) {
-        report(`${name}(${JSON.stringify(message)}) was shown, and answered with OK.`, 'log', here());
-        return { alert: undefined, confirm: true, prompt: suggested }[name];
+        const cancels = name !== 'alert' && /^cancel$/i.test(given ?? '');
+        const text = cancels ? null : (given ?? suggested);
+        const how = cancels ? 'Cancel' : name === 'prompt' ? JSON.stringify(text) : 'OK';
+        const advice = given === undefined ? OTHER_ANSWERS[name] : '';
+        report(
+          `${name}(${JSON.stringify(message)}) was shown, and answered with ${how}.${advice}`,
+          'log',
+          here(),
+        );
+        return { alert: undefined, confirm: !cancels, prompt: text }[name];
       }
       void owner.prompting(true);
       const answer = real(message, suggested);

@@ -59,7 +59,8 @@ export function routeSockets(page: Page): void {
     async #run(target: Target, protocols: string[]): Promise<void> {
       let closing = { code: ABNORMAL_CLOSURE, reason: '' };
       try {
-        this.protocol = await page.owner.openSocket(this.#id, target, protocols);
+        const end = page.activity.begin(`WebSocket ${target.path}`);
+        this.protocol = await page.owner.openSocket(this.#id, target, protocols).finally(end);
         if (this.readyState === STATES.CONNECTING) {
           this.readyState = STATES.OPEN;
           this.dispatchEvent(new Event('open'));
