@@ -76,3 +76,9 @@ export function refIn(target: string): string | undefined {
   const [, alone, inLine] = /^(?:@|ref=)?(e\d+)$|\[(?:ref=)?(e\d+)\]/.exec(target.trim()) ?? [];
   return alone ?? inLine;
 }
+
+/** What `text` makes of a click. Any other text is the answer to a `prompt` or a `confirm`. */
+export function gestureIn(text: string): 'double' | 'right' | 'hover' | undefined {
+  const word = text.toLowerCase().replace(/[ _-]|click/g, '');
+  return (['double', 'right', 'hover'] as const).find((gesture) => gesture === word);
+}

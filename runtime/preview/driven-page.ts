@@ -4,6 +4,7 @@ import { messageOf } from '../../common/errors';
 import { MAX_IMAGE_BYTES } from '../../common/images';
 import type { Calls } from '../../common/rpc';
 import {
+  gestureIn,
   refIn,
   type ConsoleMessage,
   type DriverApi,
@@ -68,7 +69,8 @@ export class DrivenPage {
         const failure = `The page has been loaded again, and ${interaction.target} is not what it was, so nothing was done.`;
         return { ...(await this.look()), failure };
       }
-      await page.answerWith((interaction.action === 'click' && interaction.text) || undefined);
+      const { action, text } = interaction;
+      await page.answerWith(action === 'click' && text && !gestureIn(text) ? text : undefined);
       done = z.string().parse(await page.interact(interaction));
     } catch (error) {
       return this.#failed(error);

@@ -121,6 +121,70 @@ test('the agent reads and uses a page, is told what it cannot do, and takes pict
   await app.finished('It works.');
 });
 
+const NOTES = {
+  'index.html': `<style>body { margin-top: 200px; background: linear-gradient(red, red) } ul { background: blue } li button { display: none } li:hover button { display: inline }</style>
+<ul><li onmouseenter="out.textContent = 'Entered'"><span ondblclick="this.textContent = prompt('New name')">Milk</span>
+<button onclick="confirm('Sure?') && this.parentNode.remove()">Remove</button></ul>
+<table><tr><th onclick="">Price</table>
+<label>Email: * <input onkeydown="event.keyCode === 46 && (out.textContent = 'Delete key')"></label>
+<button id="save" oncontextmenu="out.textContent = 'Menu'" onclick="out.textContent = prompt('Title')">Save</button><p id="out"></p>
+<i onmousedown="setTimeout(() => document.querySelector('input').focus(), 50)">Later</i>
+<ol id="list" ><script>list.addEventListener('click', ({ target }) => (target.parentNode.remove(), (list.innerHTML += '')))</script>
+<li>Tea <button>Drop</button><li>Jam <button>Drop</button><li>Egg <button>Drop</button><li>Egg <button>Drop</button></ol>`,
+};
+
+test('the agent hovers, double-clicks, answers dialogs, and names things as in Playwright; a replay has its picture', async ({
+  app,
+  connect,
+  page,
+}) => {
+  const { agent } = await start({ app, connect, page }, NOTES);
+  await app.send('Try the page.');
+  expect(await agent.open('index.html')).toContain('- Milk\nclickable [e1] Price');
+  for (const [call, result] of [
+    [['click', 'Remove'], /is hidden.*"hover"/s],
+    [['click', 'text=Milk', 'hover'], /\+ - Milk button "Remove".*\+ Entered/s],
+    [['click', 'li button', 'cancel'], /Nothing on the page changed.*answered with Cancel/s],
+    [['click', 'span:has-text("mil")', 'double'], /^Double-clicked.*answered with ""/s],
+    [['click', 'button Save', 'right'], /\+ Menu/],
+    [['click', "getByRole('button', { name: 'Save' })"], /click with the answer as text/],
+    [['click', 'role=button[name="Save"]', 'Notes'], /\+ Notes/],
+    [['type', 'Email', 'a.b'], /= "a.b"$/],
+    [['click', 'Later'], /^Clicked/],
+    [['type', undefined, 'c'], /= "c"$/],
+    // The list is drawn anew. A ref passes to its element's like, unless two were alike.
+    [['click', 'e4'], /^Clicked button "Drop" \[e4\]/],
+    [['click', 'e6'], /^e6 is not on the page/],
+    [['click', 'e5'], /^Clicked .*\n- - Jam/s],
+    [['press', undefined, 'F5'], /- Milk\n/],
+  ])
+    expect(await agent.act(...call)).toMatch(result);
+  expect(await agent.call('browser', { action: 'screenshot', url: 'other.html' })).toContain(
+    'This is the page that was open, /index.html.',
+  );
+  agent.finish('It works.');
+  await app.finished('It works.');
+
+  await app.button('Share').click();
+  const field = page.getByRole('textbox', { name: 'Link', exact: true });
+  const without = await field.inputValue();
+  await page.getByRole('switch', { name: 'Include 1 screenshot' }).click();
+  await expect(field).not.toHaveValue(without);
+  const picture = app.calls('browser').getByRole('img', { name: 'Sent to the model' });
+  await page.goto(await field.inputValue());
+  await page.reload();
+  await expect(picture).toHaveJSProperty('naturalWidth', 1280);
+  // Above the list and far below it, there is only the body's background.
+  const reds = await picture.evaluate((image) => {
+    const paper = new OffscreenCanvas(1280, 800).getContext('2d');
+    paper.drawImage(image, 0, 0);
+    return [8, 208, 790]
+      .map((y) => paper.getImageData(900, y, 1, 1).data)
+      .map(([red, green]) => red - green > 200);
+  });
+  expect(reds).toEqual([true, false, true]);
+});
+
 async function signTheBook(agent, serving) {
   const [, port] = /listening on port (\d+)/.exec(await serving);
   expect(await agent.open(`http://localhost:${port}`)).toContain('button "Sign" [e2]');

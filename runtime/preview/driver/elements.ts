@@ -1,24 +1,12 @@
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
 import { shortened } from '../../../common/words';
+import { refOf } from './refs';
 
 const CONTROL_ROLES =
   /^(button|link|(text|search|combo|check)box|radio|switch|slider|spinbutton|tab|option|treeitem|menuitem\w*)$/;
 const STATES = ['checked', 'pressed', 'selected', 'expanded', 'invalid'];
 const MAX_NAME_CHARS = 200;
 const MAX_OPTIONS = 12;
-
-const refs = new WeakMap<Element, string>();
-const elements = new Map<string, WeakRef<Element>>();
-
-/** An element keeps its ref for as long as it lives. */
-function refOf(element: Element): string {
-  const ref = refs.get(element) ?? `e${elements.size + 1}`;
-  refs.set(element, ref);
-  if (!elements.has(ref)) elements.set(ref, new WeakRef(element));
-  return ref;
-}
-
-export const byRef = (ref: string): Element | undefined => elements.get(ref)?.deref();
 
 export const tidy = (text: string): string => text.replace(/\s+/g, ' ').trim();
 export const quoted = (text: string): string => JSON.stringify(shortened(text, MAX_NAME_CHARS));

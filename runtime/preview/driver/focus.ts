@@ -23,6 +23,8 @@ export function keepFocus(): void {
   const onChange = (event: Event): void => {
     if (event.isTrusted && edited.has(event.target as Element)) event.stopImmediatePropagation();
   };
+  // A page often moves the focus a moment after the action, as a dialog does once it is drawn.
+  addEventListener('focusin', () => (last = focused()), { capture: true });
   addEventListener('blur', onLeave, { capture: true });
   addEventListener('focusout', onLeave, { capture: true });
   addEventListener('change', onChange, { capture: true });

@@ -1,5 +1,5 @@
 // Runs inside a page that an agent drives. The app sends it there at the first action.
-import type { DriverApi, Interaction } from '../actions';
+import { gestureIn, type DriverApi, type Interaction } from '../actions';
 import { label, optionList, quoted, tidy } from './elements';
 import { focused, keepFocus, withFocus } from './focus';
 import { announceChange, edit, parseKey, strike } from './keyboard';
@@ -19,12 +19,12 @@ const FORMATS: Record<string, string> = {
   color: 'Write it as #ff8800.',
 };
 
-/** What `text` can make of a click. */
-const GESTURES: [RegExp, done: string, (spot: Spot) => Promise<void>][] = [
-  [/^(double|dbl)[ -]?(click)?$/i, 'Double-clicked', doubleClickAt],
-  [/^right[ -]?(click)?$/i, 'Right-clicked', (spot) => clickAt(spot, { button: 2 })],
-  [/^hover$/i, 'The pointer is on', moveTo],
-];
+const GESTURES = {
+  single: ['Clicked', clickAt],
+  double: ['Double-clicked', doubleClickAt],
+  right: ['Right-clicked', (spot: Spot) => clickAt(spot, { button: 2 })],
+  hover: ['The pointer is on', moveTo],
+} as const;
 
 keepFocus();
 
@@ -65,7 +65,7 @@ const ACTIONS: Record<Interaction['action'], (target: string, text: string) => P
   async click(target, text) {
     const element = find(target);
     const name = label(element);
-    const [, done = 'Clicked', perform = clickAt] = GESTURES.find(([word]) => word.test(text.trim())) ?? [];
+    const [done, perform] = GESTURES[gestureIn(text) ?? 'single'];
     if (element.closest('select')) refuse(`${name} is a list of options`, USE_SELECT);
     if (element.matches('input[type=file]')) refuse(`${name} asks for a file, which cannot be given`);
     await perform(reach(element));

@@ -1,7 +1,6 @@
 import { refIn } from '../actions';
 import {
   ancestry,
-  byRef,
   childrenOf,
   isControl,
   isDisabled,
@@ -13,6 +12,7 @@ import {
   textIn,
   tidy,
 } from './elements';
+import { byRef } from './refs';
 import { readingsOf, type Wanted } from './wording';
 
 const MAX_CANDIDATES = 8;

@@ -64,6 +64,11 @@ export class Activity {
   #restless(): boolean {
     const ends = ({ playState, effect }: Animation): boolean =>
       playState === 'running' && Number(effect?.getComputedTiming().endTime) <= MAX_TIMER_MS;
-    return this.#changed || this.#timers.size > 0 || document.getAnimations().some(ends);
+    return this.#changed || this.#timers.size > 0 || animationsIn(document).some(ends);
   }
+}
+
+function animationsIn(root: Document | ShadowRoot): Animation[] {
+  const inner = [...root.querySelectorAll('*')].flatMap(({ shadowRoot }) => shadowRoot ?? []);
+  return [...root.getAnimations(), ...inner.flatMap(animationsIn)];
 }
