@@ -111,6 +111,15 @@
   .pitch p {
     font-size: var(--text-lg);
   }
+  /* On a phone held sideways, the demo's button stays in sight. */
+  @media (height < 26rem) {
+    .pitch {
+      gap: 0.75rem;
+    }
+    h1 {
+      font-size: 1.875rem;
+    }
+  }
   .start {
     column-gap: 0.875rem;
   }

@@ -48,6 +48,12 @@ test.describe('on a phone', () => {
     await app.answer('edit_file', 'Allow once');
     await expect(guide).toContainText('The answer has a receipt');
     await expect(page.getByRole('alert')).toHaveCount(0);
+    await expect(page.getByRole('group', { name: 'Receipt' })).toBeInViewport({ ratio: 0.95 });
+
+    await page.setViewportSize(PHONES[0]);
+    await app.button('Previous step').click();
+    await app.button('What the model saw').click();
+    await expect(app.button('Copy as curl')).toBeInViewport();
   });
 });
 
@@ -97,6 +103,7 @@ test('a fork is sent once and keeps your work, and a search and a link each tell
   await page.goto(await page.getByRole('textbox', { name: 'Link', exact: true }).inputValue());
   const nothingRan = page.getByText('none of it was run or checked here');
   await expect(nothingRan).toBeVisible();
+  await expect(app.conversation).toContainText('The sender changed mine.txt');
   await app.send('And milk.');
   await expect(page.getByText('From step 2 on, this ran here.')).toBeVisible();
   await expect(nothingRan).toBeHidden();

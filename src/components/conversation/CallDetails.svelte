@@ -16,9 +16,9 @@
 
   const view = useView();
   const ANSWERS = {
-    once: 'You allowed this once.',
-    session: 'You allowed this for the session.',
-    deny: 'You denied this.',
+    once: 'allowed this once.',
+    session: 'allowed this for the session.',
+    deny: 'denied this.',
   };
 
   const { result, approval } = $derived(call);
@@ -49,7 +49,9 @@
       {#if call.recovered}The model wrote this call as text, and the harness picked it out.{/if}
       {#if mended.length > 0}The harness mended the arguments: {revealed(mended.join('; '))}.{/if}
       {#if approval}
-        {approval.by === 'user' ? ANSWERS[approval.answer] : `The policy decided: ${approval.reason}`}
+        {approval.by === 'user'
+          ? `${view.authorOf(approval)} ${ANSWERS[approval.answer]}`
+          : `The policy decided: ${approval.reason}`}
         {#if approval.words}“{approval.words}”{/if}
       {/if}
       {#if result.whole}The model was sent only a part of this output.{/if}

@@ -9,25 +9,28 @@
   import StickyNote from '@lucide/svelte/icons/sticky-note';
   import { counted } from '../../../common/words';
   import Markdown from '../markdown/Markdown.svelte';
+  import { useView } from '../session/view.svelte';
   import Aside from './Aside.svelte';
   import { pathsOf, type Happening } from './transcript';
   import { someOf } from './words';
 
   let { entry }: { entry: Happening } = $props();
 
+  const view = useView();
+
   const NOTICES = {
     verify: 'The harness sent the model back to test its work',
     loop: 'The harness told the model that it is repeating itself',
     'cut-off': 'The harness told the model that its reply was cut off',
     malformed: 'The harness told the model to write its call again',
-    edits: 'The harness told the model about your edits',
+    edits: 'The harness told the model about the user’s edits',
     plan: 'The harness told the model where the plan stands',
     continue: 'The harness told the model to go on',
   };
   const TRIGGERS = {
     full: 'as the window was filling',
     overflow: 'as the request did not fit',
-    manual: 'as you asked',
+    manual: 'on request',
   };
 </script>
 
@@ -44,7 +47,7 @@
   {#if entry.by === 'import'}
     <Aside icon={FolderOpen} text="Opened {counted(paths.length, 'file')}" />
   {:else}
-    <Aside icon={FilePen} text="You changed {someOf(paths) || 'a folder'}" />
+    <Aside icon={FilePen} text="{view.authorOf(entry)} changed {someOf(paths) || 'a folder'}" />
   {/if}
 {:else if entry.type === 'note'}
   <Aside icon={StickyNote} text="The {entry.by} kept a note"><Markdown text={entry.text} /></Aside>

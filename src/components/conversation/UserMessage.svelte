@@ -71,7 +71,7 @@
         {onkeydown}
         {@attach (box) => box.focus()}></textarea>
       <div class="row wrap">
-        <span class="grow muted small">
+        <span class="hint muted small">
           The agent’s work from here is taken back. Yours stays, and so does the old branch.
         </span>
         <Button size="sm" onclick={() => (draft = undefined)}>Cancel</Button>
@@ -109,6 +109,9 @@
   form {
     gap: 0.5rem;
     padding: 0.125rem;
+  }
+  .hint {
+    flex: 1 1 14rem;
   }
   .pictures {
     min-height: 7.5rem;

@@ -25,7 +25,7 @@
 
 {#if caption || finished}
   <section class="guide" aria-label="Demo guide">
-    <div class="caption" aria-live="polite">
+    <div class={['caption', { finished }]} aria-live="polite">
       {#if caption}
         <span class="eyebrow">{caption.part}</span>
         <Sentence text={caption.text} />
@@ -59,6 +59,12 @@
     padding-block: 0.375rem 0.125rem;
   }
   .invite {
-    flex: 1 1 auto;
+    flex: 1 1 9rem;
+  }
+  /* On a phone held sideways, the caption would cover the answer that it speaks of. */
+  @container session (height < 26rem) {
+    .caption.finished {
+      display: none;
+    }
   }
 </style>

@@ -21,6 +21,11 @@
       {#if view.running}The run goes on meanwhile.{/if}
     </span>
   </p>
+  {#if step && !playing}
+    <span class="inspect">
+      <Button size="sm" onclick={() => view.show('inspector')}>What the model saw</Button>
+    </span>
+  {/if}
   {#if step && view.writer && !playing}
     <Button
       icon={GitBranch}
@@ -45,5 +50,17 @@
     display: flex;
     flex: 1 1 13rem;
     flex-direction: column;
+  }
+  .inspect {
+    display: none;
+  }
+  /* Only here is the inspector not already beside the conversation. */
+  @container session (width < 50rem) {
+    .words {
+      flex-basis: 10rem;
+    }
+    .inspect {
+      display: block;
+    }
   }
 </style>

@@ -102,8 +102,10 @@
         ? 'shares'
         : 'counts'} are estimates.
     </span>
-    <CopyButton text={() => JSON.stringify(body)}>Copy JSON</CopyButton>
-    <CopyButton text={() => curlOf(model, body)}>Copy as curl</CopyButton>
+    <div class="copies row">
+      <CopyButton text={() => JSON.stringify(body)}>Copy JSON</CopyButton>
+      <CopyButton text={() => curlOf(model, body)}>Copy as curl</CopyButton>
+    </div>
   </div>
 {:else if problem && wanted}
   <div class="body"><Banner tone="danger" title="This request cannot be shown.">{problem}</Banner></div>
@@ -133,6 +135,9 @@
     gap: 0 0.25rem;
     padding: 0.3125rem 0.5rem 0.3125rem 1rem;
     border-top: 1px solid var(--border);
+  }
+  .copies {
+    gap: 0.25rem;
   }
   .model {
     flex: 1 1 4rem;

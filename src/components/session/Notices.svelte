@@ -1,6 +1,5 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
-  import { lastOf } from '../../harness/log/tree';
   import Banner from '../kit/Banner.svelte';
   import Button from '../kit/Button.svelte';
   import { revealed } from '../kit/inert';
@@ -24,7 +23,7 @@
       !project.tests.runnable &&
       project.tests.reason,
   );
-  const link = $derived(record.origin === 'link' ? lastOf(view.entries, 'link') : undefined);
+  const link = $derived(view.link);
   const restart = (): Promise<boolean> => attempt(() => view.session.restart());
 </script>
 

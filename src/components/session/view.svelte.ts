@@ -1,6 +1,6 @@
 import { createContext } from 'svelte';
 import { listOf } from '../../../common/words';
-import type { EntryOf, History } from '../../harness/log/entry';
+import type { Entry, EntryOf, History } from '../../harness/log/entry';
 import { lastOf } from '../../harness/log/tree';
 import type { ModelChoice } from '../../harness/settings';
 import type { Endpoint } from '../../model/endpoint';
@@ -32,6 +32,10 @@ export const choiceOf = ({ id, model }: Endpoint): ModelChoice => ({
 /** Reactive. */
 export const defaultModel = (): ModelChoice | undefined => saved.default && choiceOf(saved.default);
 
+function entriesBefore(entries: readonly Entry[], mark: Entry | undefined): ReadonlySet<Entry> {
+  return new Set(mark && entries.slice(0, entries.indexOf(mark)));
+}
+
 /** What the user is looking at in a session: which moment, and which pane. None of it is stored. */
 export class View {
   readonly session: Session;
@@ -62,6 +66,10 @@ export class View {
   /** Leaving the page would end something. */
   readonly busy = $derived(this.running || this.state.jobs.some(({ exitCode }) => exitCode === undefined));
   readonly writer = $derived(this.state.role === 'writer');
+  /** The mark of the link that this session came in. */
+  readonly link = $derived(this.state.record.origin === 'link' ? lastOf(this.entries, 'link') : undefined);
+  /** What came in that link is its sender's doing, not this user's. */
+  readonly received = $derived(entriesBefore(this.entries, this.link));
   readonly #stepsOf = follow(StepReader);
   readonly steps: Step[] = $derived(this.#stepsOf(this.branch));
 
@@ -101,6 +109,11 @@ export class View {
   move(by: 1 | -1): void {
     const index = (this.step?.number ?? 0) - 1;
     this.choose(this.steps[this.past ? Math.max(0, index + by) : by < 0 ? index : -1]);
+  }
+
+  /** The subject of a sentence about something that a person did. */
+  authorOf(entry: Entry): string {
+    return this.received.has(entry) ? 'The sender' : 'You';
   }
 
   show(pane: Pane): void {

@@ -21,10 +21,7 @@
   );
 
   /** How many steps of the present branch came in the link. Any later ones ran here. */
-  const recorded = $derived.by(() => {
-    const arrived = new Set(view.entries.slice(0, view.entries.indexOf(link)));
-    return view.steps.filter(({ request }) => arrived.has(request)).length;
-  });
+  const recorded = $derived(view.steps.filter(({ request }) => view.received.has(request)).length);
 
   const choose = (endpoint: string, name: string): Promise<void> =>
     view.session.configure({ model: { kind: 'endpoint', endpoint, name } });

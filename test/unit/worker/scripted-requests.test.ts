@@ -75,3 +75,12 @@ test('the shop is fixed with the curated context too', async () => {
   await session.run(task);
   expect(session.last('receipt').verified).toBe(true);
 });
+
+test('a script says so when it is given another task than its own, and only then', async () => {
+  const admits = async (text) => {
+    const { session, task } = await open('accounts');
+    await session.run(text ?? task);
+    return JSON.stringify(session.requests).includes('cannot read your words');
+  };
+  expect([await admits('Add a cart icon.'), await admits()]).toEqual([true, false]);
+});
