@@ -264,6 +264,10 @@ test('the link stays on the projector while the room joins, and a mended lesson 
   await app.button('Invite everyone').click();
   await expect(page.getByText(link)).toBeHidden();
 
+  // From here on, this browser is a learner's.
+  await page.evaluate(() => localStorage.clear());
+  await page.goto(link);
+  await expect(app.button('Join')).toBeVisible();
   await page.goto(`${url}#/workshop/${LESSON.course}/${LESSON.lesson}`);
   await expect(page.getByText('A policy sees each call')).toBeVisible();
   const file = join(room.course, LESSON.lesson, 'lesson.md');
