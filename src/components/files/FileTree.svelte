@@ -144,7 +144,7 @@
   aria-label="Files"
   aria-activedescendant={at >= first && at < first + inSight.length ? `${id}-${at}` : undefined}
   tabindex="0"
-  onscroll={() => (scrolled = viewport.scrollTop)}
+  onscroll={({ currentTarget }) => (scrolled = currentTarget.scrollTop)}
   ondragleave={() => (dropTarget = undefined)}
   ondragend={() => (dragged = undefined)}
   {onclick}

@@ -1,5 +1,6 @@
 <script lang="ts" generics="Item extends { key: string }">
   import { onDestroy, type Snippet } from 'svelte';
+  import { on } from 'svelte/events';
 
   /** A scrolling list that renders only what is near the view, and follows its end until the user leaves it. */
   interface Props {
@@ -76,6 +77,9 @@
     else holdHere();
   }
 
+  /** A scroll event comes a frame late, when the list may have gone. So this listener goes with the list. */
+  const scrolls = (node: HTMLElement): (() => void) => on(node, 'scroll', onscroll);
+
   /** Unfolding something must not scroll it away. */
   function onunfold({ target }: Event): void {
     if (target instanceof Element && target.closest('[aria-expanded="false"]')) holdHere();
@@ -124,8 +128,8 @@
   bind:this={scroller}
   aria-label={label}
   tabindex="0"
-  {onscroll}
   onclickcapture={onunfold}
+  {@attach scrolls}
   {@attach gestures}
   {@attach measured}
 >

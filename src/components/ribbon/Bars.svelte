@@ -70,7 +70,7 @@
     aria-label="Steps"
     aria-orientation="horizontal"
     aria-activedescendant={current && shown.includes(current) ? `${id}-${current.number}` : undefined}
-    onscroll={() => (scrolled = scroller.scrollLeft)}
+    onscroll={({ currentTarget }) => (scrolled = currentTarget.scrollLeft)}
     {onkeydown}
   >
     <div class="track" style:width="{steps.length * pitch}px" style:padding-left="{first * pitch}px">
