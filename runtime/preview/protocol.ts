@@ -80,6 +80,19 @@ export interface PageApi {
   install(bundle: string): void;
   /** The text of one of the page's scripts or source maps. */
   readScript(path: string): Promise<string>;
+  /** Waits for the user to point at an element. Undefined if they give up. */
+  pick(): Promise<Picked | undefined>;
+  stopPicking(): void;
+}
+
+export interface Picked {
+  tag: string;
+  text: string;
+  selector: string;
+  /** Such as `src/App.svelte:12`, where a framework says so. */
+  source?: string;
+  /** Where React made it. */
+  stack: string;
 }
 
 /** What the app can ask of a page in the closed frame. */

@@ -3,6 +3,7 @@ import type { Calls } from '../../../common/rpc';
 import type { ConsoleLevel, PageApi, PageOwner } from '../protocol';
 import type { Activity } from './activity';
 import { consoleText } from './console-text';
+import { picker } from './picker';
 
 interface Inspected {
   owner: Calls<PageOwner>;
@@ -33,6 +34,7 @@ export function inspect(api: Partial<PageApi>, { owner, activity, driven, addres
     settle: (limitMs) => activity.settle(limitMs),
     install: (bundle) => void Object.assign(api, new Function(`${bundle}\nreturn exported`)()),
     readScript: async (path) => (await plainFetch(path)).text(),
+    ...picker(),
   } satisfies Partial<PageApi>);
 }
 

@@ -1,12 +1,9 @@
 <script lang="ts">
   import SquareTerminal from '@lucide/svelte/icons/square-terminal';
-  import { filesOf } from '../../harness/log/files';
-  import { lastOf } from '../../harness/log/tree';
   import Inspector from '../inspector/Inspector.svelte';
   import Banner from '../kit/Banner.svelte';
   import Empty from '../kit/Empty.svelte';
   import Lazy from '../kit/Lazy.svelte';
-  import { filePaths } from './commands';
   import { useView, type Pane } from './view.svelte';
 
   /** Hands a pane the moment on show. All but the inspector are fetched when first opened. */
@@ -18,15 +15,6 @@
   const { state: current, history } = $derived(view);
   const readonly = $derived(view.past || !view.writer);
   const sandbox = $derived(current.sandbox);
-  const paths = $derived(filePaths(view));
-  const ports = $derived(current.ports);
-  const checkpoint = $derived(lastOf(history, 'checkpoint'));
-  const lastEdit = $derived(history.findLast((entry) => entry.type === 'result' && entry.details.diff));
-
-  async function readFile(path: string): Promise<Uint8Array | undefined> {
-    const record = filesOf(history).get(path);
-    return record?.kind === 'file' ? session.readBlob(record.hash) : undefined;
-  }
 
   function onselect(requestId: string): void {
     view.choose(view.steps.find(({ request }) => request.id === requestId));
@@ -58,18 +46,8 @@
     {#snippet children(harness)}<harness.default {session} state={current} {history} {readonly} />{/snippet}
   </Lazy>
 {:else if pane === 'preview'}
-  <Lazy load={() => import('../preview/PreviewPane.svelte')}>
-    {#snippet children(preview)}
-      <preview.default
-        ports={view.past ? undefined : ports}
-        request={session.requestPort}
-        connect={session.connectPort}
-        {paths}
-        {readFile}
-        revision={checkpoint}
-        edit={`${current.edits} ${lastEdit?.id}`}
-      />
-    {/snippet}
+  <Lazy load={() => import('../preview/SessionPreview.svelte')}>
+    {#snippet children(preview)}<preview.default />{/snippet}
   </Lazy>
 {:else if view.writer && sandbox.status === 'ready'}
   {#if view.past}<div class="note"><Banner>The terminal always works on the present files.</Banner></div>{/if}
