@@ -13,7 +13,7 @@ test(`${GIF} shows the demo, from the home page to an exact request`, async ({ p
   await expect(page.getByRole('list', { name: 'Examples' })).toBeVisible();
   await page.evaluate(() => document.fonts.ready);
   const click = await showPointer(page);
-  const save = await startFilming(page, info.outputPath('frames'));
+  const film = await startFilming(page, info.outputPath('frames'));
 
   await letThemRead(1.2);
   await click(page.getByRole('link', { name: 'Run the demo' }));
@@ -38,6 +38,6 @@ test(`${GIF} shows the demo, from the home page to an exact request`, async ({ p
   await click(inspector.getByRole('tab', { name: 'JSON' }));
   await letThemRead(1.8);
 
-  await save(GIF);
+  await film.save(GIF);
   expect(statSync(GIF).size).toBeLessThan(2_000_000);
 });
