@@ -17,7 +17,7 @@
   const scale = $derived(width && room ? Math.min(1, room / width) : 1);
 </script>
 
-<div class="stage" class:sized={width && !covered} bind:clientWidth={room}>
+<div class={['stage', { sized: width && !covered }]} bind:clientWidth={room}>
   <!-- Never removed: a frame that leaves the document loses its page. -->
   <div
     class="screen"
