@@ -37,7 +37,13 @@ export function demoCaption(state: SessionState): Caption | undefined {
 
 function captionWhileAsking(question: Question): Caption {
   if (question.kind === 'plan') return { part: 'Plan', text: 'Nothing runs until you accept the plan.' };
-  const { effect, command } = question.action;
+  const { effect, command, tool } = question.action;
+  if (tool === 'browser') {
+    return {
+      part: 'Policy',
+      text: 'Using a page runs its code, so it asks as a command does. Allow it for this session, and watch the preview.',
+    };
+  }
   if (effect === 'edit') {
     return {
       part: 'Policy',
@@ -98,6 +104,13 @@ function captionAfter({ tool, status, details }: EntryOf<'result'>, { sandbox }:
       return {
         part: 'Tools',
         text: 'Searching is free, and costs far fewer tokens than reading every file.',
+      };
+    case 'browser':
+      return {
+        part: 'Browser',
+        text: details.page?.errors
+          ? 'The page really threw. The model is sent the error, with its file and line.'
+          : 'That really happened in the preview. The model reads an outline of the page, and then what changes.',
       };
     case 'fan_out':
       return { part: 'Subagents', text: "Each had a fresh context. Open their logs from the call's card." };

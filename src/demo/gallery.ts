@@ -3,6 +3,12 @@ export const GALLERY = [
   { name: 'shop', title: 'Fix the shop', shows: 'A failing test, and a planted instruction.' },
   { name: 'shop-python', title: 'The shop in Python', shows: 'Real Python and unittest, inside the tab.' },
   {
+    name: 'pizza',
+    title: 'Mend a broken page',
+    shows: 'The tests pass, so the agent clicks the page itself.',
+    opensOnPreview: true,
+  },
+  {
     name: 'durations',
     title: 'A feature, test first',
     shows: 'Tests that fail, then code that makes them pass.',

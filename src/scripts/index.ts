@@ -1,6 +1,7 @@
 import { accounts } from './accounts';
 import { durations } from './durations';
 import { invoices } from './invoices';
+import { pizza } from './pizza';
 import { release } from './release';
 import type { Example } from './script-kit';
 import { shop } from './shop';
@@ -11,6 +12,7 @@ import { tipSplitter } from './tip-splitter';
 export const SCRIPTS = new Map<string, Example>(
   Object.entries({
     shop,
+    pizza,
     durations,
     invoices,
     'tip-splitter': tipSplitter,

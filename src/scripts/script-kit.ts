@@ -55,7 +55,7 @@ export function scoreOf(output: string): string {
 
 /**
  * A script that takes these steps in order, each worked out from the results so far. It gives up at a
- * denial or a failed edit, and claims `success` only if the last test run really passed.
+ * denial, a failed edit or a step with no calls, and claims `success` only if the last test run really passed.
  */
 export function inOrder(steps: ((results: string[]) => ScriptedReply)[], success: string): Script {
   return (conversation) => {
@@ -75,6 +75,7 @@ export function inOrder(steps: ((results: string[]) => ScriptedReply)[], success
     let made = 0;
     for (const step of steps) {
       const { text, calls = [] } = step(results.slice(0, made));
+      if (calls.length === 0) return { text };
       if (results.length < made + calls.length) return { text, calls: calls.slice(results.length - made) };
       made += calls.length;
     }

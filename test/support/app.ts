@@ -1,4 +1,4 @@
-import type { Locator, Page } from '@playwright/test';
+import type { FrameLocator, Locator, Page } from '@playwright/test';
 import { strToU8, zipSync } from 'fflate';
 import { endpointFromUrl } from '../../src/model/endpoint';
 import { expect, test as base } from './browser';
@@ -25,6 +25,8 @@ export class App {
   readonly approval: Locator;
   readonly steps: Locator;
   readonly stopButton: Locator;
+  /** The page in the Preview pane. */
+  readonly preview: FrameLocator;
 
   constructor(readonly page: Page) {
     this.conversation = page.getByRole('region', { name: 'Conversation', exact: true });
@@ -32,6 +34,7 @@ export class App {
     this.approval = page.getByRole('region', { name: /^Approve / });
     this.steps = page.getByRole('listbox', { name: 'Steps' }).getByRole('option');
     this.stopButton = this.button('Stop');
+    this.preview = page.getByRole('tabpanel', { name: 'Preview' }).frameLocator('iframe').frameLocator('iframe');
   }
 
   button(name: string | RegExp) {

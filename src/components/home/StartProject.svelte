@@ -46,7 +46,7 @@
     </div>
     {#snippet actions()}
       <span class="grow muted small">No model yet? Your text is kept.</span>
-      <Button size="sm" href="#/demo">Watch a scripted agent</Button>
+      <Button size="sm" href="#/example/pizza">Watch a scripted agent</Button>
       <Button size="sm" onclick={open}>Open the starter anyway</Button>
     {/snippet}
   </Dialog>

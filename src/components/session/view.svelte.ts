@@ -1,5 +1,6 @@
 import { createContext } from 'svelte';
 import { listOf } from '../../../common/words';
+import { GALLERY } from '../../demo/gallery';
 import type { Entry, EntryOf, History } from '../../harness/log/entry';
 import { lastOf } from '../../harness/log/tree';
 import type { ModelChoice } from '../../harness/settings';
@@ -86,10 +87,12 @@ export class View {
   constructor(session: Session) {
     this.session = session;
     const { record, history } = session.state;
-    if (record.origin === 'starter' || lastOf(history, 'link')?.preview) this.pane = 'preview';
+    const example = record.origin === 'demo' ? GALLERY.find(({ name }) => name === record.project) : undefined;
+    const sharedApp = lastOf(history, 'link')?.preview;
+    if (record.origin === 'starter' || example?.opensOnPreview || sharedApp) this.pane = 'preview';
     else if (record.origin === 'demo' || history.some(({ type }) => type === 'request'))
       this.pane = 'inspector';
-    if (lastOf(history, 'link')?.preview && !lastOf(history, 'user')) this.front = 'pane';
+    if (sharedApp && !lastOf(history, 'user')) this.front = 'pane';
   }
 
   get state(): SessionState {
