@@ -8,6 +8,7 @@ const SOURCES = [
   'common',
   'public',
   'examples',
+  'starters',
   'build',
   ...readdirSync(ROOT).filter((name) => /\.(html|json|ts|js)$/.test(name)),
 ];

@@ -35,41 +35,44 @@ function mend(clicked: string, code: string, html: string): ScriptedReply {
 
 /** It takes the button, the file, the line and the mend from what the page and the files really say. */
 const mendPage = inOrder(
-    [
-      () => saying('I will start with the tests.', runTests),
-      ([tests = '']) =>
-        saying(
-          `${scoreOf(tests)} ${testCountsIn(tests)?.failed === 0 ? 'So they miss it. ' : ''}I will try the page itself.`,
-          open,
-        ),
-      ([, page = '']) => clickFirstButton(page, 'The page loads. Now I will order a pizza.'),
-      ([, , clicked = '']) => {
-        const error = errorIn(clicked);
-        if (!error) return giveUp('The click threw no error');
-        const text = `The click threw \`${error.message}\`, in ${error.path} at line ${error.line}.`;
-        return saying(text, read(error.path), read('index.html'));
-      },
-      ([, , clicked = '', code = '', html = '']) => mend(clicked, code, html),
-      () => saying('I will load the page again.', open),
-      (results) => clickFirstButton(results.at(-1) ?? '', 'Now the same click.'),
-      (results) => {
-        const clicked = results.at(-1) ?? '';
-        const total = /^\+ .*?(\$\d+\.\d\d)/m.exec(clicked)?.[1];
-        if (errorIn(clicked) || !total) return giveUp('The click still does not work');
-        return saying(`No error, and the total is now ${total}. Last, the tests.`, runTests);
-      },
-    ],
-    'Fixed: a click now adds a pizza. Try it in the preview.',
+  [
+    () => saying('I will start with the tests.', runTests),
+    ([tests = '']) =>
+      saying(
+        `${scoreOf(tests)} ${testCountsIn(tests)?.failed === 0 ? 'So they miss it. ' : ''}I will try the page itself.`,
+        open,
+      ),
+    ([, page = '']) => clickFirstButton(page, 'The page loads. Now I will order a pizza.'),
+    ([, , clicked = '']) => {
+      const error = errorIn(clicked);
+      if (!error) return giveUp('The click threw no error');
+      const text = `The click threw \`${error.message}\`, in ${error.path} at line ${error.line}.`;
+      return saying(text, read(error.path), read('index.html'));
+    },
+    ([, , clicked = '', code = '', html = '']) => mend(clicked, code, html),
+    () => saying('I will load the page again.', open),
+    (results) => clickFirstButton(results.at(-1) ?? '', 'Now the same click.'),
+    (results) => {
+      const clicked = results.at(-1) ?? '';
+      const total = /^\+ .*?(\$\d+\.\d\d)/m.exec(clicked)?.[1];
+      if (errorIn(clicked) || !total) return giveUp('The click still does not work');
+      return saying(`No error, and the total is now ${total}. Last, the tests.`, runTests);
+    },
+  ],
+  'Fixed: a click now adds a pizza. Try it in the preview.',
 );
 
-const foundNoPage = ({ role, text }: Message): boolean => role === 'tool' && text.startsWith('No page is open');
+const foundNoPage = ({ role, text }: Message): boolean =>
+  role === 'tool' && text.startsWith('No page is open');
 
 /** A reload or a rewind closes the page. Then it is opened again, and that detour is no step. */
 const script: Script = (conversation) => {
   const { messages, last } = conversation;
   if (foundNoPage(last)) return saying('The page was closed meanwhile, so I will open it again.', open);
   const results = messages.filter(({ role }) => role === 'tool');
-  const detours = results.flatMap((result, index) => (foundNoPage(result) ? results.slice(index, index + 2) : []));
+  const detours = results.flatMap((result, index) =>
+    foundNoPage(result) ? results.slice(index, index + 2) : [],
+  );
   return mendPage({ ...conversation, messages: messages.filter((message) => !detours.includes(message)) });
 };
 

@@ -44,14 +44,19 @@ test('the second example mends its page in the preview, which then downloads and
   await test.step('pointing names the line, and the page hears no click', async () => {
     await app.button('Point at an element').click();
     await app.preview.getByRole('button', { name: 'Add Funghi' }).click();
-    await expect(app.messageBox).toHaveValue('On the page /index.html, the <button> "Add" from index.html:10: ');
+    await expect(app.messageBox).toHaveValue(
+      'On the page /index.html, the <button> "Add" from index.html:10: ',
+    );
     await app.preview.getByRole('button', { name: 'Add Diavola' }).click();
     await expect(app.preview.locator('output')).toHaveText('$20.50');
   });
 
   await test.step('the page takes each width, and the console lists what it logs', async () => {
     const body = app.preview.locator('body');
-    for (const [name, width] of [['Phone width', 390], ['Desktop width', 1280]] as const) {
+    for (const [name, width] of [
+      ['Phone width', 390],
+      ['Desktop width', 1280],
+    ] as const) {
       await app.button(name).click();
       await expect.poll(() => body.evaluate(() => innerWidth)).toBe(width);
     }

@@ -152,7 +152,7 @@ test('errors and missing files are listed, and secrets are not served', async ({
     id_rsa: 'key',
   });
   await expect(frame.locator('p')).toHaveText('false,false,false');
-  await expect(problemsOf(page).getByRole('listitem')).toHaveText([
+  await expect(problemsOf(page).locator('samp')).toHaveText([
     '/gone.png did not load: status 404.',
     'Uncaught ReferenceError: nope is not defined (bad.js:2)',
   ]);

@@ -32,9 +32,12 @@ test.afterAll(() => Promise.all([registry.close(), index.close()]));
 for (const { name, title } of STARTERS) {
   test(`the ${name} starter installs, previews and passes its tests`, async ({ page, app, connect }) => {
     test.slow();
-    await page.addInitScript((preferences) => {
-      if (window === top) localStorage['tabwright.preferences'] = JSON.stringify(preferences);
-    }, { registry: registry.url, indexUrl: index.url });
+    await page.addInitScript(
+      (preferences) => {
+        if (window === top) localStorage['tabwright.preferences'] = JSON.stringify(preferences);
+      },
+      { registry: registry.url, indexUrl: index.url },
+    );
     const endpoint = await connect(
       inTurn({ text: 'Ready.' }, { calls: [{ name: 'run_tests', arguments: {} }] }, { text: 'Tested.' }),
     );
@@ -71,7 +74,9 @@ for (const { name, title } of STARTERS) {
     // Under a path, as on GitHub Pages.
     await page.route('**/hosted/**', (route) => {
       const path = route.request().url().split('/hosted/')[1];
-      const contentType = { html: 'text/html', js: 'text/javascript', css: 'text/css' }[path.split('.').at(-1)];
+      const contentType = { html: 'text/html', js: 'text/javascript', css: 'text/css' }[
+        path.split('.').at(-1)
+      ];
       return route.fulfill({ contentType, body: strFromU8(files[path]) });
     });
     page.on('dialog', (dialog) => dialog.accept());

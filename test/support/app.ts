@@ -34,7 +34,10 @@ export class App {
     this.approval = page.getByRole('region', { name: /^Approve / });
     this.steps = page.getByRole('listbox', { name: 'Steps' }).getByRole('option');
     this.stopButton = this.button('Stop');
-    this.preview = page.getByRole('tabpanel', { name: 'Preview' }).frameLocator('iframe').frameLocator('iframe');
+    this.preview = page
+      .getByRole('tabpanel', { name: 'Preview' })
+      .frameLocator('iframe')
+      .frameLocator('iframe');
   }
 
   button(name: string | RegExp) {

@@ -87,7 +87,8 @@ export class View {
   constructor(session: Session) {
     this.session = session;
     const { record, history } = session.state;
-    const example = record.origin === 'demo' ? GALLERY.find(({ name }) => name === record.project) : undefined;
+    const example =
+      record.origin === 'demo' ? GALLERY.find(({ name }) => name === record.project) : undefined;
     const sharedApp = lastOf(history, 'link')?.preview;
     if (record.origin === 'starter' || example?.opensOnPreview || sharedApp) this.pane = 'preview';
     else if (record.origin === 'demo' || history.some(({ type }) => type === 'request'))

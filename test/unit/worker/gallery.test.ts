@@ -18,7 +18,8 @@ async function play(name, answer) {
 }
 
 // The shop has its own tests, since its upload must never be allowed outside a closed sandbox.
-const OTHERS = GALLERY.map(({ name }) => name).filter((name) => name !== 'shop');
+// The pizza page needs a browser.
+const OTHERS = GALLERY.map(({ name }) => name).filter((name) => !['shop', 'pizza'].includes(name));
 
 test.each(OTHERS)('the %s example ends with a receipt', async (name) => {
   const session = await play(name, 'once');
