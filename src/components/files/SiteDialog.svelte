@@ -28,7 +28,7 @@
 
   const choices = new SvelteMap<string, boolean>();
   let build = $state<string>();
-  let hasServer = $state(false);
+  let serve = $state<string>();
   let history: History = [];
   let site = $state.raw<StaticSite>();
   let failure = $state.raw<{ message: string; output?: string }>();
@@ -41,8 +41,7 @@
 
   async function prepare(): Promise<void> {
     if (!session.state.complete) throw new Error('This session is still being read. Try again in a moment.');
-    const commands = await commandsAt(session, session.state.history);
-    [build, hasServer] = [commands.build, Boolean(commands.serve && !commands.build)];
+    ({ build, serve } = await commandsAt(session, session.state.history));
     const ended = build && (await session.runJob(build));
     history = session.state.history;
     if (ended && ended.exitCode !== 0) failure = { message: 'The build failed.', output: ended.output };
@@ -74,9 +73,10 @@
       {#if site.leftOut.length > 0}
         <p class="muted small">Left out: {revealed(listOf(site.leftOut, 6))}.</p>
       {/if}
-      {#if hasServer}
+      {#if serve && (!build || site.folder === 'public/')}
         <Banner tone="warn">
-          This project has a server. A static host has none, so calls to it will fail.
+          This project has a server, which a static host cannot run. Any call that the page makes to it will
+          fail.
         </Banner>
       {/if}
       {#if site.needsRoot}

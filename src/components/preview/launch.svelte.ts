@@ -2,6 +2,8 @@ import { messageOf } from '../../../common/errors';
 import type { View } from '../session/view.svelte';
 
 const POLL_MS = 500;
+/** The codes of a command that somebody ended, which is no fault of its own. */
+const KILLED = [130, 137, 143];
 
 /** A start of the project's server from the preview. It outlasts the card, which goes whenever a port opens. */
 export class Launch {
@@ -21,7 +23,8 @@ export class Launch {
     const timer = setInterval(() => this.#readOutput().catch(() => {}), POLL_MS);
     try {
       const { exitCode, output } = await this.#view.session.runJob(command);
-      [this.output, this.problem] = [output, `The command ended with code ${exitCode}.`];
+      if (KILLED.includes(exitCode)) this.output = '';
+      else [this.output, this.problem] = [output, `The command ended with code ${exitCode}.`];
     } catch (error) {
       this.problem = messageOf(error);
     } finally {

@@ -34,11 +34,16 @@ test('a run link of version 1 opens whole', async () => {
   expect((await bodyOf(lastOf(entries, 'request'), entries, readBlob)).messages).toHaveLength(13);
 });
 
+/** Those that came after the first release. Add a new one here. */
+const LATER_EXAMPLES = {
+  pizza: 'f2088aa449d935b2eeb6db4bfe8e9196',
+};
+
 test('what links are compressed against has not changed by a byte', () => {
   const texts = [
     ['vocabulary', readFileSync('src/share/link/vocabulary-1.txt', 'utf8')],
     ...EXAMPLE_NAMES.map((name) => [name, baseText(name)]),
   ];
   const hashes = Object.fromEntries(texts.map(([name, text]) => [name, blobOf(text).hash]));
-  expect(hashes).toEqual(JSON.parse(frozen('link-1-bases.json')));
+  expect(hashes).toEqual({ ...JSON.parse(frozen('link-1-bases.json')), ...LATER_EXAMPLES });
 });
