@@ -6,7 +6,7 @@ import { expect, test } from '../support/browser';
 
 const DOT = '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>';
 
-const frameOf = (page) => page.frameLocator('iframe').frameLocator('iframe');
+const frameOf = (page) => page.getByRole('region').frameLocator('iframe').frameLocator('iframe');
 /** Playwright's own click waits for ever when it removes the frame that it lands in. */
 const follow = (locator) => locator.evaluate((element) => void setTimeout(() => element.click()));
 const problemsOf = (page) => page.getByRole('log');
@@ -155,6 +155,9 @@ test('errors and missing files are listed, and secrets are not served', async ({
   await expect(problemsOf(page).locator('samp')).toHaveText([
     '/gone.png did not load: status 404.',
     'Uncaught ReferenceError: nope is not defined (bad.js:2)',
+    'GET .env failed: status 403 (index.html:2)',
+    'GET a/..%2F.env failed: status 403 (index.html:2)',
+    'GET id_rsa failed: status 404 (index.html:2)',
   ]);
 });
 

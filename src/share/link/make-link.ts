@@ -5,6 +5,7 @@ import { allOf, historyOf, settingsOf } from '../../harness/log/tree';
 import type { FileChange } from '../../sandbox/sandbox';
 import type { SessionRecord, Store } from '../../store/store';
 import { byPath, foldersAbove } from '../../projects/paths';
+import { withoutPermissions } from '../sessions/permissions';
 import { baseFor } from './bases';
 import type { LinkContents } from './link-contents';
 import type { Finding } from './redact';
@@ -60,6 +61,7 @@ export async function makeLink(store: Store, request: LinkRequest): Promise<Made
     throw new Error(`The contents of ${missing[0]} are gone from this browser. Delete it, or put it back.`);
   const files = all.filter(({ path }) => !leftOut.has(path)).sort(byPath);
 
+  const settings = settingsOf(history);
   const head = { kind, project: record.project, suggestion };
   const run = kind === 'run' ? await runOf(store, request, leftOut) : undefined;
   const original: LinkContents<object> = run
@@ -69,7 +71,8 @@ export async function makeLink(store: Store, request: LinkRequest): Promise<Made
           ...head,
           task,
           preview: request.preview || undefined,
-          settings: settingsToShare(settingsOf(history)),
+          // Someone who is sent an app should meet it first, and no question about what its agent may do.
+          settings: settingsToShare(request.preview ? withoutPermissions(settings) : settings),
         },
         files: withoutImpliedFolders(files),
         branches: [],
