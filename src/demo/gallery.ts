@@ -1,13 +1,13 @@
 /** The examples, as the home page lists them. `name` is a folder in examples/, and the script that plays on it. */
 export const GALLERY = [
   { name: 'shop', title: 'Fix the shop', shows: 'A failing test, and a planted instruction.' },
-  { name: 'shop-python', title: 'The shop in Python', shows: 'Real Python and unittest, inside the tab.' },
   {
     name: 'pizza',
     title: 'Mend a broken page',
     shows: 'The tests pass, so the agent clicks the page itself.',
     opensOnPreview: true,
   },
+  { name: 'shop-python', title: 'The shop in Python', shows: 'Real Python and unittest, inside the tab.' },
   {
     name: 'durations',
     title: 'A feature, test first',

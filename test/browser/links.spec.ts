@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { serveFolder } from '../../src/cli/static-server';
+import { GALLERY } from '../../src/demo/gallery';
 import { App, expect, SUM_PROJECT, test as base } from '../support/app';
 import { cli } from '../support/cli';
 
@@ -160,7 +161,7 @@ test('the demo passes in a frame of another origin, on a page with no headers', 
 
 test('an example from the gallery runs its subagents in the real sandbox', async ({ app, page }) => {
   await page.goto('./');
-  await expect(page.getByRole('list', { name: 'Examples' }).getByRole('link')).toHaveCount(6);
+  await expect(page.getByRole('list', { name: 'Examples' }).getByRole('link')).toHaveCount(GALLERY.length);
   await page.getByRole('link', { name: 'A fan-out review' }).click();
   await app.answer('edit_file', 'Allow once');
   await expect(app.approval).toContainText('scores.js');

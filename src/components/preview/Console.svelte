@@ -71,6 +71,7 @@
     size="sm"
     icon={open ? ChevronDown : ChevronUp}
     aria-expanded={open}
+    repeatable
     onclick={() => (open = !open)}
   >
     Console

@@ -72,8 +72,9 @@
       variant="ghost"
       icon={ArrowLeft}
       label="Back"
+      repeatable
       disabled={!shown.canGoBack}
-      onclick={() => tab?.go(-1)}
+      onclick={() => void tab?.go(-1)}
     />
     <Button variant="ghost" icon={RotateCw} label="Reload" disabled={!tab} onclick={reload} />
     {@render chooser()}
