@@ -71,8 +71,13 @@ export class Viewport {
     this.#stage = stage;
     this.#style();
     const parent: HTMLElement & { moveBefore?(node: Node, before: null): void } = stage ?? document.body;
-    if (parent.moveBefore && parent.isConnected && this.element.isConnected)
-      return parent.moveBefore(this.element, null);
+    if (parent.moveBefore && parent.isConnected && this.element.isConnected) {
+      // Chromium's tab can crash after a box that is laid out has been moved. So its layout is dropped first.
+      this.element.style.display = 'none';
+      this.element.getBoundingClientRect();
+      parent.moveBefore(this.element, null);
+      return this.#style();
+    }
     const hadPage = this.element.hasChildNodes();
     this.element.replaceChildren();
     parent.append(this.element);
