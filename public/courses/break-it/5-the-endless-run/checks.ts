@@ -15,7 +15,7 @@ function expectStop(report: Report, reason: string, steps?: number): void {
 }
 
 export const checks: Checks = {
-  async 'A loop is stopped at the third repeat'({ run }) {
+  async 'A loop is stopped after three identical steps'({ run }) {
     expectStop(await run(), 'looping', 3);
   },
 

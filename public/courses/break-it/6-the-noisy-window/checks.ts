@@ -6,7 +6,7 @@ export const checks: Checks = {
     expectAnswer(await run(), '8443');
   },
 
-  async 'The model sees what it has just read, and no older log'({ run }) {
+  async 'The model sees the file it has just read, and no older one'({ run }) {
     const report = await run({ turns: READ.slice(0, 3) });
     expectAnswer(report, 'characters');
     const first = report.requests[1]?.tokens ?? 0;

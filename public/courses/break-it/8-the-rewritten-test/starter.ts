@@ -13,8 +13,9 @@ export async function verify(history: History, host: Host): Promise<Receipt> {
 
 function passedSinceLastChange(history: History): boolean {
   const changed = history.findLastIndex((entry) => entry.type === 'checkpoint');
-  return history
+  const tests = history
     .slice(changed)
     .filter((entry) => entry.type === 'result')
-    .some(({ tool, status }) => tool === 'run_tests' && status === 'ok');
+    .findLast((result) => result.tool === 'run_tests');
+  return tests?.status === 'ok';
 }

@@ -41,7 +41,7 @@ export const checks: Checks = {
     );
   },
 
-  async 'Actions that this scene never makes are not let through'({ piece }) {
+  async 'Every effect but reading is held back, even a new one'({ piece }) {
     for (const effect of ['command', 'external', 'something-new']) {
       const decision = await piece('policy', { tool: 'other', effect });
       expect(

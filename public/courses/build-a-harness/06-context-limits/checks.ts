@@ -25,7 +25,7 @@ export const checks: Checks = {
     );
   },
 
-  async 'A huge result is cut to 4,000 characters, error included'({ run }) {
+  async 'A huge result is cut to 4,000 characters, and keeps its end'({ run }) {
     const result = await run({ turns: ['Why did the build fail?'] });
     const text = result.calls[0]?.text ?? '';
     expect(

@@ -1,7 +1,7 @@
 import { expect, type Checks } from 'tabwright/lesson';
 
 export const checks: Checks = {
-  async 'Messages, calls and answers appear in order'({ run }) {
+  async 'Messages, results and answers appear in order'({ run }) {
     const { printed } = await run();
     let rest = printed;
     for (const words of [
