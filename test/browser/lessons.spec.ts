@@ -29,12 +29,13 @@ test('a newcomer sees the real input, and is told plainly what to change', async
     await expect(results.getByRole('listitem')).toHaveCount(2);
 
     await check("export const context = (log) => [{ role: 'user', content: log.at(-1).text }];");
-    await expect(results.getByRole('alert')).toHaveText(/Line 1\. A message has `text`, not `content`\./);
+    await expect(results.getByRole('alert')).toHaveText(/Line 1\. A message has text, not content\./);
+    await expect(results.locator('code')).toHaveText(['text', 'content']);
     await expect(results.getByRole('listitem').last()).toBeInViewport({ ratio: 1 });
     await audit(page, 'a wrong shape');
     await app.button('Run').click();
     await expect(app.conversation).toContainText('in harness.ts failed.');
-    await expect(page.getByText('A message has').filter({ visible: true })).toHaveCount(1);
+    await expect(page.getByText('not content').filter({ visible: true })).toHaveCount(1);
   });
 
   await test.step('doing just what lesson 2 says passes, without `calls`', async () => {
@@ -64,6 +65,13 @@ test('a newcomer sees the real input, and is told plainly what to change', async
     await expect(results).toContainText('Every check passes.');
   });
 
+  await test.step('a keyboard that shortens the page leaves the editor in use', async () => {
+    await editor.focus();
+    await page.setViewportSize({ width: 1280, height: 360 });
+    await expect(input).toBeHidden();
+    await expect(editor).toBeFocused();
+  });
+
   await test.step('on a phone, each call of each piece is a tap away', async () => {
     await page.setViewportSize({ width: 375, height: 553 });
     await open('build-a-harness/05-tools', 'Tools');
@@ -77,5 +85,16 @@ test('a newcomer sees the real input, and is told plainly what to change', async
     await expect(input).toContainText("effect: 'read'");
     await expect(output.getByText("'allow'")).toBeInViewport();
     await audit(page, 'an example on a phone');
+  });
+
+  await test.step('on its side, a phone shows the example in place of the work, until the next check', async () => {
+    await page.setViewportSize({ width: 844, height: 340 });
+    await expect(input.getByText("'read'")).toBeInViewport();
+    await expect(editor).toBeHidden();
+    await app.button('Check').click();
+    await expect(results).toContainText('checks pass.');
+    await expect(editor).toBeInViewport();
+    await expect(input).toBeHidden();
+    await audit(page, 'results on a phone on its side');
   });
 });

@@ -160,12 +160,12 @@ test('faulty code gets a message with its line, and harms nothing', async ({ pag
   const CASES = [
     [context('return [;'), /Line 3\..*SyntaxError/s],
     [context('throw new Error("Oops");'), /Line 3\..*Error: Oops/s],
-    [context('return [{ role: "user" }];'), /Line 2\..*A message needs `text`/s],
+    [context('return [{ role: "user" }];'), /Line 2\..*A message needs text \(a string\)/s],
     [context('const a = []; a.push(a); return a;'), /Line 2\..*circular/s],
     [context('process.exit(3);'), /Line 2\..*ended its own process/s],
     [context('Promise.reject(new Error("Late")); return [];'), /Line 3\..*Late/s],
-    [context('for (;;) {}'), /Line 2\..*`context` did not finish in 5 seconds/s],
-    ['export const contxt = 1;', /has to export a function named `context`/],
+    [context('for (;;) {}'), /Line 2\..*context did not finish in 5 seconds/s],
+    ['export const contxt = 1;', /has to export a function named context/],
     // Neither the page's storage nor the lesson's checks are within its reach.
     [context('indexedDB.open("tabwright");'), /Line 3\./],
     [

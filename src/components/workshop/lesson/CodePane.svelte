@@ -3,6 +3,7 @@
   import { EditorView, keymap, ViewPlugin } from '@codemirror/view';
   import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
   import { tick, untrack } from 'svelte';
+  import { MediaQuery } from 'svelte/reactivity';
   import { LEARNER_FILE, type CheckResult } from '../../../workshop/run/outcome';
   import Editor from '../../files/Editor.svelte';
   import Banner from '../../kit/Banner.svelte';
@@ -27,7 +28,10 @@
   // Code from a link waits for a click.
   if (!work.opened.shared) void briefing.load();
 
+  /** A phone, held either way, has room for the work or for what is read beside it. */
+  const phone = new MediaQuery('(width < 30rem), (height < 30rem)');
   let reference = $state<keyof typeof BESIDE | undefined>(untrack(() => roomy) ? 'example' : undefined);
+  const covered = $derived(phone.current && reference !== undefined);
   /** What would have been checked, had the code loaded. */
   const unchecked = $derived(
     (briefing.value?.checks ?? []).map((name): CheckResult => ({ name, status: 'broken' })),
@@ -47,9 +51,22 @@
     const { doc } = editor.state;
     const { from, to } = doc.line(Math.min(work.line.number, doc.lines));
     editor.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
-    if (!untrack(() => roomy)) reference = undefined;
+    untrack(uncover);
     void tick().then(() => editor?.focus());
   });
+
+  $effect(() => {
+    if (work.busy) untrack(uncover);
+  });
+
+  // A tablet's keyboard makes the page that small too, and must not hide the editor that called it up.
+  $effect.pre(() => {
+    if (phone.current) reference = undefined;
+  });
+
+  function uncover(): void {
+    if (covered) reference = undefined;
+  }
 </script>
 
 <div class="bar row wrap">
@@ -76,8 +93,8 @@
     {/each}
   </div>
 </div>
-<div class={['editors', reference === 'example' && 'with-example']}>
-  <div class="side">
+<div class={['editors', reference === 'example' && !covered && 'with-example']}>
+  <div class="side" hidden={covered}>
     <Editor
       path={LEARNER_FILE}
       text={work.code}
@@ -97,7 +114,7 @@
     </div>
   {/if}
 </div>
-{#if work.checked || work.problems.length > 0 || work.unsaved}
+{#if !covered && (work.checked || work.problems.length > 0 || work.unsaved)}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <section class="results stack" aria-label="Results" aria-busy={work.busy === 'check'} tabindex="0">
     {#if work.unsaved}
@@ -170,12 +187,6 @@
     .second {
       border-top: 1px solid var(--border);
       border-left: 0;
-    }
-  }
-  /* A phone has room for one of the two. */
-  @container session (width < 30rem) {
-    .with-example .side:first-child {
-      display: none;
     }
   }
 </style>

@@ -80,6 +80,7 @@
 
 <style>
   .bar {
+    flex: none;
     gap: 0.25rem;
     min-height: 2.25rem;
     padding: 0.25rem 0.25rem 0.25rem 0.75rem;
@@ -103,6 +104,13 @@
   }
   .output {
     flex: 2 1 0;
+  }
+  /* On a phone, two boxes that scroll would show a line or two each. */
+  @media (width < 30rem) or (height < 30rem) {
+    .input,
+    .output {
+      flex: none;
+    }
   }
   dt {
     margin-top: 0.375rem;

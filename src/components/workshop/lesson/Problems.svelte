@@ -3,7 +3,7 @@
   import { describeProblem } from '../../../workshop/run/problem';
   import Banner from '../../kit/Banner.svelte';
   import Button from '../../kit/Button.svelte';
-  import { revealed } from '../../kit/inert';
+  import Sentence from '../../kit/Sentence.svelte';
   import { useWork } from './work.svelte';
 
   const work = useWork();
@@ -13,14 +13,14 @@
   {const { file, line, message } = $derived(problem)}
   {#if file === LEARNER_FILE}
     <Banner tone="danger" title={line ? `Line ${line}.` : undefined}>
-      {revealed(message)}
+      <Sentence text={message} />
       {#snippet actions()}
         {#if line}<Button size="sm" onclick={() => work.showLine(line)}>Go to line {line}</Button>{/if}
       {/snippet}
     </Banner>
   {:else}
     <Banner tone="danger" title={file && 'The lesson’s own code failed.'}>
-      {revealed(describeProblem(problem))}
+      <Sentence text={describeProblem(problem)} />
     </Banner>
   {/if}
 {/each}
