@@ -127,8 +127,9 @@ async function tryImporting(
   { title, version, files }: Distribution,
   path: string,
 ): Promise<void> {
+  // A private one, such as PyYAML's `_yaml`, may be there only for the compiled code.
   const modules = [...(files?.keys() ?? [])].flatMap(
-    (each) => /^(\w+)(?:\/__init__)?\.py$/.exec(each)?.[1] ?? [],
+    (each) => /^([a-z]\w*)(?:\/__init__)?\.py$/i.exec(each)?.[1] ?? [],
   );
   const script = 'import sys\nfor name in sys.argv[1:]: __import__(name)';
   const failure = await failureOfPython(call, [script, ...modules], { cwd: path });

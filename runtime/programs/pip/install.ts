@@ -3,8 +3,9 @@ import { Failure } from '../../shell/errors.ts';
 import { Catalog, type Preferences } from './catalog.ts';
 import type { Distribution } from './distribution.ts';
 import { installAll, isInstalledExactly, readInstalled, type Installed } from './environment.ts';
+import { readLeftOut, rememberLeftOut } from './left-out.ts';
 import { brokenRequirements } from './queries.ts';
-import { extrasIn } from './requirement.ts';
+import { extrasIn, type Requirement } from './requirement.ts';
 import { resolve, Unsatisfiable, type Problem } from './resolve.ts';
 import type { Wanted } from './wanted.ts';
 
@@ -24,20 +25,50 @@ export interface Report {
   warnings: string[];
 }
 
-/** Drops each optional requirement that stands in the way, and says so. */
-async function resolveWhatCan(
-  problem: Problem,
-  optional: Wanted['optional'],
-  warnings: string[],
-): Promise<Distribution[]> {
+interface Solution {
+  chosen: Distribution[];
+  /** The optional requirements that stood in the way, each with the reason. */
+  dropped: Map<Requirement, string>;
+}
+
+async function resolveWhatCan(problem: Problem, optional: Set<Requirement>): Promise<Solution> {
   try {
-    return await resolve(problem);
+    return { chosen: await resolve(problem), dropped: new Map() };
   } catch (error) {
     if (!(error instanceof Unsatisfiable) || !error.root || !optional.has(error.root)) throw error;
-    warnings.push(`${error.message} Going on without ${error.root.name}.`);
     const roots = problem.roots.filter((root) => root !== error.root);
-    return resolveWhatCan({ ...problem, roots }, optional, warnings);
+    const { chosen, dropped } = await resolveWhatCan({ ...problem, roots }, optional);
+    return { chosen, dropped: new Map([[error.root, error.message], ...dropped]) };
   }
+}
+
+/** The index is not asked if all that is missing has been left out before. */
+async function solve(
+  call: Call,
+  problem: Problem,
+  { optional }: Wanted,
+  warnings: string[],
+): Promise<Distribution[]> {
+  const leftOut = await readLeftOut(call.fs);
+  const hopeless = new Set([...optional].filter(({ text }) => leftOut.includes(text)));
+  if (hopeless.size > 0) {
+    try {
+      const { chosen, dropped } = await resolveWhatCan({ ...problem, catalog: undefined }, hopeless);
+      const names = [...new Set([...dropped.keys()].map(({ name }) => name))].join(', ');
+      if (names)
+        warnings.push(`Going on without ${names}, as before. \`pip install\` tries a package again.`);
+      return chosen;
+    } catch (error) {
+      if (!(error instanceof Unsatisfiable)) throw error;
+    }
+  }
+  const { chosen, dropped } = await resolveWhatCan(problem, optional);
+  for (const [{ name }, reason] of dropped) warnings.push(`${reason} Going on without ${name}.`);
+  await rememberLeftOut(
+    call.fs,
+    [...dropped.keys()].map(({ text }) => text),
+  );
+  return chosen;
 }
 
 /** Installs what is wanted and all that it needs, or else nothing. */
@@ -59,8 +90,8 @@ export async function install(call: Call, wanted: Wanted, choices: Choices = {})
     return given.includes(wheel) ? isInstalledExactly(call.fs, wheel, old) : old.version === wheel.version;
   }
 
-  const report: Report = { added: [], kept: [], warnings: [] };
-  const chosen = await resolveWhatCan(problem, wanted.optional, report.warnings);
+  const report: Report = { added: [], kept: [], warnings: [...wanted.warnings] };
+  const chosen = await solve(call, problem, wanted, report.warnings);
   for (const wheel of chosen)
     report[(await isThere(wheel, installed.get(wheel.name))) ? 'kept' : 'added'].push(wheel);
   for (const { name, extras } of roots) {

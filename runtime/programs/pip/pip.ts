@@ -92,6 +92,12 @@ export async function pip(call: Call, args = call.args): Promise<void> {
   if (!run) throw new Failure(`'${name}' is not available in this sandbox. ${usage}`);
 
   const words = args.toSpliced(args.length - general.operands.length, 1);
+  if (words.some((word) => /^(-h|--help)$/.test(word))) {
+    const names = spec?.match(/(?<=^| )[\w-]+/g) ?? [];
+    return call.print(
+      `Options of pip ${name} here: ${names.map((each) => `--${each}`).join(' ') || 'none'}\n`,
+    );
+  }
   if (name === 'install') refuseIndexOptions(words);
   const options = parseOptions(words, `${COMMON} ${spec}`, { status: 2 });
   await run(call, options).catch(async (error: unknown) => {

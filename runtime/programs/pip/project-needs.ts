@@ -6,8 +6,9 @@ import { orMissing } from '../../shell/files.ts';
 import { joinPath } from '../../shell/paths.ts';
 import { buildFolder } from './build.ts';
 import { install, reportBriefly } from './install.ts';
-import { groupsOf, parseToml } from './pyproject.ts';
-import { extrasIn, requirementsIn } from './requirement.ts';
+import { addLocalProjects } from './local-projects.ts';
+import { groupsOf, linesOfPipfile, parseToml, withOrigin } from './pyproject.ts';
+import { extrasIn } from './requirement.ts';
 import { isProject, pyprojectIn, Wanted } from './wanted.ts';
 
 const Lockfile = z.object({
@@ -53,8 +54,13 @@ async function addProject(call: Call, wanted: Wanted): Promise<void> {
   const project = await buildFolder(call, call.cwd, true);
   const extras = forTests(extrasIn(project.headers.get('provides-extra')?.join()), String);
   wanted.given.push(project);
-  wanted.roots.push(...requirementsIn(project.requires, extras));
-  const groups = [...groupsOf(await pyprojectIn(call, call.cwd)).keys()];
+  await addLocalProjects(call, wanted, call.cwd);
+  const pyproject = await pyprojectIn(call, call.cwd);
+  await wanted.add(
+    project.requires.map((line) => withOrigin(pyproject, line)),
+    extras,
+  );
+  const groups = [...groupsOf(pyproject).keys()];
   await wanted.addGroups(call.cwd, forTests(groups, String));
 }
 
@@ -64,7 +70,10 @@ export async function installForTests(call: Call, runners: string[]): Promise<vo
   const steps = [
     async () => (await isProject(call, call.cwd)) && addProject(call, wanted),
     ...(await requirementsFiles(call)).map((file) => () => wanted.addFile(file)),
+    async () => wanted.add(linesOfPipfile(await orMissing(call.fs.readFileBuffer(call.path('Pipfile'))))),
     () => wanted.add(runners),
+    // Django counts on the system's time zones, and there are none here.
+    () => wanted.add(wanted.roots.some(({ name }) => name === 'django') ? ['tzdata'] : []),
   ];
   for (const step of steps)
     await wanted.ifPossible(() =>

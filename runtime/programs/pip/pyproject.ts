@@ -15,14 +15,14 @@ const lenient = <Value extends z.ZodMiniType>(value: Value): z.ZodMiniCatch<z.Zo
   z.catch(maybe(value), undefined);
 
 const FromFiles = z.object({ file: maybe(z.union([z.string(), Texts])), attr: maybe(z.string()) });
-const PoetrySource = z.object({
+const Origin = z.object({ git: maybe(z.string()), url: maybe(z.string()), path: maybe(z.string()) });
+type Origin = z.infer<typeof Origin>;
+const PoetrySource = z.extend(Origin, {
   version: maybe(z.string()),
   extras: maybe(Texts),
   optional: maybe(z.boolean()),
   markers: maybe(z.string()),
   python: maybe(z.string()),
-  git: maybe(z.string()),
-  url: maybe(z.string()),
 });
 const PoetryList = table(z.union([z.string(), PoetrySource, z.array(PoetrySource)]));
 
@@ -45,7 +45,13 @@ const Pyproject = z.object({
   dependencies: lenient(Texts),
   tool: maybe(
     z.object({
-      uv: lenient(z.object({ 'dev-dependencies': maybe(Texts) })),
+      uv: lenient(
+        z.object({
+          'dev-dependencies': maybe(Texts),
+          sources: table(z.union([Origin, z.array(Origin)])),
+          workspace: maybe(z.object({ members: maybe(Texts), exclude: maybe(Texts) })),
+        }),
+      ),
       setuptools: lenient(
         z.object({
           'package-dir': table(z.string()),
@@ -136,6 +142,28 @@ export function linesOfPoetry(list: z.infer<typeof PoetryList> = {}, only?: stri
   );
 }
 
+export function poetrySourcesOf(poetry: NonNullable<Pyproject['tool']>['poetry']): Origin[] {
+  const groups = Object.values(poetry?.group ?? {}).map(({ dependencies }) => dependencies);
+  return [poetry?.dependencies, poetry?.['dev-dependencies'], ...groups]
+    .flatMap((list) => Object.values(list ?? {}).flat())
+    .filter((source) => typeof source !== 'string');
+}
+
+/** Pipenv's tables have the same form as Poetry's. */
+export function linesOfPipfile(bytes: Uint8Array | string = ''): string[] {
+  const lists = z.object({ packages: lenient(PoetryList), 'dev-packages': lenient(PoetryList) });
+  return Object.values(lists.parse(parseToml(bytes, 'Pipfile'))).flatMap((list) => linesOfPoetry(list));
+}
+
+/** A requirement that uv would take from git or a URL says so, or else the index's package of that name would do. */
+export function withOrigin({ tool }: Pyproject, line: string): string {
+  const [, name = '', marker = ''] = /^\s*([\w.-]*)[^;]*(.*)/s.exec(line) ?? [];
+  const [, source] =
+    Object.entries(tool?.uv?.sources ?? {}).find(([key]) => normalName(key) === normalName(name)) ?? [];
+  const [url] = [source ?? []].flat().flatMap(({ git, url }) => git ?? url ?? []);
+  return url ? `${name} @ ${url} ${marker}` : line;
+}
+
 /** The requirements that only the project's developers need, by group. uv's and Poetry's own forms count too. */
 export function groupsOf(pyproject: Pyproject): Map<string, string[]> {
   const { 'dependency-groups': standard = {}, tool: { uv, poetry } = {} } = pyproject;
@@ -145,7 +173,10 @@ export function groupsOf(pyproject: Pyproject): Map<string, string[]> {
     );
   const groups = new Map<string, string[]>();
   const add = (name: string, lines: string[]): unknown =>
-    groups.set(normalName(name), [...(groups.get(normalName(name)) ?? []), ...lines]);
+    groups.set(normalName(name), [
+      ...(groups.get(normalName(name)) ?? []),
+      ...lines.map((line) => withOrigin(pyproject, line)),
+    ]);
   for (const name of Object.keys(standard)) add(name, linesOf(name, []));
   for (const [name, { dependencies }] of Object.entries(poetry?.group ?? {}))
     add(name, linesOfPoetry(dependencies));

@@ -7,9 +7,10 @@ import { encode } from '../../shell/text.ts';
 import { PYTHON_SCRIPTS } from '../../../common/python-paths.ts';
 import { withRequirements } from './edit-pyproject.ts';
 import { install, reportBriefly, requireEmbedded, type Report } from './install.ts';
+import { addLocalProjects } from './local-projects.ts';
 import { pip } from './pip.ts';
 import { lockedIn } from './project-needs.ts';
-import { groupsOf, parsePyproject } from './pyproject.ts';
+import { groupsOf, parsePyproject, withOrigin } from './pyproject.ts';
 import { requirementsIn } from './requirement.ts';
 import { createVenv } from './venv.ts';
 import { pyprojectIn, refuseIndexOptions, Wanted } from './wanted.ts';
@@ -43,6 +44,8 @@ async function installProject(
   const allExtras = Object.keys({ ...project?.['optional-dependencies'], ...tool?.poetry?.extras });
   const extras = options.has('all-extras') ? allExtras : options.all('extra');
   if (project ?? tool?.poetry) await wanted.addPath(`${folder}[${extras.join()}]`, true);
+  await addLocalProjects(call, wanted, folder);
+  await wanted.add((project?.dependencies ?? []).map((line) => withOrigin(pyproject, line)));
   const usual =
     options.has('all-groups') || call.name === 'poetry' ? [...groupsOf(pyproject).keys()] : ['dev'];
   await wanted.ifPossible(() =>

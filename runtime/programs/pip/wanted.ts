@@ -9,7 +9,14 @@ import { buildArchive, buildFolder, NEEDS_COMPILER } from './build.ts';
 import { Refusal, type Distribution } from './distribution.ts';
 import { describeFile } from './platform.ts';
 import { groupsOf, parsePyproject, type Pyproject } from './pyproject.ts';
-import { extrasIn, isUrl, parseRequirement, refuseUrl, type Requirement } from './requirement.ts';
+import {
+  extrasIn,
+  isUrl,
+  parseRequirement,
+  refuseUrl,
+  requirementsIn,
+  type Requirement,
+} from './requirement.ts';
 
 const PROJECT_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg'];
 const INDEX_OPTION =
@@ -42,6 +49,8 @@ export class Wanted {
   readonly given: Distribution[] = [];
   /** Those of the roots that are left out, with a warning, if they cannot be had. */
   readonly optional = new Set<Requirement>();
+  readonly warnings: string[] = [];
+  #isLenient = false;
   readonly #call: Call;
   readonly #filesRead = new Set<string>();
 
@@ -49,19 +58,30 @@ export class Wanted {
     this.#call = call;
   }
 
-  /** Whatever `add` adds is optional. */
+  /** Whatever `add` adds is optional, and a line that cannot be used becomes a warning. */
   async ifPossible(add: () => Promise<unknown>): Promise<void> {
     const before = this.roots.length;
-    await add();
+    this.#isLenient = true;
+    await add().finally(() => (this.#isLenient = false));
     for (const root of this.roots.slice(before)) this.optional.add(root);
   }
 
-  /** Requirements, or paths of projects and archives. */
-  async add(lines: string[]): Promise<void> {
+  /** Requirements, or paths of projects and archives. `extras` are those of the project that lists them. */
+  async add(lines: string[], extras: string[] = []): Promise<void> {
     for (const line of lines) {
       const isPath = /^\.|^[^;@]*\/|\.(whl|zip|tar\.gz)(\[.*\])?$/.test(line);
-      if (isPath) await this.addPath(line, false);
-      else this.roots.push(...[parseRequirement(line) ?? []].flat());
+      await this.#attempt(async () =>
+        isPath ? this.addPath(line, false) : this.roots.push(...requirementsIn([line], extras)),
+      );
+    }
+  }
+
+  async #attempt(add: () => Promise<unknown>): Promise<void> {
+    try {
+      await add();
+    } catch (error) {
+      if (!this.#isLenient || !(error instanceof Failure)) throw error;
+      this.warnings.push(error.message);
     }
   }
 
@@ -122,7 +142,7 @@ export class Wanted {
     const file = isUrl(value) ? value : resolvePath(folder, value);
     if (/^(-r|--requirement)$/.test(option)) return this.addFile(file);
     if (/^(-c|--constraint)$/.test(option)) return this.addFile(file, 'constraints');
-    if (/^(-e|--editable)$/.test(option)) return this.addPath(value, true);
+    if (/^(-e|--editable)$/.test(option)) return this.#attempt(() => this.addPath(value, true));
     if (!/^--(prefer-binary|no-binary|only-binary|require-hashes|pre)$/.test(option))
       throw new Failure(`${option} in a requirements file is not supported here.`);
   }

@@ -262,12 +262,52 @@ lint = ["old-friend"]
   });
 
   test('gets what its tests need, but for what cannot run here', async () => {
-    const { sh, ok } = await shellWith({ ...PROJECT, 'requirements.txt': 'nowhere\napp' });
+    const requirements = 'nowhere\n-e git+http://127.0.0.1:1/a.git\napp';
+    const { sh, ok, index } = await shellWith({ ...PROJECT, 'requirements.txt': requirements });
     const { stderr } = await sh('pip install --for-tests');
     expect(stderr).toMatch(
-      /Going on without compiled.*Going on without nowhere.*Installed .*app-1.0 leaf-1.0 tool-1.0/s,
+      /a.git was refused.*Going on without compiled.*Going on without nowhere.*Installed .*app-1.0 leaf-1.0 tool-1.0/s,
     );
-    expect(await ok('pip install --for-tests 2>&1')).not.toContain('Installed');
+    index.requests.length = 0;
+    expect(await ok('pip install --for-tests 2>&1')).toMatch(/without compiled, nowhere, as before[^\n]*\n$/);
+    expect(index.requests).toEqual([]);
+    expect(await ok('pip uninstall -q app; pip install --for-tests 2>&1')).toContain('Installed app');
+  });
+
+  const named = (name, more = '') => `[project]\nname = "${name}"\nversion = "9"\n${more}`;
+  const LEAF = { 'libs/leaf/pyproject.toml': named('leaf', 'dependencies = ["tool"]'), 'libs/README.md': '' };
+  test.each([
+    ['uv sync', named('a', 'dependencies = ["leaf"]\n[tool.uv.workspace]\nmembers = ["libs/*"]')],
+    [
+      'pip install --for-tests',
+      named('a', 'dependencies = ["leaf"]\n[tool.uv.sources]\nleaf = { path = "libs/leaf" }'),
+    ],
+    [
+      'poetry install',
+      '[tool.poetry]\nname = "a"\n[tool.poetry.dependencies]\nleaf = { path = "libs/leaf" }',
+    ],
+  ])("%s takes the project's own leaf, and not the index's", async (command, pyproject) => {
+    const { after } = await shellWith({ ...LEAF, 'pyproject.toml': pyproject });
+    expect(await after(command)).toEqual(['-e .', '-e ./libs/leaf', 'tool==1.0']);
+  });
+
+  test('gets nothing from the index in place of what it takes from git', async () => {
+    const sources = '[tool.uv.sources]\nleaf = { git = "http://127.0.0.1:1/leaf" }';
+    const { refused, after } = await shellWith({
+      'pyproject.toml': named('a', `dependencies = ["Leaf>1", "tool"]\n${sources}`),
+    });
+    expect(await refused('uv sync')).toContain('never from a URL');
+    expect(await after('pip install --for-tests')).toEqual(['-e .', 'tool==1.0']);
+  });
+
+  test("gets a Pipfile's packages for its tests, and time zones with Django", async () => {
+    const Pipfile = '[packages]\ndjango = "*"\n[dev-packages]\nleaf = { version = "<2" }';
+    const { after } = await shellWith({ Pipfile }, [
+      ...PUBLISHED,
+      madeWheel('Django', '6'),
+      madeWheel('tzdata', '1'),
+    ]);
+    expect(await after('pip install --for-tests')).toEqual(['Django==6', 'leaf==1.0', 'tzdata==1']);
   });
 
   test('uv syncs, follows the lockfile, runs, adds and removes', async () => {
