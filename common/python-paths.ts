@@ -15,4 +15,4 @@ export const VENV_ENTRIES = [VENV_MARKER, '.gitignore', 'bin', 'lib'];
 
 /** What Python's tools cache for themselves. */
 export const isPythonCache = (path: string): boolean =>
-  /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis|[^/]+\.egg-info)(\/|$)/.test(path);
+  /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.coverage|[^/]+\.egg-info)(\/|$)/.test(path);

@@ -38,7 +38,8 @@ export class Unsatisfiable extends Refusal {
   constructor(needs: Need[], reason: string) {
     const wanted = needs.map(({ text, by }) => (by ? `${text} (for ${by.title} ${by.version})` : text));
     super(`${[...new Set(wanted)].join(' and ')} cannot be installed: ${reason}.`);
-    this.root = needs.at(-1)?.root;
+    // One that takes any version is the last to blame.
+    this.root = (needs.findLast(({ range }) => range) ?? needs.at(-1))?.root;
   }
 }
 

@@ -300,6 +300,11 @@ lint = ["old-friend"]
     expect(await after('pip install --for-tests')).toEqual(['-e .', 'tool==1.0']);
   });
 
+  test('gets some version of its test runner, if the one that it names cannot be had', async () => {
+    const { after } = await shellWith({ 'requirements.txt': 'leaf==0.1' });
+    expect(await after('pip install --for-tests leaf')).toEqual(['leaf==2.0']);
+  });
+
   test("gets a Pipfile's packages for its tests, and time zones with Django", async () => {
     const Pipfile = '[packages]\ndjango = "*"\n[dev-packages]\nleaf = { version = "<2" }';
     const { after } = await shellWith({ Pipfile }, [

@@ -63,6 +63,8 @@ test.each([
   ['python3 -m pytest -q --tb=short', true],
   ['cd /workspace && source .venv/bin/activate && pip install -q pytest && pytest -xvs', true],
   ['uv run pytest', true],
+  ['uv run --frozen pytest', true],
+  ['uv run --with other pytest', false],
   ['.venv/bin/python -m pytest', true],
   ['pytest -k easy', false],
   ['pytest tests/test_a.py', false],
