@@ -9,8 +9,9 @@ export const SCREENS = {
 } satisfies Record<string, Size>;
 
 const FILLING = 'position: absolute; inset: 0';
-/** Not hidden and not off the screen: a browser gives such a frame no layout, or no animation frames. */
-const PARKED = 'position: fixed; top: 0; left: 0; z-index: -1; opacity: 0; pointer-events: none';
+/** On top, and too faint to see. A frame that is hidden, covered or wholly clear gets one animation frame a second, or none. */
+const PARKED =
+  'position: fixed; top: 0; left: 0; z-index: 99; opacity: 0.001; scale: 0.1; transform-origin: 0 0; pointer-events: none';
 const sized = ({ width, height }: Size): string => `width: ${width}px; height: ${height}px`;
 
 /** The box that holds a tab's frame: on a stage where the user sees it, or else parked out of sight. */

@@ -122,13 +122,14 @@ test('the agent reads and uses a page, is told what it cannot do, and takes pict
 });
 
 const NOTES = {
-  'index.html': `<style>body { margin-top: 200px; background: linear-gradient(red, red) } ul { background: blue } li button { display: none } li:hover button { display: inline }</style>
+  'index.html': `<style>body { margin-top: 200px; background: linear-gradient(red, red) } ul { background: blue } ul button { display: none } li:hover button { display: inline }</style>
 <ul><li onmouseenter="out.textContent = 'Entered'"><span ondblclick="this.textContent = prompt('New name')">Milk</span>
 <button onclick="confirm('Sure?') && this.parentNode.remove()">Remove</button></ul>
 <table><tr><th onclick="">Price</table>
 <label>Email: * <input onkeydown="event.keyCode === 46 && (out.textContent = 'Delete key')"></label>
 <button id="save" oncontextmenu="out.textContent = 'Menu'" onclick="out.textContent = prompt('Title')">Save</button><p id="out"></p>
 <i onmousedown="setTimeout(() => document.querySelector('input').focus(), 50)">Later</i>
+<b onmousedown="(function draw(n) { out.textContent = n || 'Drawn'; n && requestAnimationFrame(() => draw(n - 1)) })(8)">Animate</b>
 <ol id="list" ><script>list.addEventListener('click', ({ target }) => (target.parentNode.remove(), (list.innerHTML += '')))</script>
 <li>Tea <button>Drop</button><li>Jam <button>Drop</button><li>Egg <button>Drop</button><li>Egg <button>Drop</button></ol>`,
 };
@@ -140,16 +141,18 @@ test('the agent hovers, double-clicks, answers dialogs, and names things as in P
 }) => {
   const { agent } = await start({ app, connect, page }, NOTES);
   await app.send('Try the page.');
-  expect(await agent.open('index.html')).toContain('- Milk\nclickable [e1] Price');
+  expect(await agent.open('index.html')).toContain('- Milk\ntable: clickable [e1] Price');
   for (const [call, result] of [
     [['click', 'Remove'], /is hidden.*"hover"/s],
     [['click', 'text=Milk', 'hover'], /\+ - Milk button "Remove".*\+ Entered/s],
-    [['click', 'li button', 'cancel'], /Nothing on the page changed.*answered with Cancel/s],
+    [['click', 'ul button', 'cancel'], /Nothing on the page changed.*answered with Cancel/s],
     [['click', 'span:has-text("mil")', 'double'], /^Double-clicked.*answered with ""/s],
     [['click', 'button Save', 'right'], /\+ Menu/],
     [['click', "getByRole('button', { name: 'Save' })"], /click with the answer as text/],
     [['click', 'role=button[name="Save"]', 'Notes'], /\+ Notes/],
     [['type', 'Email', 'a.b'], /= "a.b"$/],
+    // With the pane closed, a page still gets its frames.
+    [['click', 'Animate'], /\+ Drawn/],
     [['click', 'Later'], /^Clicked/],
     [['type', undefined, 'c'], /= "c"$/],
     // The list is drawn anew. A ref passes to its element's like, unless two were alike.
@@ -172,7 +175,7 @@ test('the agent hovers, double-clicks, answers dialogs, and names things as in P
   await expect(field).not.toHaveValue(without);
   const picture = app.calls('browser').getByRole('img', { name: 'Sent to the model' });
   await page.goto(await field.inputValue());
-  await page.reload();
+  await app.button('Open without them').click();
   await expect(picture).toHaveJSProperty('naturalWidth', 1280);
   // Above the list and far below it, there is only the body's background.
   const reds = await picture.evaluate((image) => {

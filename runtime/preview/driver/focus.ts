@@ -5,6 +5,8 @@ const FOCUSABLE =
 
 let last: HTMLElement | undefined;
 let acting = false;
+/** The user has touched the page since the last action. */
+let byUser = false;
 /** The fields that the agent has typed in, and the value that the page last heard of by a `change`. */
 const edited = new WeakMap<Element, unknown>();
 
@@ -14,7 +16,7 @@ const edited = new WeakMap<Element, unknown>();
  */
 export function keepFocus(): void {
   const leavesPage = ({ isTrusted, relatedTarget }: FocusEvent): boolean =>
-    isTrusted && !acting && !relatedTarget && !navigator.userActivation.isActive;
+    isTrusted && !acting && !relatedTarget && !byUser;
   const onLeave = (event: FocusEvent): void => {
     if (leavesPage(event)) event.stopImmediatePropagation();
     else if (event.target instanceof Element) commit(event.target);
@@ -25,6 +27,8 @@ export function keepFocus(): void {
   };
   // A page often moves the focus a moment after the action, as a dialog does once it is drawn.
   addEventListener('focusin', () => (last = focused()), { capture: true });
+  for (const type of ['pointerdown', 'keydown'])
+    addEventListener(type, ({ isTrusted }) => (byUser ||= isTrusted), { capture: true });
   addEventListener('blur', onLeave, { capture: true });
   addEventListener('focusout', onLeave, { capture: true });
   addEventListener('change', onChange, { capture: true });
@@ -48,6 +52,7 @@ export function commit(field: Element): void {
 export async function withFocus<Result>(act: () => Promise<Result>): Promise<Result> {
   if (focused() === document.body && last?.isConnected) last.focus({ preventScroll: true });
   acting = true;
+  byUser = false;
   try {
     return await act();
   } finally {

@@ -6,7 +6,20 @@ const MAX_TIMER_CHAIN = 2;
 /** Nor does a page that draws all the time. Only requests are worth the whole limit. */
 const MAX_RESTLESS_MS = 2_000;
 
-const { setTimeout: realSetTimeout, clearTimeout: realClearTimeout } = globalThis;
+const {
+  setTimeout: realSetTimeout,
+  clearTimeout: realClearTimeout,
+  requestAnimationFrame: onFrame,
+} = globalThis;
+
+const pause = (ms: number): Promise<unknown> => new Promise((resolve) => realSetTimeout(resolve, ms));
+
+/** Some events, such as a dialog's `close`, come with a frame, which a busy machine draws late and a hidden tab never. */
+const nextFrames = (): Promise<unknown> =>
+  Promise.race([
+    new Promise((resolve) => onFrame(() => onFrame(resolve))),
+    pause(document.hidden ? 0 : MAX_TIMER_MS),
+  ]);
 
 /** What a page is busy with, so that it can be left to come to rest. */
 export class Activity {
@@ -50,7 +63,7 @@ export class Activity {
     let lastWaited = start;
     for (let now = start; now - start < limitMs;) {
       this.#changed = false;
-      await new Promise((resolve) => realSetTimeout(resolve, QUIET_MS));
+      await Promise.all([pause(QUIET_MS), nextFrames()]);
       now = performance.now();
       if (document.readyState !== 'complete' || [...this.#requests].some(({ overdue }) => !overdue))
         lastWaited = now;

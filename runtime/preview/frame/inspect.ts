@@ -140,11 +140,14 @@ const OTHER_ANSWERS = {
 /** A dialog would stop the page until somebody came. So only one that the user's own click brought is shown. */
 function answerDialogs(api: Partial<PageApi>, report: Report, owner: Calls<PageOwner>): void {
   let given: string | undefined;
-  api.answerWith = (text) => void (given = text);
+  let byUser = false;
+  api.answerWith = (text) => void ([given, byUser] = [text, false]);
+  for (const type of ['pointerdown', 'keydown'])
+    addEventListener(type, ({ isTrusted }) => (byUser ||= isTrusted), { capture: true });
   for (const name of ['alert', 'confirm', 'prompt'] as const) {
     const real: (message?: string, suggested?: string) => unknown = window[name].bind(window);
     Reflect.set(window, name, (message = '', suggested = '') => {
-      if (!navigator.userActivation.isActive) {
+      if (!byUser || !navigator.userActivation.isActive) {
         const cancels = name !== 'alert' && /^cancel$/i.test(given ?? '');
         const text = cancels ? null : (given ?? suggested);
         const how = cancels ? 'Cancel' : name === 'prompt' ? JSON.stringify(text) : 'OK';
