@@ -71,7 +71,7 @@ export class DrivenPage {
       }
       const { action, text } = interaction;
       await page.answerWith(action === 'click' && text && !gestureIn(text) ? text : undefined);
-      done = z.string().parse(await page.interact(interaction));
+      done = z.string().parse(await this.tab.keepingPage(page.interact(interaction)));
     } catch (error) {
       return this.#failed(error);
     }

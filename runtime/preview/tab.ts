@@ -60,6 +60,7 @@ export class Tab {
   #console: ConsoleEntry[] = [];
   #lastId = 0;
   #places: SourcePlaces | undefined;
+  #held: Promise<unknown> | undefined;
   #reporting: Promise<void> = Promise.resolve();
 
   /** `source` is a site to show in the closed frame, or the address of a WebContainer server. */
@@ -109,6 +110,12 @@ export class Tab {
     if (!frame || frame !== this.#frame) return this.#load(get(request.path), 'replace');
     frame.traversed(steps, request.path);
     this.#changed();
+  }
+
+  /** Keeps the page until it has answered, so that a click on a link is not cut off by its own navigation. */
+  keepingPage<Answer>(answer: Promise<Answer>): Promise<Answer> {
+    this.#held = answer.catch(() => {});
+    return answer;
   }
 
   /** A reload that nobody asked for, so it never sends a form again. */
@@ -163,6 +170,7 @@ export class Tab {
     this.#loading = request;
     this.loadedAt = Date.now();
     const page = source instanceof URL ? undefined : await source.load(request).catch(messageOf);
+    await this.#held;
     if (this.#loading !== request) return;
     this.#endPage(typeof page === 'string' ? page : undefined);
     this.#console = [];

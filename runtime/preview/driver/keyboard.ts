@@ -71,8 +71,7 @@ export async function strike(given: Key): Promise<void> {
     (await send('keydown')) &&
     (!writes || (await send('keypress', { charCode, keyCode: charCode, which: charCode })))
   )
-    actOn(focused(), given, writes);
-  await Promise.resolve();
+    await actOn(focused(), given, writes);
   await send('keyup');
 }
 
@@ -100,11 +99,11 @@ export function announceChange(field: Element): void {
     field.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }));
 }
 
-function actOn(
+async function actOn(
   element: HTMLElement,
   { key, shiftKey, ctrlKey, metaKey, altKey }: Key,
   writes: boolean,
-): void {
+): Promise<void> {
   const editable = element.matches(':read-write');
   const step = STEPS[key];
   if (key === 'Tab') moveFocus(shiftKey ? -1 : 1);
@@ -113,7 +112,7 @@ function actOn(
   else if (altKey && step && /Left|Right/.test(key)) history.go(step);
   else if (key === 'Enter' && element.matches(`${BUTTONS}, a[href]`)) element.click();
   else if (key === ' ' && element.matches(`${BUTTONS}, [type=checkbox], [type=radio]`)) element.click();
-  else if (key === 'Enter' && element instanceof HTMLInputElement) submitFrom(element);
+  else if (key === 'Enter' && element instanceof HTMLInputElement) await submitFrom(element);
   else if (step) stepThrough(element, step, /Left|Right/.test(key));
   else if (!editable)
     scrollBy({
@@ -143,8 +142,9 @@ function dismiss(): void {
 }
 
 /** HTML's implicit submission. */
-function submitFrom(input: HTMLInputElement): void {
+async function submitFrom(input: HTMLInputElement): Promise<void> {
   commit(input);
+  await Promise.resolve();
   const fields = [...(input.form?.elements ?? [])] as HTMLInputElement[];
   const submitter = fields.find(({ type }) => type === 'submit');
   if (submitter) submitter.click();
