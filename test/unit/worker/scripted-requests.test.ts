@@ -61,7 +61,7 @@ test.each(NAMES)(
       await session.resume();
       await session.idle();
     }
-    expect(session.all('compaction').length).toBeGreaterThan(0);
+    expect(session.last('compaction').summary).toMatch(/^A script wrote this summary.*^- \w+: "/ms);
     expect(session.last('receipt').verified).toBe(true);
     expect(
       session.all('result').filter(({ tool, status }) => tool !== 'run_tests' && status === 'error'),
