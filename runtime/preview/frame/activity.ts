@@ -62,7 +62,8 @@ export class Activity {
     const start = performance.now();
     let lastWaited = start;
     for (let now = start; now - start < limitMs;) {
-      this.#changed = false;
+      // The end of loading is a change too: React draws in a task of its own, after its script has run.
+      this.#changed = document.readyState !== 'complete';
       await Promise.all([pause(QUIET_MS), nextFrames()]);
       now = performance.now();
       if (document.readyState !== 'complete' || [...this.#requests].some(({ overdue }) => !overdue))
