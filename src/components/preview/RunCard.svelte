@@ -6,6 +6,7 @@
   import Button from '../kit/Button.svelte';
   import Empty from '../kit/Empty.svelte';
   import { plainOutput, revealed } from '../kit/inert';
+  import { isComposing } from '../kit/keys';
   import Output from '../kit/Output.svelte';
   import Spinner from '../kit/Spinner.svelte';
   import { attempt } from '../kit/toast.svelte';
@@ -32,6 +33,12 @@
     event.preventDefault();
     if (!launch.command) onrun(line?.trim());
   }
+
+  function onkeydown(event: KeyboardEvent & { currentTarget: HTMLTextAreaElement }): void {
+    if (event.key !== 'Enter' || isComposing(event)) return;
+    event.preventDefault();
+    event.currentTarget.form?.requestSubmit();
+  }
 </script>
 
 <div class="card-area stack">
@@ -48,7 +55,9 @@
   </div>
   <form class="row" {onsubmit}>
     {#if guess}
-      <input
+      <!-- It wraps, so that a phone shows all of what Run would run. -->
+      <textarea
+        rows="1"
         class="grow mono"
         aria-label="Command that starts the app"
         required
@@ -56,7 +65,8 @@
         spellcheck="false"
         readonly={Boolean(launch.command)}
         bind:value={line}
-      />
+        {onkeydown}
+      ></textarea>
     {/if}
     {#if launch.command}
       <Button onclick={() => attempt(() => launch.stop())}><Spinner /> Cancel</Button>
@@ -86,6 +96,10 @@
   form {
     justify-content: center;
     margin-top: -2rem;
+  }
+  textarea {
+    field-sizing: content;
+    resize: none;
   }
   .output {
     --output-height: 11rem;

@@ -134,7 +134,7 @@
       {:else if network?.leak}
         <span title={network.leak}>Requests are blocked, but a page built to leak data can, by WebRTC.</span>
       {:else if network}
-        This page has no network.
+        Network blocked
       {/if}
       {#if byAgent}<Badge tone="accent" title="You and the agent share this page">Agent’s tab</Badge>{/if}
     </Console>
