@@ -16,6 +16,8 @@ export interface ConsoleEntry extends ConsoleMessage {
   id: number;
   /** How many times it came. */
   count: number;
+  /** It has not come since the page's code was last edited. */
+  outdated?: boolean;
 }
 
 export interface TabState {
@@ -138,6 +140,12 @@ export class Tab {
     return this.#reporting;
   }
 
+  /** For an edit that loads no new page. It may have mended what has gone wrong so far. */
+  outdateConsole(): void {
+    this.#console = this.#console.map((entry) => ({ ...entry, outdated: true }));
+    this.#changed();
+  }
+
   clearConsole(): void {
     this.#console = [];
     this.#changed();
@@ -231,7 +239,9 @@ export class Tab {
       .slice(level === 'error' ? 0 : -1)
       .find((entry) => entry.level === level && entry.text === text && entry.source === source);
     this.#console = same
-      ? this.#console.map((entry) => (entry === same ? { ...entry, count: entry.count + 1 } : entry))
+      ? this.#console.map((entry) =>
+          entry === same ? { ...message, id: same.id, count: same.count + 1 } : entry,
+        )
       : [...this.#console, { ...message, id: ++this.#lastId, count: 1 }].slice(-MAX_CONSOLE_ENTRIES);
     this.#changed();
   }

@@ -33,6 +33,8 @@ test('from an empty session to a React app that takes an edit and keeps its stat
   await counter.click(LONG);
   await counter.click();
   await expect(frame.getByAltText('React logo')).not.toHaveJSProperty('naturalWidth', 0);
+  await counter.evaluate(() => console.error('Soon mended'));
+  await expect(page.getByRole('log', { name: 'Problems in the page' })).toContainText('Soon mended');
 
   const files = await app.pane('Files');
   await files.getByRole('treeitem', { name: 'App.tsx' }).click();
@@ -45,6 +47,8 @@ test('from an empty session to a React app that takes an edit and keeps its stat
   await expect(frame.getByText('Edited in the tab')).toBeVisible();
   await expect(counter).toHaveText('Count is 2');
   await expect(page.getByRole('log', { name: 'Problems in the page' })).toBeEmpty();
+  await app.button(/^Console/).click();
+  await expect(page.getByRole('log', { name: 'Console' })).toContainText('Before the last edit');
 
   await mirror.close();
   await page.reload();

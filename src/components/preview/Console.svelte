@@ -13,7 +13,7 @@
   import Button from '../kit/Button.svelte';
   import { revealed } from '../kit/inert';
 
-  /** Errors always show. Opened, it lists all that the page logged. `children` share its bar. */
+  /** Errors since the last edit always show. Opened, it lists all that the page logged. `children` share its bar. */
   interface Props {
     entries: ConsoleEntry[];
     onclear: () => void;
@@ -27,7 +27,7 @@
 
   let open = $state(false);
   let atEnd = true;
-  const errors = $derived(entries.filter(({ level }) => level === 'error'));
+  const errors = $derived(entries.filter(({ level, outdated }) => level === 'error' && !outdated));
   const listed = $derived(open ? entries : errors);
 
   function follow(list: HTMLElement): void {
@@ -46,13 +46,14 @@
       {@attach follow}
     >
       {#each listed as entry (entry.id)}
-        {const { level, text, source, count } = $derived(entry)}
+        {const { level, text, source, count, outdated } = $derived(entry)}
         {const Icon = $derived(ICONS[level])}
         <li class={level}>
           <Icon role="img" aria-label={level} />
           <samp>
             {revealed(text)}{#if source}<span class="muted">{revealed(` (${source})`)}</span>{/if}
           </samp>
+          {#if level === 'error' && outdated}<Badge>Before the last edit</Badge>{/if}
           {#if count > 1}<Badge>×{count}</Badge>{/if}
           {#if level === 'error' && onfix}
             <Button size="sm" icon={Wrench} onclick={() => onfix(entry)}>Ask the agent to fix this</Button>

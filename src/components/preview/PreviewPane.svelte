@@ -94,7 +94,7 @@
   // A dev server tells its own page of an edit, and can keep the page's state.
   onChange(
     () => edit,
-    () => server && !stopped && !tab?.live && tab?.refresh(),
+    () => server && !stopped && (tab?.live ? tab.outdateConsole() : tab?.refresh()),
   );
   onChange(
     () => stopped,

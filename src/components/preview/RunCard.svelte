@@ -65,8 +65,7 @@
         spellcheck="false"
         readonly={Boolean(launch.command)}
         bind:value={line}
-        {onkeydown}
-      ></textarea>
+        {onkeydown}></textarea>
     {/if}
     {#if launch.command}
       <Button onclick={() => attempt(() => launch.stop())}><Spinner /> Cancel</Button>

@@ -130,7 +130,7 @@
       {#if pointing}
         <span class="pointing" role="status">Click an element, or press Esc.</span>
       {:else if networkOpen}
-        Served by WebContainer. This page can reach the network, where other sites allow it by CORS or CORP.
+        Served by WebContainer. This page can reach the network. Other sites must allow it, by CORS or CORP.
       {:else if network?.leak}
         <span title={network.leak}>Requests are blocked, but a page built to leak data can, by WebRTC.</span>
       {:else if network}
