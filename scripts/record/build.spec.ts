@@ -7,7 +7,7 @@ import { showPointer } from './pointer';
 import { TASK, waterTracker } from './water-tracker';
 
 const GIF = 'docs/build.gif';
-const LONG = { timeout: 240_000 };
+const LONG = { timeout: 120_000 };
 
 // The app in the film is meant to throw, which the usual `app` takes for a failure.
 const test = base.extend({ app: ({ page }, use) => use(new App(page)) });
@@ -30,7 +30,9 @@ test(`${GIF} shows an app being described, built, used and mended`, async ({ pag
   const film = await startFilming(page, info.outputPath('frames'));
   /** Each question is shown for a moment. Waiting for it is sped up. */
   async function allow(question: RegExp, seconds = 0.5) {
-    await film.fastForward(() => expect(app.approval).toContainText(question, LONG));
+    const gaveUp = app.conversation.getByText('The script expected').first();
+    await film.fastForward(() => app.approval.filter({ hasText: question }).or(gaveUp).waitFor(LONG));
+    expect(await gaveUp.allTextContents()).toEqual([]);
     await letThemRead(seconds);
     await click(app.button('Allow once'));
   }
@@ -50,6 +52,7 @@ test(`${GIF} shows an app being described, built, used and mended`, async ({ pag
   await expect(app.preview.getByRole('heading')).toHaveText('1 of 8 glasses');
   await film.fastForward(() => expect(app.conversation).toContainText('is running in the preview', LONG));
   await expect(page.getByRole('group', { name: 'Receipt' })).toContainText('Verified');
+  await expect(page.getByRole('log', { name: 'Problems in the page' })).toBeEmpty();
 
   for (let glass = 0; glass < 2; glass++) await click(app.preview.getByRole('button'));
   await expect(app.preview.getByRole('heading')).toHaveText('3 of 8 glasses');

@@ -52,7 +52,7 @@ const after =
   (expected: RegExp, reply: (match: string[]) => ScriptedReply) =>
   (results: string[]): ScriptedReply => {
     const match = expected.exec(results.at(-1) ?? '');
-    return match ? reply(match) : { text: `The script expected ${expected}, and ends here.` };
+    return match ? reply(match) : { text: `The script expected ${expected}, and got: ${results.at(-1)}` };
   };
 
 /** The scripted model of the recording. */
