@@ -29,7 +29,7 @@ test('without isolation, so do those on files, input, threads, processes and por
   const sandbox = await openEmbedded(page, server.url);
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
   const titles = [...SCRIPTS.keys()].filter((title) =>
-    /afresh|in a file|its end|queues|subprocess.run|curl/.test(title),
+    /afresh|in a file|its end|locks and|subprocess.run|curl/.test(title),
   );
   expect(titles).toHaveLength(6);
   await expectLikeCPython(sandbox, titles);
@@ -91,11 +91,8 @@ E`;
   await test.step('what cannot work says so', async () => {
     for (const [code, line] of [
       ['import os; os.fork()', 'cannot fork'],
-      ['import multiprocessing as m; m.Pool(1)', 'Use ThreadPoolExecutor'],
-      [
-        'import concurrent.futures as f; f.ProcessPoolExecutor().submit(abs, 1).result()',
-        'Use ThreadPoolExecutor',
-      ],
+      ['import multiprocessing as m; m.Process(args=[m.Value("i")]).start()', 'cannot share memory'],
+      ['import os; os.link("a", "b")', 'no hard links'],
       ['import socket; socket.gethostbyname("prices.invalid")', 'no network'],
     ]) {
       expect(await sandbox.run(`python -c '${code}'`)).toMatchObject({

@@ -437,3 +437,48 @@ async def main():
         writer.write(b"echo"); writer.write_eof(); print(await reader.read())
 asyncio.run(main())
 E
+### pools and queues of processes
+cat > p.py <<'E'
+import multiprocessing as m, os
+from concurrent.futures import ProcessPoolExecutor
+def add(jobs, results, lock):
+    with lock: results.put(sum(iter(jobs.get, None)))
+if __name__ == "__main__":
+    with m.Pool(2) as pool: print(pool.map(abs, range(-3, 1)), pool.apply(os.getpid) != os.getpid())
+    with ProcessPoolExecutor(1) as pool: print(len(pool.submit(bytes, 10**6).result()), repr(pool.submit(int, "x").exception()))
+    jobs, results, lock = m.Queue(), m.Queue(), m.Lock()
+    child = m.Process(target=add, args=[jobs, results, lock]); child.start()
+    for job in (1, 2, None): jobs.put(job)
+    print(results.get()); child.join(); print(child.exitcode)
+E
+python p.py
+### named time zones
+python - <<'E'
+import datetime as d, os, time, zoneinfo as z
+for name in ("UTC", "Europe/Paris", "America/New_York", "Asia/Kolkata", "Asia/Tokyo", "Australia/Sydney", "America/Sao_Paulo"):
+    print([(f"{moment:%F %R %z %Z}", str(moment.dst())) for month in (1, 7) if (moment := d.datetime(2044, month, 1, tzinfo=d.UTC).astimezone(z.ZoneInfo(name)))])
+print([d.datetime(2024, 11, 3, 1, 30, fold=fold, tzinfo=z.ZoneInfo("America/New_York")).timestamp() for fold in (0, 1)], "Europe/Rome" in z.available_timezones())
+try: z.ZoneInfo("Mars/Base")
+except KeyError as error: print(error)
+os.environ["TZ"] = "Europe/London"; time.tzset(); print(time.tzname, time.altzone, time.strftime("%R %Z", time.localtime(1720000000)))
+E
+### GNU's date formats
+python -c 'import datetime as d; print(d.datetime(2024, 1, 5, 15, 4).strftime("%l:%M%P|%k|%-l|%^b %-d|%e|%_m|%10A|%Q|100%%|%f|%Z|%"))'
+### clocks
+python -c '
+import resource, time
+for clock in (time.time, time.perf_counter): print(all(clock() < clock() for _ in range(1000)) or clock is time.time, len({clock() for _ in range(1000)}) > 100)
+before = time.process_time(); time.sleep(0.5); print(time.process_time() - before < 0.5, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss > 0)'
+### shelve
+python -c 'import shelve
+with shelve.open("kept") as shelf: shelf.update(a=[1], b=2); del shelf["b"]'
+python -c 'import shelve; print(dict(shelve.open("kept", "r")))'
+### a port that is taken cannot be bound
+python -c 'import socket; server = socket.create_server(("", 0)); socket.socket().bind(server.getsockname())' 2>&1 | tail -1
+### a cached function recurses deeply
+python -c '
+import functools, sys
+sys.setrecursionlimit(10**6)
+@functools.cache
+def depth(n): return n and 1 + depth(n - 1)
+print(depth(3000), depth.cache_info(), depth.cache_parameters(), depth.__name__)'

@@ -105,9 +105,11 @@ export class Interpreter {
         if (typeof code !== 'string') throw error;
         return toNumber(code);
       };
+      // The C library reads the clock as it is set up, before there is any process.
+      const builtIn = imports[name];
       const call = (...args: never[]): Answer => {
         try {
-          const answer = (this.calls?.[name] as (...args: never[]) => Answer)(...args);
+          const answer = ((this.calls?.[name] ?? builtIn) as (...args: never[]) => Answer)(...args);
           return answer instanceof Promise ? answer.then(toNumber, onError) : toNumber(answer);
         } catch (error) {
           return onError(error);
@@ -116,7 +118,7 @@ export class Interpreter {
       const linked =
         stackSwitching && WAITING_CALLS.includes(name) ? new stackSwitching.Suspending(call) : call;
       // The linker reads a function's signature from it.
-      imports[name] = Object.assign(linked, imports[name]);
+      imports[name] = Object.assign(linked, builtIn);
     }
   }
 

@@ -41,6 +41,9 @@ export class Scheduler {
   #rested = performance.now();
   #sliceEnds = performance.now() + SLICE_MS;
   #aboutToGiveWay = false;
+  /** When the process began, put later by all the time that it has waited. */
+  #busySince = performance.now();
+  #idleSince = 0;
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor(c: CExports, memory: Memory, hooks: Hooks) {
@@ -48,6 +51,11 @@ export class Scheduler {
     this.#c = c;
     this.#memory = memory;
     this.#hooks = hooks;
+  }
+
+  /** The milliseconds for which some thread has had the turn. */
+  get busyTime(): number {
+    return performance.now() - this.#busySince;
   }
 
   /** Calls C code that may wait. */
@@ -174,6 +182,7 @@ export class Scheduler {
     }
     this.#waiters.splice(this.#waiters.indexOf(next), 1);
     this.#running = true;
+    this.#busySince += now - this.#idleSince;
     this.current = next.thread;
     this.#sliceEnds = now + SLICE_MS;
     next.resume();
@@ -193,6 +202,7 @@ export class Scheduler {
   }
 
   #release(): void {
+    this.#idleSince = performance.now();
     const handOver = (): void => {
       this.#running = false;
       this.notify();
@@ -214,6 +224,7 @@ export class Scheduler {
     if (typeof SharedArrayBuffer !== 'undefined')
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
     while (performance.now() < until);
+    this.#busySince += milliseconds;
     return next(false);
   }
 }

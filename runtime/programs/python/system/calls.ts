@@ -27,7 +27,7 @@ export interface System {
 const linux = <const Name extends string>(...names: Name[]): `__syscall_${Name}`[] =>
   names.map((name) => `__syscall_${name}` as const);
 
-/** The imports of the WebAssembly module that we supply. Clocks, randomness and the linker stay Emscripten's. */
+/** The imports of the WebAssembly module that we supply. Randomness and the linker stay Emscripten's. */
 const CALLS = {
   files: [
     ...linux('openat', 'stat64', 'lstat64', 'newfstatat', 'faccessat', 'getdents64', 'getcwd', 'chdir'),
@@ -46,7 +46,7 @@ const CALLS = {
     ...linux('getsockname', 'getpeername', 'getsockopt'),
     ...(['getaddrinfo', '_emscripten_lookup_name', '_try_shutdown'] as const),
   ],
-  time: ['_tzset_js', '_localtime_js', '_mktime_js'],
+  time: ['clock_time_get', '_tzset_js', '_localtime_js', '_mktime_js'],
   requests: ['_emscripten_system'],
   exits: ['exit', 'proc_exit', '_abort_js'],
 } as const;
@@ -56,7 +56,7 @@ export const CALL_NAMES = Object.values(CALLS).flat();
 /** Those that may answer with a promise. */
 export const WAITING_CALLS = [
   ...['fd_read', '_emscripten_system'],
-  ...linux('poll', 'accept4', 'connect', 'listen', 'recvfrom'),
+  ...linux('poll', 'accept4', 'bind', 'connect', 'listen', 'recvfrom'),
 ];
 
 /** A 64-bit argument arrives as a bigint. */

@@ -1,9 +1,11 @@
+import { encode } from '../../../kernel/bytes.ts';
 import { stackSwitching } from '../emscripten.ts';
 import type { Answer, Result, System, SystemCalls } from './calls.ts';
 import { Children, signalName, type ChildRequest } from './children.ts';
 import { deriveKey } from './key-derivation.ts';
 import { Socket } from './socket.ts';
 import { ByteQueue, PipeEnd } from './streams.ts';
+import { historyOf, zoneNamed } from './zones.ts';
 
 /** Results below this carry an error's number: the C library would turn a small negative one into -1. */
 const ERROR_BASE = -10_000;
@@ -16,7 +18,7 @@ export const CANNOT_WAIT =
  * that takes text and for which Python lets other threads run.
  */
 export function requests(system: System): SystemCalls<'requests'> {
-  const { kernel, memory, scheduler, descriptors, interpreter } = system;
+  const { job, kernel, memory, scheduler, descriptors, interpreter } = system;
   const children = new Children(system);
   const woken = new Set<number>();
   const traps = new Set<string>();
@@ -24,6 +26,14 @@ export function requests(system: System): SystemCalls<'requests'> {
 
   const ifCanWait = (work: () => Answer): Answer =>
     stackSwitching ? work() : (system.explain(CANNOT_WAIT), 'ENOSYS');
+
+  /** An answer that is more than a number comes as a pipe to read it from. */
+  function pipeOf(bytes: Uint8Array): number {
+    const queue = new ByteQueue();
+    queue.push(bytes);
+    queue.ended = true;
+    return descriptors.add(new PipeEnd(queue, 'read'));
+  }
 
   const handlers = {
     pid: () => kernel.pid,
@@ -53,12 +63,24 @@ export function requests(system: System): SystemCalls<'requests'> {
       clearTimeout(alarm);
       if (milliseconds) alarm = setTimeout(() => scheduler.signal(signal), milliseconds);
     },
-    /** Answers with a pipe to read the key from. */
-    deriveKey(...given: Parameters<typeof deriveKey>) {
-      const key = new ByteQueue();
-      key.push(deriveKey(...given));
-      key.ended = true;
-      return descriptors.add(new PipeEnd(key, 'read'));
+    deriveKey: (...given: Parameters<typeof deriveKey>) => pipeOf(deriveKey(...given)),
+    setZone(name: string | null) {
+      if (name === null) delete job.env.TZ;
+      else job.env.TZ = name;
+    },
+    zoneNames: () => pipeOf(encode(['UTC', ...Intl.supportedValuesOf('timeZone')].join(' '))),
+    zoneHistory(name: string) {
+      try {
+        return pipeOf(encode(historyOf(zoneNamed(name))));
+      } catch {
+        return 'ENOENT';
+      }
+    },
+    memoryInUse: () => interpreter.c.sbrk(0) >>> 10,
+    /** A socket that listens, or connects, at a name in place of a port. Nothing outside Python learns of it. */
+    namedSocket(action: 'listen' | 'connect', name: string) {
+      const socket = new Socket(system);
+      return ifCanWait(() => scheduler.after(socket[action](name), () => descriptors.add(socket)));
     },
     /** Both descriptors, in one number. */
     socketPair: () => Socket.pair(system).reduce((both, socket) => (both << 16) | descriptors.add(socket), 0),

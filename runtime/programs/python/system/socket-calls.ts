@@ -1,5 +1,6 @@
 /** The system calls of TCP over IPv4. Every address but the sandbox's own is unreachable. */
 import { concat } from '../../../../common/bytes.ts';
+import { stackSwitching } from '../emscripten.ts';
 import type { Answer, System, SystemCalls } from './calls.ts';
 import { whenReadable } from './descriptor-calls.ts';
 import { FLAG } from './descriptors.ts';
@@ -61,6 +62,15 @@ export function socketCalls(system: System): SystemCalls<'sockets'> {
     return 'ENETUNREACH';
   }
 
+  /** The kernel knows only of ports that listen, and programs bind one to see whether it is free. */
+  const isTaken = (port: number): Promise<boolean> =>
+    system.kernel.network
+      .connect(port, () => {})
+      .then(
+        (connection) => (connection.send('close'), true),
+        () => false,
+      );
+
   function hostNamed(name: string): number[] | undefined {
     if (/^\d+(\.\d+){3}$/.test(name)) return name.split('.').map(Number);
     return OWN_NAMES.test(name) ? LOOPBACK : undefined;
@@ -79,7 +89,9 @@ export function socketCalls(system: System): SystemCalls<'sockets'> {
         const { host, port } = endpointAt(at);
         if (!isLocal(host)) return 'EADDRNOTAVAIL';
         if (socket.type !== STREAM) return unsupported();
-        socket.local = { host, port: port || somePort() };
+        const take = (): void => void (socket.local = { host, port: port || somePort() });
+        if (!port || !stackSwitching) return take();
+        return scheduler.after(isTaken(port), (taken) => (taken ? 'EADDRINUSE' : take()));
       }),
     __syscall_listen: (fd) =>
       on(fd, (socket) =>

@@ -1,82 +1,76 @@
-/** Local time. Emscripten's knows only the browser's zone, and calls even UTC "UTC+0000". */
+/** Clocks and local time. Emscripten's count whole milliseconds, know only the browser's zone, and call UTC "UTC+0000". */
 import { encode } from '../../../kernel/bytes.ts';
 import type { System, SystemCalls } from './calls.ts';
+import { isSummer, seasonsOf, UTC, zoneNamed, type Zone } from './zones.ts';
 
 const DAY_SECONDS = 86_400;
 const MAX_NAME_BYTES = 16;
+const [REAL_CLOCK, STEADY_CLOCK] = [0, 1];
+/** In nanoseconds. The first is about the least that `time.time()` can show. */
+const [REAL_TICK, TICK, MAX_LEAD] = [250n, 10n, 1_000_000_000n];
 
-interface Zone {
-  /** Seconds east of UTC, at this many seconds since 1970. */
-  offset(time: number): number;
-  name(time: number): string;
+let origin = performance.timeOrigin;
+
+/** `Date.now()` with a fraction. The finer clock stands still while the computer sleeps, so it is put right. */
+function realTime(): number {
+  const [coarse, fine] = [Date.now(), performance.now()];
+  if (Math.abs(origin + fine - coarse) > 2) origin = Date.now() - performance.now();
+  return origin + fine;
 }
 
-const UTC: Zone = { offset: () => 0, name: () => 'UTC' };
+export function timeCalls(system: System): SystemCalls<'time'> {
+  const { memory, job, scheduler, explain } = system;
+  /** Where the C library keeps what it knows of the zone. It asks only once, though `time.tzset` changes that. */
+  let variables: number[] = [];
+  let described: Zone | undefined;
+  const readings: bigint[] = [];
 
-function zoneNamed(timeZone: string | undefined): Zone {
-  // Making a formatter takes longer than starting Python, which asks for the zone.
-  if (
-    timeZone === undefined
-      ? [0, 6].every((month) => !new Date(2025, month).getTimezoneOffset())
-      : /^(UTC0?)?$/.test(timeZone)
-  )
-    return UTC;
-  const part = (timeZoneName: 'longOffset' | 'short'): Zone['name'] => {
-    const format = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName });
-    return (time) =>
-      format.formatToParts(time * 1000).find(({ type }) => type === 'timeZoneName')?.value ?? '';
-  };
-  const offsetText = part('longOffset');
-  return {
-    name: part('short'),
-    offset(time) {
-      const [, sign, hours = 0, minutes = 0, seconds = 0] =
-        /(\W)(\d+):(\d+):?(\d*)/.exec(offsetText(time)) ?? [];
-      return (sign === '+' ? 1 : -1) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds));
-    },
-  };
-}
-
-const zones = new Map<string | undefined, Zone>();
-
-export function timeCalls({ memory, job, explain }: System): SystemCalls<'time'> {
   function zone(): Zone {
-    const { TZ } = job.env;
     try {
-      if (!zones.has(TZ)) zones.set(TZ, zoneNamed(TZ));
+      return zoneNamed(job.env.TZ);
     } catch {
-      explain(`TZ=${TZ} is not a name such as Europe/Paris, so local time is UTC.`);
+      explain(`TZ=${job.env.TZ} is not a name such as Europe/Paris, so local time is UTC.`);
+      return UTC;
     }
-    return zones.get(TZ) ?? UTC;
   }
 
-  /** A moment of standard time, and one of daylight saving time if there is any. */
-  function seasonsOf(year: number): [number, number] {
-    const [january = 0, july = 0] = [0, 6].map((month) => Date.UTC(year, month) / 1000);
-    return zone().offset(january) <= zone().offset(july) ? [january, july] : [july, january];
+  function describeZone(): void {
+    const [westAt = 0, daylightAt = 0, ...nameAts] = variables;
+    described = zone();
+    const [winter, summer] = seasonsOf(described, new Date().getFullYear());
+    memory.setInt(westAt, -described.offset(winter));
+    memory.setInt(daylightAt, Number(described.offset(winter) !== described.offset(summer)));
+    for (const [index, at] of nameAts.entries())
+      memory.put(at, [...encode(described.name(index ? summer : winter)).subarray(0, MAX_NAME_BYTES), 0]);
   }
 
   /** Fills a `struct tm`. */
   function localTime(time: number, into: number): void {
+    if (described && described !== zone()) describeZone();
     const offset = zone().offset(time);
     const date = new Date((time + offset) * 1000);
     const year = date.getUTCFullYear();
     const dayOfYear = Math.floor((date.getTime() - new Date(0).setUTCFullYear(year)) / 1000 / DAY_SECONDS);
-    const isSummer = offset > zone().offset(seasonsOf(year)[0]);
     const clock = [date.getUTCSeconds(), date.getUTCMinutes(), date.getUTCHours()];
     const calendar = [date.getUTCDate(), date.getUTCMonth(), year - 1900, date.getUTCDay(), dayOfYear];
-    [...clock, ...calendar, Number(isSummer), offset].forEach((value, index) =>
+    [...clock, ...calendar, Number(isSummer(zone(), time)), offset].forEach((value, index) =>
       memory.setInt(into + 4 * index, value),
     );
   }
 
   return {
-    _tzset_js(westAt, daylightAt, ...nameAts) {
-      const [winter, summer] = seasonsOf(new Date().getFullYear());
-      memory.setInt(westAt, -zone().offset(winter));
-      memory.setInt(daylightAt, Number(zone().offset(winter) !== zone().offset(summer)));
-      for (const [index, at] of nameAts.entries())
-        memory.put(at, [...encode(zone().name(index ? summer : winter)).subarray(0, MAX_NAME_BYTES), 0]);
+    clock_time_get(clock, _precision, into) {
+      const milliseconds =
+        clock === REAL_CLOCK ? realTime() : clock === STEADY_CLOCK ? performance.now() : scheduler.busyTime;
+      const now = BigInt(Math.round(milliseconds * 1000)) * 1000n;
+      // The browser rounds its clocks, and programs divide by the difference of two readings.
+      const soonest = (readings[clock] ?? 0n) + (clock === REAL_CLOCK ? REAL_TICK : TICK);
+      readings[clock] = now < soonest && soonest - now < MAX_LEAD ? soonest : now;
+      memory.view.setBigInt64(into >>> 0, readings[clock], true);
+    },
+    _tzset_js(...addresses) {
+      variables = addresses;
+      describeZone();
     },
     _localtime_js: (time, into) => localTime(Number(time), into),
     _mktime_js(at) {
@@ -87,7 +81,7 @@ export function timeCalls({ memory, job, explain }: System): SystemCalls<'time'>
         field(2) * 3600 +
         field(1) * 60 +
         field(0);
-      const moment = field(8) < 0 ? wall - zone().offset(wall) : seasonsOf(year)[field(8) ? 1 : 0];
+      const moment = field(8) < 0 ? wall - zone().offset(wall) : seasonsOf(zone(), year)[field(8) ? 1 : 0];
       const time = wall - zone().offset(moment);
       localTime(time, at);
       return BigInt(time);

@@ -24,3 +24,9 @@ def call(*request):
     if answer < 0:
         raise OSError(*errors.TRANSLATIONS.get(ERROR_BASE - answer, errors.UNKNOWN))
     return answer
+
+
+def fetch(*request):
+    """For the calls that answer with a pipe."""
+    with open(call(*request), "rb") as pipe:
+        return pipe.read()

@@ -32,10 +32,9 @@ def kill(pid, number, /):
 
 
 def system(command):
-    import subprocess
+    from .children import spawn
 
-    code = subprocess.call(command, shell=True)
-    return code << 8 if code >= 0 else -code
+    return waitpid(spawn(["sh", "-c", command], ["/bin/sh"]), 0)[1]
 
 
 def execve(path, argv, env):
@@ -56,6 +55,14 @@ def fork():
     raise OSError(errno.ENOSYS, NO_FORK)
 
 
+def link(source, target, **options):
+    raise OSError(errno.EPERM, "This sandbox has no hard links. Use os.symlink, or a copy", source, None, target)
+
+
+def mkfifo(path, mode=0o666, *, dir_fd=None):
+    raise OSError(errno.EPERM, "This sandbox has no named pipes. Use os.pipe", path)
+
+
 def install():
     vars(posix).update(
         getpid=getpid,
@@ -68,6 +75,10 @@ def install():
         execve=execve,
         execv=lambda path, argv: execve(path, argv, None),
         fork=fork,
+        link=link,
+        mkfifo=mkfifo,
+        getlogin=lambda: "user",
+        sched_getaffinity=lambda pid: set(range(posix.cpu_count() or 1)),
         set_inheritable=set_inheritable,
     )
     # Python turns this one into KeyboardInterrupt without being asked.

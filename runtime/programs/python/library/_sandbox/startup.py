@@ -2,12 +2,13 @@
 
 import sys
 
-from . import BYTECODE_FOLDER, PREFIX, errors, kernel, processes, threads
+from . import BYTECODE_FOLDER, PREFIX, errors, kernel, processes, threads, times
 
 errors.install()
 kernel.call("useLinuxErrors", id(errors.TRANSLATIONS))
 threads.install()
 processes.install()
+times.install()
 
 # Libraries take "emscripten" to mean a web page with no sockets or processes, and reach for JavaScript instead.
 sys.platform = "linux"

@@ -1,11 +1,9 @@
 def _derive_key(password, salt, length, method):
-    import os
-    from _sandbox.kernel import call
+    from _sandbox.kernel import fetch
 
     if length < 1:
         raise ValueError("key length must be greater than 0.")
-    with os.fdopen(call("deriveKey", memoryview(password).hex(), memoryview(salt).hex(), length, method), "rb") as key:
-        return key.read()
+    return fetch("deriveKey", memoryview(password).hex(), memoryview(salt).hex(), length, method)
 
 
 def pbkdf2_hmac(hash_name, password, salt, iterations, dklen=None):

@@ -1,4 +1,4 @@
-"""Semaphores that hold within one process, which is all that multiprocessing's ThreadPool needs."""
+"""Semaphores that hold within one process. Others reach them through _sandbox/sharing.py."""
 
 import threading
 

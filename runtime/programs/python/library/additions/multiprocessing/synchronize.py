@@ -1,8 +1,14 @@
-def _refuse_to_share(self):
-    raise NotImplementedError(
-        "Processes cannot share a lock in this sandbox, so multiprocessing's Pool, Queue and ProcessPoolExecutor "
-        "do not work. Use ThreadPoolExecutor, or a Process with a Pipe."
-    )
+def _share(self):
+    from _sandbox.sharing import share
+
+    context.assert_spawning(self)
+    return share(self._semlock, kind=self._semlock.kind, maxvalue=self._semlock.maxvalue)
 
 
-SemLock.__getstate__ = _refuse_to_share
+def _adopt(self, semlock):
+    self._semlock = semlock
+    self._make_methods()
+
+
+SemLock.__getstate__ = _share
+SemLock.__setstate__ = _adopt
