@@ -29,7 +29,7 @@ test('without isolation, so do those on files, input, threads, processes and por
   const sandbox = await openEmbedded(page, server.url);
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
   const titles = [...SCRIPTS.keys()].filter((title) =>
-    /afresh|in a file|its end|locks and|subprocess.run|curl/.test(title),
+    /edited|in a file|its end|locks and|subprocess.run|curl/.test(title),
   );
   expect(titles).toHaveLength(6);
   await expectLikeCPython(sandbox, titles);

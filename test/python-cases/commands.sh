@@ -482,3 +482,22 @@ sys.setrecursionlimit(10**6)
 @functools.cache
 def depth(n): return n and 1 + depth(n - 1)
 print(depth(3000), depth.cache_info(), depth.cache_parameters(), depth.__name__)'
+### threads wait for each other's SQLite transactions
+python - <<'E'
+import sqlite3, threading, time
+def write():
+    with sqlite3.connect("t.db", timeout=20) as db: db.execute("insert into t values(1)"); time.sleep(0.05)
+db = sqlite3.connect("t.db"); db.execute("create table t(a)")
+threads = [threading.Thread(target=write) for _ in range(2)]
+for thread in threads: thread.start()
+for thread in threads: thread.join()
+print(db.execute("select count(*) from t").fetchone())
+E
+### a thread's signal goes to the main one
+python -c '
+import os, signal, threading, time
+signal.signal(signal.SIGTERM, lambda *_: exit(print(threading.current_thread().name)))
+threading.Thread(target=os.kill, args=[os.getpid(), signal.SIGTERM]).start(); time.sleep(20)'
+### a module that is put back is read afresh
+echo 'v = 1' > old; echo 'v = 2' > m.py; python -c 'import m; print(m.v)'
+mv old m.py; python -c 'import m; print(m.v)'

@@ -2,7 +2,7 @@ import { BYTECODE_FOLDER, isInstalled } from './layout.ts';
 import type { Paths } from './system/paths.ts';
 
 /**
- * Python takes bytecode for fresh if the source has the same size and the same second, and an agent can turn a `+`
+ * pytest takes its bytecode for fresh if the source has the same size and the same second, and an agent can turn a `+`
  * into a `-` faster than that. Nor may bytecode stand in for a source that a deny rule hides.
  */
 export function isStaleBytecode(paths: Paths, path: string): boolean {

@@ -23,6 +23,7 @@ export type CExports = Record<
   | 'PyThreadState_Clear'
   | 'PyThreadState_DeleteCurrent'
   | 'PyThreadState_Get'
+  | 'PyThreadState_GetUnchecked'
   | 'PyThreadState_New'
   | 'PyTuple_GetItem'
   | 'PyUnicode_EqualToUTF8'

@@ -1,6 +1,6 @@
 import { stackSwitching, type CExports, type CFunction } from './emscripten.ts';
 import type { Memory } from './memory.ts';
-import type { Answer } from './system/calls.ts';
+import type { Answer, Result } from './system/calls.ts';
 
 /** Threads that hand the turn to each other still let the worker hear its messages this often. */
 const MAX_BUSY_MS = 4;
@@ -78,6 +78,16 @@ export class Scheduler {
     });
   }
 
+  /** Lets the other threads run for a while. A signal only ends that sooner. */
+  pause(milliseconds: number, next: () => Result): Answer {
+    const waited = this.wait(
+      () => false,
+      milliseconds,
+      () => 0,
+    );
+    return waited instanceof Promise ? waited.then(next) : next();
+  }
+
   /** Waits for a call to the kernel. No signal cuts it short. */
   after<Value>(work: Promise<Value>, next: (value: Value) => Answer): Answer {
     let outcome: (() => Answer) | undefined;
@@ -118,11 +128,7 @@ export class Scheduler {
   /** Lets the other threads run, and the worker hear of signals. */
   async giveWay(): Promise<void> {
     const state = this.#c.PyEval_SaveThread();
-    await this.wait(
-      () => false,
-      0,
-      () => 0,
-    );
+    await this.pause(0, () => 0);
     this.#c.PyEval_RestoreThread(state);
   }
 

@@ -46,7 +46,7 @@ const CALLS = {
     ...linux('getsockname', 'getpeername', 'getsockopt'),
     ...(['getaddrinfo', '_emscripten_lookup_name', '_try_shutdown'] as const),
   ],
-  time: ['clock_time_get', '_tzset_js', '_localtime_js', '_mktime_js'],
+  time: ['clock_time_get', 'emscripten_get_now', '_tzset_js', '_localtime_js', '_mktime_js'],
   requests: ['_emscripten_system'],
   exits: ['exit', 'proc_exit', '_abort_js'],
 } as const;
@@ -55,7 +55,7 @@ export const CALL_NAMES = Object.values(CALLS).flat();
 
 /** Those that may answer with a promise. */
 export const WAITING_CALLS = [
-  ...['fd_read', '_emscripten_system'],
+  ...['fd_read', '_emscripten_system', 'emscripten_get_now'],
   ...linux('poll', 'accept4', 'bind', 'connect', 'listen', 'recvfrom'),
 ];
 

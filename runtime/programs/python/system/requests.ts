@@ -59,6 +59,7 @@ export function requests(system: System): SystemCalls<'requests'> {
       traps[trapped ? 'add' : 'delete'](signalName(signal) ?? '');
       kernel.traps([...traps]);
     },
+    signalMain: (signal: number) => scheduler.signal(signal),
     alarm(signal: number, milliseconds: number) {
       clearTimeout(alarm);
       if (milliseconds) alarm = setTimeout(() => scheduler.signal(signal), milliseconds);

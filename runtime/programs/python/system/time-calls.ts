@@ -19,7 +19,7 @@ function realTime(): number {
 }
 
 export function timeCalls(system: System): SystemCalls<'time'> {
-  const { memory, job, scheduler, explain } = system;
+  const { memory, job, scheduler, interpreter, explain } = system;
   /** Where the C library keeps what it knows of the zone. It asks only once, though `time.tzset` changes that. */
   let variables: number[] = [];
   let described: Zone | undefined;
@@ -67,6 +67,11 @@ export function timeCalls(system: System): SystemCalls<'time'> {
       const soonest = (readings[clock] ?? 0n) + (clock === REAL_CLOCK ? REAL_TICK : TICK);
       readings[clock] = now < soonest && soonest - now < MAX_LEAD ? soonest : now;
       memory.view.setBigInt64(into >>> 0, readings[clock], true);
+    },
+    // C code sleeps by reading this clock over and over, as SQLite does until another thread has let go of a database.
+    emscripten_get_now() {
+      const now = (): number => performance.now();
+      return interpreter.c.PyThreadState_GetUnchecked() ? now() : scheduler.pause(1, now);
     },
     _tzset_js(...addresses) {
       variables = addresses;

@@ -4,6 +4,7 @@ import errno
 import posix
 
 from .kernel import call
+from .threads import interrupt_main
 
 NO_FORK = "This sandbox cannot fork a process. Use subprocess, or threads."
 SIGINT = 2
@@ -28,7 +29,7 @@ def kill(pid, number, /):
     elif number:
         import _signal
 
-        _signal.raise_signal(number)
+        (interrupt_main if callable(_signal.getsignal(number)) else _signal.raise_signal)(number)
 
 
 def system(command):

@@ -10,6 +10,7 @@ from time import monotonic
 from .kernel import call
 
 MAIN_IDENT = _thread.get_ident()
+interrupt_this = _thread.interrupt_main
 
 
 class Current(_thread._local):
@@ -81,8 +82,8 @@ class lock:
         if timeout < 0 and timeout != -1:
             raise ValueError("timeout value must be a non-negative number")
         while self._held:
-            limit = 0 if not blocking else None if timeout == -1 else timeout
-            if not wait_for(lambda: not self._held, self._waiters, limit):
+            limit = None if timeout == -1 else timeout
+            if not blocking or not wait_for(lambda: not self._held, self._waiters, limit):
                 return False
         self._held = True
         return True
@@ -214,6 +215,14 @@ def start_new_thread(function, args, kwargs={}):
     return start_joinable_thread(lambda: function(*args, **kwargs)).ident
 
 
+def interrupt_main(signum=2, /):
+    # CPython takes every thread here for the main one, and would run the handler on this one.
+    if current.number:
+        call("signalMain", signum)
+    else:
+        interrupt_this(signum)
+
+
 def shutdown():
     while to_join:
         to_join.pop().join()
@@ -233,5 +242,6 @@ def install():
         _ThreadHandle=ThreadHandle,
         _make_thread_handle=ThreadHandle,
         _count=running.__len__,
+        interrupt_main=interrupt_main,
         _shutdown=shutdown,
     )
