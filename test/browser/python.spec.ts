@@ -143,13 +143,20 @@ const FRAMEWORKS = `flask==3.1.3 blinker==1.9.0 click==8.5.1 itsdangerous==2.2.0
 const SERVERS = {
   'app.py': `from flask import Flask, request
 app = Flask(__name__)
+@app.get("/")
+def home():
+    return "<title>Flask</title>"
 @app.post("/total")
 def total():
     return {"total": sum(request.json)}
 if __name__ == "__main__":
     app.run(debug=True)`,
   'main.py': `from fastapi import FastAPI
+from fastapi.responses import HTMLResponse
 app = FastAPI()
+@app.get("/")
+def home():
+    return HTMLResponse("<title>FastAPI</title>")
 @app.post("/total")
 def total(prices: list[int]):
     return {"total": sum(prices)}`,
@@ -168,7 +175,7 @@ def test_failure():
     assert [1, 2] == [1, 3]`,
 };
 
-test('pytest runs with its defaults, and Flask and FastAPI answer curl and reload', async ({
+test('pytest runs with its defaults, and Flask and FastAPI answer curl and the preview, and reload', async ({
   page,
   pagesUrl,
 }) => {
@@ -186,17 +193,20 @@ test('pytest runs with its defaults, and Flask and FastAPI answer curl and reloa
   );
   expect(tests.code).toBe(1);
 
-  for (const [command, port, file] of [
-    ['python app.py', 5000, 'app.py'],
-    ['uvicorn main:app --reload', 8000, 'main.py'],
+  for (const [title, command, port, file] of [
+    ['Flask', 'python app.py', 5000, 'app.py'],
+    ['FastAPI', 'uvicorn main:app --reload', 8000, 'main.py'],
   ]) {
+    await page.evaluate(async (line) => void (window.server = await start(line)), command);
     const ask = `curl -sf localhost:${port}/total -H 'Content-Type: application/json' -d '[2, 3]' | jq .total`;
-    const served = await sandbox.run(`${command} >&2 &
-      until ${ask} | grep 5; do sleep 0.2; done
+    const served = await sandbox.run(`until ${ask} | grep 5; do sleep 0.2; done
       sed -i s/sum/max/ ${file}
-      until ${ask} | grep 3; do sleep 0.2; done
-      kill $!; wait`);
+      until ${ask} | grep 3; do sleep 0.2; done`);
     expect(served.stdout, served.stderr).toBe('5\n3\n');
+    const opening = { action: 'open', source: port, path: '/', visit: title };
+    const shown = await page.evaluate(async (request) => (await ready).browser.act(request), opening);
+    expect(shown.title).toBe(title);
+    await page.evaluate(() => server.process.kill());
   }
 });
 

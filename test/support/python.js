@@ -9,4 +9,6 @@ export async function loadWithPackages(sandbox, files, packages) {
   await sandbox.load({ ...files, ...Object.fromEntries(downloads) });
   const installed = await sandbox.run('pip install --no-deps downloads/* && rm -r downloads');
   expect(installed.code, installed.stderr).toBe(0);
+  // As the harness does. Changes that nobody has taken are copied after each command, in case of a crash.
+  await sandbox.changedFiles();
 }

@@ -17,6 +17,7 @@ export type CExports = Record<
   | 'PyErr_SetInterruptEx'
   | 'PyEval_RestoreThread'
   | 'PyEval_SaveThread'
+  | 'PyGILState_GetThisThreadState'
   | 'PyInterpreterState_Main'
   | 'PyLong_AsLong'
   | 'PyObject_CallNoArgs'

@@ -70,8 +70,15 @@ export function timeCalls(system: System): SystemCalls<'time'> {
     },
     // C code sleeps by reading this clock over and over, as SQLite does until another thread has let go of a database.
     emscripten_get_now() {
-      const now = (): number => performance.now();
-      return interpreter.c.PyThreadState_GetUnchecked() ? now() : scheduler.pause(1, now);
+      const { c } = interpreter;
+      const state = c.PyGILState_GetThisThreadState();
+      if (!state || c.PyThreadState_GetUnchecked()) return performance.now();
+      return scheduler.pause(1, () => {
+        // A callback into Python gets the state that was last in use, which has to be this thread's again.
+        c.PyEval_RestoreThread(state);
+        c.PyEval_SaveThread();
+        return performance.now();
+      });
     },
     _tzset_js(...addresses) {
       variables = addresses;
