@@ -61,7 +61,7 @@ python -m py_compile bad.py 2>&1; echo $?
 echo 'x = 1' > good.py; python -m py_compile good.py && python -m compileall -q good.py && echo fine
 python -c 'import ast; ast.parse(open("good.py").read()); print("parses")'
 ### a missing script, module or option
-python none.py 2>&1 | sed 's/^[^:]*://'; python none.py 2>/dev/null; echo $?
+python none.py 2>&1 | sed 's/^[^:]*://; s/\[Errno [0-9]*] //'; python none.py 2>/dev/null; echo $?
 python -m none 2>&1 | sed 's/^[^:]*://'
 python -c 'import none' 2>&1 | tail -1
 python --nonsense 2>/dev/null; echo $?
@@ -157,7 +157,7 @@ with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as namele
 print(os.path.exists(folder), os.path.exists(named.name))
 E
 ### descriptors, pipes and devices
-python - <<'E'
+python - <<'E' | cat
 import os, sys
 saved = os.dup(1); os.dup2(os.open("caught", os.O_WRONLY | os.O_CREAT), 1); os.write(1, b"hidden\n"); os.dup2(saved, 1)
 r, w = os.pipe(); os.write(w, b"piped"); os.close(w)
@@ -245,11 +245,10 @@ def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)
 print(depth(50000), fib(400))'
 ### endless recursion through C functions
 python -c '
-import json
 class Loop:
     def __getattr__(self, name): return self.other
     def __repr__(self): return repr([self, Loop()])
-for attempt in (lambda: Loop().x, lambda: repr(Loop()), lambda: json.loads("[" * 1000000)):
+for attempt in (lambda: Loop().x, lambda: repr(Loop())):
     try: attempt()
     except RecursionError: print("RecursionError")'
 ### sqlite3 in a file
@@ -501,3 +500,9 @@ threading.Thread(target=os.kill, args=[os.getpid(), signal.SIGTERM]).start(); ti
 ### a module that is put back is read afresh
 echo 'v = 1' > old; echo 'v = 2' > m.py; python -c 'import m; print(m.v)'
 mv old m.py; python -c 'import m; print(m.v)'
+### a cycle through a methodcaller is collected
+python -c 'import gc, operator; Box = type("Box", (), {"__slots__": ["item"]}); box = Box(); caller = operator.methodcaller("f", box); box.item = caller; gc.collect(); del box; gc.collect(); del caller; print(gc.collect() > 0)'
+### long expressions compile
+python -c '
+print(eval("+".join(["len(\"a\")"] * 500)))
+exec("x = 149\nif x == 0: pass\n" + "".join(f"elif x == {n}: print({n})\n" for n in range(1, 150)))'

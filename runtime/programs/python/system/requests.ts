@@ -10,6 +10,9 @@ import { historyOf, zoneNamed } from './zones.ts';
 /** Results below this carry an error's number: the C library would turn a small negative one into -1. */
 const ERROR_BASE = -10_000;
 
+/** Where a type has its `tp_clear`. */
+const TYPE_CLEAR = 96;
+
 export const CANNOT_WAIT =
   'threads, child processes and sockets need a browser in which WebAssembly can wait (JSPI), such as Chrome 137 or later.';
 
@@ -38,6 +41,9 @@ export function requests(system: System): SystemCalls<'requests'> {
   const handlers = {
     pid: () => kernel.pid,
     useLinuxErrors: interpreter.useLinuxErrors,
+    limitStack: () => scheduler.limitStack(interpreter.c.__stack_high.value),
+    /** Of a type, by its address. */
+    dropClear: (type: number) => memory.setInt(type + TYPE_CLEAR, 0),
     hasThreads: () => Number(stackSwitching !== undefined),
     startThread: (thread: number, callable: number) =>
       ifCanWait(() => scheduler.startThread(thread, callable)),

@@ -41,7 +41,10 @@ function fromIntl(timeZone: string | undefined): Zone {
     },
     name(time) {
       for (const [index, locale] of LOCALES.entries()) {
-        const format = (names[index] ??= new Intl.DateTimeFormat(locale, { timeZone, timeZoneName: 'short' }));
+        const format = (names[index] ??= new Intl.DateTimeFormat(locale, {
+          timeZone,
+          timeZoneName: 'short',
+        }));
         const name = format.formatToParts(time * 1000).find(({ type }) => type === 'timeZoneName')?.value;
         if (name && /^[A-Z]+$/.test(name)) return name;
       }
