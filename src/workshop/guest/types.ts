@@ -135,8 +135,6 @@ export type Pressure = {
   tokens: number;
   /** Compact even if there seems to be room: the server refused the request, or the user asked. */
   force?: 'manual' | 'overflow';
-  /** What the user asked the summary to keep. */
-  focus?: string;
 };
 
 /** What this run has used so far. */
