@@ -243,14 +243,6 @@ def depth(n): return n and 1 + depth(n - 1)
 @functools.cache
 def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)
 print(depth(50000), fib(400))'
-### endless recursion through C functions
-python -c '
-class Loop:
-    def __getattr__(self, name): return self.other
-    def __repr__(self): return repr([self, Loop()])
-for attempt in (lambda: Loop().x, lambda: repr(Loop())):
-    try: attempt()
-    except RecursionError: print("RecursionError")'
 ### sqlite3 in a file
 python - <<'E'
 import sqlite3

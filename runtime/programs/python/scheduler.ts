@@ -9,8 +9,6 @@ const SLICE_MS = 10;
 const [OWN_TICKS, TICKS] = [50, 10_000];
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const THREAD_STACK_BYTES = 2 ** 20;
-/** CPython sees only the stack in memory. A call through C takes three times as much of the browser's, which has 1 MB. */
-const SAFE_STACK_BYTES = 320 * 1024;
 export const MAIN_THREAD = 0;
 
 interface Waiter {
@@ -150,7 +148,7 @@ export class Scheduler {
       c.__stack_pointer.value = stack + THREAD_STACK_BYTES;
       const state = c.PyThreadState_New(c.PyInterpreterState_Main());
       c.PyEval_RestoreThread(state);
-      this.limitStack(stack + THREAD_STACK_BYTES);
+      c.PyUnstable_ThreadState_SetStackProtection(state, stack, THREAD_STACK_BYTES);
       await this.enter(c.PyObject_CallNoArgs, callable);
       await this.enter(c.PyThreadState_Clear, state);
       c.PyThreadState_DeleteCurrent();
@@ -160,12 +158,6 @@ export class Scheduler {
     new Promise<void>((resume) => this.#waiters.push({ thread, ready: () => true, deadline: 0, resume }))
       .then(run)
       .catch(this.#hooks.onThrow);
-  }
-
-  /** Has this thread, whose stack in memory starts at `top`, raise RecursionError before the browser's stack ends. */
-  limitStack(top: number): void {
-    const state = this.#c.PyGILState_GetThisThreadState();
-    this.#c.PyUnstable_ThreadState_SetStackProtection(state, top - SAFE_STACK_BYTES, SAFE_STACK_BYTES);
   }
 
   /** Python runs its handlers on the main thread, so the signal is kept until that has the turn. */

@@ -41,7 +41,6 @@ export function requests(system: System): SystemCalls<'requests'> {
   const handlers = {
     pid: () => kernel.pid,
     useLinuxErrors: interpreter.useLinuxErrors,
-    limitStack: () => scheduler.limitStack(interpreter.c.__stack_high.value),
     /** Of a type, by its address. */
     dropClear: (type: number) => memory.setInt(type + TYPE_CLEAR, 0),
     hasThreads: () => Number(stackSwitching !== undefined),

@@ -8,7 +8,6 @@ from . import BYTECODE_FOLDER, PREFIX, errors, kernel, processes, threads, times
 
 errors.install()
 kernel.call("useLinuxErrors", id(errors.TRANSLATIONS))
-kernel.call("limitStack")
 threads.install()
 processes.install()
 times.install()
