@@ -5,20 +5,22 @@ const app = {
   entry: [
     ...Object.values({ ...STARTERS, ...NAMED_CHUNKS }).map((path) => `runtime/${path}`),
     // Other programs that build/ bundles.
-    'runtime/preview/frame/main.ts',
+    'runtime/preview/{frame/main,frame/hosted,driver/main,driver/camera}.ts',
     'src/sandbox/webcontainer/helper/main.ts',
     'src/offline/service-worker.ts',
     // Public: the npm export, and what lessons import.
     'src/library/{index,browser}.ts',
     'src/workshop/{guest/*,lesson-types}.ts',
     'test/pages/*.ts',
-    'test/node-cases/record.js',
+    'test/{node,python}-cases/record.js',
     'test/fuzz/{worker,targets/*}.ts',
   ],
   project: [
     '{src,runtime,common,build,scripts,test}/**/*.{ts,js,cjs,svelte,css}',
     '!test/{frozen,support/projects}/**',
   ],
+  // Projects of their own, with their own packages.
+  ignore: ['starters/**'],
   playwright: {
     config: ['playwright.config.ts', '{scripts/record,test/*}/playwright.config.ts'],
   },

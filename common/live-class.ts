@@ -15,7 +15,7 @@ export const MAX_FAILING = 20;
 export const MAX_LINE = 300;
 /** Of a question, an option, or what a failed check says. */
 export const MAX_PARAGRAPH = 2000;
-export const MAX_OPTIONS = 26;
+const MAX_OPTIONS = 26;
 
 const Id = z.string().regex(/^[\w-]{1,64}$/);
 const Time = z.number().min(0).max(8e15);

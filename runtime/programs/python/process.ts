@@ -5,7 +5,7 @@ import { killedBy, SIGNALS, type Exit, type PythonJob } from '../../kernel/proto
 import type { Interpreter } from './interpreter.ts';
 import { EXECUTABLE } from './layout.ts';
 import { Scheduler } from './scheduler.ts';
-import type { System } from './system/calls.ts';
+import type { System } from './system/system.ts';
 import { descriptorCalls } from './system/descriptor-calls.ts';
 import { Descriptors } from './system/descriptors.ts';
 import { fileCalls } from './system/file-calls.ts';

@@ -9,7 +9,7 @@ const SLICE_MS = 10;
 const [OWN_TICKS, TICKS] = [50, 10_000];
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const THREAD_STACK_BYTES = 2 ** 20;
-export const MAIN_THREAD = 0;
+const MAIN_THREAD = 0;
 
 interface Waiter {
   thread: number;

@@ -13,7 +13,7 @@ export type Standing =
   | { is: 'failing'; check: string; since: number; others: number; tries: number }
   | { is: 'working' };
 
-export interface FailingCheck {
+interface FailingCheck {
   name: string;
   learners: number;
   /** Of whoever has failed it longest. */

@@ -1,28 +1,7 @@
-import type { Kernel } from '../../../kernel/kernel.ts';
-import type { PythonJob } from '../../../kernel/protocol.ts';
-import type { Interpreter } from '../interpreter.ts';
-import type { Memory } from '../memory.ts';
-import type { Scheduler } from '../scheduler.ts';
-import type { Descriptors } from './descriptors.ts';
-import type { Paths } from './paths.ts';
-
 /** A result, or the name of an error. Nothing stands for 0. A thrown error with a `code` counts as that name. */
 // eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- so that a call can end with one that returns nothing
 export type Result = number | bigint | string | void;
 export type Answer = Result | Promise<Result>;
-
-/** One process, as its system calls see it. */
-export interface System {
-  job: PythonJob;
-  kernel: Kernel;
-  interpreter: Interpreter;
-  memory: Memory;
-  scheduler: Scheduler;
-  descriptors: Descriptors;
-  paths: Paths;
-  /** Says, once, why something cannot work here, where an error's number would not. */
-  explain(line: string): void;
-}
 
 const linux = <const Name extends string>(...names: Name[]): `__syscall_${Name}`[] =>
   names.map((name) => `__syscall_${name}` as const);

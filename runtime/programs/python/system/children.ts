@@ -2,7 +2,8 @@ import { quote } from '../../../../common/shell-quote.ts';
 import { NO_BYTES } from '../../../kernel/bytes.ts';
 import type { Child, ChildStreams } from '../../../kernel/kernel.ts';
 import { SIGNALS, type Exit } from '../../../kernel/protocol.ts';
-import type { Answer, System } from './calls.ts';
+import type { Answer } from './calls.ts';
+import type { System } from './system.ts';
 import type { Channel } from './descriptors.ts';
 import { handOver, INHERITED } from './inherited.ts';
 

@@ -1,6 +1,7 @@
 /** The system calls that take a descriptor. */
 import { concat } from '../../../../common/bytes.ts';
-import type { Answer, System, SystemCalls } from './calls.ts';
+import type { Answer, SystemCalls } from './calls.ts';
+import type { System } from './system.ts';
 import { FLAG, type Channel } from './descriptors.ts';
 import { writeStatus } from './file-calls.ts';
 import { OpenFile } from './paths.ts';

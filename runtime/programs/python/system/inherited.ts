@@ -3,7 +3,7 @@
  * relayed over the loopback. The child learns of both from a variable, which it does not pass on.
  */
 import * as z from 'zod/mini';
-import type { System } from './calls.ts';
+import type { System } from './system.ts';
 import type { Channel } from './descriptors.ts';
 import { OpenFile } from './paths.ts';
 import { Socket } from './socket.ts';

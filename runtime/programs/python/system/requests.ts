@@ -1,6 +1,7 @@
 import { encode } from '../../../kernel/bytes.ts';
 import { stackSwitching } from '../emscripten.ts';
-import type { Answer, Result, System, SystemCalls } from './calls.ts';
+import type { Answer, Result, SystemCalls } from './calls.ts';
+import type { System } from './system.ts';
 import { Children, signalName, type ChildRequest } from './children.ts';
 import { deriveKey } from './key-derivation.ts';
 import { Socket } from './socket.ts';

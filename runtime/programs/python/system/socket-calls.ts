@@ -1,7 +1,8 @@
 /** The system calls of TCP over IPv4. Every address but the sandbox's own is unreachable. */
 import { concat } from '../../../../common/bytes.ts';
 import { stackSwitching } from '../emscripten.ts';
-import type { Answer, System, SystemCalls } from './calls.ts';
+import type { Answer, SystemCalls } from './calls.ts';
+import type { System } from './system.ts';
 import { whenReadable } from './descriptor-calls.ts';
 import { FLAG } from './descriptors.ts';
 import { LOOPBACK, Socket, somePort, STREAM, type Endpoint } from './socket.ts';

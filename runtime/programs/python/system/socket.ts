@@ -2,7 +2,7 @@ import type { Packet } from '../../../contract.ts';
 import type { Connection } from '../../../kernel/kernel.ts';
 import type { Address } from '../../../kernel/protocol.ts';
 import { systemError } from '../../../kernel/system-error.ts';
-import type { System } from './calls.ts';
+import type { System } from './system.ts';
 import { Channel, type Status } from './descriptors.ts';
 import { ByteQueue } from './streams.ts';
 

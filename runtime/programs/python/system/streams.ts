@@ -2,7 +2,7 @@ import { concat } from '../../../../common/bytes.ts';
 import { NO_BYTES } from '../../../kernel/bytes.ts';
 import { systemError } from '../../../kernel/system-error.ts';
 import { stackSwitching } from '../emscripten.ts';
-import type { System } from './calls.ts';
+import type { System } from './system.ts';
 import { Channel, type Status } from './descriptors.ts';
 
 /** Bytes on their way to a reader. It has no limit, so a write never waits. */

@@ -1,6 +1,7 @@
 /** Clocks and local time. Emscripten's count whole milliseconds, know only the browser's zone, and call UTC "UTC+0000". */
 import { encode } from '../../../kernel/bytes.ts';
-import type { System, SystemCalls } from './calls.ts';
+import type { SystemCalls } from './calls.ts';
+import type { System } from './system.ts';
 import { isSummer, seasonsOf, UTC, zoneNamed, type Zone } from './zones.ts';
 
 const DAY_SECONDS = 86_400;
