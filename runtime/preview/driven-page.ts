@@ -12,6 +12,7 @@ import {
   type PageReport,
   type Screen,
 } from './actions';
+import { HANGS } from './page-link';
 import type { PageApi } from './protocol';
 import type { Site } from './site';
 import { Tab } from './tab';
@@ -31,6 +32,8 @@ const Jpeg = z
 /** A dev server's first answer may wait for its bundling. */
 const LOAD_LIMIT_MS = 30_000;
 const REQUEST_LIMIT_MS = 10_000;
+/** A page that hangs takes the embedded runtime with it, which notices a little later and restarts. */
+const RESTART_MS = 2_000;
 const POLL_MS = 25;
 const MAX_MESSAGES = 200;
 
@@ -135,6 +138,7 @@ export class DrivenPage {
 
   async #failed(error: unknown): Promise<Seen> {
     const failure = this.tab.state.error ?? messageOf(error);
+    if (failure === HANGS) await new Promise((resolve) => setTimeout(resolve, RESTART_MS));
     return { title: '', failure, pending: [], messages: await this.#takeMessages() };
   }
 

@@ -11,7 +11,7 @@ const MAX_STACK_CHARS = 4_000;
 const PULSE_MS = 500;
 /** Fewer than the embedded runtime allows itself: it may share the page's process, and cannot restart in it. */
 const MISSED_PULSES = 8;
-const HANGS =
+export const HANGS =
   `The page did not respond for ${(MISSED_PULSES * PULSE_MS) / 1000} seconds, so it was ended. ` +
   'Look for endless recursion, a loop or a slow regular expression.';
 

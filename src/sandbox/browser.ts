@@ -42,6 +42,11 @@ export class PageBrowser implements SandboxBrowser {
     return () => void this.#listeners.delete(listener);
   }
 
+  /** A page keeps its process alive, and a runtime cannot restart in one that hangs. */
+  endPage(): void {
+    this.#page?.tab.fail('The sandbox has restarted, so the page was ended. Use open again.');
+  }
+
   close(): void {
     this.#closed = true;
     this.#browser?.close();

@@ -41,12 +41,13 @@ test('on React, Vue and Svelte, each action leaves the page as Playwright’s ow
   app,
   connect,
   page,
-  context,
+  browser,
 }) => {
   test.slow();
   const files = Object.assign({}, ...FRAMEWORKS.map(frameworkApp));
   const server = await serveFolder({ root: makeFolder(files), port: 0 });
-  const native = await context.newPage();
+  // In a window of its own: a tab behind another gets few animation frames.
+  const native = await browser.newPage();
   const agent = puppet();
   await connect(agent.script, { contextWindow: 200_000 });
   await app.openProject(files);
@@ -71,5 +72,6 @@ test('on React, Vue and Svelte, each action leaves the page as Playwright’s ow
     expect(results[9]).toContain('+ - Zoë & co');
     expect(results.at(-2)).toContain('Page: /about');
   }
+  await native.close();
   await server.close();
 });

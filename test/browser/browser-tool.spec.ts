@@ -115,8 +115,8 @@ test('the agent reads and uses a page, is told what it cannot do, and takes pict
 
   await agent.open('index.html');
   expect(await agent.act('click', 'Hang')).toContain('did not respond for 4 seconds, so it was ended');
-  expect(await agent.call('bash', { command: 'cat one.js' })).toContain('export const one');
   expect(await agent.open('index.html')).toContain('heading "Shop"');
+  expect(await agent.call('bash', { command: 'cat one.js' })).toContain('export const one');
   agent.finish('It works.');
   await app.finished('It works.');
 });

@@ -18,6 +18,7 @@ export async function bootEmbedded(options: BootOptions): Promise<Sandbox> {
   const clients = new Set<{ crashed(): void }>();
 
   function restart(): void {
+    browser.endPage();
     const crashed = frame;
     frame = crashed.then(
       (old) => (old.close(new Error('The sandbox crashed.')), openFrame(restart, options.frameUrl)),
