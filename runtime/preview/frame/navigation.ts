@@ -24,9 +24,14 @@ export function routeNavigation(page: Page, hasOwnBase: boolean): Navigation {
   const states = new Map<number, unknown>();
   let position = 0;
 
+  // The <base> is ours, and a router such as Vue's would take it for the root of the app.
+  const query = document.querySelector.bind(document);
+  if (!hasOwnBase)
+    document.querySelector = (selector: string) => (selector === 'base' ? null : query(selector));
+
   function setUrl(url: URL): void {
     page.url = url;
-    if (!hasOwnBase) document.querySelector('base')?.setAttribute('href', url.href);
+    if (!hasOwnBase) query('base')?.setAttribute('href', url.href);
   }
 
   function move(url: URL, how: Move, state: unknown = null): void {
