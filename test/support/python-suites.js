@@ -9,8 +9,7 @@ export const SUITES = [
   { spec: 'schema==0.7.8' },
   { spec: 'itsdangerous==2.2.0' },
   { spec: 'cachetools==8.0.5' },
-  // That test needs a pool of processes.
-  { spec: 'toolz==1.2.0', args: '--deselect toolz/sandbox/tests/test_parallel.py::test_fold' },
+  { spec: 'toolz==1.2.0' },
   { spec: 'parse==1.22.4' },
   { spec: 'tabulate==0.10.0' },
   { spec: 'blinker==1.9.0' },
