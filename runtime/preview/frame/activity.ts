@@ -66,8 +66,9 @@ export class Activity {
       this.#changed = document.readyState !== 'complete';
       await Promise.all([pause(QUIET_MS), nextFrames()]);
       now = performance.now();
-      if (document.readyState !== 'complete' || [...this.#requests].some(({ overdue }) => !overdue))
-        lastWaited = now;
+      // A new frame hears of its size from another process, and until then shows nothing.
+      const loading = document.readyState !== 'complete' || innerWidth === 0;
+      if (loading || [...this.#requests].some(({ overdue }) => !overdue)) lastWaited = now;
       else if (now - lastWaited > MAX_RESTLESS_MS || !this.#restless()) break;
     }
     observer.disconnect();
