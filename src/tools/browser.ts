@@ -6,8 +6,6 @@ import { allOf } from '../harness/log/tree';
 import { defineTool, type ToolContext } from '../harness/tool';
 import { untilAborted } from '../model/waiting';
 import type { SandboxBrowser } from '../sandbox/sandbox';
-import { openingOf } from './browsing/address';
-import { reportText } from './browsing/report';
 
 const Input = z.object({
   action: z.enum(['open', 'read', 'click', 'type', 'press', 'select', 'screenshot']),
@@ -34,6 +32,7 @@ export const browser = defineTool({
     if (action !== 'open')
       return { page: {}, summary: [action, target, text && JSON.stringify(text)].filter(Boolean).join(' ') };
 
+    const { openingOf } = await import('./browsing/address');
     const { paths } = await openingOf(input.url ?? '', context);
     // Where the network is open, the page can do no more than a command.
     const leak = context.sandbox.info.network === 'closed' ? await pages.leak() : undefined;
@@ -42,6 +41,7 @@ export const browser = defineTool({
 
   async run(input, context) {
     const { signal } = context;
+    const { reportText } = await import('./browsing/report');
     const request = await requestOf(input, context);
     const report = await untilAborted(browserOf(context).act(request), signal);
     return {
@@ -100,7 +100,10 @@ async function requestOf(
     (entry) => entry.type === 'result' && entry.status === 'ok' && entry.details.diff,
   );
   const common = { visit: lastVisit(history) ?? '', editedAt: edit?.time, denyRules: context.denyRules };
-  if (action === 'open') return { ...common, ...(await openingOf(url, context)).opening, visit: randomId() };
+  if (action === 'open') {
+    const { openingOf } = await import('./browsing/address');
+    return { ...common, ...(await openingOf(url, context)).opening, visit: randomId() };
+  }
   if (action !== 'screenshot') return { ...common, action, target: target?.trim() || undefined, text };
   return {
     ...common,

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { defineTool } from '../harness/tool';
-import { evaluate } from './calculating/arithmetic';
 
 export const calculator = defineTool({
   name: 'calculator',
@@ -8,6 +7,7 @@ export const calculator = defineTool({
   effect: 'read',
   input: z.object({ expression: z.string() }),
   async run({ expression }) {
+    const { evaluate } = await import('./calculating/arithmetic');
     const value = evaluate(expression);
     if (Number.isSafeInteger(value)) return { text: String(value) };
     // The last digits of a double are noise: 0.1 + 0.2 should read 0.3.

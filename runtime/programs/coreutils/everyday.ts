@@ -1,14 +1,20 @@
 import type { Tool } from '../../shell/call.ts';
 import { curl, wget } from './curl.ts';
 import { date } from './date.ts';
+import { FILE_FACT_TOOLS } from './files/facts.ts';
 import { find } from './files/find.ts';
+import { TRANSFER_TOOLS } from './files/transfers.ts';
 import { grep } from './grep.ts';
+import { LINE_TOOLS } from './lines.ts';
 import { ls } from './ls.ts';
 import { sed } from './sed/sed.ts';
 import { sort } from './sort.ts';
 
-/** The larger of the usual tools, as one chunk. A first test run needs none of them. */
+/** Most of the usual tools, as one chunk. A first test run needs none of them. */
 export const EVERYDAY_TOOLS = {
+  ...TRANSFER_TOOLS,
+  ...FILE_FACT_TOOLS,
+  ...LINE_TOOLS,
   curl,
   wget,
   date,

@@ -3,10 +3,7 @@ import { npm, npx } from '../npm/npm.ts';
 import { node, python } from '../../shell/programs.ts';
 import type { EVERYDAY_TOOLS } from './everyday.ts';
 import { FILE_CHANGE_TOOLS } from './files/changes.ts';
-import { FILE_FACT_TOOLS } from './files/facts.ts';
-import { TRANSFER_TOOLS } from './files/transfers.ts';
 import { LAUNCHERS } from './launchers.ts';
-import { LINE_TOOLS } from './lines.ts';
 import { MACHINE_TOOLS } from './machine.ts';
 import type { SELDOM_TOOLS } from './seldom.ts';
 import { SLICE_TOOLS } from './slices.ts';
@@ -31,15 +28,14 @@ async function seldom(name: keyof typeof SELDOM_TOOLS): Promise<Tool> {
 
 export const TOOLS: Record<string, Tool> = {
   ...FILE_CHANGE_TOOLS,
-  ...TRANSFER_TOOLS,
-  ...FILE_FACT_TOOLS,
   ...LAUNCHERS,
-  ...LINE_TOOLS,
   ...MACHINE_TOOLS,
   ...SLICE_TOOLS,
   ...{ node, npm, npx },
   ...{ python, python3: python, 'python3.14': python },
   ...lazily(['curl', 'wget', 'date', 'find', 'grep', 'egrep', 'fgrep', 'ls', 'sed', 'sort'], everyday),
+  ...lazily(['cp', 'mv', 'ln', 'stat', 'du', 'tree', 'realpath', 'readlink', 'basename', 'dirname'], everyday),
+  ...lazily(['uniq', 'cut', 'tr', 'paste', 'nl', 'comm', 'seq', 'rev', 'tac', 'yes', 'shuf', 'dos2unix'], everyday),
   ...lazily(['awk', 'gawk', 'bc', 'cmp', 'diff', 'patch', 'rg', 'hexdump', 'od', 'xxd'], seldom),
   ...lazily(
     ['tar', 'gzip', 'gunzip', 'zcat', 'md5sum', 'sha1sum', 'sha256sum', 'sha512sum', 'shasum'],

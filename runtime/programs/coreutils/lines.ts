@@ -212,7 +212,7 @@ const seq: Tool = async (call) => {
   }
 };
 
-export const LINE_TOOLS: Record<string, Tool> = {
+export const LINE_TOOLS = {
   uniq,
   cut,
   tr,
@@ -252,4 +252,4 @@ export const LINE_TOOLS: Record<string, Tool> = {
       await call.write(name === '-' ? '/dev/stdout' : name, text);
     });
   },
-};
+} satisfies Record<string, Tool>;

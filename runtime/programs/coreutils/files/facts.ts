@@ -183,7 +183,7 @@ const readlink: Tool = async (call) => {
   }
 };
 
-export const FILE_FACT_TOOLS: Record<string, Tool> = {
+export const FILE_FACT_TOOLS = {
   stat,
   du,
   tree,
@@ -207,4 +207,4 @@ export const FILE_FACT_TOOLS: Record<string, Tool> = {
     if (operands.length === 0) throw new Failure('missing operand');
     await call.printLines(operands.map(folderOf));
   },
-};
+} satisfies Record<string, Tool>;

@@ -125,4 +125,4 @@ const ln: Tool = async (call) => {
   }
 };
 
-export const TRANSFER_TOOLS: Record<string, Tool> = { cp, mv, ln };
+export const TRANSFER_TOOLS = { cp, mv, ln } satisfies Record<string, Tool>;
