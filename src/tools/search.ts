@@ -1,10 +1,7 @@
 import * as z from 'zod';
-import { counted } from '../../common/words';
 import { defineTool } from '../harness/tool';
 import { locate, noSuchFile } from './files/locate';
 import { candidatesIn, splitGlob } from './searching/candidates';
-import { compilePattern } from './searching/pattern';
-import { MAX_FILE_MEGABYTES, scan, type Findings } from './searching/scan';
 
 export const search = defineTool({
   name: 'search',
@@ -32,6 +29,11 @@ export const search = defineTool({
 
     const isFile = place.node.kind === 'file';
     const paths = isFile ? [place.path] : await candidatesIn(files, place.path, glob);
+    const [{ compilePattern }, { scan }, { report }] = await Promise.all([
+      import('./searching/pattern'),
+      import('./searching/scan'),
+      import('./searching/report'),
+    ]);
     const pattern = await compilePattern(source, ignore_case);
     // A file that the call names has been through the policy already.
     const mayShow = async (each: string): Promise<boolean> =>
@@ -40,22 +42,3 @@ export const search = defineTool({
     return { text: report(findings, paths.length, pattern.caveat) };
   },
 });
-
-const STOPPED = {
-  full: 'There are more matches. Narrow the pattern or the path.',
-  slow: 'The search took too long, and stopped early. Simplify the pattern or narrow the path.',
-};
-
-function report(
-  { lines, tooLarge, stopped }: Findings,
-  searched: number,
-  caveat: string | undefined,
-): string {
-  const remarks = [
-    lines.length === 0 && !stopped && `No matches in ${counted(searched, 'file')}.`,
-    caveat,
-    stopped && STOPPED[stopped],
-    tooLarge > 0 && `Files over ${MAX_FILE_MEGABYTES} MB were skipped: ${tooLarge}.`,
-  ];
-  return [...lines, ...remarks.filter(Boolean).map((remark) => `[${remark}]`)].join('\n');
-}

@@ -13,7 +13,7 @@ import type { Tool } from '../harness/tool';
 import type { Model } from '../model/model';
 import { approvedPackages, packageSource } from '../packages/package-source';
 import type { FileChange, Sandbox } from '../sandbox/sandbox';
-import { SCRIPTS } from '../scripts';
+import { loadScript } from '../scripts';
 import { pastSessions } from '../store/past-sessions';
 import type { Store } from '../store/store';
 import { BUILT_IN_TOOLS, codingTools } from '../tools/coding-tools';
@@ -263,7 +263,8 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
   if (settings().mcpServers.length > 0) void mcpTools(new AbortController().signal);
   void remount().catch(() => {});
   const choice = settings().model;
-  const opening = record.origin === 'demo' && choice?.kind === 'scripted' && SCRIPTS.get(choice.script)?.task;
+  const opening =
+    record.origin === 'demo' && choice?.kind === 'scripted' && (await loadScript(choice.script))?.task;
   if (opening && !lastOf(entries, 'user')) await calls.send({ text: opening });
   return calls;
 }

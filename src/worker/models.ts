@@ -3,7 +3,7 @@ import { ModelError, type Model } from '../model/model';
 import { scriptedModel } from '../model/scripted';
 import type { Calls } from '../../common/rpc';
 import type { PageCalls } from './protocol';
-import { SCRIPTS } from '../scripts';
+import { loadScript } from '../scripts';
 import { withSideRequests } from '../scripts/side-requests';
 
 /** Slow enough to read along. */
@@ -33,8 +33,8 @@ async function labModel(): Promise<Model> {
   return scriptedModel(withSideRequests({ script: (await import('../scripts/lab')).lab }));
 }
 
-function scripted(name: string): Model {
-  const example = SCRIPTS.get(name);
+async function scripted(name: string): Promise<Model> {
+  const example = await loadScript(name);
   if (!example) {
     throw new ModelError(
       'unknown-model',

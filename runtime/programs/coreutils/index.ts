@@ -2,11 +2,9 @@ import type { Tool } from '../../shell/call.ts';
 import { npm, npx } from '../npm/npm.ts';
 import { node, python } from '../../shell/programs.ts';
 import type { EVERYDAY_TOOLS } from './everyday.ts';
-import { FILE_CHANGE_TOOLS } from './files/changes.ts';
 import { LAUNCHERS } from './launchers.ts';
 import { MACHINE_TOOLS } from './machine.ts';
 import type { SELDOM_TOOLS } from './seldom.ts';
-import { SLICE_TOOLS } from './slices.ts';
 
 /** Tools whose code is fetched when one of them is first used. */
 function lazily<const Name extends string>(
@@ -27,15 +25,21 @@ async function seldom(name: keyof typeof SELDOM_TOOLS): Promise<Tool> {
 }
 
 export const TOOLS: Record<string, Tool> = {
-  ...FILE_CHANGE_TOOLS,
   ...LAUNCHERS,
   ...MACHINE_TOOLS,
-  ...SLICE_TOOLS,
   ...{ node, npm, npx },
   ...{ python, python3: python, 'python3.14': python },
   ...lazily(['curl', 'wget', 'date', 'find', 'grep', 'egrep', 'fgrep', 'ls', 'sed', 'sort'], everyday),
-  ...lazily(['cp', 'mv', 'ln', 'stat', 'du', 'tree', 'realpath', 'readlink', 'basename', 'dirname'], everyday),
-  ...lazily(['uniq', 'cut', 'tr', 'paste', 'nl', 'comm', 'seq', 'rev', 'tac', 'yes', 'shuf', 'dos2unix'], everyday),
+  ...lazily(['cat', 'less', 'more', 'head', 'tail', 'tee', 'wc', 'base64'], everyday),
+  ...lazily(['chmod', 'mkdir', 'rmdir', 'rm', 'touch', 'truncate', 'mktemp'], everyday),
+  ...lazily(
+    ['cp', 'mv', 'ln', 'stat', 'du', 'tree', 'realpath', 'readlink', 'basename', 'dirname'],
+    everyday,
+  ),
+  ...lazily(
+    ['uniq', 'cut', 'tr', 'paste', 'nl', 'comm', 'seq', 'rev', 'tac', 'yes', 'shuf', 'dos2unix'],
+    everyday,
+  ),
   ...lazily(['awk', 'gawk', 'bc', 'cmp', 'diff', 'patch', 'rg', 'hexdump', 'od', 'xxd'], seldom),
   ...lazily(
     ['tar', 'gzip', 'gunzip', 'zcat', 'md5sum', 'sha1sum', 'sha256sum', 'sha512sum', 'shasum'],

@@ -220,4 +220,7 @@ const base64: Tool = async (call) => {
   });
 };
 
-export const SLICE_TOOLS: Record<string, Tool> = { cat, less: cat, more: cat, head, tail, tee, wc, base64 };
+export const SLICE_TOOLS = { cat, less: cat, more: cat, head, tail, tee, wc, base64 } satisfies Record<
+  string,
+  Tool
+>;

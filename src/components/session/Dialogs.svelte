@@ -8,7 +8,6 @@
   import Palette from '../palette/Palette.svelte';
   import NameDialog from '../projects/NameDialog.svelte';
   import { placesIn } from './commands';
-  import Shortcuts from './Shortcuts.svelte';
   import { choiceOf, useView } from './view.svelte';
 
   let { commands }: { commands: PaletteCommand[] } = $props();
@@ -51,5 +50,7 @@
     {#snippet children(share)}<share.default {onclose} />{/snippet}
   </Lazy>
 {:else if view.dialog === 'keys'}
-  <Shortcuts {onclose} />
+  <Lazy load={() => import('./Shortcuts.svelte')}>
+    {#snippet children(shortcuts)}<shortcuts.default {onclose} />{/snippet}
+  </Lazy>
 {/if}

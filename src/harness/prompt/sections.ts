@@ -9,7 +9,7 @@ import type { Instructions, Skill } from '../project/project';
 /** All that the prompt is computed from. Nothing in it is written by hand twice, so it cannot go stale. */
 export interface PromptFacts {
   role: 'agent' | 'subagent';
-  tools: Pick<Tool, 'guideline' | 'effect'>[];
+  tools: Pick<Tool, 'guideline' | 'name'>[];
   sandbox: SandboxInfo;
   /** The day and no finer, since a prompt that changes is one that the server cannot cache. */
   date: string;
@@ -44,7 +44,7 @@ export function promptSections(facts: PromptFacts): Section[] {
     },
     {
       name: 'runtime',
-      text: facts.tools.some(({ effect }) => effect === 'command') ? facts.sandbox.abilities : '',
+      text: facts.tools.some(({ name }) => name === 'bash') ? facts.sandbox.abilities : '',
     },
     ...instructionSections(facts.instructions, facts.instructionsLimit),
     { name: 'skills', text: skillList(facts.skills, facts.instructionsLimit) },

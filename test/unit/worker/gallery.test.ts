@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { exampleFiles } from '../../../src/projects/examples';
 import { GALLERY } from '../../../src/demo/gallery';
-import { SCRIPTS } from '../../../src/scripts';
+import { loadScript } from '../../../src/scripts';
 import { hosted } from '../../support/hosted';
 
 async function play(name, answer) {
-  const { script, task } = SCRIPTS.get(name);
+  const { script, task } = await loadScript(name);
   const files = Object.fromEntries(exampleFiles(name).map(({ path, node }) => [path, node]));
   const session = await hosted({
     files,

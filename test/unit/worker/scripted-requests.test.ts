@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { exampleFiles } from '../../../src/projects/examples';
-import { SCRIPTS } from '../../../src/scripts';
+import { loadScript } from '../../../src/scripts';
 import { withSideRequests } from '../../../src/scripts/side-requests';
 import { hosted } from '../../support/hosted';
 
@@ -9,7 +9,7 @@ const allButUpload = ({ kind, steps, action }) =>
   kind === 'plan' ? { steps } : { answer: action.effect === 'command' ? 'deny' : 'once' };
 
 async function open(name, { answer = allButUpload, settings = {} } = {}) {
-  const example = SCRIPTS.get(name);
+  const example = await loadScript(name);
   const session = await hosted({
     files: Object.fromEntries(exampleFiles(name).map(({ path, node }) => [path, node])),
     settings: { mode: 'ask', verify: true, ...settings },

@@ -167,7 +167,7 @@ const mktemp: Tool = async (call) => {
   await call.printLines([name]);
 };
 
-export const FILE_CHANGE_TOOLS: Record<string, Tool> = {
+export const FILE_CHANGE_TOOLS = {
   chmod,
   mkdir,
   rmdir,
@@ -175,4 +175,4 @@ export const FILE_CHANGE_TOOLS: Record<string, Tool> = {
   touch,
   truncate,
   mktemp,
-};
+} satisfies Record<string, Tool>;
