@@ -71,7 +71,7 @@ test('what is set in the harness pane changes the next run, and outlasts a reloa
   await app.send('Push it.');
   await app.finished('Refused.');
   expect(lastResult(endpoint)).toContain('Only people push');
-  expect(toolsOffered(endpoint)).toHaveLength(9);
+  expect(toolsOffered(endpoint)).toHaveLength(10);
   expect(endpoint.requests[0].messages[0].text).toContain('Answer in Welsh.');
 
   const memory = await section(app, 'Memory');

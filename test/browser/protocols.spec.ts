@@ -19,7 +19,6 @@ test('a session switches API when it is told to, shows a picture to the model, a
   expect(endpoint.requests.at(-1).last.images).toEqual([expect.stringMatching(/^data:image\//)]);
 
   await page.reload();
-  await app.calls('read_file').getByRole('button').first().click();
   await expect(page.getByRole('img', { name: 'Sent to the model' })).toBeVisible();
   const inspector = await app.pane('Inspector');
   await expect(inspector).toContainText('to the Messages API');

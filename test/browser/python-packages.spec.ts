@@ -179,7 +179,7 @@ test('source archives install as their Python half, or are refused whole', async
   expect(snapshot(dir)).toEqual(before);
 });
 
-test('the suites of eight published packages pass as many tests as natively', async () => {
+test('the suites of nine published packages pass as many tests as natively', async () => {
   test.skip(lacksCPython(), 'micromamba is needed to install CPython');
   const specs = SUITES.map(({ spec }) => spec);
   const index = await startIndex([...publishedWheels(NEEDED), ...publishedSources(specs)]);

@@ -13,6 +13,7 @@ export const SUITES = [
   { spec: 'parse==1.22.4' },
   { spec: 'tabulate==0.10.0' },
   { spec: 'blinker==1.9.0' },
+  { spec: 'camel-converter==6.0.0' },
   // The file needs ruff, a native program. The four tests need os.mkfifo or os.pathconf, and skip themselves here.
   {
     spec: 'pydantic-settings==2.16.4',
@@ -91,9 +92,11 @@ export function nativeOutputs() {
       ...NEEDED,
       ...SUITES.map(({ spec }) => spec),
     ]);
+    // The test runner forces colour, which changes what argparse prints.
+    const { FORCE_COLOR, ...env } = process.env;
     writeFileSync(
       record,
-      spawnSync('bash', ['-c', `. .venv/bin/activate\n${SCRIPT}`], { cwd: folder }).stdout,
+      spawnSync('bash', ['-c', `. .venv/bin/activate\n${SCRIPT}`], { cwd: folder, env }).stdout,
     );
   }
   return outputsIn(readFileSync(record, 'utf8'));
