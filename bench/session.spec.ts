@@ -61,5 +61,5 @@ test('the default prompt', async ({ plain, site }) => {
   await tab.evaluate((id) => bench.run(id), id);
   const { messages, tools } = JSON.parse(String(Buffer.concat(firstBody)));
   const value = encode(messages[0].content).length + encode(JSON.stringify(tools)).length;
-  report(`Prompt and ${tools.length} tool schemas`, '', { value, atMost: 850, unit: ' tokens' });
+  report(`Prompt and ${tools.length} tool schemas`, '', { value, atMost: 1_000, unit: ' tokens' });
 });

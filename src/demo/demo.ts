@@ -13,7 +13,11 @@ export function startDemo(example: string): Promise<string> {
   const title = GALLERY.find(({ name }) => name === example)?.title;
   if (!title)
     return Promise.reject(new Error(`There is no example named "${example}". The home page lists them.`));
-  return createExample(example, { kind: 'scripted', script: example }, `Demo: ${title.toLowerCase()}`);
+  return createExample(
+    example,
+    { kind: 'scripted', script: example },
+    `Demo: ${title.replace(/^./, (first) => first.toLowerCase())}`,
+  );
 }
 
 /** The demo's project as it began, in a new session with a real model. */

@@ -19,18 +19,18 @@ function sizeOf(value: Json | undefined, ofText: (text: string) => number, ofIma
 
 type Size = (part: JsonObject) => number;
 
-/** A measure of a whole request that visits each message, and each tool, only once. */
+/** A measure of a whole request that visits each body, message and tool only once. */
 function measure(ofMessage: Size, ofTool: Size): (body: WireBody) => number {
   const [message, tool] = [memoize(ofMessage), memoize(ofTool)];
   const total = (parts: JsonObject[], size: Size): number => parts.reduce((sum, part) => sum + size(part), 0);
-  return (body) => {
+  return memoize((body: WireBody) => {
     const prompt = textOf(body.instructions ?? body.system);
     return (
       (prompt ? ofMessage({ prompt }) : 0) +
       total(itemsOf(body), message) +
       total(asObjects(body.tools), tool)
     );
-  };
+  });
 }
 
 export const estimateRequest = measure(

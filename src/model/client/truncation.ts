@@ -27,7 +27,8 @@ export class TruncationWatch {
 }
 
 function isStartOf(earlier: WireBody, later: WireBody): boolean {
-  return itemsOf(earlier).every((item, index) => item === itemsOf(later)[index]);
+  const items = itemsOf(later);
+  return itemsOf(earlier).every((item, index) => item === items[index]);
 }
 
 /** For any other server, where a false alarm would cost a compaction, the count must be plainly wrong. */
