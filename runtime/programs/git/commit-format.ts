@@ -20,6 +20,13 @@ const DATE_LETTERS: Record<string, string> = {
   r: 'relative',
   D: 'rfc',
 };
+/** The lines about people in each of git's named formats. */
+const BYLINES = new Map([
+  ['short', 'Author: %an <%ae>'],
+  ['medium', 'Author: %an <%ae>\nDate:   %ad'],
+  ['full', 'Author: %an <%ae>\nCommit: %cn <%ce>'],
+  ['fuller', 'Author:     %an <%ae>\nAuthorDate: %ad\nCommit:     %cn <%ce>\nCommitDate: %cd'],
+]);
 const AGES: [unit: string, seconds: number, upTo: number][] = [
   ['second', 1, 90],
   ['minute', 60, 90],
@@ -104,21 +111,25 @@ export function commitLayout(
       between: '',
       beforeChanges: '',
     };
-  if (format === 'medium') {
+  const byline = BYLINES.get(format);
+  if (byline) {
     const head = (commit: Commit, names: string): string =>
       fill(
-        `commit ${id}${labels}\n${commit.parent.length > 1 ? 'Merge: %p\n' : ''}Author: %an <%ae>\nDate:   %ad\n\n`,
+        `commit ${id}${labels}\n${commit.parent.length > 1 ? 'Merge: %p\n' : ''}${byline}\n\n`,
         commit,
         names,
         dateStyle,
       ) +
-      splitLines(commit.message)
+      splitLines(format === 'short' ? commit.message.replace(/\n\s*\n.*/s, '') : commit.message)
         .map((line) => `    ${line}\n`)
         .join('');
     return { head, between: '\n', beforeChanges: '\n' };
   }
   if (!/%|^t?format:/.test(format))
-    throw new Failure(`fatal: this git has the formats oneline, medium and format:…, not ${format}`, 128);
+    throw new Failure(
+      `fatal: this git has the formats oneline, ${[...BYLINES.keys()].join(', ')} and format:…, not ${format}`,
+      128,
+    );
   const [template, separates] = [format.replace(/^t?format:/, ''), format.startsWith('format:')];
   const ending = separates || template === '' ? '' : '\n';
   return {

@@ -1,6 +1,7 @@
 import { execSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { inFolder, run } from '../../support/disk-shell.ts';
+import { real as realGit } from '../../support/real-git.ts';
 import { memoryShell } from './memory-runtime.ts';
 import { SAMPLE_PROJECT } from './sample-project.ts';
 
@@ -19,6 +20,15 @@ test('the real git and this one can take turns in one repository, packed or not'
       'git status && git log --decorate --stat && git diff v1 && git stash list && git stash show -p';
     expect((await run(look, cwd)).stdout).toBe(real(look));
   }));
+
+test.each(['short', 'full', 'fuller'])('the format %s is laid out as the real git does', (format) =>
+  inFolder({ a: 'one\n' }, async (cwd) => {
+    realGit(cwd, 'git init && git add . && git commit -m One && echo two > a');
+    realGit(cwd, "git commit -am Two -m 'And why.' --author 'B <b@example.com>' --date 2020-01-02T03:04:05Z");
+    const look = `git log --pretty=${format} && git show --stat --format=${format}`;
+    expect((await run(look, cwd)).stdout).toBe(realGit(cwd, look));
+  }),
+);
 
 test('a conflict is refused whole, and the stash is kept', async () => {
   const sh = await memoryShell({ a: 'one\n', b: 'one\n' });
