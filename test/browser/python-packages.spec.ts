@@ -119,7 +119,7 @@ test('in the app, packages are approved, outlast a reload, stay out of Changes a
   await expect(app.approval).toContainText(index.url);
   expect(index.requests).toEqual([]);
   await app.answer('pip_install', 'Allow once');
-  await expect(app.calls('run_tests').first()).toContainText('1 failed', { timeout: 120_000 });
+  await expect(app.calls('run_tests').first()).toContainText('1 of 2 pass', { timeout: 120_000 });
   await expect(app.conversation).toContainText('only after the agent rewrote pytest.ini', {
     timeout: 120_000,
   });
