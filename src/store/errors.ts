@@ -16,6 +16,11 @@ export function storeError(name: ErrorName): Error {
   return Object.assign(new Error(MESSAGES[name]), { name });
 }
 
+/** Whether the store refused for a reason that it can explain, which is no fault of the program. */
+export function isStoreError(error: unknown): boolean {
+  return error instanceof Error && Object.hasOwn(MESSAGES, error.name);
+}
+
 export function isNamed(error: unknown, name: string): error is Error {
   return error instanceof Error && error.name === name;
 }

@@ -1,11 +1,13 @@
 import { connect } from '../../common/rpc';
 import { connectSandbox } from '../sandbox/remote';
+import { isStoreError } from '../store/errors';
 import { openStore } from '../store/open';
 import type { Store } from '../store/store';
 import { hostSession } from './host-session';
 import { modelSource } from './models';
 import { lifeLock, type PageCalls, type Start, type WorkerCalls } from './protocol';
 import { relayFetch } from './relay';
+import { storageProblem } from './session';
 
 addEventListener('message', ({ data }: MessageEvent<Start>) => start(data), { once: true });
 
@@ -26,7 +28,12 @@ function start({ id, token, port, storePort, relay }: Start): void {
     }),
   );
   const { peer: page, tell } = connect<PageCalls>(port, hosted);
-  hosted.catch(reportError);
+  hosted.catch((error: unknown) => {
+    // The session may have been deleted while this script loaded.
+    if (isStoreError(error))
+      tell.update({ position: 0, entries: [], live: { problem: storageProblem(error) } });
+    else reportError(error);
+  });
 
   // The browser frees this lock however the worker dies, and so the page learns of it.
   const hold = (): Promise<never> => page.holdsLock().then(() => new Promise(() => {}));

@@ -14,6 +14,7 @@ import type { Model } from '../model/model';
 import { approvedPackages, packageSource } from '../packages/package-source';
 import type { FileChange, Sandbox } from '../sandbox/sandbox';
 import { loadScript } from '../scripts';
+import { storeError } from '../store/errors';
 import { pastSessions } from '../store/past-sessions';
 import type { Store } from '../store/store';
 import { BUILT_IN_TOOLS, codingTools } from '../tools/coding-tools';
@@ -45,7 +46,7 @@ export interface HostOptions {
 export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
   const { id, store, page, modelFor } = options;
   const [record, entries] = await Promise.all([store.getSession(id), store.readEntries(id)]);
-  if (!record) throw new Error('This session is no longer in this browser.');
+  if (!record) throw storeError('NoSessionError');
 
   const log = new Log(entries, async (hash) => (await store.readBlobs([hash]))[0]);
   const live = new Live(entries.length, options.post);

@@ -245,3 +245,35 @@ test('with no IndexedDB a session works in memory, and says so', async ({ app, c
   await app.finished('Made it.');
   expect(await downloadedFiles(page)).toEqual({ 'a.txt': 'old', 'b.txt': 'new\n' });
 });
+
+test('a session that is deleted while its worker loads is no crash, here or in another tab', async ({
+  app,
+  page,
+  context,
+}) => {
+  // The worker does not hear of its session until the test says so, as if its script were slow to come.
+  await page.addInitScript(() => {
+    if (window !== top || !location.hash.includes('/session/')) return;
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (...args) {
+      if (args[0]?.token && !window.startWorker) window.startWorker = () => postMessage.apply(this, args);
+      else postMessage.apply(this, args);
+    };
+  });
+  async function deleteWhileLoading(tab) {
+    await app.openProject();
+    await page.reload();
+    await page.waitForFunction(() => window.startWorker);
+    await tab.goto('./#/sessions');
+    await tab.getByRole('button', { name: /^Actions for / }).click();
+    await tab.getByRole('menuitem', { name: 'Delete' }).click();
+    await expect(tab.getByText(/No sessions/)).toBeVisible();
+    await page.evaluate(() => window.startWorker());
+  }
+
+  await deleteWhileLoading(page);
+  await expect.poll(() => page.workers().filter((worker) => worker.url().includes('harness'))).toEqual([]);
+
+  await deleteWhileLoading(await context.newPage());
+  await expect(page.getByText('It may have been deleted.')).toBeVisible();
+});

@@ -20,6 +20,7 @@ export class Writer {
   /** Undefined inside means that this tab only follows. */
   #worker: Promise<RunningWorker | undefined> = Promise.resolve(undefined);
   #crashes = 0;
+  #closed = false;
 
   constructor(store: OpenStore, view: SessionView, options: SessionOptions) {
     this.#store = store;
@@ -29,6 +30,7 @@ export class Writer {
   }
 
   async worker(): Promise<RunningWorker> {
+    if (this.#closed) throw new Error('The session was closed.');
     const worker = await this.#worker;
     if (worker) return worker;
     throw new Error(
@@ -42,8 +44,8 @@ export class Writer {
   }
 
   async close(): Promise<void> {
+    this.#closed = true;
     const worker = await this.#worker;
-    this.#worker = Promise.resolve(undefined);
     await worker?.calls.finish().catch(() => {});
     worker?.end();
     this.#hold?.release();
@@ -80,7 +82,8 @@ export class Writer {
   #replace(next: () => Promise<RunningWorker | undefined>): void {
     this.#worker = this.#worker
       .then((old) => old?.end())
-      .then(next)
+      // Neither a crash nor a lock that comes late brings a closed session back.
+      .then(this.#closed ? () => undefined : next)
       .catch((error) => this.#follow(error));
   }
 
