@@ -498,3 +498,11 @@ python -c 'import gc, operator; Box = type("Box", (), {"__slots__": ["item"]}); 
 python -c '
 print(eval("+".join(["len(\"a\")"] * 500)))
 exec("x = 149\nif x == 0: pass\n" + "".join(f"elif x == {n}: print({n})\n" for n in range(1, 150)))'
+### a caller is hung up on when the port closes before it was accepted
+python -c '
+import functools, operator, socket, subprocess
+server = socket.create_server(("127.0.0.1", 5011))
+curl = subprocess.Popen(["curl", "-s", "-m", "30", "127.0.0.1:5011"], stderr=subprocess.DEVNULL)
+# All in C, so that the call is heard of only after the close.
+list(map(operator.call, [functools.partial(sum, range(3 * 10**7)), server.close]))
+print("timed out" if curl.wait() == 28 else "hung up")'

@@ -53,7 +53,10 @@ export function serve(port: MessagePort, chunks: Chunks, memory?: SharedMemory):
       await peer.listen(address);
       listeners.set(address, accept);
     },
-    unlisten: (address) => tell.unlisten(address),
+    unlisten(address) {
+      listeners.delete(address);
+      tell.unlisten(address);
+    },
     async connect(address, receive) {
       const socket = ++lastSocket;
       const connection = Object.assign(open(socket), { onPacket: receive });
@@ -178,7 +181,12 @@ export function serve(port: MessagePort, chunks: Chunks, memory?: SharedMemory):
     childOutput: (child, stream, bytes) => children.get(child)?.output(stream, bytes),
     childPort: (child, number, open) => children.get(child)?.port?.(number, open),
     childInput: async (child) => children.get(child)?.input(),
-    accepted: (address, socket) => listeners.get(address)?.(open(socket)),
+    accepted(address, socket) {
+      const accept = listeners.get(address);
+      // A call that was on its way when the port closed would otherwise wait for ever.
+      if (accept) accept(open(socket));
+      else tell.packet(socket, 'close');
+    },
     packet(socket, packet) {
       connections.get(socket)?.onPacket?.(packet);
       if (packet === 'close') connections.delete(socket);
