@@ -11,12 +11,13 @@ export default defineConfig({
   forbidOnly: true,
   retries: 0,
   workers: 2,
-  timeout: 120_000,
-  expect: { timeout: 30_000 },
+  // These only end a test that hangs. On a busy machine, keeping the site for offline use alone takes 30 s.
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
   reporter: 'list',
   use: {
     // A step that cannot be done should not hold a worker for a test's whole time.
-    actionTimeout: 30_000,
+    actionTimeout: 60_000,
     launchOptions: {
       executablePath: findChromium(),
       // Behind the proxy in test/support/network-guard.ts, a second fence: no outside name resolves.

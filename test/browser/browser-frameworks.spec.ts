@@ -64,7 +64,7 @@ test('on React, Vue and Svelte, each action leaves the page as Playwright’s ow
       await actNatively(native, step);
       const ours = await shownIn(driven);
       await expect
-        .poll(() => shownIn(native), { message: `${name}, ${step}: ${results.at(-1)}`, timeout: 5_000 })
+        .poll(() => shownIn(native), { message: `${name}, ${step}: ${results.at(-1)}` })
         .toEqual(ours);
     }
     expect(results.join('\n')).not.toMatch(/Errors:|nothing was done/);

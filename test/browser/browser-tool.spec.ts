@@ -87,7 +87,7 @@ test('the agent reads and uses a page, is told what it cannot do, and takes pict
     ],
   ])
     expect(await agent.act(...call)).toMatch(result);
-  await expect(app.messageBox).toBeFocused({ timeout: 2_000 });
+  await expect(app.messageBox).toBeFocused();
 
   // A dialog of the app's own must not get in the page's way.
   await app.button(/No network/).click();

@@ -68,7 +68,6 @@ test("a folder from the user's machine gets each native package's binding when i
 });
 
 test('esbuild, Rollup and lightningcss run through their WebAssembly builds', async ({ page, pagesUrl }) => {
-  test.setTimeout(240_000);
   const tools = ['esbuild@0.25.12', 'rollup@4.65.1', 'lightningcss@1.33.0'];
   const builds = ['esbuild-wasm@0.25.12', '@rollup/wasm-node@4.65.1', 'lightningcss-wasm@1.33.0'];
   const { registry, run } = await open(page, pagesUrl, publishedReleases([...tools, ...builds]), {

@@ -3,7 +3,6 @@ import { openEmbedded } from '../support/embedded';
 import { madeRelease, publishedReleases, startRegistry } from '../support/registry';
 
 test('pnpm adds and removes packages, and writes its own lockfile', async ({ page, pagesUrl }) => {
-  test.setTimeout(180_000);
   const leaf = madeRelease({ name: 'leaf', version: '1.2.0' }, { 'index.js': 'module.exports = "leaf";' });
   const tool = madeRelease(
     { name: '@acme/tool', version: '2.0.0', dependencies: { leaf: '^1.0.0' } },

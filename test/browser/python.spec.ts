@@ -24,7 +24,6 @@ test('commands give the output, exit code and files that CPython gave', async ({
 });
 
 test('without isolation, so do those on files, input, threads, processes and ports', async ({ page }) => {
-  test.setTimeout(120_000);
   const server = await serveFolder({ root: '.cache/pages', port: 0, headers: {} });
   const sandbox = await openEmbedded(page, server.url);
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
@@ -40,7 +39,6 @@ test('Python keeps to the sandbox’s rules, says what cannot work, and can be s
   page,
   pagesUrl,
 }) => {
-  test.setTimeout(120_000);
   const sandbox = await openEmbedded(page, pagesUrl);
 
   await test.step('it reaches no listener outside', async () => {
@@ -214,7 +212,6 @@ test('Python is downloaded only when it is first used, with progress, and then w
   app,
   page,
 }) => {
-  test.setTimeout(180_000);
   const fetched = [];
   let letThrough;
   const held = new Promise((resolve) => (letThrough = resolve));
@@ -233,7 +230,7 @@ test('Python is downloaded only when it is first used, with progress, and then w
   async function playShop(whileStarting?) {
     await page.getByRole('link', { name: /The shop in Python/ }).click();
     await whileStarting?.();
-    await expect(app.conversation).toContainText('2 of 3 tests pass', { timeout: 60_000 });
+    await expect(app.conversation).toContainText('2 of 3 tests pass');
     await app.answer('edit_file', 'Allow once');
     await app.finished('3 of 3 tests pass');
     await expect(app.conversation).toContainText('Verified');

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { expect, test } from './browser';
+import { expect } from './browser';
 import { publishedReleases, startRegistry } from './registry';
 
 /** Drives test/pages/embedded.html. */
@@ -22,7 +22,6 @@ export async function openEmbedded(page, pagesUrl, name = 'embedded.html') {
 
 /** The embedded runtime, after it has installed these packages from a loopback registry, which is then shut. */
 export async function withInstalled(page, pagesUrl, specs, files) {
-  test.setTimeout(240_000);
   const registry = await startRegistry(publishedReleases(specs));
   const sandbox = await openEmbedded(page, pagesUrl, 'packages.html');
   const run = (command) => sandbox.run(command, { registry: registry.url });

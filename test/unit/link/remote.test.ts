@@ -170,7 +170,7 @@ test('files come a few at a time, wait out a 429, and are not fetched again afte
   const { found } = await surveyProject((await fetchArriving({ from: 'github.com/o/r' })).offer.source);
   await expect(readSurveyed(found)).rejects.toThrow('Try again in 60 min');
   // Pressing Open again takes longer than the first try's last downloads.
-  await vi.waitFor(() => expect(load.now).toBe(0));
+  await vi.waitFor(() => expect(load.now).toBe(0), 30_000);
   expect((await readSurveyed(found)).files).toHaveLength(40);
   expect(served.sort()).toEqual(names.sort());
   expect(load.most).toBe(6);

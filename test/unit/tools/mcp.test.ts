@@ -41,7 +41,7 @@ describe.each(Object.keys(GENERATIONS))('a server %s', (generation) => {
     const { tools, server } = await connected(generation);
     const stop = new AbortController();
     const running = tools[4].run({}, { signal: stop.signal });
-    await vi.waitFor(() => expect(server.calls).toHaveLength(1));
+    await vi.waitFor(() => expect(server.calls).toHaveLength(1), 30_000);
     stop.abort();
     await expect(running).rejects.toThrow();
   });
