@@ -1,5 +1,6 @@
 import { wildcard } from '../../../common/command-pattern';
 import { pathMatcher } from '../../../common/path-pattern';
+import { memoize } from '../../model/memoize';
 import type { Part } from './parts';
 import { matchesLoosely, matchesStrictly, type Match } from './patterns';
 import type { Rule } from './rule';
@@ -12,6 +13,12 @@ const ACCESS_OF = new Map<string | undefined, Touch['access']>([
   ['edit_file', 'write'],
 ]);
 
+/** Every call is held against every rule, so each rule's pattern is compiled once. */
+const matchersOf = memoize(({ path = '' }: Rule) => ({
+  exact: pathMatcher(path, 'exact'),
+  any: pathMatcher(path, 'any'),
+}));
+
 const namesTool = (rule: Rule, tool: string): boolean => !rule.tool || wildcard(rule.tool.trim(), tool);
 
 /** A rule that allows is read narrowly: it must cover all of the part. */
@@ -21,7 +28,7 @@ export function permits(rule: Rule, tool: string, { command, touches, effect }: 
   if (!rule.path) return true;
   // That a program is given a permitted file says nothing of what the program does.
   if (!rule.command && effect !== 'edit') return false;
-  const matches = pathMatcher(rule.path, 'exact');
+  const matches = matchersOf(rule).exact;
   return touches.length > 0 && touches.every(({ path }) => path !== undefined && matches(path));
 }
 
@@ -36,13 +43,13 @@ export function catches(rule: Rule, tool: string, part: Part): Match {
   if (rule.command) matches.push(part.command ? matchesLoosely(rule.command, part.command) : 'no');
   if (rule.path) {
     const touches = part.touches.filter((touch) => !access || touch.access === access);
-    matches.push(touchesPath(rule.path, touches));
+    matches.push(touchesPath(rule, touches));
   }
   return matches.includes('no') ? 'no' : matches.includes('maybe') ? 'maybe' : 'yes';
 }
 
-function touchesPath(pattern: string, touches: Touch[]): Match {
-  const matches = pathMatcher(pattern, 'any');
+function touchesPath(rule: Rule, touches: Touch[]): Match {
+  const matches = matchersOf(rule).any;
   if (touches.some(({ path }) => path !== undefined && matches(path))) return 'yes';
   return touches.some(({ path }) => path === undefined) ? 'maybe' : 'no';
 }

@@ -7,8 +7,10 @@ import { ServerFailure } from '../failure';
 import { windowFix } from './fixes';
 import { randomCallId } from '../call-ids';
 import { asObjects } from '../json';
+import { memoize } from '../memoize';
 import {
   ModelError,
+  type JsonObject,
   type Model,
   type ModelInfo,
   type ModelRequest,
@@ -36,6 +38,11 @@ export interface ClientOptions {
   /** Why a request got no answer at all. */
   diagnose?(): Promise<{ message: string; fix: string }>;
 }
+
+const callIdsIn = memoize((item: JsonObject) => [
+  item.call_id,
+  ...asObjects(item.tool_calls ?? item.content).map(({ id }) => id),
+]);
 
 /** A model behind any protocol and any transport. */
 export class ModelClient implements Model {
@@ -149,11 +156,7 @@ export class ModelClient implements Model {
   }
 
   private makeIdsUnique(body: WireBody, { calls }: Reply): void {
-    const isPast = (id: string): boolean =>
-      itemsOf(body).some(
-        (item) =>
-          item.call_id === id || asObjects(item.tool_calls ?? item.content).some((call) => call.id === id),
-      );
+    const isPast = (id: string): boolean => itemsOf(body).some((item) => callIdsIn(item).includes(id));
     for (const call of calls) {
       if (!call.id || this.callIds.has(call.id) || isPast(call.id)) call.id = randomCallId();
       this.callIds.add(call.id);

@@ -17,7 +17,7 @@ export class TruncationWatch {
     // The server counted the start of this request last time, so only what was added needs a guess.
     const expect = (measure: typeof estimateRequest): number =>
       measure(body) + (before ? before.read - measure(before.body) : 0);
-    const likely = expect(estimateRequest);
+    const likely = window ? expect(estimateRequest) : 0;
     const truncated = window
       ? likely > window || read >= window * 0.99 || (likely > window * 0.7 && read < expect(fewestTokens))
       : looksCapped(body, read, before?.read);
@@ -33,8 +33,8 @@ function isStartOf(earlier: WireBody, later: WireBody): boolean {
 
 /** For any other server, where a false alarm would cost a compaction, the count must be plainly wrong. */
 function looksCapped(body: WireBody, read: number, readBefore = 0): boolean {
-  if (read < SMALLEST_WINDOW || read >= estimateRequest(body)) return false;
   const isUsualWindow = read > nextPowerOfTwo(read) * 0.99;
-  if (isUsualWindow && read <= readBefore) return true;
-  return (isUsualWindow || read < readBefore) && read < fewestTokens(body);
+  const isSuspect = read >= SMALLEST_WINDOW && (isUsualWindow || read < readBefore);
+  if (!isSuspect || read >= estimateRequest(body)) return false;
+  return (isUsualWindow && read <= readBefore) || read < fewestTokens(body);
 }

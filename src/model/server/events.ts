@@ -14,9 +14,10 @@ const END = 'end-of-body';
 /** Reads server-sent events, or one plain JSON reply. */
 export async function readEvents(response: Response, exchange: Exchange): Promise<'done' | 'cut'> {
   if (!response.body) return 'cut';
-  const reading = new AbortController();
-  const watched = response.body.pipeThrough(wholeEvents(exchange.onActivity), { signal: reading.signal });
-  const events = _iterSSEMessages(new Response(watched), reading);
+  const reader = response.body.getReader();
+  // It takes any iterable for a body, which is cheaper than piping through a second stream.
+  const body: unknown = wholeEvents(reader, exchange.onActivity);
+  const events = _iterSSEMessages({ body } as Response, new AbortController());
   const next = (): Promise<ServerSentEvent | undefined> =>
     events.next().then(({ value }) => value ?? undefined, endOfConnection);
   let hasEvents = false;
@@ -45,32 +46,32 @@ export async function readEvents(response: Response, exchange: Exchange): Promis
     return isDone ? 'done' : 'cut';
   } finally {
     // Cancelling closes the connection, so a finished stream gets a moment to end and leave it for reuse.
-    const timer = setTimeout(() => reading.abort(), isDone ? 1000 : 0);
+    const timer = setTimeout(() => reader.cancel().catch(ignore), isDone ? 1000 : 0);
     void next().then((last) => last?.event === END && clearTimeout(timer), ignore);
   }
 }
 
 /** The package searches all that it holds again at each piece, and takes an event of any length. */
-function wholeEvents(onActivity: () => void): TransformStream<Uint8Array, Uint8Array> {
-  const [decoder, encoder] = [new TextDecoder(), new TextEncoder()];
+async function* wholeEvents(
+  reader: ReadableStreamDefaultReader,
+  onActivity: () => void,
+): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
   let [held, tail] = ['', ''];
-  return new TransformStream({
-    transform(bytes, stream) {
-      onActivity();
-      const text = decoder.decode(bytes, { stream: true });
-      if ((held += text).length > MAX_EVENT) {
-        throw new ServerFailure({
-          body: `It sent over ${MAX_EVENT.toLocaleString('en')} characters in one piece.`,
-        });
-      }
-      const recent = tail + text;
-      tail = recent.slice(-2);
-      if (!/\n\r?\n|\r\r/.test(recent)) return;
-      stream.enqueue(encoder.encode(held));
-      held = '';
-    },
-    flush: (stream) => stream.enqueue(encoder.encode(`${held}\n\nevent: ${END}\n\n`)),
-  });
+  for (let read; !(read = await reader.read()).done;) {
+    onActivity();
+    const text = decoder.decode(read.value, { stream: true });
+    if ((held += text).length > MAX_EVENT)
+      throw new ServerFailure({
+        body: `It sent over ${MAX_EVENT.toLocaleString('en')} characters in one piece.`,
+      });
+    const recent = tail + text;
+    tail = recent.slice(-2);
+    if (!/\n\r?\n|\r\r/.test(recent)) continue;
+    yield held;
+    held = '';
+  }
+  yield `${held}\n\nevent: ${END}\n\n`;
 }
 
 const ignore = (): void => {};
