@@ -10,7 +10,7 @@ const app = {
     'src/offline/service-worker.ts',
     // Public: the npm export, and what lessons import.
     'src/library/{index,browser}.ts',
-    'src/workshop/{guest/*,lesson-types}.ts',
+    'src/workshop/guest/*.ts',
     'test/pages/*.ts',
     'test/{node,python}-cases/record.js',
     'test/fuzz/{worker,targets/*}.ts',

@@ -3,6 +3,7 @@ import { defineConfig } from 'vite';
 import { firstVisitChunks, workerSharesChunks } from './build/chunks.ts';
 import { embeddedScripts } from './build/embedded-scripts.ts';
 import { slimFonts } from './build/fonts.ts';
+import { lessonTypes } from './build/lesson-types.ts';
 import { closedPages, site } from './build/site.ts';
 import { textBundles } from './build/text-bundles.ts';
 import { ISOLATION_HEADERS } from './src/cli/static-server.ts';
@@ -14,13 +15,14 @@ export default defineConfig({
   plugins: [
     svelte(),
     textBundles(),
+    lessonTypes(),
     embeddedScripts(),
     slimFonts(),
     workerSharesChunks(),
     site(),
     closedPages(),
   ],
-  worker: { format: 'es' },
+  worker: { format: 'es', plugins: () => [lessonTypes()] },
   build: {
     target: 'es2023',
     manifest: true,

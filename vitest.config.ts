@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
+import { lessonTypes } from './build/lesson-types.ts';
 import { isInSuite } from './test/suites.ts';
 
 const files = readdirSync('test/unit', { recursive: true, encoding: 'utf8' })
@@ -25,5 +26,6 @@ const projects = [false, true].map((isolate) => ({
 
 export default defineConfig({
   cacheDir: '.cache/vite',
+  plugins: [lessonTypes()],
   test: { projects, maxWorkers: '100%', testTimeout: 60_000, hookTimeout: 60_000 },
 });

@@ -1,97 +1,67 @@
-// What `import type { … } from 'tabwright'` gives: the harness's own types, less the fields no lesson needs.
-// Generated from src/workshop/lesson-types.ts by `npm run lesson-types`.
+// The part of the harness's own types that a lesson sees. build/lesson-types.ts writes it out in full.
+import type { Details, EntryOf } from '../../harness/log/entry';
+import type * as pieces from '../../harness/pieces';
+import type * as policy from '../../harness/policy/policy';
+import type * as model from '../../model/model';
 
 /** A model's request to use a tool. */
-export type ToolCall = {
-  /** Unique within a session, whatever the server sent. */
-  id: string;
-  name: string;
-  /** As the model wrote them: usually JSON, but nothing has checked that yet. */
-  arguments: string;
-};
+export type ToolCall = Pick<model.ToolCall, 'id' | 'name' | 'arguments'>;
 
 /** One message of a request, as it was sent. A `tool` message answers the call with its `callId`. */
 export type SentMessage =
-  | { role: 'system'; text: string }
-  | { role: 'user'; text: string }
-  | { role: 'assistant'; text: string; calls: ToolCall[] }
-  | { role: 'tool'; callId: string; name: string; text: string };
+  | Pick<Extract<model.Message, { role: 'system' }>, 'role' | 'text'>
+  | Pick<Extract<model.Message, { role: 'user' }>, 'role' | 'text'>
+  | (Pick<model.AssistantMessage, 'role' | 'text'> & { calls: ToolCall[] })
+  | Pick<Extract<model.Message, { role: 'tool' }>, 'role' | 'callId' | 'name' | 'text'>;
 
 /** One message of a request. A reply that used no tool needs no `calls`. */
 export type Message = SentMessage | { role: 'assistant'; text: string; calls?: ToolCall[] };
 
 /** Tokens, as the server counted them. `input` is the whole request. */
-export type Usage = {
-  /** Includes the tokens that were read from the cache, and those written to it. */
-  input: number;
-  output: number;
-};
+export type Usage = Pick<model.Usage, 'input' | 'output'>;
 
 /** A file that goes to the model with a message. */
-export type Attachment = { path: string; text: string };
+export type Attachment = Pick<NonNullable<EntryOf<'user'>['attachments']>[number], 'path' | 'text'>;
 
 /** The harness speaks to the model. */
-export type Notice = {
-  type: 'notice';
-  text: string;
-  source?: 'continue' | 'cut-off' | 'edits' | 'loop' | 'malformed' | 'plan' | 'verify';
-};
+export type Notice = Pick<EntryOf<'notice'>, 'type' | 'text'> & Pick<Partial<EntryOf<'notice'>>, 'source'>;
 
 /** How a tool call ended. `text` is what the model is sent. */
-export type Result = {
-  type: 'result';
-  callId: string;
-  tool: string;
-  status: 'denied' | 'error' | 'interrupted' | 'ok';
-  /** What the model is sent. */
-  text: string;
-};
+export type Result = Pick<EntryOf<'result'>, 'type' | 'callId' | 'tool' | 'status' | 'text'>;
 
 /** From here on the model gets `summary` in place of all before the entry `firstKept`. */
-export type Compaction = {
-  type: 'compaction';
-  summary: string;
-  /** Null when nothing before this entry is kept. */
-  firstKept: string | null;
-};
+export type Compaction = Pick<EntryOf<'compaction'>, 'type' | 'summary' | 'firstKept'>;
 
 /** The verdict on an answer. */
-export type Receipt = {
-  type: 'receipt';
-  verified: boolean;
-  /** Why it is unverified, or what passed. */
-  reason?: string;
-};
+export type Receipt = Pick<EntryOf<'receipt'>, 'type' | 'verified'> &
+  Pick<Partial<EntryOf<'receipt'>>, 'reason'>;
 
 /** The end of a run, as a piece may propose it. */
-export type Stop = {
-  type: 'stop';
-  message?: string;
+export type Stop = Pick<EntryOf<'stop'>, 'type' | 'message'> & {
   reason: 'steps' | 'tokens' | 'cost' | 'time' | 'looping' | 'drift' | 'error';
 };
 
 /** One thing that happened in a session. Its `type` says which fields it has. */
-export type Entry = { id: string; parent: string | null; time: number } & (
-  | { type: 'config' }
-  | { type: 'user'; text: string; attachments?: Attachment[] }
-  | { type: 'request'; purpose: string }
-  | {
-      type: 'assistant';
-      text: string;
-      /** 'step' for a reply in the conversation. Anything else was an errand, such as a summary. */
-      purpose: string;
-      calls: ToolCall[];
-      usage: Usage;
-    }
-  | { type: 'approval'; callId: string; answer: 'deny' | 'once' | 'session'; by: 'policy' | 'user' }
-  | (Result & { details: { path?: string; command?: string; exitCode?: number } })
-  | { type: 'checkpoint'; by: 'agent' | 'import' | 'user'; changes: { path: string }[] }
-  | { type: 'note'; text: string }
-  | { type: 'stop'; message?: string; reason: string }
-  | Required<Notice>
-  | Compaction
-  | Required<Receipt>
-);
+export type Entry = Pick<EntryOf<'user'>, 'id' | 'parent' | 'time'> &
+  (
+    | Pick<EntryOf<'config'>, 'type'>
+    | (Pick<EntryOf<'user'>, 'type' | 'text'> & { attachments?: Attachment[] })
+    | (Pick<EntryOf<'request'>, 'type'> & { purpose: string })
+    | (Pick<EntryOf<'assistant'>, 'type' | 'text'> & {
+        /** 'step' for a reply in the conversation. Anything else was an errand, such as a summary. */
+        purpose: string;
+        calls: ToolCall[];
+        usage: Usage;
+      })
+    | Pick<EntryOf<'approval'>, 'type' | 'callId' | 'answer' | 'by'>
+    | (Result & { details: Pick<Details, 'path' | 'command' | 'exitCode'> })
+    | (Pick<EntryOf<'checkpoint'>, 'type' | 'by'> & { changes: { path: string }[] })
+    | Pick<EntryOf<'note'>, 'type' | 'text'>
+    | (Pick<EntryOf<'stop'>, 'type' | 'message'> & { reason: string })
+    | Required<Notice>
+    | Compaction
+    | Required<Receipt>
+  );
 
 /** A session's entries, oldest first. */
 export type History = readonly Entry[];
@@ -106,7 +76,7 @@ export interface Turn {
 }
 
 /** A named part of the system prompt. */
-export type Section = { name?: string; text: string };
+export type Section = Pick<Partial<pieces.Section>, 'name'> & Pick<pieces.Section, 'text'>;
 
 /** What a system prompt can be computed from. */
 export interface Facts {
@@ -119,45 +89,17 @@ export interface Facts {
 }
 
 /** In tokens. */
-export type Space = {
-  /** The most that a request should hold. */
-  limit: number;
-  /** How much of that the system prompt and the tool schemas take. */
-  fixed: number;
-};
+export type Space = Pick<pieces.Pressure, 'limit' | 'fixed'>;
 
-export type Pressure = {
-  /** The most that a request should hold. */
-  limit: number;
-  /** How much of that the system prompt and the tool schemas take. */
-  fixed: number;
-  /** The size that the next request would have. */
-  tokens: number;
-  /** Compact even if there seems to be room: the server refused the request, or the user asked. */
-  force?: 'manual' | 'overflow';
-};
+export type Pressure = Pick<pieces.Pressure, 'limit' | 'fixed' | 'tokens' | 'force'>;
 
 /** What this run has used so far. */
-export type Spent = { steps: number; tokens: number };
+export type Spent = Pick<pieces.Spent, 'steps' | 'tokens'>;
 
 /** What a call would do, as far as that is known before it runs. */
-export type Action = {
-  tool: string;
-  /**
-   * 'read' changes nothing in the workspace; 'edit' writes `paths`; 'command' and 'tests' run `command`;
-   * 'external' leaves the sandbox, as an MCP call or a package download does.
-   */
-  effect: 'command' | 'edit' | 'external' | 'read' | 'tests';
-  /** Relative to the workspace: the path as given, and where its symlinks lead if that differs. */
-  paths?: string[];
-  command?: string;
-};
+export type Action = Pick<policy.Action, 'tool' | 'effect' | 'paths' | 'command'>;
 
-export type Decision = {
-  verdict: 'allow' | 'ask' | 'deny';
-  /** A sentence for the user and the model. */
-  reason?: string;
-};
+export type Decision = Pick<policy.Decision, 'verdict'> & Pick<Partial<policy.Decision>, 'reason'>;
 
 /** A row in the store that outlasts a reload. */
 export interface Row {

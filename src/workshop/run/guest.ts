@@ -5,7 +5,7 @@ import { parseJson } from '../../model/json';
 import type { Process, Sandbox } from '../../sandbox/sandbox';
 import lessonSource from '../guest/lesson.ts?raw';
 import mainSource from '../guest/main.ts?raw';
-import typesSource from '../guest/types.ts?raw';
+import typesSource from 'virtual:lesson-types';
 import { Fault, lineOfName, type Problem } from './problem';
 import { asFiles } from './workspace-files';
 

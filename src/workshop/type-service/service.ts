@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import lessonSource from '../guest/lesson.ts?raw';
-import typesSource from '../guest/types.ts?raw';
+import typesSource from 'virtual:lesson-types';
 
 const LIBRARIES = import.meta.glob<string>(
   '../../../node_modules/typescript/lib/lib.{es5,es201?,es201?.*,es202[0-3],es202[0-3].*,decorators,decorators.legacy}.d.ts',

@@ -1,6 +1,8 @@
+import lessonTypes from 'virtual:lesson-types';
 import { expect, test } from 'vitest';
-import { standaloneLessonTypes } from '../../../build/lesson-types';
 
-test('a lesson’s types are those of the harness as it now is; `npm run lesson-types` writes them again', async () => {
-  await expect(await standaloneLessonTypes()).toMatchFileSnapshot('../../../src/workshop/guest/types.ts');
+test('a lesson’s types are written out with the harness’s own fields and comments, and need no other file', () => {
+  expect(lessonTypes).toContain('/** Unique within a session, whatever the server sent. */\n  id: string;');
+  expect(lessonTypes).toContain("status: 'denied' | 'error' | 'interrupted' | 'ok';");
+  expect(lessonTypes).not.toMatch(/^import |Pick<|EntryOf|eslint/m);
 });

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import lessonTypes from 'virtual:lesson-types';
 import { readWhole } from '../../../src/workshop/course/course';
 import { BUILT_IN } from '../../../src/workshop/course/library';
 import { inFiles } from '../../../src/workshop/course/places';
@@ -41,7 +41,7 @@ test.each(courses.map(({ outline, lessons }) => [outline.title, lessons]))(
 test('each field, method and fixed value that a solution needs is in its exercise or its starter', () => {
   const withoutComments = (code) => code.replace(/\/\*[^]*?\*\/|\/\/.*/g, '');
   const wordsIn = (text, pattern) => [...text.matchAll(pattern)].map((match) => match.findLast(Boolean));
-  const types = withoutComments(readFileSync('src/workshop/guest/types.ts', 'utf8'));
+  const types = withoutComments(lessonTypes);
   const ours = new Set(wordsIn(types, /(\w+)\??[:(]|'(\w+)'/g));
 
   const missing = courses

@@ -14,8 +14,7 @@
 
   async function load(): Promise<Record<string, string>> {
     if (kind === 'script') return lesson.code;
-    if (kind === 'types')
-      return { 'tabwright.ts': (await import('../../../workshop/guest/types.ts?raw')).default };
+    if (kind === 'types') return { 'tabwright.ts': (await import('virtual:lesson-types')).default };
     const { productSource } = await import('../../../workshop/product-source');
     const missing = '// This version of Tabwright has no such file.';
     return Object.fromEntries(lesson.source.map((path) => [`src/${path}`, productSource(path) ?? missing]));
