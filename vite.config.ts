@@ -1,6 +1,6 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vite';
-import { firstVisitChunks, workerSharesChunks } from './build/chunks.ts';
+import { chunkFileNames, firstVisitChunks, workerSharesChunks } from './build/chunks.ts';
 import { embeddedScripts } from './build/embedded-scripts.ts';
 import { slimFonts } from './build/fonts.ts';
 import { lessonTypes } from './build/lesson-types.ts';
@@ -22,7 +22,7 @@ export default defineConfig({
     site(),
     closedPages(),
   ],
-  worker: { format: 'es', plugins: () => [lessonTypes()] },
+  worker: { format: 'es', plugins: () => [lessonTypes()], rolldownOptions: { output: { chunkFileNames } } },
   build: {
     target: 'es2023',
     manifest: true,
@@ -33,6 +33,7 @@ export default defineConfig({
     rolldownOptions: {
       input: ['index.html', 'headless.html'],
       output: {
+        chunkFileNames,
         codeSplitting: { groups: [{ name: firstVisitChunks(), includeDependenciesRecursively: false }] },
       },
       preserveEntrySignatures: false,

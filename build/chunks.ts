@@ -47,6 +47,10 @@ export function workerSharesChunks(): Plugin {
   };
 }
 
+/** GitHub Pages, when it publishes a branch, leaves out each file whose name starts with an underscore. */
+export const chunkFileNames = ({ name }: { name: string }): string =>
+  `assets/${name.replace(/^_+/, '')}-[hash].js`;
+
 /** What a first visit needs comes as a few files. As a hundred it compresses far worse, and each costs time. */
 export function firstVisitChunks(): (id: string, graph: Rolldown.ChunkingContext) => string | undefined {
   let chunkOf: ((id: string) => string | undefined) | undefined;

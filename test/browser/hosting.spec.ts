@@ -1,6 +1,6 @@
 import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { CHROMIUM_FLAGS, findChromium } from '../../src/cli/chromium';
 import { serveFolder } from '../../src/cli/static-server';
 import { App, expect, test as base } from '../support/app';
@@ -9,11 +9,11 @@ import { SAMPLE_COURSE } from '../support/courses';
 import { startEndpoint } from '../support/endpoint';
 
 const test = base.extend({
-  /** A copy of the site under a sub-path, on a host that sets no headers. */
+  /** A copy of the site under a sub-path, on a host that sets no headers and, like Jekyll, drops `_` files. */
   plainHost: async ({}, use) => {
     const root = mkdtempSync(join(tmpdir(), 'tabwright-'));
     const folder = join(root, 'class/app');
-    cpSync('dist', folder, { recursive: true, filter: (path) => !path.endsWith('.wasm') });
+    cpSync('dist', folder, { recursive: true, filter: (path) => !/\.wasm$|^_/.test(basename(path)) });
     const server = await serveFolder({ root, port: 0, headers: {} });
     await use({ ...server, folder, url: `${server.url}class/app/` });
     await server.close();
