@@ -75,3 +75,23 @@ test('on React, Vue and Svelte, each action leaves the page as Playwright’s ow
   await native.close();
   await server.close();
 });
+
+test('a page is read only once its modules have run, however long the browser takes over them', async ({
+  app,
+  connect,
+}) => {
+  // The browser loads a chain link by link, and draws nothing meanwhile.
+  const chain = Array.from({ length: 400 }, (_, link) => [`${link}.js`, `import './${link + 1}.js';`]);
+  const agent = puppet();
+  await connect(agent.script);
+  await app.openProject({
+    ...Object.fromEntries(chain),
+    '400.js': `document.body.append('Drawn at last');`,
+    'static.html': '<body><script type="module" src="0.js"></script>',
+    'lazy.html': `<body><script type="module">import('./0.js');</script>`,
+  });
+  await app.setMode('auto');
+  await app.send('Look.');
+  for (const name of ['static', 'lazy'])
+    expect.soft(await agent.open(`${name}.html`)).toContain('Drawn at last');
+});

@@ -51,6 +51,8 @@ async function show(visit: Visit, port: MessagePort): Promise<void> {
       scripts.import(String(name), url, options),
     meta: (url: string) => scripts.meta(url),
   });
+  // Chromium calls a written document complete at `close`, even while its modules have yet to run.
+  addEventListener('load', activity.begin(`GET ${page.url.pathname}`), { once: true });
   document.write(`<!doctype html>${source.documentElement.outerHTML}`);
   document.close();
   written();

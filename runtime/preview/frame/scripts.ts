@@ -56,7 +56,9 @@ export class Scripts {
     const url = URL.canParse(resolved) && this.#page.own(resolved);
     const address = url ? await this.address(url) : resolved;
     document.head.append(...this.takeImportMap());
-    return import(/* @vite-ignore */ address, options);
+    return import(/* @vite-ignore */ address, options).finally(
+      this.#page.activity.begin(`import ${specifier}`),
+    );
   }
 
   /** A module's `import.meta`. It is always the same object, since Vite keeps `hot` on it. */
