@@ -92,7 +92,8 @@ export function diskSandbox(prefix = 'tabwright-') {
     ports: { watch: async (listener) => void (onPorts = listener) },
     async spawn(command, { onOutput, onListen }) {
       this.commands.push(command);
-      const env = { PATH: process.env.PATH, HOME: tmpdir() };
+      // Python would run its old bytecode after an edit of the same size within the same second.
+      const env = { PATH: process.env.PATH, HOME: tmpdir(), PYTHONDONTWRITEBYTECODE: '1' };
       const child = spawn('bash', ['-c', command], {
         cwd: root,
         env,
