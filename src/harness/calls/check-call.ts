@@ -1,3 +1,4 @@
+import { listOf } from '../../../common/words';
 import { asObject, isObject } from '../../model/json';
 import { parseArguments } from '../../model/reply/arguments';
 import type { ToolCall } from '../../model/model';
@@ -40,15 +41,26 @@ export function checkCall(run: Run, call: ToolCall, limit: number): CheckedCall 
     async execute() {
       const started = performance.now();
       const work = (): Promise<ToolOutput> => tool.run(input, context);
+      const withheldNote = watchWithheld(run.workspace);
       const { failed, details, ...output } = await (mayWrite ? run.workspace.asAgent(work) : work());
       return {
         ...output,
-        text: output.text + note,
+        text: output.text + note + withheldNote(),
         status: failed ? (run.signal.aborted ? 'interrupted' : 'error') : 'ok',
         details: mended.length > 0 ? { ...details, mended } : details,
         durationMs: Math.round(performance.now() - started),
       };
     },
+  };
+}
+
+/** A write to a withheld name succeeds, so that tests can have a `.env`. The model must not take it for the user's. */
+function watchWithheld({ withheld, files }: Run['workspace']): () => string {
+  const before = withheld.map((path) => files.get(path));
+  return () => {
+    const written = withheld.filter((path, index) => files.has(path) && files.get(path) !== before[index]);
+    if (written.length === 0) return '';
+    return `\n[Written in the sandbox only. The user's own ${listOf(written)} is withheld as a possible secret, and stays as it was. Tell them if it needs a change.]`;
   };
 }
 

@@ -140,6 +140,25 @@ test('a @path that attaches nothing says why, and a handle, a package or a decor
   ]);
 });
 
+test('a model that writes to a withheld name is told that the real file is untouched', async () => {
+  const script = replies(
+    call('bash', { command: 'echo PORT=1 >> .env' }),
+    call('bash', { command: 'echo PORT=1 >> .env.example' }),
+    call('write_file', { path: 'api/.env', content: 'PORT=2' }),
+    call('bash', { command: 'rm .env' }),
+  );
+  const files = { '.env': 'KEY=1', 'api/.env': 'KEY=2', 'api/a.js': '' };
+  const session = await hosted({ files, script, answer: () => ({ answer: 'once' }) });
+  await session.run();
+  expect(session.all('result').map(({ status }) => status)).toEqual(Array(4).fill('ok'));
+  expect(session.results().map((text) => /The user's own (\S+) is withheld/.exec(text)?.[1])).toEqual([
+    '.env',
+    undefined,
+    'api/.env',
+    undefined,
+  ]);
+});
+
 test('a pasted image reaches the model', async () => {
   const session = await hosted({ script: replies() });
   await session.run('What is this?', {
