@@ -30,9 +30,9 @@ function start({ id, token, port, storePort, relay }: Start): void {
   const { peer: page, tell } = connect<PageCalls>(port, hosted);
   hosted.catch((error: unknown) => {
     // The session may have been deleted while this script loaded.
-    if (isStoreError(error))
-      tell.update({ position: 0, entries: [], live: { problem: storageProblem(error) } });
-    else reportError(error);
+    if (!isStoreError(error)) return reportError(error);
+    const sandbox = { status: 'failed', message: 'Its session could not be opened.' } as const;
+    tell.update({ position: 0, entries: [], live: { problem: storageProblem(error), sandbox } });
   });
 
   // The browser frees this lock however the worker dies, and so the page learns of it.
