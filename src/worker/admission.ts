@@ -1,5 +1,5 @@
 import { bytesOf } from '../../common/encodings';
-import { loosePath, OWN_FILES, sharedVersion } from '../../runtime/programs/git/own-files';
+import { admittedPath, loosePath, OWN_FILES, sharedVersion } from '../../runtime/programs/git/own-files';
 import { decode } from '../../runtime/shell/text';
 import type { Entry } from '../harness/log/entry';
 import { loadFiles, type FileTable } from '../harness/log/files';
@@ -22,10 +22,9 @@ export async function admitToGit(
       const list = await files.read(listPath);
       if (list?.kind !== 'file') continue;
       const lines = decode(changed.get(listPath) ?? list.bytes).split('\n');
-      const rest = lines.filter(
-        (line) => line !== oid && line !== sharedVersion(oid, path.slice(root.length)),
-      );
-      changed.set(listPath, bytesOf(rest.join('\n')));
+      const inRepository = path.slice(root.length);
+      const rest = lines.filter((line) => line !== oid && line !== sharedVersion(oid, inRepository));
+      changed.set(listPath, bytesOf([admittedPath(inRepository), ...rest].join('\n')));
       if (lines.includes(oid))
         changed.set(`${root}.git/${loosePath(oid)}`, looseObject({ type: 'blob', bytes: node.bytes }));
     }

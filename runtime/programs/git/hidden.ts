@@ -3,7 +3,7 @@ import type { ShellFs } from '../../shell/host.ts';
 import { joinPath } from '../../shell/paths.ts';
 import { splitLines } from '../../shell/text.ts';
 import type { Blob, Snapshot } from './index-file.ts';
-import { OWN_FILES, sharedVersion } from './own-files.ts';
+import { admittedPath, OWN_FILES, sharedVersion } from './own-files.ts';
 
 export const WITHHELD = 'it is withheld as a possible secret';
 export const DENIED = "the project's rules deny reading it";
@@ -31,12 +31,20 @@ export class Hidden {
 
   /** A withheld blob is not in the repository at all. */
   async isWithheld(oid: string, path = ''): Promise<boolean> {
-    const { fs, store } = this.#repo;
-    this.#listed ??= readTextIfThere(fs, `${store.gitdir}/${OWN_FILES.withheld}`).then(
-      (text) => new Set(splitLines(text ?? '')),
-    );
-    const listed = await this.#listed;
+    const listed = await this.#list();
     return listed.has(oid) || listed.has(sharedVersion(oid, path));
+  }
+
+  /** Until then, a file at a withheld path is one that the agent made, and not a change to the user's. */
+  async isAdmitted(path: string): Promise<boolean> {
+    return (await this.#list()).has(admittedPath(path));
+  }
+
+  #list(): Promise<Set<string>> {
+    const { fs, store } = this.#repo;
+    return (this.#listed ??= readTextIfThere(fs, `${store.gitdir}/${OWN_FILES.withheld}`).then(
+      (text) => new Set(splitLines(text ?? '')),
+    ));
   }
 
   /** Why one of these versions of a file cannot be shown, if it cannot. */

@@ -1,6 +1,6 @@
 /** What Tabwright keeps in a `.git`, beside git's own files. The real git pays these no attention. */
 export const OWN_FILES = {
-  /** A line for each version of a secret: the id of a blob that was taken out, or else `sharedVersion`. */
+  /** A line for each version of a secret: the id of a blob that was taken out, or else `sharedVersion`. Also each `admittedPath`. */
   withheld: 'tabwright/withheld',
   /** Why all objects were left out, if the history could not be searched for secrets. */
   unreadable: 'tabwright/unreadable',
@@ -12,5 +12,8 @@ export const OWN_FILES = {
 
 /** A withheld file whose blob is still there, because an ordinary file has the same contents. */
 export const sharedVersion = (oid: string, path: string): string => `${oid} ${JSON.stringify(path)}`;
+
+/** A file that the user has let in. Its other versions stay withheld. */
+export const admittedPath = (path: string): string => `admitted ${JSON.stringify(path)}`;
 
 export const loosePath = (oid: string): string => `objects/${oid.slice(0, 2)}/${oid.slice(2)}`;

@@ -52,11 +52,11 @@ export async function workingFiles(
     const { skipWorktree, assumeUnchanged } = flags.get(path) ?? {};
     // A sparse checkout takes notice of a file that turns up outside it.
     const isFlagged = known && (assumeUnchanged || (skipWorktree && !(sparse && stat)));
-    if (
-      isFlagged ||
-      repo.hidden.isDenied(path) ||
-      (known && !stat && (await repo.hidden.isWithheld(known.oid, path)))
-    ) {
+    const isWithheld =
+      known &&
+      (await repo.hidden.isWithheld(known.oid, path)) &&
+      !(stat && (await repo.hidden.isAdmitted(path)));
+    if (isFlagged || isWithheld || repo.hidden.isDenied(path)) {
       if (known) files.set(path, known);
       continue;
     }

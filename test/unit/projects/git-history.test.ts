@@ -98,6 +98,25 @@ test('a secret with the same contents as an ordinary file looks unchanged too', 
   expect((await inSandbox(files, 'git status -s; git show HEAD:.env.example')).stdout).toBe('A=1\n');
 });
 
+test.each([
+  'git commit -qam Two',
+  'git add -A && git commit -qm Two',
+  'git add .env a.js && git commit -qm Two',
+  'git commit -qm Two .env a.js',
+  'git stash -qu && git stash pop -q && git commit -qam Two',
+])("the agent's own file of a withheld name takes the user's place in no commit: %s", async (commit) => {
+  const root = repository({ '.env': 'KEY=hunter\n', '.env.example': 'KEY=\n', 'a.js': 'one\n' });
+  const { stdout, after } = await inSandbox(
+    await opened(root),
+    `cp .env.example .env && echo two >> a.js && git status -s && ${commit} && cat .env`,
+  );
+  expect(stdout).toBe(' M a.js\nKEY=\n');
+  const [{ bytes }] = await bundlesOf(after);
+  expect(
+    real(root, 'cat > .git/b && git fetch -q .git/b main && git diff --name-status HEAD FETCH_HEAD', bytes),
+  ).toBe('M\ta.js\n');
+});
+
 test('a secret is gone under its earlier name, and from submodules and nested repositories', async () => {
   const library = repository({ '.env': 'hunter-1' });
   const root = repository(
@@ -127,16 +146,25 @@ test('a repository without secrets is left byte for byte, and one that cannot be
   );
 });
 
-test('once admitted, a secret is an ordinary file to git', async () => {
+/** A repository that has committed `A=1` as api/.env, once the user has admitted the file with this text. */
+async function admitting(text) {
   const files = new Map((await opened(repository({ 'api/.env': 'A=1\n' }))).map((one) => [one.path, one]));
-  const admitted = [file('api/.env', 'A=1\n')];
+  const admitted = [file('api/.env', text)];
   for (const one of [
     ...admitted,
     ...(await admitToGit(admitted, { read: async (path) => files.get(path)?.node })),
   ])
     files.set(one.path, one);
+  return [...files.values()];
+}
+
+test('an admitted secret that differs from the committed one counts as changed', async () => {
+  expect((await inSandbox(await admitting('A=2\n'), 'git status -s')).stdout).toBe(' M api/.env\n');
+});
+
+test('once admitted, a secret is an ordinary file to git', async () => {
   const { stdout } = await inSandbox(
-    [...files.values()],
+    await admitting('A=1\n'),
     'echo B=2 > api/.env; git diff; git stash -q; cat api/.env',
   );
   expect(stdout).toMatch(/-A=1\n\+B=2\nA=1\n$/);
