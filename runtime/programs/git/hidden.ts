@@ -40,6 +40,10 @@ export class Hidden {
     return (await this.#list()).has(admittedPath(path));
   }
 
+  async withholdsAny(): Promise<boolean> {
+    return (await this.#list()).size > 0;
+  }
+
   #list(): Promise<Set<string>> {
     const { fs, store } = this.#repo;
     return (this.#listed ??= readTextIfThere(fs, `${store.gitdir}/${OWN_FILES.withheld}`).then(

@@ -18,6 +18,7 @@ import {
   findUntracked,
   hashContents,
   removeFile,
+  untrackedWithheld,
   workingFiles,
   writeFiles,
 } from './worktree.ts';
@@ -63,10 +64,14 @@ export const add: Subcommand = async (repo, args) => {
     );
   const pathspec = new Pathspec(repo, options.operands);
   const index = await repo.index();
+  const ignores = options.has('f') ? 'nothing' : 'rules';
   const { untracked, ignored } = options.has('u')
     ? { untracked: [], ignored: [] }
-    : await findUntracked(repo, index, options.has('f') ? 'nothing' : 'rules');
-  const candidates = [...index.keys(), ...untracked];
+    : await findUntracked(repo, index, ignores);
+  const known = options.has('u')
+    ? index
+    : new Map([...index, ...(await untrackedWithheld(repo, index, ignores))]);
+  const candidates = [...known.keys(), ...untracked];
   const refused: string[] = [];
   for (const spec of pathspec.unmatched(candidates)) {
     if (!(await orMissing(repo.fs.lstat(repo.call.path(spec)))))
@@ -76,7 +81,7 @@ export const add: Subcommand = async (repo, args) => {
   }
   const present = await workingFiles(
     repo,
-    index,
+    known,
     candidates.filter((path) => pathspec.matches(path)),
   );
   const staged = options.has('N') ? announced(repo, index, present) : pathspec.overlay(index, present);

@@ -1,5 +1,5 @@
 import { Failure } from '../../shell/errors.ts';
-import { orMissing, readTextIfThere, walk } from '../../shell/files.ts';
+import { isFolder, orMissing, readTextIfThere, walk } from '../../shell/files.ts';
 import { IgnoreRules } from '../../shell/ignored.ts';
 import { ancestorsOf, folderOf, isWithin, joinPath, relativePath } from '../../shell/paths.ts';
 import { decode, encode, looksBinary } from '../../shell/text.ts';
@@ -113,6 +113,24 @@ export async function findUntracked(
     },
   });
   return { untracked: untracked.sort(), ignored: ignored.sort() };
+}
+
+/** The withheld files that `git rm --cached` has left untracked. They are still in the user's folder, though not here. */
+export async function untrackedWithheld(
+  repo: Repository,
+  index: Snapshot,
+  ignores: 'rules' | 'nothing',
+): Promise<Snapshot> {
+  const rules = ignores === 'rules' ? new IgnoreRules(repo.fs, repo.root) : undefined;
+  const files: Snapshot = new Map();
+  for (const [path, blob] of (await repo.hidden.withholdsAny()) ? await repo.headFiles() : []) {
+    if (index.has(path) || (await repo.hidden.isAdmitted(path))) continue;
+    if (!(await repo.hidden.isWithheld(blob.oid, path))) continue;
+    const full = joinPath(repo.root, path);
+    if ((await isFolder(repo.fs, folderOf(full))) && !(await rules?.ignores(full, false)))
+      files.set(path, blob);
+  }
+  return files;
 }
 
 /** Shows a folder with nothing tracked in it as 'name/', in place of its files. */

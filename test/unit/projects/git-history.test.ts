@@ -103,6 +103,7 @@ test.each([
   'git add -A && git commit -qm Two',
   'git add .env a.js && git commit -qm Two',
   'git commit -qm Two .env a.js',
+  'git rm -rq --cached . && git add . && git commit -qm Two',
   'git stash -qu && git stash pop -q && git commit -qam Two',
 ])("the agent's own file of a withheld name takes the user's place in no commit: %s", async (commit) => {
   const root = repository({ '.env': 'KEY=hunter\n', '.env.example': 'KEY=\n', 'a.js': 'one\n' });
@@ -115,6 +116,21 @@ test.each([
   expect(
     real(root, 'cat > .git/b && git fetch -q .git/b main && git diff --name-status HEAD FETCH_HEAD', bytes),
   ).toBe('M\ta.js\n');
+});
+
+test.each([
+  'git rm -rq --cached . && git add .',
+  'git rm -rq --cached . && git add -A api',
+  'echo .env > .gitignore && git rm -rq --cached . && git add .',
+  'echo api > .gitignore && git rm -rq --cached . && git add .',
+  'echo .env > .gitignore && git rm -q --cached .env && git add -f .env',
+  'git rm -q --cached .env && git add -u',
+  'git rm -rq api && git add -A',
+  'git mv api server && git add -A',
+])('`%s` stages of withheld files what the real git stages', async (line) => {
+  const root = repository({ '.env': 'hunter-1', 'api/.env': 'hunter-2', 'api/a.js': 'one\n' });
+  const command = `${line} && git ls-files`;
+  expect((await inSandbox(await opened(root), command)).stdout).toBe(real(root, command));
 });
 
 test('a secret is gone under its earlier name, and from submodules and nested repositories', async () => {
@@ -158,8 +174,9 @@ async function admitting(text) {
   return [...files.values()];
 }
 
-test('an admitted secret that differs from the committed one counts as changed', async () => {
-  expect((await inSandbox(await admitting('A=2\n'), 'git status -s')).stdout).toBe(' M api/.env\n');
+test('an admitted secret that differs from the committed one counts as changed, and can be removed', async () => {
+  const line = 'touch api/a; git status -s; git rm -qf api/.env && git add -A && git ls-files';
+  expect((await inSandbox(await admitting('A=2\n'), line)).stdout).toBe(' M api/.env\n?? api/a\napi/a\n');
 });
 
 test('once admitted, a secret is an ordinary file to git', async () => {
