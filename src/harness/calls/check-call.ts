@@ -55,7 +55,8 @@ export function checkCall(run: Run, call: ToolCall, limit: number): CheckedCall 
 }
 
 /** A write to a withheld name succeeds, so that tests can have a `.env`. The model must not take it for the user's. */
-function watchWithheld({ withheld, files }: Run['workspace']): () => string {
+function watchWithheld({ withheld = [], files }: Run['workspace']): () => string {
+  // A program that makes its own `Run` may have no such list.
   const before = withheld.map((path) => files.get(path));
   return () => {
     const written = withheld.filter((path, index) => files.has(path) && files.get(path) !== before[index]);
