@@ -92,6 +92,10 @@ test('a page is read only once its modules have run, however long the browser ta
   });
   await app.setMode('auto');
   await app.send('Look.');
-  for (const name of ['static', 'lazy'])
-    expect.soft(await agent.open(`${name}.html`)).toContain('Drawn at last');
+  for (const name of ['static', 'lazy']) {
+    let result = await agent.open(`${name}.html`);
+    // On a slow machine the tool's own limit comes first, and then it must say so.
+    while (result.includes('Still waiting for:')) result = await agent.act('read');
+    expect.soft(result).toContain('Drawn at last');
+  }
 });
