@@ -8,6 +8,8 @@ export const OWN_FILES = {
   start: 'tabwright/start',
   /** The ids of the commits that this git has made, one a line. */
   commits: 'tabwright/commits',
+  /** A line of JSON for each working file that it has replaced or removed: the path, and its ids as found, as staged and as left. */
+  checkouts: 'tabwright/checkouts',
 } as const;
 
 /** A withheld file whose blob is still there, because an ordinary file has the same contents. */

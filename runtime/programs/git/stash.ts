@@ -10,7 +10,15 @@ import { Pathspec } from './pathspec.ts';
 import { type Commit, type Repository, short, type Subcommand, subjectOf } from './repository.ts';
 import { stashLog } from './revisions.ts';
 import { status } from './status.ts';
-import { checkOutFiles, differing, findUntracked, moveFiles, workingFiles, writeFiles } from './worktree.ts';
+import {
+  checkOutFiles,
+  differing,
+  findUntracked,
+  moveFiles,
+  noteCheckouts,
+  workingFiles,
+  writeFiles,
+} from './worktree.ts';
 
 // Stashes are stored as real git stores them: a commit of the working tree, whose parents are HEAD, a commit of
 // the index, and perhaps one of the untracked files; and a line each in the reflog of refs/stash.
@@ -82,6 +90,7 @@ async function reapply(repo: Repository, stashed: Commit, restoresIndex: boolean
     ? await mergeFiles(repo, base, index, staged, false)
     : new Map([...merged, ...index]);
   await moveFiles(repo, index, merged, 'merge');
+  await noteCheckouts(repo, index, untracked, [...untracked.keys()]);
   await writeFiles(repo, untracked, [...untracked.keys()]);
   await repo.writeIndex(nextIndex);
 }

@@ -2,10 +2,11 @@ import { Failure } from '../../shell/errors.ts';
 import { isFolder, orMissing, readTextIfThere, walk } from '../../shell/files.ts';
 import { IgnoreRules } from '../../shell/ignored.ts';
 import { ancestorsOf, folderOf, isWithin, joinPath, relativePath } from '../../shell/paths.ts';
-import { decode, encode, looksBinary } from '../../shell/text.ts';
+import { decode, encode, joinLines, looksBinary } from '../../shell/text.ts';
 import { DENIED } from './hidden.ts';
 import type { Blob, Snapshot } from './index-file.ts';
 import { blobId, SUBMODULE, SYMLINK } from './objects.ts';
+import { OWN_FILES } from './own-files.ts';
 import type { Repository } from './repository.ts';
 import { isSparse, sparsePatterns } from './sparse.ts';
 
@@ -190,7 +191,25 @@ export async function checkOutFiles(repo: Repository, target: Snapshot, paths: s
     }
     wanted.push(path);
   }
+  await noteCheckouts(repo, index, target, wanted);
   await writeFiles(repo, target, wanted);
+}
+
+/** Only this record can tell later whether a user's uncommitted lines were taken out by git or rewritten by an edit. */
+export async function noteCheckouts(
+  repo: Repository,
+  index: Snapshot,
+  target: Snapshot,
+  paths: string[],
+): Promise<void> {
+  const { gitdir } = repo.store;
+  // Before the first commit, git has set nothing aside.
+  if (!(await orMissing(repo.fs.stat(`${gitdir}/${OWN_FILES.commits}`)))) return;
+  const versions = [await workingFiles(repo, index, paths), index, target];
+  const lines = paths.map((path) =>
+    JSON.stringify([path, ...versions.map((files) => files.get(path)?.oid ?? '')]),
+  );
+  await repo.fs.appendFile(`${gitdir}/${OWN_FILES.checkouts}`, encode(joinLines(lines)));
 }
 
 function wouldOverwrite(paths: string[], action: string): Failure {

@@ -1,4 +1,6 @@
+import * as z from 'zod';
 import { toLatin1 } from '../../../common/bytes';
+import { MAX_JSON_DEPTH, readJson } from '../../../common/json';
 import { lineCounts } from '../../../common/moves';
 import { OWN_FILES } from '../../../runtime/programs/git/own-files';
 import type { FileChange, FileNode } from '../../sandbox/sandbox';
@@ -42,6 +44,7 @@ function strandedIn(git: GitFolder, replacements: Replacement[]): string[] {
   const [committed, setAside] = [versionsIn(git, made), versionsIn(git, aside)];
   const read = (entry?: TreeEntry): Text =>
     entry && entry.mode !== TREE && entry.mode !== SUBMODULE ? textOf(git.read(entry.oid)?.bytes) : undefined;
+  const checkouts = checkoutsIn(git);
 
   const stranded = replacements.filter(({ path: full, before, after }) => {
     const path = full.slice(git.root.length);
@@ -53,12 +56,14 @@ function strandedIn(git: GitFolder, replacements: Replacement[]): string[] {
       return (
         users !== undefined &&
         final === base &&
-        setAside.has(path) &&
+        (setAside.has(path) || checkouts.has(path)) &&
         isExecutable(after) === (original?.mode === 0o100755)
       );
     if (final === base || (head && !made.has(head) && final === read(entryAt(git, head, path)))) return true;
+    const kept = (version: Text): number => shareOfEdits(base, users, version);
+    if (kept(final) < shareTakenOut(git, checkouts.get(path) ?? [], kept)) return true;
     const versions = setAside.get(path)?.map(read);
-    return !!versions && !versions.includes(final) && !hasEdits(base, users, final);
+    return !!versions && !versions.includes(final) && kept(final) < 1;
   });
 
   // A file that was committed and then moved is still in the working tree.
@@ -90,14 +95,44 @@ function entryAt(git: GitFolder, commit: string, path: string): TreeEntry | unde
   return entry;
 }
 
-/** Whether `final` has the lines that the user added to `base`, and lacks those that they removed. */
-function hasEdits(base: Text, users: Text, final: Text): boolean {
-  if (users === undefined || final === undefined) return false;
+/** A path, and the ids of its file as git found it, had it staged and left it. No file has an empty id. */
+const Checkout = z.tuple([z.string(), z.string(), z.string(), z.string()]);
+type Checkout = z.infer<typeof Checkout>;
+
+function checkoutsIn(git: GitFolder): Map<string, Checkout[]> {
+  const byPath = new Map<string, Checkout[]>();
+  for (const line of git.lines(OWN_FILES.checkouts)) {
+    const { data } = Checkout.safeParse(readJson(line, MAX_JSON_DEPTH.fromModel));
+    if (data && !byPath.get(data[0])?.push(data)) byPath.set(data[0], [data]);
+  }
+  return byPath;
+}
+
+/** How much of the user's edits a file had when git took some out, or 0 if git has put them back since. */
+function shareTakenOut(git: GitFolder, checkouts: Checkout[], kept: (version: Text) => number): number {
+  function keptIn(oid: string): number | undefined {
+    const object = oid ? git.read(oid) : undefined;
+    return oid && !object ? undefined : kept(textOf(object?.bytes));
+  }
+  let taken = 0;
+  for (const [, found, staged, left] of checkouts) {
+    // What was never stored is an edit of the staged version, or else a stash that was merged back in.
+    const [before, after] = [keptIn(found) ?? keptIn(staged) ?? 0, keptIn(left) ?? 1];
+    if (after < before) taken = Math.max(taken, before);
+    else if (after >= taken) taken = 0;
+  }
+  return taken;
+}
+
+/** From 0 to 1, how far `final` has the lines that the user added to `base`, and lacks those that they removed. */
+function shareOfEdits(base: Text, users: Text, final: Text): number {
+  if (final === users) return 1;
+  if (users === undefined || final === undefined) return 0;
   const [was, wanted, now] = [lineCounts(base ?? ''), lineCounts(users), lineCounts(final)];
   const edited = [...was.keys(), ...wanted.keys()].filter((line) => was.get(line) !== wanted.get(line));
   const follows = (line: string): boolean => {
     const [from = 0, to = 0, count = 0] = [was.get(line), wanted.get(line), now.get(line)];
     return to > from ? count >= to : count < from;
   };
-  return edited.length > 0 && edited.every(follows);
+  return edited.filter(follows).length / Math.max(edited.length, 1);
 }

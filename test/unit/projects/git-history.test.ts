@@ -203,7 +203,27 @@ describe('uncommitted work', () => {
     ['git stash push edited.js; git stash drop', ['edited.js']],
     ['git checkout -b try; git add -A; git commit -m Try; git checkout main', ALL],
     ['git add new; git commit -m Try; git reset HEAD~; rm -r new', ['new/notes.txt']],
+    ['git commit edited.js -m Try; git reset --hard HEAD~; echo x >> edited.js', ['edited.js']],
+    [
+      'git commit edited.js -m Try; echo x >> edited.js; git checkout HEAD~ edited.js; echo y >> edited.js',
+      ['edited.js'],
+    ],
+    ['git commit edited.js -m Try; git revert --no-edit HEAD; echo x >> edited.js', ['edited.js']],
+    [
+      'git checkout -b try; git commit edited.js -m Try; git checkout main; git branch -D try; echo x >> edited.js',
+      ['edited.js'],
+    ],
+    [
+      'git stash push edited.js; echo x >> edited.js; git commit edited.js -m X; git stash drop',
+      ['edited.js'],
+    ],
+    ['git stash -u; git stash drop; mkdir new; echo x > new/notes.txt', ALL],
     ['git stash; git stash pop; sed -i s/mine/better/ edited.js', []],
+    ['git stash -u; git stash pop; sed -i s/mine/better/ edited.js; echo better > new/notes.txt', []],
+    ['git stash; git stash pop; sed -i s/mine/better/ edited.js; git stash; git stash pop', []],
+    ['git stash; sed -i 1ix edited.js; git commit -am X; git stash pop; sed -i s/mine/better/ edited.js', []],
+    ['git commit -am Try; sed -i s/mine/better/ edited.js; git commit -a --amend -m Try', []],
+    ['git commit -am Try; echo x >> edited.js; git checkout .; sed -i s/mine/better/ edited.js', []],
     ['git stash; git stash apply; echo more >> edited.js', []],
     [
       'git checkout -b try; git add -A; git commit -m Try; sed -i s/mine/better/ edited.js; git mv new moved',
