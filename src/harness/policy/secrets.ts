@@ -17,13 +17,21 @@ const SECRET_NAMES = [
 
 const SECRET_PLACES = /(^|\/)(\.(ssh|aws|gnupg)\/.+|\.kube\/config|\.docker\/config\.json)$/;
 
+/** What editors, file managers and people add to the name of a copy: `#.env#`, `.env~`, `key.pem.bak`, `secrets (2).yml`. */
+const COPY_MARKS =
+  /(?<=^|\/)#|#$|(\.~\d+)?~$|( -)? copy( \d+)?\b| \(\d+\)|\.(bak|backup|old|orig|save|sw[a-p])(\.\d+)?$/g;
+
 /** Judged by the name alone, so that a file can be held back without being read. */
 export function looksSecret(path: string): boolean {
   const lower = path.toLowerCase().replaceAll('\\', '/');
   // Packages ship test keys, and nothing of the user's.
   if (/(^|\/)node_modules\//.test(lower)) return false;
-  if (SECRET_PLACES.test(lower)) return true;
-  const name = lower.slice(lower.lastIndexOf('/') + 1);
+  const original = lower.replace(COPY_MARKS, '');
+  if (SECRET_PLACES.test(original)) return true;
+  const name = original.slice(original.lastIndexOf('/') + 1);
   if (TEMPLATE.test(name) || SOURCE_CODE.test(name)) return false;
-  return SECRET_NAMES.some((pattern) => pattern.test(name));
+  // A copy may also have gained or lost a dot in front: `.id_rsa.swp`, `env.bak`.
+  const isCopy = !lower.endsWith(name);
+  const names = isCopy ? [name, `.${name}`, name.replace(/^\./, '')] : [name];
+  return names.some((each) => SECRET_NAMES.some((pattern) => pattern.test(each)));
 }
