@@ -1,4 +1,5 @@
 import path from 'path-browserify';
+import { mapFew } from '../../../common/pace';
 import type { SandboxFiles } from '../../sandbox/sandbox';
 import { readText } from '../project/text';
 
@@ -23,6 +24,12 @@ async function settingsIn(files: SandboxFiles, file: string): Promise<{ all: str
   if (file.endsWith('.py')) return { all: text, deciding: found(text, STEERS_TESTS) };
   const all = found(text, SECTION);
   return { all, deciding: found(all, CHOOSES_TESTS) };
+}
+
+/** What the project's settings files say to pytest. */
+export async function pytestSettingsOf(files: SandboxFiles, paths: string[]): Promise<string[]> {
+  const named = paths.filter((file) => SETTINGS_FILE.test(path.basename(file)));
+  return mapFew(named, async (file) => (await settingsIn(files, file)).all);
 }
 
 /** Of these changed files, those in which pytest's settings differ, and those that now make it run other tests. */

@@ -9,7 +9,7 @@ import { bearsOnPythonTests } from '../project/python';
 import { readText } from '../project/text';
 import type { Workspace } from '../workspace';
 import { isByproduct, isCode, isProse } from './file-kinds';
-import { pytestChangesIn } from './pytest-settings';
+import { pytestChangesIn, pytestSettingsOf } from './pytest-settings';
 import { readManifest, testScriptsOf, type Manifest } from './test-scripts';
 
 /** A project with more is not searched: any name may be in it. */
@@ -41,7 +41,11 @@ export function testFactsOf(log: Log, workspace: Workspace): TestFacts {
     setup: () => testSetupOf(log, workspace),
     async affecting(paths) {
       const kept = paths.filter((each) => !isByproduct(each, (other) => workspace.files.has(other)));
-      const read = await foundInCode(workspace, kept.filter(isProse), waysToName);
+      const prose = kept.filter(isProse);
+      const read = [
+        ...(await foundInCode(workspace, prose, waysToName)),
+        ...(await foundInTestSettings(workspace, prose)),
+      ];
       return kept.filter((each) => !isProse(each) || read.includes(each));
     },
   };
@@ -169,6 +173,25 @@ function waysToImport(name: string): string[] {
   return ['from ', 'import ', 'import(', 'require('].flatMap((start) =>
     ["'", '"'].flatMap((quote) => [start + quote + name + quote, `${start}${quote}${name}/`]),
   );
+}
+
+/** Those of `prose` that the test command, its scripts or pytest's settings choose by name, folder or kind, as for doctests. */
+async function foundInTestSettings(workspace: Workspace, prose: string[]): Promise<string[]> {
+  if (prose.length === 0) return [];
+  const [{ tests }, paths] = [await workspace.project(), [...workspace.files.keys()]];
+  if (!tests.runnable) return [];
+  const { files } = workspace.sandbox;
+  const { scripts } = await testScriptsOf(tests.command, files, paths);
+  const settings = [
+    tests.command,
+    ...scripts.map(({ text }) => text),
+    ...(await pytestSettingsOf(files, paths)),
+  ];
+  const words = new Set(settings.join('\n').toLowerCase().replaceAll('markdown', ' md ').match(/\w+/g));
+  return prose.filter((file) => {
+    const { dir, name, ext } = path.parse(file.toLowerCase());
+    return [name, path.basename(dir), ext.slice(1).replace('markdown', 'md')].some((word) => words.has(word));
+  });
 }
 
 /** Those of `names` that some file of code has, in one of their spellings. */

@@ -163,6 +163,25 @@ test.each([
 });
 
 test.each([
+  [{ 'pytest.ini': '[pytest]\naddopts = --doctest-glob=*.md\n' }, false],
+  [{ 'pyproject.toml': '[tool.pytest.ini_options]\naddopts = "--markdown-docs"\n' }, false],
+  [{ 'AGENTS.md': '', 'package.json': manifest({ test: 'cat GUIDE.md && node --test' }) }, false],
+  [
+    { 'AGENTS.md': '', 'package.json': manifest({ pretest: 'ls *.{js,md} || :', test: 'node --test' }) },
+    false,
+  ],
+  [{ 'pyproject.toml': '[project]\nreadme = "GUIDE.md"\n[tool.pytest.ini_options]\naddopts = "-q"\n' }, true],
+  [{ 'AGENTS.md': '', 'package.json': manifest({ test: 'node --test', docs: 'cat GUIDE.md' }) }, true],
+])(
+  'with %j, a change to a guide after the tests leaves the answer verified: %s',
+  async (settings, verified) => {
+    const files = { ...PROJECT, 'GUIDE.md': 'Before', ...settings };
+    const { receipt } = await verdictOn([fix, runTests, write('GUIDE.md', 'After')], { files });
+    expect(receipt.verified).toBe(verified);
+  },
+);
+
+test.each([
   [write('package.json', manifest({}, { dependencies: { unused: '1' } })), 'imports dep, which'],
   [write('node_modules/dep/index.js', '// mended'), 'changed dep in node_modules'],
   [bash('sed -i s/^/x/ node_modules/dep/index.js && npm -v'), 'changed dep in node_modules'],
