@@ -1,4 +1,4 @@
-import type { Tool } from '../../../shell/call.ts';
+import type { Call, Tool } from '../../../shell/call.ts';
 import { Failure } from '../../../shell/errors.ts';
 import type { Input } from '../../../shell/host.ts';
 import { parseOptions } from '../../../shell/options.ts';
@@ -38,8 +38,22 @@ export const sed: Tool = async (call) => {
     const name = group[0]?.name ?? '';
     const edited = new Collector();
     await editor.run(group, (text) => (suffix === undefined ? call.print(text) : edited.write(encode(text))));
-    if (suffix) await call.write(name + suffix, await call.read(name));
-    if (suffix !== undefined) await call.write(name, edited.bytes());
+    if (suffix === undefined) continue;
+    const isLink = (await call.fs.lstat(call.path(name))).isSymbolicLink;
+    if (isLink && !options.has('follow-symlinks')) await replaceLink(call, name, suffix, edited.bytes());
+    else {
+      if (suffix) await call.write(name + suffix, await call.read(name));
+      await call.write(name, edited.bytes());
+    }
   }
   call.status = editor.exitCode || (call.status && 2);
 };
+
+/** GNU sed puts a new file in the link's place, so what the link led to stays as it was. */
+async function replaceLink(call: Call, name: string, suffix: string, bytes: Uint8Array): Promise<void> {
+  const path = call.path(name);
+  const { mode } = await call.fs.stat(path);
+  await (suffix ? call.fs.mv(path, path + suffix) : call.fs.rm(path));
+  await call.write(name, bytes);
+  await call.fs.chmod(path, mode & 0o777);
+}

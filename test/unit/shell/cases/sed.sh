@@ -41,3 +41,4 @@ sed 's/1/2/' dist/out.js; sed p dist/out.js; sed '$a\' dist/out.js; sed '$a x' d
 sed -i 's/tea/TEA/' data/latin1.txt data/blob.bin; printf '\xef\xbb\xbfa\n' | sed '1s/^\xEF\xBB\xBF//'; sed 's/first$/X/' 'data/two words.txt'; echo é | sed 's/./X/'
 sed 's/a/b' README.md; echo $?; sed 's/a/b/c/' README.md; echo $?; sed k README.md; echo $?; sed 's/a/\1/' README.md; echo $?; sed p nope; echo $?; sed '{p' README.md; echo $?; sed -E 's/(/x/' README.md; echo $?
 chmod +x src/price.js; sed -i 1d src/price.js; echo 's/a/A/' > s.sed; sed -f s.sed data/words.txt; sed '' src/price.js; sed -i 2q app.log
+ln -s README.md a; ln -s README.md b; ln -s README.md c; sed -i 1d a; sed -i.bak 1,2d b; sed -i --follow-symlinks '$d' c; ls -F a b b.bak c
