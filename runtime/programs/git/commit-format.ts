@@ -72,22 +72,33 @@ function fill(template: string, commit: Commit, names: string, dateStyle: string
     B: commit.message,
     D: names,
     d: names && ` (${names})`,
+    f: subjectOf(commit)
+      .replace(/[^\w.]+/g, '-')
+      .replace(/\.+/g, '.')
+      .replace(/^-|[.-]+$/g, ''),
     n: '\n',
     '%': '%',
   };
-  return template.replace(
-    /%(?:C(?:\(.*?\)|red|green|blue|reset)|x([\da-f]{2})|([ac])([nedirsItD])|(.))/gi,
-    (whole, hex?: string, who?: string, part: string = '', field?: string) => {
-      if (hex) return String.fromCharCode(parseInt(hex, 16));
-      if (!who) return field === undefined ? '' : (fields[field] ?? whole);
-      const person = who === 'a' ? commit.author : commit.committer;
-      return /n/i.test(part)
-        ? person.name
-        : /e/i.test(part)
-          ? person.email
-          : dateOf(person, DATE_LETTERS[part] ?? dateStyle);
-    },
-  );
+  function valueOf(placeholder: string): string {
+    const [, who, part = ''] = /^([ac])(.)$/.exec(placeholder) ?? [];
+    const person = who === 'a' ? commit.author : commit.committer;
+    if (placeholder.startsWith('x')) return String.fromCharCode(parseInt(placeholder.slice(1), 16));
+    if (placeholder === 'G?') return commit.gpgsig ? 'E' : 'N';
+    if (!who) return fields[placeholder] ?? `%${placeholder}`;
+    if (/n/i.test(part)) return person.name;
+    if (/[el]/i.test(part)) return /l/i.test(part) ? person.email.replace(/@.*/, '') : person.email;
+    return dateOf(person, DATE_LETTERS[part] ?? dateStyle);
+  }
+  return template
+    .replace(/(%%)|%C(?:\(.*?\)|red|green|blue|reset)/g, '$1')
+    .replace(
+      /(?:%([<>])\((\d{1,4})(,trunc)?\))?%(x[\da-fA-F]{2}|[ac][nNeElLdirsItD]|G\?|[^x])/g,
+      (_, side: string | undefined, digits = '0', cuts: string | undefined, placeholder: string) => {
+        const [value, width] = [valueOf(placeholder), Number(digits)];
+        if (cuts && value.length > width) return `${value.slice(0, Math.max(width - 2, 0))}..`;
+        return side === '>' ? value.padStart(width) : value.padEnd(width);
+      },
+    );
 }
 
 /** How a commit is shown, and what stands between it, its changes and the next one. */
@@ -96,10 +107,7 @@ export function commitLayout(
   decorated: boolean,
 ): { head(commit: Commit, names: string): string; between: string; beforeChanges: string } {
   const chosen = options.last('oneline', 'format', 'pretty');
-  const format =
-    chosen === 'oneline'
-      ? chosen
-      : (options.get(chosen ?? '') ?? 'medium') || (chosen === 'format' ? 'tformat:' : 'medium');
+  const format = chosen === 'oneline' ? chosen : (options.get(chosen ?? '') ?? 'medium') || 'tformat:';
   const dateStyle = options.get('date');
   const [id, labels] = [
     chosen === 'oneline' || options.has('abbrev-commit') ? '%h' : '%H',

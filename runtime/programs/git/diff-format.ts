@@ -8,7 +8,7 @@ import { quotePath } from './pathspec.ts';
 import { type Repository, short } from './repository.ts';
 
 export const DIFF_OPTIONS = `p|u|patch s|no-patch stat=? shortstat numstat summary name-only name-status U|unified= w|ignore-all-space
-  b|ignore-space-change diff-filter= M|find-renames=? no-renames no-color color=? no-ext-diff minimal`;
+  b|ignore-space-change diff-filter= M|find-renames=? no-renames no-color color=? no-ext-diff minimal no-prefix`;
 export const DIFF_FORMATS = ['p', 's', 'stat', 'shortstat', 'numstat', 'summary', 'name-only', 'name-status'];
 
 const STAT_WIDTH = 80;
@@ -57,8 +57,9 @@ const modeOf = (blob?: Blob): string => blob?.mode.toString(8) ?? '';
 function patchOf(
   { status, path, oldPath, before, after, similarity, lines, changes, binary, hidden }: Detail,
   context: number,
+  prefixed: boolean,
 ): string {
-  const [a, b] = [quotePath(`a/${oldPath}`), quotePath(`b/${path}`)];
+  const [a, b] = [quotePath(prefixed ? `a/${oldPath}` : oldPath), quotePath(prefixed ? `b/${path}` : path)];
   const header = [`diff --git ${a} ${b}`];
   if (status === 'A') header.push(`new file mode ${modeOf(after)}`);
   else if (status === 'D') header.push(`deleted file mode ${modeOf(before)}`);
@@ -181,8 +182,9 @@ export async function formatDifferences(
     ...(wants('stat') || wants('shortstat') ? [totalsOf(details)] : []),
     ...(wants('summary') ? details.flatMap(summaryOf) : []),
   ]);
+  const prefixed = !options.has('no-prefix') && (await repo.config('diff.noprefix')) !== 'true';
   const patch = wants('p')
-    ? details.map((detail) => patchOf(detail, options.integer('U') ?? 3)).join('')
+    ? details.map((detail) => patchOf(detail, options.integer('U') ?? 3, prefixed)).join('')
     : '';
   const colours: Record<string, number> = { '+': 32, '-': 31, '@': 36 };
   const coloured =

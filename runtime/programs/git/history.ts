@@ -16,6 +16,9 @@ import { ancestry, commitAt, endsOf, splitOperands, walkHistory } from './revisi
 const SHOW_OPTIONS = `${DIFF_OPTIONS} oneline format=? pretty=? date= decorate=? no-decorate abbrev-commit`;
 const LOG_OPTIONS = `${SHOW_OPTIONS} n|max-count= skip= all reverse graph no-merges follow grep= author= i S= since|after= until|before= count`;
 
+/** `--pretty=` asks for no header, and `--pretty` for the usual one. */
+const spellOutPretty = (arg: string): string => (arg === '--pretty' ? '--pretty=medium' : arg);
+
 async function changesIn(
   repo: Repository,
   commit: Commit,
@@ -140,7 +143,7 @@ async function chooseCommits(repo: Repository, options: Options): Promise<[Commi
 }
 
 export const log: Subcommand = async (repo, args) => {
-  const options = parseOptions(args, LOG_OPTIONS, { number: 'n', status: 128 });
+  const options = parseOptions(args.map(spellOutPretty), LOG_OPTIONS, { number: 'n', status: 128 });
   const commits = await chooseCommits(repo, options);
   const isLine = commits.every(
     ([{ parent }], index) =>
@@ -185,7 +188,7 @@ export async function showFile(repo: Repository, name: string): Promise<void> {
 }
 
 export const show: Subcommand = async (repo, args) => {
-  const options = parseOptions(args, SHOW_OPTIONS, { status: 128 });
+  const options = parseOptions(args.map(spellOutPretty), SHOW_OPTIONS, { status: 128 });
   if (options.beforeDashes !== 0 && options.operands[0]?.includes(':')) {
     for (const name of options.operands) await showFile(repo, name);
     return;

@@ -181,6 +181,11 @@ export function tidyMessage(text: string): string {
     .replace(/^\n+|\n+$/g, '')}\n`;
 }
 
+function withTrailer(message: string, trailer: string): string {
+  if (message.endsWith(`\n${trailer}\n`)) return message;
+  return `${message}${/\n\n([\w-]+: .*\n)+$/.test(message) ? '' : '\n'}${trailer}\n`;
+}
+
 /** What git prints after making a commit. */
 export async function announce(repo: Repository, oid: string, extra = ''): Promise<void> {
   const commit = await repo.commit(oid);
@@ -204,7 +209,7 @@ export async function announce(repo: Repository, oid: string, extra = ''): Promi
 export const commit: Subcommand = async (repo, args) => {
   const options = parseOptions(
     args,
-    'm|message= F|file= a|all q|quiet amend no-edit allow-empty author= n|no-verify no-gpg-sign',
+    'm|message= F|file= a|all q|quiet amend no-edit allow-empty author= s|signoff trailer= n|no-verify no-gpg-sign',
     { status: 129 },
   );
   const [head, headFiles] = [await repo.ref('HEAD'), await repo.headFiles()];
@@ -231,7 +236,13 @@ export const commit: Subcommand = async (repo, args) => {
     );
   const [, name, email] = /^(.*?)\s*<(.*)>$/.exec(options.get('author') ?? '') ?? [];
   const author = { ...(amended?.author ?? (await repo.person('AUTHOR'))), ...(name && { name, email }) };
-  const { oid } = await repo.writeCommit(files, amended?.parent ?? (head ? [head] : []), message, author);
+  const signer = await repo.person('COMMITTER');
+  const trailers = [
+    ...(options.has('s') ? [`Signed-off-by: ${signer.name} <${signer.email}>`] : []),
+    ...options.all('trailer').map((trailer) => trailer.replace(/\s*[=:]\s*/, ': ')),
+  ];
+  const parents = amended?.parent ?? (head ? [head] : []);
+  const { oid } = await repo.writeCommit(files, parents, trailers.reduce(withTrailer, message), author);
   await repo.writeIndex(index);
   await repo.advance(oid);
   if (!options.has('q')) await announce(repo, oid, amended && ` Date: ${dateOf(author)}\n`);
@@ -239,7 +250,7 @@ export const commit: Subcommand = async (repo, args) => {
 
 /** All of the patch applies, or none of it does. It needs no repository, unless the index is to change too. */
 export async function apply(repo: Repository, args: string[]): Promise<void> {
-  const options = parseOptions(args, 'check R|reverse p= recount index whitespace= v|verbose', {
+  const options = parseOptions(args, 'check R|reverse p= recount index cached whitespace= v|verbose', {
     status: 129,
   });
   const patches = parsePatch(await repo.call.readText(options.operands[0] ?? '-'), options.has('recount'));
@@ -252,7 +263,7 @@ export async function apply(repo: Repository, args: string[]): Promise<void> {
   const paths = patches.flatMap(({ from, to }) => [stripped(from) ?? [], stripped(to) ?? []].flat());
   const unsafe = paths.find((path) => leadsOutside(path) || /^(\/|$)|(^|\/)\.git(\/|$)/i.test(path));
   if (unsafe !== undefined) throw new Failure(`error: invalid path '${unsafe}'`, 128);
-  const before = await workingFiles(repo, new Map(), paths);
+  const before = options.has('cached') ? await repo.index() : await workingFiles(repo, new Map(), paths);
   const after = new Map(before);
   for (const patch of options.has('R') ? patches.map(reversed) : patches) {
     const [from, to] = [stripped(patch.from), stripped(patch.to)];
@@ -260,6 +271,9 @@ export async function apply(repo: Repository, args: string[]): Promise<void> {
     if (from !== undefined && !old) throw new Failure(`error: ${from}: No such file or directory`);
     if (to !== undefined && to !== from && after.has(to))
       throw new Failure(`error: ${to}: already exists in working directory`);
+    const hidden =
+      options.has('cached') && (await repo.hidden.reason([from ?? '', to ?? ''].filter(Boolean), old));
+    if (hidden) throw new Failure(`error: cannot patch ${from ?? to}: ${hidden}`);
     const { text, outcomes } = applyHunks(decode(await repo.contents(old?.oid)), patch.hunks, 0);
     const failed = outcomes.find(({ fit }) => !fit);
     if (failed)
@@ -274,6 +288,7 @@ export async function apply(repo: Repository, args: string[]): Promise<void> {
       });
   }
   if (options.has('check')) return;
+  if (options.has('cached')) return repo.writeIndex(after);
   await writeFiles(repo, after, differing(before, after));
   if (options.has('index'))
     await repo.writeIndex(

@@ -101,7 +101,7 @@ export const status: Subcommand = async (repo, args) => {
   const pathspec = new Pathspec(repo, options.operands);
   const whole = await repo.index();
   const index = pathspec.select(whole);
-  const listing = options.get('u') ?? 'normal';
+  const listing = options.get('u') ?? (await repo.config('status.showUntrackedFiles')) ?? 'normal';
   const others = await findUntracked(repo, whole);
   const untracked = listing === 'no' ? [] : others.untracked.filter((path) => pathspec.matches(path));
   const named = options.operands.map((name) => relativePath(repo.root, repo.call.path(name)));

@@ -31,3 +31,7 @@ more; git revert --no-edit HEAD~1; git switch -qc side HEAD~3; git cherry-pick m
 start; mkdir -p a/b; touch a/b/c new.txt; git clean; echo $?; git clean -n; git clean -fd; git clean -ndx
 start; fix; git rm -q README.md; git diff HEAD > p.log; git reset -q --hard; git apply --check p.log; git apply p.log; git status -s; git apply p.log; echo $?; git apply -R p.log; git status -s
 start; git remote -v; git remote add origin https://example.com/shop.git; git remote -v; git remote get-url origin
+more; git show --name-only --pretty=; git show --stat --pretty=""; git log -1 --pretty; git log --format='%<(24)%s|%>(9)%an|%<(8,trunc)%s|%f|%G?|%al'
+start; fix; echo n > new.txt; git -c status.showUntrackedFiles=no status -s; git -c status.showUntrackedFiles=no status -s -unormal; git -c diff.noprefix=true diff; git diff --no-prefix
+start; fix; git diff > fix.patch; echo '// mine' >> src/cart.js; git apply --cached fix.patch; git diff --cached; git diff; git apply --cached fix.patch; echo $?; git apply --cached -R fix.patch; git status -s
+start; fix; git commit -qsam Fix; git log -1 --format=%B; git commit -q --amend -s --no-edit; git commit -q --amend --no-edit --trailer 'Refs: 12'; git log -1 --format=%B
