@@ -34,6 +34,7 @@ export const NAMED_CHUNKS = {
   vm: 'programs/node/builtins/vm/index.ts',
   async_hooks: 'programs/node/builtins/async-hooks/index.ts',
   'source-maps': 'programs/node/modules/source-maps.ts',
+  'time-zone': 'programs/node/process/time-zone.ts',
   'test-extras': 'programs/node/test/extras.ts',
   'stand-in': 'programs/node/stand-in/index.ts',
   native: 'programs/node/native/packages.ts',

@@ -20,6 +20,7 @@ export const RARE_MODULES = [
   'vm',
   'async_hooks',
   'source-maps',
+  'time-zone',
   'test-extras',
 ];
 

@@ -125,3 +125,19 @@ for (let i = 0; i < 20; i++) {
 console.log(answered);
 E
 node parent.mjs
+### TZ sets the local time of dates and formats
+cat > z.js <<'E2'
+const show = (d) => console.log(+d, String(d), d.getDay(), d.getDate(), d.getHours(), d.getMinutes(), d.getTimezoneOffset());
+for (const day of [[2024, 2, 10, 2, 30], [2024, 10, 3, 1, 30], [2024, 2, 31, 2, 30], [2024, 9, 27, 2, 30], [99, 13], [NaN, 1]]) show(new Date(...day));
+for (const text of ['2024-07-01', '2024-07', '2024-07-01T10:00', '2024-07-01T10:00:00.5Z', '2024-07-01T10:00+05:30', '2024-07-01 10:00', '7/1/2024',
+  'July 1, 2024 10:00 PM', 'Jul 1 2024 10:00 PDT', 'Mon, 01 Jul 2024 10:00:00 -0300', String(new Date(1e12)), 'soon']) console.log(+new Date(text), Date.parse(text));
+const d = new Date(1710000000000);
+console.log(d.setDate(d.getDate() + 30), d.setHours(0, 0, 0, 0), d.setMonth(11), new Date(NaN).setFullYear(2020), d.toDateString(), d.toTimeString());
+console.log(d.toLocaleDateString('en-GB'), d.toLocaleTimeString('en-GB'), d.toLocaleTimeString('en-GB', { timeZone: 'UTC' }), Intl.DateTimeFormat('en-GB').format(d));
+class Day extends Date {}
+console.log(new Day(2024, 0) instanceof Day, d instanceof Date, d.constructor === Date, Object.keys(Date.prototype), typeof Date(), d, +new Date(d) === +d);
+E2
+for zone in America/New_York Europe/Paris :Asia/Kathmandu UTC; do TZ=$zone node z.js; done
+TZ=Nowhere node -p 'new Date(0).getHours()'
+TZ=UTC node -e 'const d = new Date(0); for (const zone of ["Asia/Tokyo", "America/Lima", "UTC"]) { process.env.TZ = zone; console.log(d.getHours(), new Intl.DateTimeFormat().resolvedOptions().timeZone) }'
+TZ=Asia/Tokyo node -e 'console.log(require("vm").runInNewContext("new Date(0).getHours()"), String(require("child_process").execSync("TZ=Europe/Paris node -p \"new Date(0).getHours()\"")).trim(), new Date(0).getHours())'

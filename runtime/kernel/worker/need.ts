@@ -7,7 +7,7 @@ import type { NodeJob } from '../protocol.ts';
 export type Need = 'core' | 'modules' | 'all';
 
 const RARE_WORDS =
-  /\b(crypto|CryptoKey|zlib|fetch|net|dns|https?(?!:\/\/)|builtinModules|worker_threads|MessageChannel|MessagePort|wasi|vm|async_hooks|\w*[sS]napshot\w*|mock\.module|sourceMappingURL|SourceMap|EventEmitterAsyncResource|Request|Response|Headers|FormData|WebSocket|v8|perf_hooks|diagnostics_channel|readline|readLines|http2|tls|matchesGlob|glob|globSync|MIMEType)\b|\.([cm]?ts|[jt]sx)\b/;
+  /\b(crypto|CryptoKey|zlib|fetch|net|dns|https?(?!:\/\/)|builtinModules|worker_threads|MessageChannel|MessagePort|wasi|vm|async_hooks|\w*[sS]napshot\w*|mock\.module|sourceMappingURL|SourceMap|EventEmitterAsyncResource|Request|Response|Headers|FormData|WebSocket|v8|perf_hooks|diagnostics_channel|readline|readLines|http2|tls|matchesGlob|glob|globSync|MIMEType|TZ)\b|\.([cm]?ts|[jt]sx)\b/;
 const MAX_SEARCHED_BYTES = 256 * 1024;
 
 const searched = new WeakMap<Uint8Array, Need>();
@@ -20,11 +20,12 @@ const needOfText = (text: string): Need =>
       : 'core';
 
 /** A program can only load what it names somewhere, so a small project is searched for the names. */
-export function needOf({ args, stdin }: NodeJob, files: Files): Need {
+export function needOf({ args, env, stdin }: NodeJob, files: Files): Need {
   const scriptMayArrive = !stdin.ended && args.every((arg) => arg.startsWith('-'));
   let room = MAX_SEARCHED_BYTES - stdin.bytes.length;
   if (scriptMayArrive || room < 0) return 'all';
   const needs = new Set([...args, decode(stdin.bytes)].map(needOfText));
+  if (env.TZ !== undefined) needs.add('modules');
   const folders = ['/'];
   for (const folder of folders) {
     for (const [name, kind] of files.list(folder)) {

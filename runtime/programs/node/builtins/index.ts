@@ -109,6 +109,7 @@ const BUILTINS: Record<string, Factory> = {
   'internal/stand-in': chunk('stand-in'),
   'internal/test-extras': chunk('test-extras'),
   'internal/threads': chunk('threads'),
+  'internal/time-zone': chunk('time-zone'),
   'internal/timers': createTimers,
   'internal/webcrypto': member('crypto', 'webcrypto'),
 };

@@ -5,7 +5,7 @@ import { readableStreamFrom } from '../builtins/stream.ts';
 import { named, requireFunction } from '../errors.ts';
 import type { Callback, Program } from '../program.ts';
 import { awaitBrowserWork } from './browser-work.ts';
-import { lazily } from './process-object.ts';
+import { followTimeZone, lazily } from './process-object.ts';
 import { keepCompiledModules } from './webassembly.ts';
 
 /** Adds Node's globals to the realm, which takes them away again when the process is over. */
@@ -58,6 +58,7 @@ export function installGlobals(program: Program): void {
     return controller.signal;
   };
 
+  if (process.env.TZ !== undefined) followTimeZone(program);
   keepCompiledModules(program);
   awaitBrowserWork(program);
   showIterators();

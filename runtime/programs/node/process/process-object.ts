@@ -9,11 +9,12 @@ import { parseEnv } from './env-file.ts';
 import { machineFacts } from './machine-facts.ts';
 import { useSourceMaps } from './stack-traces.ts';
 import { inputStream, outputStream } from './stdio.ts';
+import type { SetTimeZone } from './time-zone.ts';
 
 const EXEC_PATH = '/opt/node/bin/node';
 
 export function createProcess(program: Program): Process {
-  const { job, kernel, loop, options } = program;
+  const { kernel, loop, options } = program;
   const process = new EventEmitter() as Process;
   let mask = 0o022;
   let exitCode: number | undefined;
@@ -34,7 +35,7 @@ export function createProcess(program: Program): Process {
     argv0: 'node',
     argv: [EXEC_PATH, ...options.args],
     execArgv: options.execArgv,
-    env: environment(job.env),
+    env: environment(program),
     noDeprecation: options.flags['no-deprecation'] && true,
     cwd: () => program.cwd,
     chdir(folder: string) {
@@ -146,8 +147,22 @@ export function lazily(target: object, key: string, make: () => unknown, enumera
 }
 
 /** Whatever is stored in the environment becomes a string. */
-function environment(given: Record<string, string>): Record<string, string> {
-  return new Proxy({ ...given }, { set: (env, name, value) => Reflect.set(env, name, String(value)) });
+function environment(program: Program): Record<string, string> {
+  function changed(name: string | symbol, done: boolean): boolean {
+    if (name === 'TZ') followTimeZone(program);
+    return done;
+  }
+  return new Proxy(
+    { ...program.job.env },
+    {
+      set: (env, name, value) => changed(name, Reflect.set(env, name, String(value))),
+      deleteProperty: (env, name) => changed(name, Reflect.deleteProperty(env, name)),
+    },
+  );
+}
+
+export function followTimeZone(program: Program): void {
+  program.builtin<SetTimeZone>('internal/time-zone')(program.process.env.TZ);
 }
 
 function warningOf(

@@ -6,7 +6,7 @@ import { Children, signalName, type ChildRequest } from './children.ts';
 import { deriveKey } from './key-derivation.ts';
 import { Socket } from './socket.ts';
 import { ByteQueue, PipeEnd } from './streams.ts';
-import { historyOf, zoneNamed } from './zones.ts';
+import { historyOf, zoneNamed } from '../../zones.ts';
 
 /** Results below this carry an error's number: the C library would turn a small negative one into -1. */
 const ERROR_BASE = -10_000;

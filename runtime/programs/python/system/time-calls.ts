@@ -2,7 +2,7 @@
 import { encode } from '../../../kernel/bytes.ts';
 import type { SystemCalls } from './calls.ts';
 import type { System } from './system.ts';
-import { isSummer, seasonsOf, UTC, zoneNamed, type Zone } from './zones.ts';
+import { isSummer, seasonsOf, UTC, zoneNamed, type Zone } from '../../zones.ts';
 
 const DAY_SECONDS = 86_400;
 const MAX_NAME_BYTES = 16;
