@@ -10,7 +10,7 @@ import { Pathspec } from './pathspec.ts';
 import { fatal, type Repository, short, type Subcommand, subjectOf } from './repository.ts';
 import { ancestry, commitAt, findRevision, splitOperands } from './revisions.ts';
 import { sparsePatterns } from './sparse.ts';
-import { tidyMessage } from './staging.ts';
+import { tidyMessage } from './commit.ts';
 import { checkOutFiles, differing, forceFiles, moveFiles, workingFiles } from './worktree.ts';
 
 /** Where `git checkout -` goes. Real git finds it in the reflog, which this one does not keep. */

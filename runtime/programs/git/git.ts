@@ -5,14 +5,16 @@ import { isFolder, readTextIfThere } from '../../shell/files.ts';
 import { Help, parseOptions } from '../../shell/options.ts';
 import { joinPath } from '../../shell/paths.ts';
 import { splitLines } from '../../shell/text.ts';
+import { apply } from './apply.ts';
 import { branch, checkout, reset, restore, switchBranch, tag } from './branches.ts';
+import { commit } from './commit.ts';
 import { diff } from './diff.ts';
 import { blame, log, revList, show } from './history.ts';
 import { merge, replay } from './merge.ts';
 import { OWN_FILES } from './own-files.ts';
 import { QUERIES } from './queries.ts';
 import { fatal, globalStore, Repository, type Store, type Subcommand } from './repository.ts';
-import { add, apply, clean, commit, mv, rm, updateIndex } from './staging.ts';
+import { add, clean, mv, rm, updateIndex } from './staging.ts';
 import { stash } from './stash.ts';
 import { status } from './status.ts';
 

@@ -8,7 +8,7 @@ import { formatDifferences } from './diff-format.ts';
 import type { Blob, Snapshot } from './index-file.ts';
 import { fatal, type Repository, short, type Subcommand, subjectOf } from './repository.ts';
 import { commitAt, mergeBase } from './revisions.ts';
-import { announce, tidyMessage } from './staging.ts';
+import { announce, tidyMessage } from './commit.ts';
 import { differing, hashContents, moveFiles, sameBlob } from './worktree.ts';
 
 /** Undefined when the two sides changed the same or neighbouring lines differently. */

@@ -1,17 +1,11 @@
-import { applyHunks, parsePatch, reversed } from '../coreutils/diff/hunks.ts';
 import { Failure } from '../../shell/errors.ts';
 import { isFolder, orMissing } from '../../shell/files.ts';
-import { Options, parseOptions } from '../../shell/options.ts';
+import { parseOptions } from '../../shell/options.ts';
 import { baseName, isWithin, joinPath, relativePath } from '../../shell/paths.ts';
 import { leadsOutside } from '../../shell/tar.ts';
-import { decode, encode } from '../../shell/text.ts';
-import { dateOf } from './commit-format.ts';
-import { compare } from './comparison.ts';
-import { formatDifferences } from './diff-format.ts';
-import { type Snapshot, stagedIn } from './index-file.ts';
+import type { Snapshot } from './index-file.ts';
 import { fromHere, Pathspec } from './pathspec.ts';
-import { fatal, type Repository, short, type Subcommand, subjectOf } from './repository.ts';
-import { status } from './status.ts';
+import { fatal, type Repository, type Subcommand } from './repository.ts';
 import {
   collapse,
   differing,
@@ -20,7 +14,6 @@ import {
   removeFile,
   untrackedWithheld,
   workingFiles,
-  writeFiles,
 } from './worktree.ts';
 
 /** The index, with an empty entry for each of these files that it lacks. */
@@ -173,128 +166,3 @@ export const clean: Subcommand = async (repo, args) => {
     for (const path of options.has('n') ? [] : paths) await removeFile(repo, path);
   }
 };
-
-export function tidyMessage(text: string): string {
-  return `${text
-    .replace(/[ \t\r]+$/gm, '')
-    .replace(/\n{3,}/g, '\n\n')
-    .replace(/^\n+|\n+$/g, '')}\n`;
-}
-
-function withTrailer(message: string, trailer: string): string {
-  if (message.endsWith(`\n${trailer}\n`)) return message;
-  return `${message}${/\n\n([\w-]+: .*\n)+$/.test(message) ? '' : '\n'}${trailer}\n`;
-}
-
-/** What git prints after making a commit. */
-export async function announce(repo: Repository, oid: string, extra = ''): Promise<void> {
-  const commit = await repo.commit(oid);
-  const { author, committer, parent } = commit;
-  const by =
-    author.name === committer.name && author.email === committer.email
-      ? ''
-      : ` Author: ${author.name} <${author.email}>\n`;
-  const changes = await formatDifferences(
-    repo,
-    await compare(repo, await repo.files(parent[0]), await repo.files(oid)),
-    new Options(),
-    ['shortstat', 'summary'],
-  );
-  const root = parent.length === 0 && extra === '' ? ' (root-commit)' : '';
-  await repo.call.print(
-    `[${(await repo.branch()) ?? 'detached HEAD'}${root} ${short(oid)}] ${subjectOf(commit)}\n${by}${extra}${changes}`,
-  );
-}
-
-export const commit: Subcommand = async (repo, args) => {
-  const options = parseOptions(
-    args,
-    'm|message= F|file= a|all q|quiet amend no-edit allow-empty author= s|signoff trailer= n|no-verify no-gpg-sign',
-    { status: 129 },
-  );
-  const [head, headFiles] = [await repo.ref('HEAD'), await repo.headFiles()];
-  const amended = options.has('amend') && head ? await repo.commit(head) : undefined;
-  const only = options.operands.length > 0 ? new Pathspec(repo, options.operands) : undefined;
-  let index = await repo.index();
-  const [unmatched] = only?.unmatched([...index.keys(), ...headFiles.keys()]) ?? [];
-  if (unmatched !== undefined)
-    throw new Failure(`error: pathspec '${unmatched}' did not match any file(s) known to git`);
-  if (only) index = only.overlay(index, await workingFiles(repo, only.select(index)));
-  else if (options.has('a')) index = await workingFiles(repo, index);
-  const files = stagedIn(only?.overlay(headFiles, index) ?? index);
-  if (!amended && !options.has('allow-empty') && differing(headFiles, files).length === 0) {
-    repo.call.status = 1;
-    return status(repo, []);
-  }
-  const file = options.get('F');
-  const message = tidyMessage(
-    file ? await repo.call.readText(file) : options.all('m').join('\n\n') || (amended?.message ?? ''),
-  );
-  if (message === '\n')
-    throw new Failure(
-      'Aborting commit due to empty commit message. There is no editor here: give it with -m.',
-    );
-  const [, name, email] = /^(.*?)\s*<(.*)>$/.exec(options.get('author') ?? '') ?? [];
-  const author = { ...(amended?.author ?? (await repo.person('AUTHOR'))), ...(name && { name, email }) };
-  const signer = await repo.person('COMMITTER');
-  const trailers = [
-    ...(options.has('s') ? [`Signed-off-by: ${signer.name} <${signer.email}>`] : []),
-    ...options.all('trailer').map((trailer) => trailer.replace(/\s*[=:]\s*/, ': ')),
-  ];
-  const parents = amended?.parent ?? (head ? [head] : []);
-  const { oid } = await repo.writeCommit(files, parents, trailers.reduce(withTrailer, message), author);
-  await repo.writeIndex(index);
-  await repo.advance(oid);
-  if (!options.has('q')) await announce(repo, oid, amended && ` Date: ${dateOf(author)}\n`);
-};
-
-/** All of the patch applies, or none of it does. It needs no repository, unless the index is to change too. */
-export async function apply(repo: Repository, args: string[]): Promise<void> {
-  const options = parseOptions(args, 'check R|reverse p= recount index cached whitespace= v|verbose', {
-    status: 129,
-  });
-  const patches = parsePatch(await repo.call.readText(options.operands[0] ?? '-'), options.has('recount'));
-  if (patches.length === 0) throw new Failure('error: No valid patches in input', 128);
-  const stripped = (name: string | undefined): string | undefined =>
-    name
-      ?.split('/')
-      .slice(options.integer('p') ?? 1)
-      .join('/');
-  const paths = patches.flatMap(({ from, to }) => [stripped(from) ?? [], stripped(to) ?? []].flat());
-  const unsafe = paths.find((path) => leadsOutside(path) || /^(\/|$)|(^|\/)\.git(\/|$)/i.test(path));
-  if (unsafe !== undefined) throw new Failure(`error: invalid path '${unsafe}'`, 128);
-  const before = options.has('cached') ? await repo.index() : await workingFiles(repo, new Map(), paths);
-  const after = new Map(before);
-  for (const patch of options.has('R') ? patches.map(reversed) : patches) {
-    const [from, to] = [stripped(patch.from), stripped(patch.to)];
-    const old = from === undefined ? undefined : after.get(from);
-    if (from !== undefined && !old) throw new Failure(`error: ${from}: No such file or directory`);
-    if (to !== undefined && to !== from && after.has(to))
-      throw new Failure(`error: ${to}: already exists in working directory`);
-    const hidden =
-      options.has('cached') && (await repo.hidden.reason([from ?? '', to ?? ''].filter(Boolean), old));
-    if (hidden) throw new Failure(`error: cannot patch ${from ?? to}: ${hidden}`);
-    const { text, outcomes } = applyHunks(decode(await repo.contents(old?.oid)), patch.hunks, 0);
-    const failed = outcomes.find(({ fit }) => !fit);
-    if (failed)
-      throw new Failure(
-        `error: patch failed: ${from}:${failed.hunk.start + 1}\nerror: ${from}: patch does not apply`,
-      );
-    after.delete(from ?? '');
-    if (to !== undefined)
-      after.set(to, {
-        oid: hashContents(repo, encode(text)),
-        mode: patch.mode ? 0o100000 | patch.mode : (old?.mode ?? 0o100644),
-      });
-  }
-  if (options.has('check')) return;
-  if (options.has('cached')) return repo.writeIndex(after);
-  await writeFiles(repo, after, differing(before, after));
-  if (options.has('index'))
-    await repo.writeIndex(
-      new Pathspec(
-        repo,
-        paths.map((path) => `:/${path}`),
-      ).overlay(await repo.index(), after),
-    );
-}
