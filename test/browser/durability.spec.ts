@@ -277,4 +277,5 @@ test('a session that is deleted while its worker loads is no crash, here or in a
   await deleteWhileLoading(await context.newPage());
   await expect(page.getByText('It may have been deleted.')).toBeVisible();
   await expect(page.getByRole('button', { name: 'No sandbox' })).toBeVisible();
+  await expect(page.getByText('The sandbox did not start.')).toBeHidden();
 });

@@ -53,7 +53,7 @@
     <Banner tone="accent" title="Another tab has this session.">
       This one follows along, and takes over when the other closes.
     </Banner>
-  {:else if sandbox.status === 'failed'}
+  {:else if sandbox.status === 'failed' && problem?.kind !== 'storage'}
     <Banner tone="danger" title="The sandbox did not start.">
       {sandbox.message}
       {#snippet actions()}
