@@ -37,6 +37,8 @@ export async function indexedDbTables(): Promise<Transact> {
         get: (table, key) => transaction.objectStore(table).get(key),
         keys: async (table, range) =>
           (await transaction.objectStore(table).getAllKeys(bounds(range))).map(String),
+        lastKey: async (table, range) =>
+          (await transaction.objectStore(table).openKeyCursor(bounds(range), 'prev'))?.key.toString(),
         values: (table, range) => transaction.objectStore(table).getAll(bounds(range)),
         put: (table, key, value) => void raw(table).put(value, key),
         delete: (table, keys) => void raw(table).delete(typeof keys === 'string' ? keys : bounds(keys)),

@@ -39,6 +39,13 @@ export interface Batch {
   layer?: FileChange[];
 }
 
+/** Where a session ends after an append. The writer hands it to its next one, which then need not look. */
+export interface LogEnd {
+  position: number;
+  /** Stored, and not yet added to the record's `bytes`. */
+  uncountedBytes: number;
+}
+
 /** Ties a session to a folder on the user's disk. */
 export interface FolderLink {
   handle: FileSystemDirectoryHandle;
@@ -88,7 +95,7 @@ export interface Store {
   claim(id: string): Promise<string>;
   isWriter(id: string, token: string): Promise<boolean>;
   /** Rejects with an error named 'QuotaExceededError' when storage is full, 'LostWriterError' on a stale token. */
-  append(id: string, token: string, batch: Batch): Promise<void>;
+  append(id: string, token: string, batch: Batch, end?: LogEnd): Promise<LogEnd>;
 
   readWithheld(id: string, paths: string[]): Promise<FileChange[]>;
   withhold(id: string, files: FileChange[]): Promise<void>;

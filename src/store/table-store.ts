@@ -3,38 +3,32 @@ import { randomId } from '../../common/id';
 import type { Entry } from '../harness/log/entry';
 import type { LayerChange } from '../harness/log/layer';
 import type { FileChange } from '../sandbox/sandbox';
+import { append, tablesFor, titleFrom, writeBatch } from './append';
 import { entriesFromRows } from './entry-rows';
 import { storeError } from './errors';
 import { familyOf } from './family';
-import { bytesIn, chunksOf, foldChanges, onBranchOf, withOwnBytes } from './layer';
+import { foldChanges, onBranchOf, withOwnBytes } from './layer';
 import { purge } from './purge';
-import { allRows, findRow, liveRow, recordOfRow, ROW_TABLES, type SessionRow } from './session-row';
-import type { Backup, Batch, FolderLink, Store } from './store';
+import { allRows, findRow, recordOfRow, requireLive, type SessionRow } from './session-row';
+import type { Backup, FolderLink, Store } from './store';
 import {
+  countRows,
   EVERY_KEY,
   keyAt,
   positionOf,
   rowsOf,
   TABLES,
-  type Table,
   type Transact,
   type Transaction,
 } from './tables';
-
-const TITLE_LENGTH = 80;
 
 const MAX_BACKUPS = 10;
 
 /** The store, on any tables. `announce` hears of each session that has been written to. */
 export function tableStore(transact: Transact, announce: (id: string) => void = () => {}): Store {
-  /** Each further table is one more lock to take, and a run appends at every step. */
-  async function update(
-    id: string,
-    change: (row: SessionRow, t: Transaction) => void,
-    tables: Table[] = ['withheld'],
-  ): Promise<void> {
-    await transact('readwrite', [...ROW_TABLES, ...tables], async (t) => {
-      const row = await liveRow(t, id);
+  async function update(id: string, change: (row: SessionRow, t: Transaction) => void): Promise<void> {
+    await transact('readwrite', ['sessions', 'withheld'], async (t) => {
+      const row = requireLive(await findRow(t, id));
       change(row, t);
       t.put('sessions', id, row);
     });
@@ -42,7 +36,7 @@ export function tableStore(transact: Transact, announce: (id: string) => void = 
   }
 
   async function setTrashed(id: string, trashed: number | undefined): Promise<void> {
-    await transact('readwrite', ROW_TABLES, async (t) => {
+    await transact('readwrite', ['sessions'], async (t) => {
       const family = familyOf(id, await allRows(t));
       if (family.length === 0) throw storeError('NoSessionError');
       for (const row of family) t.put('sessions', row.id, { ...row, trashed });
@@ -51,10 +45,10 @@ export function tableStore(transact: Transact, announce: (id: string) => void = 
   }
 
   const readRow = (id: string): Promise<SessionRow | undefined> =>
-    transact('readonly', ROW_TABLES, (t) => findRow(t, id));
+    transact('readonly', ['sessions'], (t) => findRow(t, id));
 
   async function readEntries(id: string, from = 0): Promise<Entry[]> {
-    const { rows, start } = await transact('readonly', ROW_TABLES, (t) => readRows(t, id, from));
+    const { rows, start } = await transact('readonly', ['entries'], (t) => readRows(t, id, from));
     return entriesFromRows(rows, start);
   }
 
@@ -65,30 +59,42 @@ export function tableStore(transact: Transact, announce: (id: string) => void = 
         created: Date.now(),
         updated: Date.now(),
       };
-      const empty = { withheld: [], bytes: 0, entryCount: 0, layerCount: 0 };
-      const row: SessionRow = { id, title, project, origin, parent, created, updated, ...empty };
-      await transact('readwrite', TABLES, async (t) => {
+      const row: SessionRow = {
+        id,
+        title,
+        project,
+        origin,
+        parent,
+        created,
+        updated,
+        withheld: [],
+        bytes: 0,
+      };
+      row.title ||= titleFrom(batch.entries);
+      const record = await transact('readwrite', TABLES, async (t) => {
         if (identity && (await findRow(t, id))) throw new Error(`There already is a session ${id}.`);
-        writeBatch(t, row, batch);
+        row.bytes = (await writeBatch(t, id, batch)).uncountedBytes;
         writeWithheld(t, row, withheld);
-        t.put('sessions', row.id, row);
+        t.put('sessions', id, row);
+        return recordOfRow(t, row);
       });
-      announce(row.id);
-      return recordOfRow(row);
+      announce(id);
+      return record;
     },
 
-    async getSession(id) {
-      const row = await readRow(id);
-      return row && row.trashed === undefined ? recordOfRow(row) : undefined;
-    },
+    getSession: (id) =>
+      transact('readonly', ['sessions', 'entries'], async (t) => {
+        const row = await findRow(t, id);
+        return row && row.trashed === undefined ? recordOfRow(t, row) : undefined;
+      }),
 
     isTaken: async (id) => (await readRow(id)) !== undefined,
 
-    async listSessions() {
-      const rows = await transact('readonly', ROW_TABLES, allRows);
-      const live = rows.filter((row) => row.trashed === undefined);
-      return live.map(recordOfRow).sort((a, b) => b.updated - a.updated);
-    },
+    listSessions: () =>
+      transact('readonly', ['sessions', 'entries'], async (t) => {
+        const live = (await allRows(t)).filter((row) => row.trashed === undefined);
+        return Promise.all(live.sort((a, b) => b.updated - a.updated).map((row) => recordOfRow(t, row)));
+      }),
 
     renameSession: (id, title) => update(id, (row) => (row.title = title)),
     trashSession: (id) => setTrashed(id, Date.now()),
@@ -118,7 +124,7 @@ export function tableStore(transact: Transact, announce: (id: string) => void = 
       return foldChanges(changes.filter(onBranchOf(entries)));
     },
 
-    countLayerRows: async (id) => (await readRow(id))?.layerCount ?? 0,
+    countLayerRows: (id) => transact('readonly', ['layers'], (t) => countRows(t, 'layers', id)),
 
     async readLayerRow(id, position) {
       const row = await transact('readonly', ['layers'], (t) => t.get('layers', keyAt(id, position)));
@@ -133,16 +139,11 @@ export function tableStore(transact: Transact, announce: (id: string) => void = 
 
     isWriter: async (id, token) => (await readRow(id))?.writer === token,
 
-    append: (id, token, batch) =>
-      update(
-        id,
-        (row, t) => {
-          if (row.writer !== token) throw storeError('LostWriterError');
-          writeBatch(t, row, batch);
-          row.updated = Date.now();
-        },
-        batch.blobs.length > 0 ? ['blobs'] : [],
-      ),
+    async append(id, token, batch, end) {
+      const next = await transact('readwrite', tablesFor(batch), (t) => append(t, id, token, batch, end));
+      announce(id);
+      return next;
+    },
 
     async readWithheld(id, paths) {
       const files = await transact('readonly', ['withheld'], (t) =>
@@ -184,23 +185,6 @@ export function tableStore(transact: Transact, announce: (id: string) => void = 
   };
 }
 
-/** Writes the batch's rows, and counts them in `row`. */
-function writeBatch(t: Transaction, row: SessionRow, { entries, blobs, layer = [] }: Batch): void {
-  for (const entry of entries) {
-    const json = JSON.stringify(entry);
-    t.put('entries', keyAt(row.id, row.entryCount++), json);
-    row.bytes += json.length;
-    if (entry.type === 'user') row.title ||= titleFrom(entry.text);
-  }
-  for (const [hash, bytes] of new Map(blobs.map((blob) => [blob.hash, blob.bytes]))) {
-    t.put('blobs', hash, ownBytes(bytes));
-    row.bytes += bytes.length;
-  }
-  for (const chunk of chunksOf(layer))
-    t.put('layers', keyAt(row.id, row.layerCount++), chunk.map(withOwnBytes));
-  row.bytes += bytesIn(layer);
-}
-
 function writeWithheld(t: Transaction, row: SessionRow, files: FileChange[]): void {
   for (const file of files) t.put('withheld', `${row.id}/${file.path}`, withOwnBytes(file));
   row.withheld = [...new Set([...row.withheld, ...files.map((file) => file.path)])].sort();
@@ -212,18 +196,13 @@ async function readRows(
   id: string,
   from: number,
 ): Promise<{ rows: unknown[]; start: number }> {
-  const count = (await findRow(t, id))?.entryCount ?? 0;
+  const count = await countRows(t, 'entries', id);
   const start = from < 0 ? Math.max(0, count + from) : from;
   const rows = await t.values('entries', rowsOf(id, start));
   if (rows.length >= count - start) return { rows, start };
   const keys = await t.keys('entries', rowsOf(id, start));
   const byPosition = new Map(keys.map((key, index) => [positionOf(key), rows[index]]));
   return { rows: Array.from({ length: count - start }, (_, index) => byPosition.get(start + index)), start };
-}
-
-function titleFrom(text: string): string {
-  const letters = [...(text.trim().split(/[\r\n]/, 1)[0] ?? '').slice(0, 2 * TITLE_LENGTH + 1)];
-  return letters.length > TITLE_LENGTH ? `${letters.slice(0, TITLE_LENGTH - 1).join('')}…` : letters.join('');
 }
 
 function asBytes(value: unknown): Uint8Array | undefined {

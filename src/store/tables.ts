@@ -1,6 +1,6 @@
 /**
  * What each table holds, by key:
- * - sessions  `ID`           the record, the writer's token and the time it was trashed
+ * - sessions  `ID`           the record but for its count, the writer's token and the time it was trashed
  * - entries   `ID/POSITION`  one entry, as JSON
  * - layers    `ID/POSITION`  a batch of changes to `node_modules` and `.git`
  * - withheld  `ID/PATH`      a secret-looking file
@@ -19,12 +19,16 @@ export type Range = readonly [string, string];
 export interface Transaction {
   get(table: Table, key: string): Promise<unknown>;
   keys(table: Table, range?: Range): Promise<string[]>;
+  lastKey(table: Table, range: Range): Promise<string | undefined>;
   values(table: Table, range?: Range): Promise<unknown[]>;
   put(table: Table, key: string, value: unknown): void;
   delete(table: Table, keys: string | Range): void;
 }
 
-/** Sorted key-value tables: all that the store needs of IndexedDB, and so all that memory must imitate. */
+/**
+ * Sorted key-value tables: all that the store needs of IndexedDB, and so all that memory must imitate.
+ * When `work` throws, its writes are undone.
+ */
 export type Transact = <Result>(
   mode: 'readonly' | 'readwrite',
   tables: readonly Table[],
@@ -44,4 +48,10 @@ export function positionOf(key: string): number {
 /** A session's rows: all of them, or those from a position on. */
 export function rowsOf(session: string, from?: number): Range {
   return [from === undefined ? `${session}/` : keyAt(session, from), `${session}/\uffff`];
+}
+
+/** The position of a session's next row. */
+export async function countRows(transaction: Transaction, table: Table, session: string): Promise<number> {
+  const last = await transaction.lastKey(table, rowsOf(session));
+  return last ? positionOf(last) + 1 : 0;
 }

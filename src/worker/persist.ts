@@ -3,7 +3,7 @@ import type { HashedBytes } from '../harness/log/blob';
 import type { Entry } from '../harness/log/entry';
 import { Log } from '../harness/log/log';
 import type { FileChange } from '../sandbox/sandbox';
-import type { Batch, SessionRecord, Store } from '../store/store';
+import type { Batch, LogEnd, SessionRecord, Store } from '../store/store';
 
 /** A transaction costs far more than an entry. So what nobody waits for waits this long for company. */
 const GATHER_MS = 25;
@@ -27,6 +27,7 @@ export interface PersistEvents {
  */
 export function persistTo(store: Store, id: string, token: string, events: PersistEvents = {}): Persistence {
   let open: Required<Batch> | undefined;
+  let end: LogEnd | undefined;
   let written = Promise.resolve();
   let stopGathering = (): void => {};
 
@@ -40,7 +41,7 @@ export function persistTo(store: Store, id: string, token: string, events: Persi
       clearTimeout(timer);
       open = undefined;
       try {
-        await store.append(id, token, batch);
+        end = await store.append(id, token, batch, end);
       } catch (error) {
         events.onFailure?.(error);
         throw error;

@@ -27,6 +27,19 @@ function freshDatabase() {
 
 const started = (tables, files = [file('a.txt', 'a')]) => storedSession(files, { store: tableStore(tables) });
 
+const batchOf = (...entries) => ({ entries, blobs: [] });
+const said = (id) => ({ id, parent: null, time: 1, type: 'user', text: id });
+const called = (id) => ({
+  ...said(id),
+  type: 'assistant',
+  request: 'r',
+  purpose: 'step',
+  calls: [{ id, name: 'bash', arguments: '{}' }],
+  finish: 'tool_calls',
+  usage: { input: 1, output: 1 },
+  durationMs: 1,
+});
+
 describe.each([
   ['IndexedDB', freshDatabase],
   ['memory', memoryTables],
@@ -47,6 +60,64 @@ describe.each([
     await store.claim(id);
     await expect(say('late')).rejects.toMatchObject({ name: 'LostWriterError' });
     expect(await store.readEntries(id)).toHaveLength(2);
+  });
+
+  test('a writer that knows where the log ended does not write over the one that replaced it', async () => {
+    const { store, id } = await started(await open());
+    const stale = await store.claim(id);
+    const end = await store.append(id, stale, batchOf(said('first')));
+    await store.append(id, await store.claim(id), batchOf(said('theirs')));
+    const late = {
+      entries: [said('late'), said('later')],
+      blobs: [blobOf('late')],
+      layer: [file('.git/x', 'x')],
+    };
+    await expect(store.append(id, stale, late, end)).rejects.toMatchObject({ name: 'LostWriterError' });
+    expect(await store.readEntries(id, 2)).toEqual([said('first'), said('theirs')]);
+    expect([await store.readBlobs([blobOf('late').hash]), await store.readLayer(id)]).toEqual([
+      [undefined],
+      [],
+    ]);
+  });
+
+  test('a write to a session that was removed leaves nothing behind', async () => {
+    const tables = await open();
+    const { store, id } = await started(tables);
+    const token = await store.claim(id);
+    await store.eraseSession(id);
+    const late = { ...batchOf(said('late')), layer: [file('.git/x', 'x')] };
+    await expect(store.append(id, token, late)).rejects.toMatchObject({ name: 'NoSessionError' });
+    const left = (t) => Promise.all([t.keys('entries'), t.keys('layers')]);
+    expect(await tables('readonly', ['entries', 'layers'], left)).toEqual([[], []]);
+  });
+
+  test("quick calls spare the session's row, and its figures catch up", async () => {
+    const clock = vi.spyOn(Date, 'now').mockReturnValue(5_000);
+    const { store, id } = await started(await open());
+    const token = await store.claim(id);
+    let end;
+    const append = async (entry) => {
+      end = await store.append(id, token, batchOf(entry), end);
+      return store.getSession(id);
+    };
+    const { bytes } = await append(said('go'));
+    const size = JSON.stringify(called('a')).length;
+    clock.mockReturnValue(5_999);
+    expect(await append(called('a'))).toMatchObject({ entryCount: 4, bytes, updated: 5_000 });
+    clock.mockReturnValue(6_000);
+    expect(await append(called('b'))).toMatchObject({
+      entryCount: 5,
+      bytes: bytes + 2 * size,
+      updated: 6_000,
+    });
+  });
+
+  test('after a crash among quick calls, the next writer overwrites none of them', async () => {
+    const { store, id } = await started(await open());
+    const token = await store.claim(id);
+    await store.append(id, token, batchOf(called('a')), await store.append(id, token, batchOf(said('go'))));
+    await store.append(id, await store.claim(id), batchOf(said('again')));
+    expect((await store.readEntries(id, 2)).map((entry) => entry.id)).toEqual(['go', 'a', 'again']);
   });
 
   test('a new session keeps packages and secrets out of its log', async () => {
