@@ -1,3 +1,4 @@
+import { tabStorage } from '../../common/web-storage';
 import { bootChoice, type Boot, type Tab } from './auto';
 import type { BootOptions, Runtime, Sandbox } from './sandbox';
 
@@ -20,10 +21,8 @@ const RUNTIMES: Record<Runtime, Boot> = {
   webcontainer: async (options) => (await import('./webcontainer')).bootWebContainer(options),
 };
 
+/** Remembered, so that a reload does not wait again. */
 const FAILURE_KEY = 'tabwright.webcontainer-failure';
-
-/** Kept in sessionStorage so that a reload does not wait again. A browser may refuse access to it. */
-let failure: string | undefined;
 
 const thisTab: Tab = {
   obstacle() {
@@ -33,22 +32,8 @@ const thisTab: Tab = {
     }
     return navigator.onLine ? undefined : 'WebContainer loads from StackBlitz, and this browser is offline.';
   },
-  lastFailure() {
-    try {
-      return sessionStorage.getItem(FAILURE_KEY) ?? failure;
-    } catch {
-      return failure;
-    }
-  },
-  setLastFailure(reason) {
-    failure = reason;
-    try {
-      if (reason) sessionStorage.setItem(FAILURE_KEY, reason);
-      else sessionStorage.removeItem(FAILURE_KEY);
-    } catch {
-      // The variable serves until the next reload.
-    }
-  },
+  lastFailure: () => tabStorage.getText(FAILURE_KEY) ?? undefined,
+  setLastFailure: (reason) => void tabStorage.setText(FAILURE_KEY, reason),
 };
 
 /**

@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { browserStorage } from '../../common/web-storage';
 import { randomId } from '../../common/id';
 import { parseJson } from '../model/json';
-import { readStored, storedKeys, writeStored } from './local-store';
 
 const MAX_CODE = 200_000;
 const Code = z.string().max(MAX_CODE);
@@ -36,13 +36,15 @@ const LESSON_KEY = 'tabwright.lesson.1.';
 const LEARNER_KEY = 'tabwright.learner';
 
 export function loadProgress(course: string, lesson: string): Progress {
-  return Progress.safeParse(readStored(`${LESSON_KEY}${course}/${lesson}`)).data ?? Progress.parse({});
+  return (
+    Progress.safeParse(browserStorage.get(`${LESSON_KEY}${course}/${lesson}`)).data ?? Progress.parse({})
+  );
 }
 
 /** Changes only these fields, as another tab may have changed the rest. False if it will not outlast the page. */
 export function saveProgress(course: string, lesson: string, change: Partial<Progress>): boolean {
   const progress = Progress.safeParse({ ...loadProgress(course, lesson), ...change });
-  return progress.success && writeStored(`${LESSON_KEY}${course}/${lesson}`, progress.data);
+  return progress.success && browserStorage.set(`${LESSON_KEY}${course}/${lesson}`, progress.data);
 }
 
 /** Where work on lessons is kept. */
@@ -52,17 +54,17 @@ export interface ProgressStore {
 }
 
 export function learner(): z.infer<typeof Learner> {
-  return Learner.safeParse(readStored(LEARNER_KEY)).data ?? { id: randomId(), name: '' };
+  return Learner.safeParse(browserStorage.get(LEARNER_KEY)).data ?? { id: randomId(), name: '' };
 }
 
 export function nameLearner(name: string): z.infer<typeof Learner> {
   const named = { ...learner(), name };
-  writeStored(LEARNER_KEY, named);
+  browserStorage.set(LEARNER_KEY, named);
   return named;
 }
 
 export function allProgress(): ProgressFile['lessons'] {
-  return storedKeys(LESSON_KEY).map((key) => {
+  return browserStorage.keys(LESSON_KEY).map((key) => {
     const [, course = '', lesson = ''] = /^([^/]*)\/(.*)$/s.exec(key.slice(LESSON_KEY.length)) ?? [];
     return { course, lesson, ...loadProgress(course, lesson) };
   });
@@ -83,7 +85,7 @@ export function exportProgress(name: string): ProgressFile {
  * have code, this browser's stays in the editor: `kept` counts those lessons, and `passes` the passes they gained.
  */
 export function restoreProgress(file: ProgressFile): { restored: number; kept: number; passes: number } {
-  if (!learner().name) writeStored(LEARNER_KEY, file.learner);
+  if (!learner().name) browserStorage.set(LEARNER_KEY, file.learner);
   const counts = { restored: 0, kept: 0, passes: 0 };
   for (const { course, lesson, ...theirs } of file.lessons) {
     const ours = loadProgress(course, lesson);

@@ -1,4 +1,4 @@
-type Place = 'localStorage' | 'sessionStorage';
+import { browserStorage, tabStorage } from '../../../common/web-storage';
 
 /**
  * A reactive value of the interface that outlives a reload. It is in web storage, which can be read before
@@ -7,26 +7,18 @@ type Place = 'localStorage' | 'sessionStorage';
 export function remembered<Value extends string | number>(
   name: string,
   read: (stored: string | null) => Value,
-  place: Place = 'localStorage',
+  place: 'localStorage' | 'sessionStorage' = 'localStorage',
 ): { value: Value } {
   const key = `tabwright.${name}`;
-  let value = $state(read(withStorage(place, (storage) => storage.getItem(key))));
+  const storage = place === 'localStorage' ? browserStorage : tabStorage;
+  let value = $state(read(storage.getText(key)));
   return {
     get value() {
       return value;
     },
     set value(next) {
       value = next;
-      withStorage(place, (storage) => storage.setItem(key, String(next)));
+      storage.setText(key, String(next));
     },
   };
-}
-
-/** Where storage is blocked or full, the value lasts as long as the page. */
-function withStorage<Result>(place: Place, use: (storage: Storage) => Result): Result | null {
-  try {
-    return use(window[place]);
-  } catch {
-    return null;
-  }
 }

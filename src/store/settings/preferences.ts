@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { browserStorage } from '../../../common/web-storage';
 
 const KEY = 'tabwright.preferences';
 
@@ -29,15 +30,8 @@ const EXAMPLES = [
   ['pyodideUrl', `A distribution looks like ${EXAMPLE_PYODIDE_URL}`],
 ] as const;
 
-/** Serves for this page's life where the browser refuses web storage. */
-let unsaved: Preferences | undefined;
-
 export function loadPreferences(): Preferences {
-  try {
-    return unsaved ?? Preferences.parse(JSON.parse(localStorage.getItem(KEY) ?? '{}'));
-  } catch {
-    return Preferences.parse({});
-  }
+  return Preferences.parse({ ...Object(browserStorage.get(KEY)) });
 }
 
 /** Those in the settings, but for any that are given. */
@@ -52,9 +46,5 @@ export function savePreferences(change: Partial<Preferences>): void {
     if (change[name] && preferences[name] !== change[name].trim())
       throw new Error(`"${change[name]}" is not a web address. ${example}.`);
   }
-  try {
-    localStorage.setItem(KEY, JSON.stringify(preferences));
-  } catch {
-    unsaved = preferences;
-  }
+  browserStorage.set(KEY, preferences);
 }

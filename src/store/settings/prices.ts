@@ -1,15 +1,11 @@
+import { browserStorage } from '../../../common/web-storage';
 import { DEFAULT_PRICES, Prices } from '../../harness/trace/cost';
 
 const KEY = 'tabwright.prices';
 
 /** The list prices, with the user's own over them. */
 export function loadPrices(): Prices {
-  try {
-    return { ...DEFAULT_PRICES, ...Prices.parse(JSON.parse(localStorage.getItem(KEY) ?? '{}')) };
-  } catch {
-    // Storage is blocked, or holds something else.
-    return DEFAULT_PRICES;
-  }
+  return { ...DEFAULT_PRICES, ...Prices.safeParse(browserStorage.get(KEY)).data };
 }
 
 /** Keeps only what differs from the list, so that a later release's list prices get through. */
@@ -17,5 +13,5 @@ export function savePrices(prices: Prices): void {
   const own = Object.entries(Prices.parse(prices)).filter(
     ([name, price]) => JSON.stringify(price) !== JSON.stringify(DEFAULT_PRICES[name]),
   );
-  localStorage.setItem(KEY, JSON.stringify(Object.fromEntries(own)));
+  browserStorage.set(KEY, Object.fromEntries(own));
 }

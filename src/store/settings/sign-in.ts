@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { tabStorage } from '../../../common/web-storage';
 import { discover } from '../../model/check/discover';
 import { endpointFromUrl, type Endpoint } from '../../model/endpoint';
-import { parseJson } from '../../model/json';
 import { exchangeCode, OPENROUTER_API, SignIn, startSignIn } from '../../model/openrouter-sign-in';
 import { listEndpoints, saveEndpoint, setDefaultEndpoint } from './endpoints';
 
@@ -14,19 +14,16 @@ const FIRST_MODELS = ['openrouter/free', 'openrouter/auto'];
 /** Leaves this page for OpenRouter's. */
 export async function leaveToSignIn(remember: boolean): Promise<void> {
   const { url, ...signIn } = await startSignIn(location.origin + location.pathname);
-  try {
-    sessionStorage.setItem(PENDING, JSON.stringify({ ...signIn, route: location.hash, remember }));
-  } catch {
+  if (!tabStorage.set(PENDING, { ...signIn, route: location.hash, remember }))
     throw new Error('This browser blocks the storage that signing in needs. Paste a key instead.');
-  }
   location.assign(url);
 }
 
 /** Saves the key that the code in this query stands for, provided that this tab asked for it. */
 export async function finishSignIn(query: string): Promise<Endpoint> {
-  const pending = Pending.safeParse(parseJson(sessionStorage.getItem(PENDING) ?? '')).data;
+  const pending = Pending.safeParse(tabStorage.get(PENDING)).data;
   // Whatever follows, the verifier has had its one use.
-  sessionStorage.removeItem(PENDING);
+  tabStorage.set(PENDING, undefined);
   const parameters = new URLSearchParams(query.slice(1).replace('?', '&'));
   if (!pending || parameters.get('state') !== pending.state) {
     throw new Error('That sign-in was not started in this tab, or was used already, so it was ignored.');

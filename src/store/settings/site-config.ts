@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { withoutBom } from '../../../common/encodings';
 import { API_IDS } from '../../../common/model-apis';
+import { browserStorage } from '../../../common/web-storage';
 import { endpointFromUrl } from '../../model/endpoint';
 import { saveEndpoint, setDefaultEndpoint } from './endpoints';
 
@@ -51,19 +52,10 @@ export function applySiteConfig(
   if (!endpoint || !model) return;
   const url = /^[./]/.test(endpoint) ? new URL(endpoint, location.href).href : endpoint;
   const wanted = JSON.stringify([url, model, contextWindow, ...(api ? [api] : [])]);
-  if (!roomToken && applied() === wanted) return;
+  if (!roomToken && browserStorage.getText(APPLIED_KEY) === wanted) return;
 
   const saved = { ...endpointFromUrl(url, model, api), id: ENDPOINT_ID, label: 'This site', contextWindow };
   saveEndpoint(saved, roomToken ? { key: roomToken, remember: true } : undefined);
   setDefaultEndpoint(ENDPOINT_ID);
-  applied(wanted);
-}
-
-function applied(value?: string): string | null {
-  try {
-    if (value) localStorage.setItem(APPLIED_KEY, value);
-    return localStorage.getItem(APPLIED_KEY);
-  } catch {
-    return null;
-  }
+  browserStorage.setText(APPLIED_KEY, wanted);
 }

@@ -9,15 +9,13 @@ import { paired, passRateOf, spreadOf } from '../../../src/workshop/lab/statisti
 const FROZEN = JSON.parse(readFileSync('test/frozen/lab-v1.json', 'utf8'));
 
 function store(items) {
-  const keys = Object.keys(items);
-  vi.stubGlobal('localStorage', {
-    length: keys.length,
-    key: (index) => keys[index],
+  const methods = {
     getItem: (key) => items[key] ?? null,
     setItem() {
       throw new DOMException('Full.', 'QuotaExceededError');
     },
-  });
+  };
+  vi.stubGlobal('localStorage', Object.assign(Object.create(methods), items));
 }
 afterEach(() => vi.unstubAllGlobals());
 

@@ -1,9 +1,9 @@
+import { browserStorage } from '../../../../common/web-storage';
 import { messageOf } from '../../../../common/errors';
 import { Done, type News } from '../../../../common/live-class';
 import type { Membership } from '../../../workshop/live/membership';
 import { classAt, ClassError } from '../../../workshop/live/request';
 import { Student } from '../../../workshop/live/student';
-import { readStored, writeStored } from '../../../workshop/local-store';
 import { allProgress, nameLearner } from '../../../workshop/progress';
 import { toast } from '../../kit/toast.svelte';
 import { roomToken } from '../../shell/room-tokens';
@@ -25,9 +25,9 @@ class Attendance {
   readonly #loop = repeat(() => this.#sync(), SYNC_MS);
   readonly #student = new Student({
     post: this.#post,
-    load: () => readStored(KEY),
+    load: () => browserStorage.get(KEY),
     save: (membership) => {
-      writeStored(KEY, membership);
+      browserStorage.set(KEY, membership);
       this.#reread();
     },
     progress: allProgress,
