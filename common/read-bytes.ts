@@ -21,3 +21,13 @@ export async function readAtMost(
   await reader?.cancel();
   return undefined;
 }
+
+/** The same bytes. `onCount` hears how many have come so far, and ends the stream if it throws. */
+export function counting(body: ReadableStream<Uint8Array>, onCount: (bytes: number) => void): ReadableStream {
+  let count = 0;
+  const transform: TransformerTransformCallback<Uint8Array, Uint8Array> = (bytes, controller) => {
+    onCount((count += bytes.length));
+    controller.enqueue(bytes);
+  };
+  return body.pipeThrough(new TransformStream({ transform }));
+}

@@ -11,7 +11,7 @@ import { runPlan } from './plan/run-plan';
 import { answerOpenCalls, closeOpenRun } from './recover';
 import type { Run } from './run';
 import { changedSettings } from './settings';
-import { SteeringQueue, userEntryOf } from './steering';
+import { appendMessage, deliverWaiting, waitingIn } from './steering';
 import { endingOf, withTimeLimit } from './stop/ending';
 import { progressOf } from './stop/progress';
 
@@ -44,10 +44,13 @@ export function createAgent(options: AgentOptions): Agent {
       }
     }
   }
-  log.subscribe((entry) => emit({ type: 'entry', entry }));
+  log.subscribe((entry) => {
+    emit({ type: 'entry', entry });
+    if (entry.type === 'queued' || (entry.type === 'user' && entry.queued))
+      emit({ type: 'queue', texts: waitingIn(log.history).map(({ text }) => text) });
+  });
 
-  const steering = new SteeringQueue(log, (texts) => emit({ type: 'queue', texts }));
-  const createRun = runFactory(options, { log, steering, emit, runTask });
+  const createRun = runFactory(options, { log, emit, runTask });
 
   /** Works on the log's newest request from wherever it stands. It never throws: a failure is one more ending. */
   async function runTask(run: Run): Promise<Draft<'stop'>> {
@@ -71,7 +74,7 @@ export function createAgent(options: AgentOptions): Agent {
     } catch (error) {
       ending = endingOf(error, signal);
     }
-    if (ending.reason !== 'done') steering.deliver({ steering: true });
+    if (ending.reason !== 'done') deliverWaiting(log, { steering: true });
     const stop = log.append({ ...ending, partial: partial || undefined });
     await log.stored();
     return { stop, answer: stop.reason === 'done' ? log.history.findLast(isStep)?.text : undefined };
@@ -96,7 +99,7 @@ export function createAgent(options: AgentOptions): Agent {
     current = undefined;
     end();
     // A message that came too late to steer is the next request. After Stop it waits in the log.
-    if (steering.deliver({ steering: false }) && !stopped) return occupy(runToStop, outer);
+    if (deliverWaiting(log, { steering: false }) && !stopped) return occupy(runToStop, outer);
     emit({ type: 'status', running: false });
     return done;
   }
@@ -108,8 +111,7 @@ export function createAgent(options: AgentOptions): Agent {
     },
     async run(task, options) {
       if (current) throw new Error(BUSY);
-      const { draft, blobs } = userEntryOf(task);
-      log.append(draft, blobs);
+      appendMessage(log, 'user', task);
       return agent.resume(options);
     },
     async resume({ signal } = {}) {
@@ -118,11 +120,10 @@ export function createAgent(options: AgentOptions): Agent {
         throw new Error('There is nothing to continue. Send a message first.');
       return occupy(runToStop, signal);
     },
-    steer: (message) => steering.add(message),
+    steer: (message) => appendMessage(log, 'queued', message),
     send(message) {
-      if (current) return steering.add(message);
-      const { draft, blobs } = userEntryOf(message);
-      log.append(draft, blobs);
+      if (current) return appendMessage(log, 'queued', message);
+      appendMessage(log, 'user', message);
       // It rejects only if a subscriber failed to store, and that subscriber knows.
       occupy(runToStop).catch(() => {});
     },

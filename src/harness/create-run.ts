@@ -12,7 +12,7 @@ import type { User } from './question';
 import type { Run } from './run';
 import type { Settings } from './settings';
 import { standardPieces } from './standard-pieces';
-import type { SteeringQueue } from './steering';
+import { deliverWaiting } from './steering';
 import { runSubagent, suitsSubagent } from './subagents';
 import { costOf, DEFAULT_PRICES } from './trace/cost';
 import { Workspace } from './workspace';
@@ -27,7 +27,6 @@ export function runFactory(
   options: AgentOptions,
   agent: {
     log: Log;
-    steering: SteeringQueue;
     emit(event: AgentEvent): void;
     runTask(run: Run): Promise<Draft<'stop'>>;
   },
@@ -89,7 +88,7 @@ export function runFactory(
           await workspace.catchUp();
           const notice = editsNotice(log.history);
           if (notice) log.append(notice);
-          return agent.steering.deliver({ steering: true });
+          return deliverWaiting(log, { steering: true });
         },
         // "Allow for this session" adds ordinary rules, which the user can see and remove.
         grant(rules) {

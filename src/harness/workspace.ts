@@ -1,4 +1,5 @@
 import { mapFew } from '../../common/pace';
+import { createQueue } from '../../common/queue';
 import type { FileChange, Sandbox } from '../sandbox/sandbox';
 import type { HashedBytes } from './log/blob';
 import type { EntryOf, FileRecord } from './log/entry';
@@ -23,9 +24,9 @@ export class Workspace {
   readonly #log: Log;
   readonly #onLayer: (changes: LayerChange[]) => void;
   readonly #files: FileTable;
+  readonly #inTurn = createQueue();
   #agentCalls = 0;
   #closed = false;
-  #queue: Promise<unknown> = Promise.resolve();
   #project: Promise<Project> | undefined;
   #pending: ReturnType<typeof setTimeout> | undefined;
 
@@ -130,12 +131,6 @@ export class Workspace {
       if (entry.by === 'user') return versions;
     }
     return [];
-  }
-
-  #inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.#queue.then(work);
-    this.#queue = done.catch(() => {});
-    return done;
   }
 
   async #record(by: Author, marks?: Marks): Promise<void> {

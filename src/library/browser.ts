@@ -1,8 +1,8 @@
 // What `import … from 'tabwright/browser'` gives.
 import previewHtml from '../../public/preview.html?raw';
 import frameHtml from '../../public/sandbox.html?raw';
-import { bytesOf } from '../../common/encodings';
 import { bootEmbedded } from '../sandbox/embedded';
+import { asFiles } from '../sandbox/nodes';
 import type { Sandbox } from '../sandbox/sandbox';
 
 export interface SandboxOptions {
@@ -29,16 +29,7 @@ export async function openSandbox({
   previewUrl ??= bundledPreview ??= addressOf(previewHtml);
   const sandbox = await bootEmbedded({ frameUrl, previewUrl });
   try {
-    await sandbox.files.reset(
-      Object.entries(files).map(([path, content]) => ({
-        path,
-        node: {
-          kind: 'file',
-          bytes: typeof content === 'string' ? bytesOf(content) : content,
-          executable: false,
-        },
-      })),
-    );
+    await sandbox.files.reset(asFiles(files));
     return sandbox;
   } catch (error) {
     await sandbox.dispose();

@@ -21,14 +21,6 @@ export class Unreachable extends Error {}
 
 export class NotFound extends Error {}
 
-/** The cache is a convenience: a full disk must not stop an install. */
-export function forgiving(cache: PackageCache): PackageCache {
-  return {
-    get: (key) => cache.get(key).catch(() => undefined),
-    put: (key, bytes) => cache.put(key, bytes).catch(() => {}),
-  };
-}
-
 /** What `fresh` gives, which is kept. Where its server is unreachable, what it gave last time. */
 export async function freshOrCached(
   cache: PackageCache,

@@ -16,9 +16,10 @@ export function packageSource(
   servers: PackageServers,
   signal?: AbortSignal,
 ): FetchPackage {
+  // The cache is a convenience: a full disk must not stop an install.
   const cache = {
-    get: (key: string) => store.readPackage(key),
-    put: (key: string, bytes: Uint8Array) => store.writePackage(key, bytes),
+    get: (key: string) => store.readPackage(key).catch(() => undefined),
+    put: (key: string, bytes: Uint8Array) => store.writePackage(key, bytes).catch(() => {}),
   };
   const options = { ...servers, cache, signal };
   const load = {

@@ -7,7 +7,6 @@ import type { PythonFile, PythonListing } from '../../runtime/contract.ts';
 import type { SandboxHost } from '../sandbox/sandbox.ts';
 import {
   download,
-  forgiving,
   freshOrCached,
   NotFound,
   Unreachable,
@@ -61,7 +60,7 @@ const asFolder = (url: string): string => url.replace(/\/*$/, '/');
 /** The harness's side of `pip install`. It fetches the index's pages and the files that they list, and checks each file. */
 export function createPythonFetcher(options: IndexOptions): NonNullable<SandboxHost['fetchPackage']> {
   const { indexUrl, pyodideUrl, signal } = options;
-  const cache = forgiving(options.cache);
+  const { cache } = options;
   /** As last listed, so that a file is held to the checksum by which it was chosen. */
   const listed = new Map<string, Listed[]>();
   let lock: Promise<z.infer<typeof PyodideLock>> | undefined;

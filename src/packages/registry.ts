@@ -1,14 +1,7 @@
 import * as z from 'zod';
 import { integrityOfShasum } from '../../common/shasum.ts';
 import type { SandboxHost } from '../sandbox/sandbox.ts';
-import {
-  download,
-  forgiving,
-  freshOrCached,
-  Unreachable,
-  type PackageCache,
-  type Server,
-} from './download.ts';
+import { download, freshOrCached, Unreachable, type PackageCache, type Server } from './download.ts';
 import { matchesIntegrity } from './integrity.ts';
 
 export interface FetcherOptions {
@@ -61,7 +54,7 @@ function parseMetadata(bytes: Uint8Array, name: string): z.infer<typeof Metadata
 export function createPackageFetcher(options: FetcherOptions): NonNullable<SandboxHost['fetchPackage']> {
   const server: Server = { kind: 'registry', url: options.registry, signal: options.signal };
   const base = options.registry.replace(/\/*$/, '/');
-  const cache = forgiving(options.cache);
+  const { cache } = options;
 
   function metadata(name: string, cachedOnly: boolean, full = false): Promise<Uint8Array> {
     const url = base + name.replace('/', '%2f');

@@ -1,3 +1,4 @@
+import { fileNode } from '../sandbox/nodes';
 import type { FileChange } from '../sandbox/sandbox';
 import { byPath } from './paths';
 
@@ -20,7 +21,7 @@ export function bundledFiles(sources: Record<string, string>, folder: string): F
     .filter(([source]) => source.startsWith(folder))
     .map(([source, text]): FileChange => ({
       path: source.slice(folder.length).replace(/(^|\/)dot-/g, '$1.'),
-      node: { kind: 'file', bytes: new TextEncoder().encode(text), executable: false },
+      node: fileNode(text),
     }))
     .sort(byPath);
 }

@@ -1,3 +1,4 @@
+import { Observable } from '../../common/observable';
 import type { BrowserRequest, PageReport } from '../../runtime/preview/actions';
 import type { AgentPage, Browser, BrowserHost } from '../../runtime/preview/browser';
 import { previewLeak } from '../../runtime/preview/containment';
@@ -6,9 +7,8 @@ import type { Sandbox, SandboxBrowser } from './sandbox';
 
 /** A sandbox's browser, as the page that holds it has it. `act` and `leak` are fields, so that a port can serve them. */
 export class PageBrowser implements SandboxBrowser {
+  readonly #page = new Observable<AgentPage | undefined>(undefined);
   readonly #host: BrowserHost;
-  readonly #listeners = new Set<(page: AgentPage | undefined) => void>();
-  #page: AgentPage | undefined;
   #browser: Browser | undefined;
   #closed = false;
 
@@ -22,7 +22,7 @@ export class PageBrowser implements SandboxBrowser {
       request,
       connect,
       follow: (path) => follow(files, path),
-      onOpen: (page) => this.#show(page),
+      onOpen: (page) => this.#page.set(page),
     };
   }
 
@@ -37,24 +37,17 @@ export class PageBrowser implements SandboxBrowser {
 
   /** Calls back with the agent's page, now and at each `open`. */
   watch(listener: (page: AgentPage | undefined) => void): () => void {
-    this.#listeners.add(listener);
-    listener(this.#page);
-    return () => void this.#listeners.delete(listener);
+    return this.#page.subscribe(listener);
   }
 
   /** A page keeps its process alive, and a runtime cannot restart in one that hangs. */
   endPage(): void {
-    this.#page?.tab.fail('The sandbox has restarted, so the page was ended. Use open again.');
+    this.#page.value?.tab.fail('The sandbox has restarted, so the page was ended. Use open again.');
   }
 
   close(): void {
     this.#closed = true;
     this.#browser?.close();
-    this.#show(undefined);
-  }
-
-  #show(page: AgentPage | undefined): void {
-    this.#page = page;
-    for (const listener of this.#listeners) listener(page);
+    this.#page.set(undefined);
   }
 }

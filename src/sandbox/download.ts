@@ -1,3 +1,5 @@
+import { Observable } from '../../common/observable.ts';
+
 /** A large program that a sandbox of this page is fetching, at its first use. */
 export interface Download {
   name: string;
@@ -5,20 +7,4 @@ export interface Download {
   total: number;
 }
 
-type Listener = (current: Download | undefined) => void;
-
-const listeners = new Set<Listener>();
-let current: Download | undefined;
-
-/** A store, as Svelte reads them. */
-export const download = {
-  subscribe(listener: Listener): () => void {
-    listeners.add(listener);
-    listener(current);
-    return () => listeners.delete(listener);
-  },
-  set(next: Download | undefined): void {
-    current = next;
-    for (const listener of listeners) listener(next);
-  },
-};
+export const download = new Observable<Download | undefined>(undefined);

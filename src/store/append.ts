@@ -1,7 +1,8 @@
 import { ownBytes } from '../../common/bytes';
 import type { Entry } from '../harness/log/entry';
+import { withOwnBytes } from '../sandbox/nodes';
 import { storeError } from './errors';
-import { bytesIn, chunksOf, withOwnBytes } from './layer';
+import { bytesIn, chunksOf } from './layer';
 import { findRow, requireLive } from './session-row';
 import type { Batch, LogEnd } from './store';
 import { countRows, keyAt, type Table, type Transaction } from './tables';

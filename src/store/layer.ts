@@ -1,5 +1,4 @@
 import { inBatches } from '../../common/batches';
-import { ownBytes } from '../../common/bytes';
 import type { Entry } from '../harness/log/entry';
 import type { LayerChange } from '../harness/log/layer';
 import { historyOf } from '../harness/log/tree';
@@ -7,10 +6,6 @@ import type { FileChange } from '../sandbox/sandbox';
 
 export function bytesIn(changes: readonly FileChange[]): number {
   return changes.reduce((sum, { node }) => sum + (node?.kind === 'file' ? node.bytes.length : 0), 0);
-}
-
-export function withOwnBytes({ node, ...rest }: FileChange): FileChange {
-  return { ...rest, node: node?.kind === 'file' ? { ...node, bytes: ownBytes(node.bytes) } : node };
 }
 
 /** An install touches thousands of files. As a few large rows, they are stored many times faster. */

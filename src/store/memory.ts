@@ -1,3 +1,4 @@
+import { createQueue } from '../../common/queue';
 import { EVERY_KEY, type Range, type Table, type Transact, type Transaction } from './tables';
 
 /** Tables that last as long as the page. */
@@ -31,12 +32,16 @@ export function memoryTables(): Transact {
     },
   };
 
-  let last: Promise<unknown> = Promise.resolve();
-  return (_mode, _tables, work) => {
-    const result = last.then(() => work(transaction));
-    last = result
-      .catch(() => replaced.toReversed().forEach((row) => write(...row)))
-      .finally(() => (replaced = []));
-    return result;
-  };
+  const inTurn = createQueue();
+  return (_mode, _tables, work) =>
+    inTurn(async () => {
+      try {
+        return await work(transaction);
+      } catch (error) {
+        for (const row of replaced.toReversed()) write(...row);
+        throw error;
+      } finally {
+        replaced = [];
+      }
+    });
 }

@@ -1,23 +1,19 @@
+import { coalesced } from '../../common/queue';
+
 const CHANNEL = 'tabwright-sessions';
 
 /** A fast run writes hundreds of times a second. Its watchers hear of the first write, then this often. */
 const PAUSE_MS = 100;
 
 let outgoing: BroadcastChannel | undefined;
-const pausing = new Map<string, { written: boolean }>();
+const announcers: Record<string, () => unknown> = Object.create(null);
 
 export function announce(id: string): void {
-  const pause = pausing.get(id);
-  if (pause) return void (pause.written = true);
-
-  outgoing ??= new BroadcastChannel(CHANNEL);
-  outgoing.postMessage(id);
-  pausing.set(id, { written: false });
-  setTimeout(() => {
-    const again = pausing.get(id)?.written;
-    pausing.delete(id);
-    if (again) announce(id);
-  }, PAUSE_MS);
+  announcers[id] ??= coalesced(() => {
+    (outgoing ??= new BroadcastChannel(CHANNEL)).postMessage(id);
+    return new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  });
+  announcers[id]();
 }
 
 /** Calls back with a session's id after any tab or worker has written to it, this one included. */

@@ -1,7 +1,5 @@
 import type { Store } from './store';
 
-export { watchSession } from './watch';
-
 /** Either may come first, and each may follow the other. */
 export interface Roles {
   onWriter(token: string): void;

@@ -1,7 +1,8 @@
+import { coalesced } from '../../common/queue';
 import type { AgentPage } from '../../runtime/preview/browser';
 import { PageBrowser } from '../sandbox/browser';
 import { openStore } from '../store/open';
-import { watchSession } from '../store/writer-lock';
+import { watchSession } from '../store/watch';
 import { INTENTS } from './protocol';
 import type { Intents, Session, SessionState } from './session';
 import { SessionView } from './page/session-view';
@@ -16,13 +17,11 @@ export async function openSession(id: string, options: SessionOptions = {}): Pro
   const view = await SessionView.open(store, id);
   const writer = new Writer(store, view, options);
 
-  const unwatch = watchSession(
-    id,
-    coalesced(async () => {
-      if (view.state.role === 'follower') await view.catchUp();
-      await view.rereadRecord();
-    }),
-  );
+  const reread = async (): Promise<void> => {
+    if (view.value.role === 'follower') await view.catchUp();
+    await view.rereadRecord();
+  };
+  const unwatch = watchSession(id, coalesced(reread, 100));
 
   const intents = Object.fromEntries(
     INTENTS.map((name) => [
@@ -34,7 +33,7 @@ export async function openSession(id: string, options: SessionOptions = {}): Pro
   return {
     ...intents,
     get state() {
-      return view.state;
+      return view.value;
     },
     subscribe: (listener) => view.subscribe(listener),
     readBlob: async (hash) => (await store.readBlobs([hash]))[0],
@@ -96,15 +95,4 @@ function sandboxReady(view: SessionView): Promise<void> {
       if (sandbox.status === 'failed') reject(new Error(sandbox.message));
     });
   }).finally(() => unsubscribe());
-}
-
-/** Runs `work` soon after a call, once for a whole burst of them. */
-function coalesced(work: () => Promise<void>): () => void {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  return () => {
-    timer ??= setTimeout(() => {
-      timer = undefined;
-      work().catch(() => {});
-    }, 100);
-  };
 }

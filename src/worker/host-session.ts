@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { messageOf } from '../../common/errors';
+import { createQueue } from '../../common/queue';
 import { createAgent } from '../harness/agent';
 import { filesOf, sameRecord, type RecordChange } from '../harness/log/files';
 import { Log } from '../harness/log/log';
@@ -92,15 +93,15 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
   const connectServers = mcpConnections();
   let mcpFailures: string[] = [];
   async function mcpTools(signal: AbortSignal): Promise<Tool[]> {
-    const { tools, failures } = await connectServers(settings().mcpServers, signal);
-    const listed = tools.map(({ tool: { name, description }, server }) => ({ name, description, server }));
-    const warnings = [
-      ...live.state.warnings.filter((warning) => !mcpFailures.includes(warning)),
-      ...failures,
-    ];
+    const found = await connectServers(settings().mcpServers, signal);
+    const listed = found.flatMap(({ server, tools }) =>
+      tools.map(({ name, description }) => ({ name, description, server })),
+    );
+    const failures = found.flatMap(({ failure }) => failure ?? []);
+    const others = live.state.warnings.filter((warning) => !mcpFailures.includes(warning));
     mcpFailures = failures;
-    live.set({ tools: [...BUILT_IN_TOOLS, ...listed], warnings });
-    return tools.map(({ tool }) => tool);
+    live.set({ tools: [...BUILT_IN_TOOLS, ...listed], warnings: [...others, ...failures] });
+    return found.flatMap(({ tools }) => tools);
   }
 
   const questions = new Questions((question) => live.set({ question }));
@@ -138,15 +139,13 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
   });
 
   /** Changes to the session happen one after another, each stored before its caller hears back. */
-  let lastChange: Promise<unknown> = Promise.resolve();
-  function inTurn<Result>(change: () => Result | Promise<Result>): Promise<Result> {
-    const done = lastChange
-      .then(persistence.flushed)
-      .then(change)
-      .then((result) => persistence.flushed().then(() => result));
-    lastChange = done.catch(() => {});
-    return done;
-  }
+  const queue = createQueue();
+  const inTurn: typeof queue = (change) =>
+    queue(async () => {
+      await persistence.flushed();
+      const result = await change();
+      return persistence.flushed().then(() => result);
+    });
 
   async function edit(changes: FileChange[], expected: RecordChange[] = []): Promise<void> {
     if (changes.length === 0) return;
@@ -208,7 +207,7 @@ export async function hostSession(options: HostOptions): Promise<WorkerCalls> {
         if (!agent.running) agent.resume().catch(() => {});
       }),
     stop: () => agent.stop(),
-    idle: () => lastChange.then(agent.idle),
+    idle: () => queue(() => {}).then(agent.idle),
     answer: async (questionId, answer) => questions.answer(questionId, answer),
     compact: (focus) => persistence.flushed().then(() => agent.compact(focus)),
     configure: (change) =>

@@ -1,19 +1,14 @@
 import { messageOf } from '../../common/errors';
 import type { McpServer } from '../harness/settings';
 import type { Tool } from '../harness/tool';
-import { connectMcp } from '../tools/mcp';
+import type { McpConnection } from '../tools/mcp/connect';
 
-type Connection = Awaited<ReturnType<typeof connectMcp>>;
-
-export interface McpTools {
-  tools: { tool: Tool; server: string }[];
-  /** A server that does not answer costs only its own tools. */
-  failures: string[];
-}
+/** A server that does not answer costs only its own tools. */
+type ServerTools = { server: string; tools: Tool[]; failure?: string };
 
 /** Keeps a connection to each MCP server in the settings, and closes those that have left them. */
-export function mcpConnections(): (servers: McpServer[], signal: AbortSignal) => Promise<McpTools> {
-  const open = new Map<string, Promise<Connection>>();
+export function mcpConnections(): (servers: McpServer[], signal: AbortSignal) => Promise<ServerTools[]> {
+  const open = new Map<string, Promise<McpConnection>>();
 
   return async (servers, signal) => {
     const wanted = new Map(servers.map((server) => [JSON.stringify(server), server]));
@@ -23,26 +18,18 @@ export function mcpConnections(): (servers: McpServer[], signal: AbortSignal) =>
       connection.then((unwanted) => unwanted.close()).catch(() => {});
     }
 
-    const connect = async ([key, server]: [string, McpServer]): Promise<McpTools> => {
-      const connection = open.get(key) ?? connectMcp(server, signal);
+    const connect = async ([key, server]: [string, McpServer]): Promise<ServerTools> => {
+      // The official client is large, and most sessions never need it.
+      const connection =
+        open.get(key) ?? import('../tools/mcp/connect').then((m) => m.connectMcp(server, signal));
       open.set(key, connection);
       try {
-        return {
-          tools: (await connection).tools.map((tool) => ({ tool, server: server.name })),
-          failures: [],
-        };
+        return { server: server.name, tools: (await connection).tools };
       } catch (error) {
         open.delete(key);
-        return {
-          tools: [],
-          failures: [messageOf(error)],
-        };
+        return { server: server.name, tools: [], failure: messageOf(error) };
       }
     };
-    const found = await Promise.all([...wanted].map(connect));
-    return {
-      tools: found.flatMap(({ tools }) => tools),
-      failures: found.flatMap(({ failures }) => failures),
-    };
+    return Promise.all([...wanted].map(connect));
   };
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { randomId } from '../../common/id';
 import type { ApprovalQuestion, PlanQuestion, User } from '../harness/question';
+import { untilAborted } from '../model/waiting';
 import type { Question } from './session';
 
 const ApprovalAnswer = z.object({
@@ -28,32 +29,20 @@ export class Questions {
     this.#open.get(id)?.answer(answer);
   }
 
-  #ask<Answer>(
+  async #ask<Answer>(
     asked: ApprovalQuestion | PlanQuestion,
     schema: z.ZodType<Answer>,
     signal: AbortSignal,
   ): Promise<Answer> {
-    return new Promise((resolve, reject) => {
-      signal.throwIfAborted();
-      const question = { ...asked, id: randomId() };
-      const close = (): void => {
-        signal.removeEventListener('abort', withdraw);
-        this.#open.delete(question.id);
-        this.#showOldest();
-      };
-      const withdraw = (): void => {
-        close();
-        reject(signal.reason);
-      };
-      signal.addEventListener('abort', withdraw);
-      this.#open.set(question.id, {
-        question,
-        answer(answer) {
-          resolve(schema.parse(answer));
-          close();
-        },
-      });
-      if (this.#open.size === 1) this.#showOldest();
+    signal.throwIfAborted();
+    const question = { ...asked, id: randomId() };
+    const answered = new Promise<Answer>((resolve) =>
+      this.#open.set(question.id, { question, answer: (answer) => resolve(schema.parse(answer)) }),
+    );
+    if (this.#open.size === 1) this.#showOldest();
+    return untilAborted(answered, signal).finally(() => {
+      this.#open.delete(question.id);
+      this.#showOldest();
     });
   }
 

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
+import { coalesced } from '../../../common/queue';
 import { messageOf } from '../../../common/errors';
 import { randomId } from '../../../common/id';
 import { MAX_JSON_DEPTH, readJson } from '../../../common/json';
@@ -60,10 +61,7 @@ export async function openClassFile(
   };
 
   let failing = false;
-  let writing = Promise.resolve();
-  let next: Promise<void> | undefined;
   async function write(): Promise<void> {
-    next = undefined;
     try {
       await writePrivately(path, JSON.stringify(state));
       failing = false;
@@ -72,8 +70,7 @@ export async function openClassFile(
       failing = true;
     }
   }
-  // All who ask during one write share the next.
-  return { state, save: () => (next ??= writing = writing.then(write)) };
+  return { state, save: coalesced(write) };
 }
 
 /** Through a new file, so that a crash leaves the old one whole, and the mode is never an earlier file's. */

@@ -1,3 +1,4 @@
+import { coalesced } from '../../../common/queue';
 import { familyOf } from '../../store/family';
 import type { OpenStore } from '../../store/open';
 import type { SessionRecord } from '../../store/store';
@@ -25,20 +26,10 @@ export class SessionList {
 
   constructor() {
     $effect(() => {
-      let timer: ReturnType<typeof setTimeout> | undefined;
-      // A run in another tab writes many times a second.
-      const stop = watchSessions(() => {
-        timer ??= setTimeout(() => {
-          timer = undefined;
-          void attempt(() => this.refresh());
-        }, 200);
-      });
       // A tab that closed soon after a deletion has left the clearing up to whoever comes next.
       void attempt(() => this.refresh().then(() => this.purge()));
-      return () => {
-        stop();
-        clearTimeout(timer);
-      };
+      // A run in another tab writes many times a second.
+      return watchSessions(coalesced(() => attempt(() => this.refresh()), 200));
     });
   }
 

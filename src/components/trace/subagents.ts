@@ -1,3 +1,4 @@
+import { coalesced } from '../../../common/queue';
 import type { History } from '../../harness/log/entry';
 import { allOf, historyOf } from '../../harness/log/tree';
 import type { TracedSession } from '../../harness/trace/spans';
@@ -14,7 +15,7 @@ export function watchSubagents(
   listener: (subagents: Subagents) => void,
 ): () => void {
   const logs = new Map<string, { count: number; history: History }>();
-  let state: 'idle' | 'reading' | 'stale' | 'closed' = 'idle';
+  let isClosed = false;
 
   async function logOf({ id, entryCount: count }: SessionRecord): Promise<History> {
     const known = logs.get(id);
@@ -49,25 +50,15 @@ export function watchSubagents(
   const read = async (): Promise<Subagents> =>
     startedBy(id, history, await (await openStore()).listSessions(), [id]);
 
-  function refresh(): void {
-    if (state === 'reading') state = 'stale';
-    if (state !== 'idle') return;
-    state = 'reading';
-    void read()
-      .catch(() => [])
-      .then((subagents) => {
-        if (state === 'closed') return;
-        const again = state === 'stale';
-        state = 'idle';
-        listener(subagents);
-        if (again) refresh();
-      });
-  }
+  const refresh = coalesced(async () => {
+    const subagents = await read().catch(() => []);
+    if (!isClosed) listener(subagents);
+  });
 
-  refresh();
+  void refresh();
   const unwatch = watchSessions((changed) => changed !== id && refresh());
   return () => {
-    state = 'closed';
+    isClosed = true;
     unwatch();
   };
 }

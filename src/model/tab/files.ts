@@ -1,5 +1,6 @@
 // Model files, kept in a database of their own. wllama's cache needs OPFS, which plain HTTP lacks.
 import { openDB, type IDBPDatabase } from 'idb';
+import { counting } from '../../../common/read-bytes';
 import { ModelError } from '../model';
 
 const STORE = 'files';
@@ -106,16 +107,12 @@ async function download(url: string, signal: AbortSignal, report: (text: string)
   if (total >= MAX_FILE_BYTES) await response.body.cancel();
   checkSize(name, total);
   let received = 0;
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(bytes, controller) {
-      const before = megabytes(received);
-      const now = megabytes((received += bytes.length));
-      checkSize(name, received);
-      if (now !== before) report(`Downloading ${name}: ${now}${total ? ` of ${megabytes(total)}` : ''}`);
-      controller.enqueue(bytes);
-    },
+  const body = counting(response.body, (bytes) => {
+    const [before, now] = [megabytes(received), megabytes(bytes)];
+    checkSize(name, (received = bytes));
+    if (now !== before) report(`Downloading ${name}: ${now}${total ? ` of ${megabytes(total)}` : ''}`);
   });
-  return new Response(response.body.pipeThrough(counter)).blob().catch(() => {
+  return new Response(body).blob().catch(() => {
     checkSize(name, received);
     return fail('the download broke off');
   });

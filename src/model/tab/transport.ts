@@ -1,4 +1,5 @@
 import type { ChatCompletionParams, Wllama } from '@wllama/wllama';
+import { createQueue } from '../../../common/queue';
 import { messageOf } from '../../../common/errors';
 import { ServerFailure } from '../failure';
 import { asObject } from '../json';
@@ -9,13 +10,7 @@ import { loadEngine } from './engine';
 
 // Memory is the scarce thing, so all models of one worker share a single engine and take turns.
 let loaded: { name: string; engine: Wllama } | undefined;
-let queue: Promise<unknown> = Promise.resolve();
-
-function inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-  const turn = queue.then(work);
-  queue = turn.catch(() => {});
-  return turn;
-}
+const inTurn = createQueue();
 
 async function unload(): Promise<void> {
   await loaded?.engine.exit();

@@ -1,4 +1,4 @@
-import { bytesOf } from '../../../common/encodings';
+import { fileNode } from '../nodes';
 import type { FileChange, Process, Sandbox, SpawnOptions } from '../sandbox';
 
 /** One promise of the Sandbox interface. It starts in an empty workspace, and throws when the promise is broken. */
@@ -15,10 +15,7 @@ export interface Output {
 export const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
 
 export function file(path: string, content: string | Uint8Array, executable = false): FileChange {
-  return {
-    path,
-    node: { kind: 'file', bytes: typeof content === 'string' ? bytesOf(content) : content, executable },
-  };
+  return { path, node: fileNode(content, executable) };
 }
 
 export const link = (path: string, target: string): FileChange => ({

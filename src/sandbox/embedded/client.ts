@@ -12,6 +12,7 @@ import {
   type SandboxInfo,
   type SpawnOptions,
 } from '../sandbox.ts';
+import { withOwnBytes } from '../nodes.ts';
 import { KnownFiles } from './known-files.ts';
 
 /** The page, which alone can hold the runtime's frame. */
@@ -127,11 +128,11 @@ export function kernelClient(info: SandboxInfo, holder: FrameHolder): KernelClie
       follow: (path) => kernel.follow(path),
       list: (folder) => kernel.list(folder),
       async apply(changes) {
-        await kernel.apply(changes.map(compact));
+        await kernel.apply(changes.map(withOwnBytes));
         if (recovers) untaken.push(changes);
       },
       async reset(files) {
-        await kernel.reset(files.map(compact));
+        await kernel.reset(files.map(withOwnBytes));
         known = KnownFiles.of(files);
         untaken = [];
         changesWaiting = false;
@@ -230,12 +231,8 @@ async function fill(supervisor: Calls<SupervisorApi>, source: Pick<FileSource, '
   let taking = Promise.resolve();
   for await (const batch of source.batches()) {
     await taking;
-    taking = supervisor.add(batch.map(compact));
+    taking = supervisor.add(batch.map(withOwnBytes));
     taking.catch(() => {});
   }
   await taking;
-}
-
-function compact({ path, node }: FileChange): FileChange {
-  return { path, node: node?.kind === 'file' ? { ...node, bytes: ownBytes(node.bytes) } : node };
 }

@@ -1,25 +1,19 @@
 import { python } from 'virtual:embedded-scripts';
-import { concat } from '../../../common/bytes.ts';
+import { counting } from '../../../common/read-bytes.ts';
 import { download } from '../download.ts';
 
 /** Downloads Python for the frame, which can fetch nothing. */
 export async function downloadPython(): Promise<Uint8Array> {
-  const parts: Uint8Array[] = [];
   const report = (loaded: number): void => download.set({ name: 'Python', loaded, total: python.bytes });
   try {
     report(0);
     const response = await fetch(python.url);
     if (!response.ok || !response.body) throw new Error(`status ${response.status}`);
-    const reader = response.body.getReader();
-    let loaded = 0;
-    for (let part = await reader.read(); !part.done; part = await reader.read()) {
-      parts.push(part.value);
-      report((loaded += part.value.length));
-    }
+    const bytes = new Uint8Array(await new Response(counting(response.body, report)).arrayBuffer());
     // A network's sign-in page, for one.
-    if (loaded !== python.bytes) throw new Error('another file came in its place');
+    if (bytes.length !== python.bytes) throw new Error('another file came in its place');
     keepForOffline();
-    return concat(parts);
+    return bytes;
   } catch (cause) {
     throw new Error('Python could not be downloaded. Check the connection, and run the command again.', {
       cause,

@@ -18,10 +18,13 @@ interface Link {
   flooded: AbortSignal;
 }
 
-export async function connect(
-  server: McpServer,
-  signal: AbortSignal,
-): Promise<{ tools: Tool[]; close(): Promise<void> }> {
+export interface McpConnection {
+  tools: Tool[];
+  close(): Promise<void>;
+}
+
+/** Rejects with a message fit to show. `signal` ends only the connecting. */
+export async function connectMcp(server: McpServer, signal: AbortSignal): Promise<McpConnection> {
   const fail = (error: unknown): never => {
     throw new Error(explain(server, error), { cause: error });
   };

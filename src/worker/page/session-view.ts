@@ -1,3 +1,4 @@
+import { Observable } from '../../../common/observable';
 import type { Entry } from '../../harness/log/entry';
 import { historyOf, lastOf } from '../../harness/log/tree';
 import { DEFAULT_SETTINGS } from '../../harness/settings';
@@ -8,25 +9,15 @@ import { IDLE, type SessionState } from '../session';
 const FIRST_ENTRIES = 100;
 
 /** The page's copy of a session's state. */
-export class SessionView {
-  #state: SessionState;
+export class SessionView extends Observable<SessionState> {
   readonly #store: Store;
-  readonly #listeners = new Set<(state: SessionState) => void>();
   /** Settles when every entry has been read. */
   #loaded: Promise<void> = Promise.resolve();
 
   private constructor(store: Store, record: SessionRecord) {
-    this.#store = store;
     const role = record.parent ? 'follower' : 'writer';
-    this.#state = {
-      ...IDLE,
-      record,
-      role,
-      entries: [],
-      history: [],
-      complete: false,
-      settings: DEFAULT_SETTINGS,
-    };
+    super({ ...IDLE, record, role, entries: [], history: [], complete: false, settings: DEFAULT_SETTINGS });
+    this.#store = store;
   }
 
   static async open(store: Store, id: string): Promise<SessionView> {
@@ -42,34 +33,23 @@ export class SessionView {
     return view;
   }
 
-  get state(): SessionState {
-    return this.#state;
-  }
-
-  subscribe(listener: (state: SessionState) => void): () => void {
-    this.#listeners.add(listener);
-    listener(this.#state);
-    return () => this.#listeners.delete(listener);
-  }
-
-  set(change: Partial<SessionState>): void {
-    this.#state = { ...this.#state, ...change };
-    for (const listener of this.#listeners) listener(this.#state);
+  override set(change: Partial<SessionState>): void {
+    super.set({ ...this.value, ...change });
   }
 
   /** Takes entries that begin at `position` in the stored order. Those already here are skipped. */
   add(position: number, entries: Entry[], change: Partial<SessionState> = {}): void {
-    const fresh = entries.slice(Math.max(0, this.#state.entries.length - position));
+    const fresh = entries.slice(Math.max(0, this.value.entries.length - position));
     if (fresh.length === 0) return this.set(change);
-    const { history } = this.#state;
+    const { history } = this.value;
     const continues = fresh.every(
       (entry, index) => entry.parent === (fresh[index - 1] ?? history.at(-1))?.id,
     );
-    if (!continues) return this.#show([...this.#state.entries, ...fresh], change);
-    const settings = lastOf(fresh, 'config')?.settings ?? this.#state.settings;
+    if (!continues) return this.#show([...this.value.entries, ...fresh], change);
+    const settings = lastOf(fresh, 'config')?.settings ?? this.value.settings;
     this.set({
       ...change,
-      entries: this.#state.entries.concat(fresh),
+      entries: this.value.entries.concat(fresh),
       history: history.concat(fresh),
       settings,
     });
@@ -78,13 +58,13 @@ export class SessionView {
   /** Reads the entries that another tab has stored. */
   async catchUp(): Promise<void> {
     await this.#loaded;
-    const position = this.#state.entries.length;
-    const entries = await this.#store.readEntries(this.#state.record.id, position);
+    const position = this.value.entries.length;
+    const entries = await this.#store.readEntries(this.value.record.id, position);
     if (entries.length > 0) this.add(position, entries);
   }
 
   async rereadRecord(): Promise<void> {
-    const record = await this.#store.getSession(this.#state.record.id);
+    const record = await this.#store.getSession(this.value.record.id);
     if (record) this.set({ record });
   }
 

@@ -26,7 +26,7 @@ export class Writer {
     this.#store = store;
     this.#view = view;
     this.#options = options;
-    if (!view.state.record.parent) this.#worker = this.#takeLock();
+    if (!view.value.record.parent) this.#worker = this.#takeLock();
   }
 
   async worker(): Promise<RunningWorker> {
@@ -34,7 +34,7 @@ export class Writer {
     const worker = await this.#worker;
     if (worker) return worker;
     throw new Error(
-      this.#view.state.problem?.message ?? 'This session is read-only here: another tab is writing it.',
+      this.#view.value.problem?.message ?? 'This session is read-only here: another tab is writing it.',
     );
   }
 
@@ -55,7 +55,7 @@ export class Writer {
     const old = this.#worker;
     // A fresh token, so that a write which the old worker left under way cannot land after this.
     this.#replace(async () => {
-      if (await old) return this.#start(await this.#store.claim(this.#view.state.record.id), problem);
+      if (await old) return this.#start(await this.#store.claim(this.#view.value.record.id), problem);
       this.#hold?.release();
       return this.#takeLock();
     });
@@ -71,7 +71,7 @@ export class Writer {
         answered = true;
         resolve(next().catch((error) => this.#follow(error)));
       };
-      this.#hold = holdSession(this.#store, this.#view.state.record.id, {
+      this.#hold = holdSession(this.#store, this.#view.value.record.id, {
         onWriter: (token) => become(() => this.#start(token)),
         onFollower: () => become(async () => this.#follow()),
         onError: (error) => become(async () => this.#follow(error)),
@@ -97,7 +97,7 @@ export class Writer {
     const view = this.#view;
     await view.catchUp();
     view.set({ ...CLEARED, role: 'writer', problem });
-    return startWorker({ id: view.state.record.id, token, store: this.#store }, this.#options, {
+    return startWorker({ id: view.value.record.id, token, store: this.#store }, this.#options, {
       onUpdate: ({ position, entries, live }) => view.add(position, entries, live),
       onBootStage: (stage) => view.set({ sandbox: { status: 'booting', stage } }),
       onUnstoppable: () => view.set({ problem: { kind: 'unstoppable', message: UNSTOPPABLE } }),

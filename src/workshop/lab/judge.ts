@@ -1,6 +1,6 @@
 import { untilAborted } from '../../model/waiting';
 import type { FileChange, Sandbox } from '../../sandbox/sandbox';
-import { asFiles } from '../run/workspace-files';
+import { asFiles } from '../../sandbox/nodes';
 import type { Task } from './tasks';
 
 const SECONDS = 30;

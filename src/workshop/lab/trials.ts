@@ -1,6 +1,6 @@
 import { filesOf, loadFiles } from '../../harness/log/files';
 import { familyOf } from '../../store/family';
-import { asFiles } from '../run/workspace-files';
+import { asFiles } from '../../sandbox/nodes';
 import { judge, type Verdict } from './judge';
 import { measure } from './measure';
 import type { Side, SideIndex, Trial } from './records';

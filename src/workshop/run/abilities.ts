@@ -25,6 +25,14 @@ export async function readText({ files }: Sandbox, path: string): Promise<string
   return node?.kind === 'file' ? exactText(node.bytes) : undefined;
 }
 
+export async function textsIn({ files }: Sandbox): Promise<Record<string, string>> {
+  const texts = (await files.list('')).map(async ({ path }) => {
+    const node = await files.read(path);
+    return node?.kind === 'file' ? [[path, exactText(node.bytes) ?? '']] : [];
+  });
+  return Object.fromEntries((await Promise.all(texts)).flat());
+}
+
 /** The `host` that a custom piece is handed. `purpose` is what its questions to the model are logged as. */
 export function abilitiesOf(
   { session, log, callModel, sandbox, recording }: Reach,

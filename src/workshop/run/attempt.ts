@@ -4,6 +4,7 @@ import { asObject } from '../../model/json';
 import type { Model } from '../../model/model';
 import type { Sandbox } from '../../sandbox/sandbox';
 import type { Report } from '../guest/lesson';
+import { textsIn } from './abilities';
 import { customPieces, type CustomPieces, type PieceCall } from './custom-pieces';
 import { Guest, UnmetError } from './guest';
 import { LEARNER_FILE, type CheckResult, type LessonCode, type Played } from './outcome';
@@ -13,13 +14,13 @@ import { emptyRecording, type Recording } from './recording';
 import { reportOf } from './report';
 import type { Script } from './script';
 import type { Scene } from './shapes';
-import { textsIn } from './workspace-files';
 
-export interface AttemptParts {
+export interface AttemptOptions {
   lesson: LessonCode;
   script: Script;
   /** The learner's code cannot see the checks or the agent's files, as each has a sandbox of its own. */
-  sandboxes: { learner: Sandbox; workspace: Sandbox };
+  learner: Sandbox;
+  workspace: Sandbox;
   signal: AbortSignal;
   /** Hears of each call of the code's pieces. */
   onCall?(call: PieceCall): void;
@@ -35,23 +36,23 @@ interface RunOptions {
 export class Attempt {
   /** What went wrong in that code or in the lesson's, each once. */
   readonly problems: Problem[] = [];
-  readonly #parts: AttemptParts;
+  readonly #options: AttemptOptions;
   readonly #guest: Guest;
   readonly #pieces: CustomPieces;
   #fatal: Problem | undefined;
 
-  private constructor(parts: AttemptParts, guest: Guest, exported: unknown) {
-    this.#parts = parts;
+  private constructor(options: AttemptOptions, guest: Guest, exported: unknown) {
+    this.#options = options;
     this.#guest = guest;
-    const home = { guest, file: LEARNER_FILE, onProblem: this.#note, onCall: parts.onCall };
-    this.#pieces = customPieces(home, asObject(exported), parts.lesson.writes);
+    const home = { guest, file: LEARNER_FILE, onProblem: this.#note, onCall: options.onCall };
+    this.#pieces = customPieces(home, asObject(exported), options.lesson.writes);
   }
 
   /** Rejects with a `Fault` where the code does not load. */
-  static async start(parts: AttemptParts, code: string): Promise<Attempt> {
-    const guest = await Guest.start(parts.sandboxes.learner, { [LEARNER_FILE]: code });
+  static async start(options: AttemptOptions, code: string): Promise<Attempt> {
+    const guest = await Guest.start(options.learner, { [LEARNER_FILE]: code });
     try {
-      return new Attempt(parts, guest, await guest.exportsOf(LEARNER_FILE));
+      return new Attempt(options, guest, await guest.exportsOf(LEARNER_FILE));
     } catch (error) {
       await guest.close();
       throw error;
@@ -60,7 +61,7 @@ export class Attempt {
 
   /** Plays the lesson's scene, on its scripted model unless another is given. */
   async run({ model, testPrediction, onChange }: RunOptions): Promise<Played> {
-    const { script } = this.#parts;
+    const { script } = this.#options;
     const { report, played } = await this.#play(script.scene(), model, onChange);
     if (this.#fatal) return played;
     const figures = { ...played.figures, ...(await script.figures(report)) };
@@ -68,7 +69,7 @@ export class Attempt {
   }
 
   async check(name: string): Promise<CheckResult> {
-    const { script, lesson, signal } = this.#parts;
+    const { script, lesson, signal } = this.#options;
     let played: Played | undefined;
     let turn: Promise<unknown> = Promise.resolve();
     this.#fatal = undefined;
@@ -117,7 +118,7 @@ export class Attempt {
     model?: Model,
     onChange?: (recording: Recording) => void,
   ): Promise<{ report: Report; played: Played }> {
-    const { lesson, script, sandboxes, signal } = this.#parts;
+    const { lesson, script, workspace, signal } = this.#options;
     const onFault = (problem: Problem): void => this.#note(problem, true);
     const recording = emptyRecording();
     this.#guest.printed = '';
@@ -128,7 +129,7 @@ export class Attempt {
         scene,
         rig: { uses: lesson.uses, tools: lesson.tools, custom: [this.#pieces, script.given(onFault)] },
         model: model ?? script.model(scene, onFault),
-        sandbox: sandboxes.workspace,
+        sandbox: workspace,
         signal,
         recording,
         onChange: () => onChange?.(recording),
@@ -142,7 +143,7 @@ export class Attempt {
     if (this.#guest.death instanceof Fault) onFault(this.#guest.death.problem);
 
     const { printed } = this.#guest;
-    const files = await textsIn(sandboxes.workspace);
+    const files = await textsIn(workspace);
     const report = { ...(await reportOf(recording)), files, printed, measured };
     const figures = { 'Model calls': report.requests.length, Tokens: report.tokens };
     return { report, played: { recording, figures, printed } };

@@ -2,12 +2,12 @@ import * as z from 'zod';
 import { bytesOf } from '../../../common/encodings';
 import { messageOf } from '../../../common/errors';
 import { parseJson } from '../../model/json';
+import { asFiles } from '../../sandbox/nodes';
 import type { Process, Sandbox } from '../../sandbox/sandbox';
 import lessonSource from '../guest/lesson.ts?raw';
 import mainSource from '../guest/main.ts?raw';
 import typesSource from 'virtual:lesson-types';
 import { Fault, lineOfName, type Problem } from './problem';
-import { asFiles } from './workspace-files';
 
 /** How long code may take over one call. Its waits for the harness do not count. */
 const TIME_LIMIT_S = 5;

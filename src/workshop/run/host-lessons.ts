@@ -1,3 +1,4 @@
+import { createQueue } from '../../../common/queue';
 import type { Sandbox } from '../../sandbox/sandbox';
 import type { ModelSource } from '../../worker/models';
 import { Attempt } from './attempt';
@@ -10,34 +11,17 @@ import { startScript, type Script } from './script';
 
 export type SandboxRole = 'course' | 'learner' | 'workspace';
 
-interface HostParts {
+interface HostOptions {
   sandbox(role: SandboxRole): Promise<Sandbox>;
   modelFor: ModelSource;
   onProgress(recording: Recording): void;
 }
 
 /** Runs and checks lessons, one attempt at a time. */
-export function hostLessons({ sandbox, modelFor, onProgress }: HostParts): LessonCalls {
+export function hostLessons({ sandbox, modelFor, onProgress }: HostOptions): LessonCalls {
   let current: { key: string; script: Script } | undefined;
   let controller = new AbortController();
-  let queue: Promise<unknown> = Promise.resolve();
-
-  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const done = queue.then(work);
-    queue = done.catch(() => {});
-    return done;
-  }
-
-  async function partsFor(
-    lesson: LessonCode,
-  ): Promise<{ script: Script; learner: Sandbox; workspace: Sandbox }> {
-    const [script, learner, workspace] = await Promise.all([
-      scriptFor(lesson),
-      sandbox('learner'),
-      sandbox('workspace'),
-    ]);
-    return { script, learner, workspace };
-  }
+  const inTurn = createQueue();
 
   async function scriptFor(lesson: LessonCode): Promise<Script> {
     const key = JSON.stringify(lesson.code);
@@ -59,8 +43,12 @@ export function hostLessons({ sandbox, modelFor, onProgress }: HostParts): Lesso
     signal.addEventListener('abort', close);
     try {
       signal.throwIfAborted();
-      const { script, ...sandboxes } = await partsFor(lesson);
-      started = await Attempt.start({ lesson, script, sandboxes, signal, onCall }, code);
+      const [script, learner, workspace] = await Promise.all([
+        scriptFor(lesson),
+        sandbox('learner'),
+        sandbox('workspace'),
+      ]);
+      started = await Attempt.start({ lesson, script, learner, workspace, signal, onCall }, code);
       outcome.problems = started.problems;
       const model = run?.model && (await modelFor(run.model));
       // A run that is watched for its calls is not the learner's, so the page does not show it.

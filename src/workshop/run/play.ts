@@ -4,14 +4,14 @@ import { looksSecret } from '../../harness/policy/secrets';
 import type { UserMessage } from '../../harness/steering';
 import type { Tool } from '../../harness/tool';
 import { ModelError, type Model } from '../../model/model';
+import { asFiles } from '../../sandbox/nodes';
 import { codingTools } from '../../tools/coding-tools';
 import { withMentionedFiles } from '../../tools/files/mentions';
-import { abilitiesOf } from './abilities';
+import { abilitiesOf, textsIn } from './abilities';
 import { pastSessions, recordedLog } from './recording';
 import { customFor, piecesOf, toolsOf, without } from './rig';
 import { newSession, reloadedSession, type Session, type Stage } from './session';
 import type { UserTurn } from './shapes';
-import { asFiles, textsIn } from './workspace-files';
 
 const MAX_CALLS = 30;
 

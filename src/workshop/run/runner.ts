@@ -27,13 +27,11 @@ export function startRunner(onProgress: (recording: Recording) => void = () => {
     type: 'module',
     name: 'lessons',
   });
-  const { port1, port2 } = new MessageChannel();
-  const { peer, close } = connect<LessonCalls>(port1, page);
+  const { peer, close } = connect<LessonCalls>(worker, page);
   worker.onerror = ({ message }) =>
     close(
       new Error(`The lessons' worker failed. Reload the page. (${message || 'Its script did not load.'})`),
     );
-  worker.postMessage(port2, [port2]);
 
   return {
     attempt: peer.attempt,

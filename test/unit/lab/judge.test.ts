@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { judge } from '../../../src/workshop/lab/judge';
 import { ANSWERS } from '../../../src/scripts/lab/answers';
-import { asFiles } from '../../../src/workshop/run/workspace-files';
+import { asFiles } from '../../../src/sandbox/nodes';
 import { diskSandbox } from '../../support/disk-sandbox';
 import { task, tasks } from './support';
 

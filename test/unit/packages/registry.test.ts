@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
+import { packageSource } from '../../../src/packages/package-source.ts';
 import { createPackageFetcher } from '../../../src/packages/registry.ts';
 import { madeRelease, startRegistry } from '../../support/registry.ts';
 import { memoryCache } from './memory-cache.ts';
@@ -69,6 +70,13 @@ test('a weak checksum cannot vouch for what a strong one rejects, and an unknown
   await expect(fetchPackage({ ...TARBALL, integrity: weak })).resolves.toBeDefined();
   for (const integrity of [`${weak} sha512-AAAA`, 'md5-AAAA', ''])
     await expect(fetchPackage({ ...TARBALL, integrity })).rejects.toThrow('integrity');
+});
+
+test('a store that fails does not stop an install', async () => {
+  const { registry } = await setUp();
+  const fail = () => Promise.reject(new Error('The disk is full.'));
+  const fetchPackage = packageSource({ readPackage: fail, writePackage: fail }, { registry: registry.url });
+  expect(Buffer.from(await fetchPackage(TARBALL))).toEqual(release.tarball);
 });
 
 test('a damaged cache entry is fetched again', async () => {

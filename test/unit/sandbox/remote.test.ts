@@ -53,6 +53,35 @@ test('a command gets only the callbacks that its caller has, with their answers 
   expect(got).toEqual([undefined, undefined, 'no rm,x in src', 'denied']);
 });
 
+test('a command that has ended may start nothing more', async () => {
+  let host;
+  const spawn = async (_, options) => ((host = options), { wait: async () => 0 });
+  const { sandbox } = await connected({ spawn });
+  const allowing = {
+    onOutput() {},
+    mayStart: async () => undefined,
+    fetchPackage: async () => Uint8Array.of(1),
+  };
+  await (await sandbox.spawn('x', allowing)).wait();
+  expect(await host.mayStart(['rm'], '')).toMatch('has ended');
+  await expect(host.fetchPackage({})).rejects.toThrow('has ended');
+});
+
+test('a terminal gets its size, its keys and one close', async () => {
+  const heard = [];
+  const hear = async (what = 'close') => void heard.push(what);
+  const { sandbox } = await connected({
+    async openTerminal({ cols, rows, onOutput }) {
+      onOutput(`${cols} by ${rows}`);
+      return { write: hear, resize: hear, close: hear };
+    },
+  });
+  const terminal = await sandbox.openTerminal({ cols: 80, rows: 24, onOutput: hear });
+  await Promise.all([terminal.write('ls'), terminal.resize({ cols: 1, rows: 2 }), terminal.close()]);
+  await Promise.all([terminal.close(), terminal.write('late')]);
+  expect(heard).toEqual(['80 by 24', 'ls', { cols: 1, rows: 2 }, 'close']);
+});
+
 test('an error keeps its name and message', async () => {
   const { sandbox } = await connected({ files: { apply: () => Promise.reject(new RangeError('Too big.')) } });
   await expect(sandbox.files.apply([])).rejects.toMatchObject({ name: 'RangeError', message: 'Too big.' });

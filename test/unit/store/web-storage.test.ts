@@ -6,7 +6,7 @@ afterEach(() => vi.unstubAllGlobals());
 function withRoomFor(characters, items = {}) {
   const methods = {
     getItem: (key) => stored[key] ?? null,
-    removeItem: (key) => delete stored[key],
+    removeItem: (key) => Reflect.deleteProperty(stored, key),
     setItem(key, text) {
       if (text.length > characters) throw new DOMException('Full.', 'QuotaExceededError');
       stored[key] = text;

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { connectMcp } from '../../../src/tools/mcp';
+import { connectMcp } from '../../../src/tools/mcp/connect';
 import { normalizeSchema } from '../../../src/tools/mcp/schema';
 import { hosted, replies } from '../../support/hosted';
 import { GENERATIONS, startMcpServer } from '../../support/mcp-servers';
