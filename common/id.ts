@@ -2,5 +2,5 @@ const ALPHABET = '0123456789abcdefghjkmnpqrstvwxyz';
 
 /** 60 random bits. Never a count: two forks, or two tabs, would count alike. */
 export function randomId(): string {
-  return Array.from(crypto.getRandomValues(new Uint8Array(12)), (byte) => ALPHABET[byte % 32]).join('');
+  return crypto.getRandomValues(new Uint8Array(12)).reduce((id, byte) => id + ALPHABET[byte % 32], '');
 }

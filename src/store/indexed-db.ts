@@ -1,4 +1,4 @@
-import { openDB, unwrap, type IDBPDatabase } from 'idb';
+import { openDB, unwrap, wrap, type IDBPDatabase } from 'idb';
 import { isNamed, storeError } from './errors';
 import { EVERY_KEY, TABLES, type Range, type Table, type Transact } from './tables';
 
@@ -28,26 +28,26 @@ export async function indexedDbTables(): Promise<Transact> {
   await connect();
 
   return async (mode, tables, work) => {
-    const transaction = (await connect()).transaction([...tables], mode);
-    const failure = transaction.done.catch((error: unknown) => transaction.error ?? error);
-    // Writes skip idb's promises: the transaction reports on them all.
-    const raw = (table: Table): IDBObjectStore => unwrap(transaction.objectStore(table));
+    // Only reads get idb's promises. The transaction reports on all the writes.
+    const transaction = unwrap(await connect()).transaction(tables, mode);
+    const { done } = wrap(transaction);
+    const failure = done.catch((error: unknown) => transaction.error ?? error);
+    const open = (table: Table): IDBObjectStore => transaction.objectStore(table);
     try {
       const result = await work({
-        get: (table, key) => transaction.objectStore(table).get(key),
-        keys: async (table, range) =>
-          (await transaction.objectStore(table).getAllKeys(bounds(range))).map(String),
+        get: (table, key) => wrap(open(table).get(key)),
+        keys: async (table, range) => (await wrap(open(table).getAllKeys(bounds(range)))).map(String),
         lastKey: async (table, range) =>
-          (await transaction.objectStore(table).openKeyCursor(bounds(range), 'prev'))?.key.toString(),
-        values: (table, range) => transaction.objectStore(table).getAll(bounds(range)),
-        put: (table, key, value) => void raw(table).put(value, key),
-        delete: (table, keys) => void raw(table).delete(typeof keys === 'string' ? keys : bounds(keys)),
+          (await wrap(open(table).openKeyCursor(bounds(range), 'prev')))?.key.toString(),
+        values: (table, range) => wrap(open(table).getAll(bounds(range))),
+        put: (table, key, value) => void open(table).put(value, key),
+        delete: (table, keys) => void open(table).delete(typeof keys === 'string' ? keys : bounds(keys)),
       });
       // A full disk may show only at the commit.
       if (mode === 'readwrite') {
         // Left to itself, the browser would first wait for an answer to each write.
         transaction.commit();
-        await transaction.done;
+        await done;
       }
       return result;
     } catch (error) {

@@ -1,3 +1,5 @@
+import { memoize } from '../../model/memoize';
+import type { ToolCall } from '../../model/model';
 import type { Draft, EntryOf, History } from '../log/entry';
 import { allOf, isStep } from '../log/tree';
 
@@ -62,12 +64,7 @@ function recentSteps(thisRun: History, count: number): string[] {
       results.push(entry.details.command ? withoutTimings(entry.text) : entry.text);
     if (!entry || !isStep(entry)) continue;
     if (entry.calls.length === 0) break;
-    steps.push(
-      [
-        ...entry.calls.map((call) => call.name + sameWhateverTheLayout(call.arguments)),
-        ...results.sort(),
-      ].join('\n'),
-    );
+    steps.push([...entry.calls.map(sameWhateverTheLayout), ...results.sort()].join('\n'));
     results = [];
   }
   return steps;
@@ -79,10 +76,10 @@ function withoutTimings(text: string): string {
 }
 
 /** JSON's spacing and the order of its keys mean nothing. */
-function sameWhateverTheLayout(json: string): string {
+const sameWhateverTheLayout = memoize((call: ToolCall): string => {
   try {
-    return JSON.stringify(Object.entries(JSON.parse(json)).sort());
+    return call.name + JSON.stringify(Object.entries(JSON.parse(call.arguments)).sort());
   } catch {
-    return json;
+    return call.name + call.arguments;
   }
-}
+});

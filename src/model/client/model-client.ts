@@ -39,15 +39,15 @@ export interface ClientOptions {
   diagnose?(): Promise<{ message: string; fix: string }>;
 }
 
-const callIdsIn = memoize((item: JsonObject) => [
-  item.call_id,
-  ...asObjects(item.tool_calls ?? item.content).map(({ id }) => id),
-]);
-
 /** A model behind any protocol and any transport. */
 export class ModelClient implements Model {
   readonly info: ModelInfo;
-  private readonly callIds = new Set<string>();
+  private readonly callIds = new Set<unknown>();
+  /** Each message is looked into once. */
+  private readonly noteCallIds = memoize((item: JsonObject) => {
+    for (const { id } of asObjects(item.tool_calls ?? item.content)) this.callIds.add(id);
+    return this.callIds.add(item.call_id);
+  });
   private readonly truncation = new TruncationWatch();
 
   constructor(private readonly options: ClientOptions) {
@@ -156,9 +156,9 @@ export class ModelClient implements Model {
   }
 
   private makeIdsUnique(body: WireBody, { calls }: Reply): void {
-    const isPast = (id: string): boolean => itemsOf(body).some((item) => callIdsIn(item).includes(id));
+    itemsOf(body).forEach(this.noteCallIds);
     for (const call of calls) {
-      if (!call.id || this.callIds.has(call.id) || isPast(call.id)) call.id = randomCallId();
+      if (!call.id || this.callIds.has(call.id)) call.id = randomCallId();
       this.callIds.add(call.id);
     }
   }

@@ -124,13 +124,14 @@ test("an endpoint's own settings reach the request, and nothing else does", () =
 });
 
 test('a server that reuses a call id does not confuse the history', async () => {
-  const { model } = await serve(() => ({ calls: [{ id: 'call_0', name: 'run_tests' }] }));
+  const start = () => serve(() => ({ calls: [{ id: 'call_0', name: 'run_tests' }] }));
   const past = [
     task,
     { role: 'assistant', text: '', calls: [{ ...call, id: 'call_0' }] },
     { ...history[3], callId: 'call_0' },
   ];
-  expect((await ask(model, past)).calls[0].id).not.toBe('call_0');
+  expect((await ask((await start()).model, past)).calls[0].id).not.toBe('call_0');
+  const { model } = await start();
   expect((await ask(model)).calls[0].id).toBe('call_0');
   expect((await ask(model)).calls[0].id).not.toBe('call_0');
 });
