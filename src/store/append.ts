@@ -8,8 +8,8 @@ import type { Batch, LogEnd } from './store';
 import { countRows, keyAt, type Table, type Transaction } from './tables';
 
 const TITLE_LENGTH = 80;
-/** While calls follow each other quickly, the session's time and size are brought up to date only this often. */
-const RECORD_INTERVAL_MS = 1_000;
+/** While calls follow each other quickly, the session's time and size may fall this far behind. */
+const MAX_LAG = { milliseconds: 1_000, bytes: 64_000 };
 
 /** Each further table is one more lock to take. */
 export function tablesFor({ blobs, layer = [] }: Batch): Table[] {
@@ -33,7 +33,8 @@ export async function append(
   const last = batch.entries.at(-1);
   const isCallWaiting = last?.type === 'assistant' && last.calls.length > 0;
   const [title, updated] = [row.title || titleFrom(batch.entries), Date.now()];
-  if (isCallWaiting && title === row.title && updated - row.updated < RECORD_INTERVAL_MS) return next;
+  const isRecent = updated - row.updated < MAX_LAG.milliseconds && next.uncountedBytes < MAX_LAG.bytes;
+  if (isCallWaiting && isRecent && title === row.title) return next;
   t.put('sessions', id, { ...row, title, updated, bytes: row.bytes + next.uncountedBytes });
   return { ...next, uncountedBytes: 0 };
 }

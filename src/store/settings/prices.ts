@@ -13,5 +13,8 @@ export function savePrices(prices: Prices): void {
   const own = Object.entries(Prices.parse(prices)).filter(
     ([name, price]) => JSON.stringify(price) !== JSON.stringify(DEFAULT_PRICES[name]),
   );
-  browserStorage.set(KEY, Object.fromEntries(own));
+  if (!browserStorage.set(KEY, Object.fromEntries(own)))
+    throw new Error(
+      "This browser's storage is blocked or full, so these prices will be gone after a reload.",
+    );
 }

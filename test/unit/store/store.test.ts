@@ -112,6 +112,16 @@ describe.each([
     });
   });
 
+  test.each([
+    ['file', { blobs: [blobOf('x'.repeat(70_000))] }],
+    ['package', { layer: [file('node_modules/x', 'x'.repeat(70_000))] }],
+  ])('a large %s is counted at once, though a call is waiting', async (_, large) => {
+    vi.spyOn(Date, 'now').mockReturnValue(5_000);
+    const { store, id } = await started(await open());
+    await store.append(id, await store.claim(id), { ...batchOf(called('a')), ...large });
+    expect((await store.getSession(id)).bytes).toBeGreaterThan(70_000);
+  });
+
   test('after a crash among quick calls, the next writer overwrites none of them', async () => {
     const { store, id } = await started(await open());
     const token = await store.claim(id);

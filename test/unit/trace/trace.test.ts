@@ -93,6 +93,8 @@ describe('cost', () => {
     const mine = { mine: { input: 1, output: 2 } };
     savePrices({ ...prices, ...mine });
     expect([JSON.parse(stored), loadPrices()]).toEqual([mine, { ...prices, ...mine }]);
+    vi.stubGlobal('localStorage', undefined);
+    expect(() => savePrices(prices)).toThrow('blocked or full');
   });
 });
 
