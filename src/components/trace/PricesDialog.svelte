@@ -53,7 +53,7 @@
   }
 </script>
 
-<Dialog title="Prices" {onclose}>
+<Dialog title="Prices" size="lg" {onclose}>
   <form id={form} class="stack" onsubmit={save}>
     <p class="muted small">
       US dollars for a million tokens, kept in this browser. List prices go out of date, so check yours. A
