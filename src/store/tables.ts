@@ -1,6 +1,6 @@
 /**
  * What each table holds, by key:
- * - sessions  `ID`           the record but for its count, the writer's token and the time it was trashed
+ * - sessions  `ID`           the writer's token, the time it was trashed, and the record without `entryCount`
  * - entries   `ID/POSITION`  one entry, as JSON
  * - layers    `ID/POSITION`  a batch of changes to `node_modules` and `.git`
  * - withheld  `ID/PATH`      a secret-looking file
